@@ -1,0 +1,30 @@
+"""CoreWin-py: a Core War debugger and simulator."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from corewin_py.redcode import AssemblyError, Instruction, Rules, Warrior, assemble, assemble_file
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+    from corewin_py.debug.play import play
+
+__all__ = [
+    "AssemblyError",
+    "Debugger",
+    "Instruction",
+    "Rules",
+    "Warrior",
+    "assemble",
+    "assemble_file",
+    "play",
+]
+
+# Imported on first use, so that assembling and `--help` do not wait for Numba.
+_LAZY = {"Debugger": "corewin_py.debug.debugger", "play": "corewin_py.debug.play"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
