@@ -1,0 +1,52 @@
+"""Redcode: from text to a `Warrior`. Pure Python, so that it loads at once."""
+
+from corewin_py.redcode.assembler import assemble, assemble_file, assemble_line
+from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
+from corewin_py.redcode.expression import ExpressionError, evaluate_text, parse_expression
+from corewin_py.redcode.files import SourceFile, read_source
+from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
+from corewin_py.redcode.library import bundled_paths, find_warrior
+from corewin_py.redcode.rules import PRESETS, Rules, RulesError
+from corewin_py.redcode.shape import (
+    Shape,
+    format_address,
+    format_number,
+    format_shape,
+    parse_shape,
+    to_number,
+    to_point,
+)
+from corewin_py.redcode.text import terminal_text
+from corewin_py.redcode.warrior import SourceBreak, Warrior
+
+__all__ = [
+    "PRESETS",
+    "AssemblyError",
+    "Diagnostic",
+    "ExpressionError",
+    "Instruction",
+    "Mode",
+    "Modifier",
+    "Opcode",
+    "Rules",
+    "RulesError",
+    "Shape",
+    "SourceBreak",
+    "SourceFile",
+    "Warrior",
+    "assemble",
+    "assemble_file",
+    "assemble_line",
+    "bundled_paths",
+    "evaluate_text",
+    "find_warrior",
+    "format_address",
+    "format_number",
+    "format_shape",
+    "parse_expression",
+    "parse_shape",
+    "read_source",
+    "terminal_text",
+    "to_number",
+    "to_point",
+]

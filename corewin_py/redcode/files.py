@@ -1,0 +1,52 @@
+"""Source files as people save them."""
+
+import codecs
+import errno
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import charset_normalizer
+
+from corewin_py.redcode.limits import MAX_TEXT
+
+LINE_END = re.compile(r"\r\n|\r|\n")
+TOO_LARGE = f"the source is larger than the limit of {MAX_TEXT // 2**20} MB"
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """A file's text, with `\\n` for every line end, and what it takes to save it as it came."""
+
+    text: str
+    encoding: str = "utf_8"
+    newline: str = "\n"
+    bom: bool = False
+
+    def encode(self, text: str) -> bytes:
+        """Bytes to save. Raises UnicodeEncodeError if the file's encoding lacks one of the characters."""
+        return ("\ufeff" * self.bom + text.replace("\n", self.newline)).encode(self.encoding)
+
+
+def read_source(path: str | Path) -> SourceFile:
+    """Raises OSError, whose `strerror` says why, also for a file that is too large or is not text."""
+    with Path(path).open("rb") as stream:
+        return read_stream(stream, str(path))
+
+
+def read_stream(stream: BinaryIO, name: str) -> SourceFile:
+    """As `read_source`, from an open file or a pipe."""
+    data = stream.read(MAX_TEXT + 1)
+    if len(data) > MAX_TEXT:
+        raise OSError(errno.EFBIG, TOO_LARGE, name)
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252", "cp437"], threshold=1.0, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise OSError(errno.EILSEQ, "this is not a text file", name)
+    text, encoding = str(match), match.encoding
+    if encoding == "utf_16":
+        encoding = "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
+    first_end = LINE_END.search(text)
+    return SourceFile(LINE_END.sub("\n", text), encoding, first_end[0] if first_end else "\n", match.bom)

@@ -1,0 +1,12 @@
+"""Limits on input. Past one, the answer is a quick refusal that names it."""
+
+MIN_CORE_SIZE = 16
+MAX_CORE_SIZE = 2**27
+MAX_CYCLES = 2**31
+MAX_PROCESSES = 2**31
+MAX_WARRIORS = 1000
+
+MAX_TEXT = 4 * 2**20  # of a source file, and of what its macros expand to
+MAX_EXPANSION = 200_000  # lines, and loop passes
+MAX_NESTING = 100  # of FOR, EQU, brackets and option files
+NUMBERS = range(-(2**63), 2**63)

@@ -1,0 +1,36 @@
+"""An assembled warrior."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from corewin_py.redcode.diagnostics import Diagnostic
+from corewin_py.redcode.instruction import Instruction
+
+
+@dataclass(frozen=True, slots=True)
+class SourceBreak:
+    """An execute breakpoint that `;break` or `;trace` asks for on the instruction at `index`."""
+
+    index: int
+    movable: bool
+
+
+@dataclass(frozen=True)
+class Warrior:
+    """Code ready to load, and where each instruction came from.
+
+    `start` is the offset of the first instruction to run. `lines` and `labels` have an entry for each
+    instruction: its line in `source`, from 1, and the names that stand on it.
+    """
+
+    name: str
+    author: str
+    start: int
+    instructions: tuple[Instruction, ...] = field(repr=False)
+    warnings: tuple[Diagnostic, ...] = field(default=(), repr=False)
+    pin: int | None = None
+    source: str = field(default="", repr=False)
+    path: Path | None = None
+    lines: tuple[int, ...] = field(default=(), repr=False)
+    labels: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
+    breaks: tuple[SourceBreak, ...] = field(default=(), repr=False)
