@@ -1,0 +1,54 @@
+"""What every test gets: repeatable Hypothesis runs, a Qt platform, and a home that is not the user's."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from PySide6.QtCore import QCoreApplication, QSettings, Qt
+
+# No deadline: the first example may have to wait for the kernel to compile.
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+# For a hunt: pytest --hypothesis-profile=thorough
+settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=5000)
+settings.load_profile("quick")
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Without this, floating a dock that holds an OpenGL view crashes.
+QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+# The registry and macOS's preferences cannot be moved; files can.
+QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+
+# platformdirs reads the XDG names on Linux and macOS, and the others on Windows.
+USER_FOLDERS = {
+    "XDG_CONFIG_HOME": "config",
+    "XDG_DATA_HOME": "data",
+    "XDG_STATE_HOME": "state",
+    "WIN_PD_OVERRIDE_APPDATA": "roaming",
+    "WIN_PD_OVERRIDE_LOCAL_APPDATA": "local",
+}
+
+
+def move_home(home, patch):
+    for variable, folder in USER_FOLDERS.items():
+        patch.setenv(variable, str(home / folder))
+    for settings_format in (QSettings.Format.IniFormat, QSettings.Format.NativeFormat):
+        QSettings.setPath(settings_format, QSettings.Scope.UserScope, str(home / "config"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_home(tmp_path_factory):
+    """Covers the fixtures that outlive a test."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        move_home(home, patch)
+        yield home
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path_factory, monkeypatch):
+    """Empty settings, data and state for each test and its child processes."""
+    home = tmp_path_factory.mktemp("home")
+    move_home(home, monkeypatch)
+    return home
