@@ -1,0 +1,1 @@
+"""The debugger: breakpoints, the timeline, provenance and the console."""
