@@ -1,0 +1,72 @@
+"""Sets CoreWin-py up in .venv, then opens its window or runs its tests.
+
+python3 packaging/start.py [ARGUMENT...]        as `corewin [ARGUMENT...]`
+python3 packaging/start.py test [ARGUMENT...]   as `pytest [ARGUMENT...]`
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python meets first)
+    sys.exit(f"CoreWin-py needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+
+import system_libraries
+
+ROOT = Path(__file__).resolve().parent.parent
+CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+VENV = ROOT / ".venv"
+
+
+def python_in(venv: Path) -> Path:
+    return venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def set_up(extras: str) -> Path:
+    """Bring .venv up to date, with these extras (`dev,cluster`), and return its Python."""
+    python = python_in(VENV)
+    # Each stamp records a finished install, so that an interrupted or outdated one is done again.
+    stamp = VENV / f"installed-{extras or 'plain'}.txt"
+    wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes()
+    if python.exists() and stamp.exists() and stamp.read_bytes() == wanted:
+        return python
+    print(f"Setting up {VENV}. The first time takes a few minutes.", flush=True)
+    if not (python.exists() and any(VENV.glob("installed-*"))):
+        if not find_spec("ensurepip"):
+            system_libraries.provide({"Python's venv module": f"python3.{sys.version_info.minor}-venv"})
+        subprocess.check_call([sys.executable, "-m", "venv", "--clear", VENV])
+    pip = [python, "-m", "pip", "install", "--disable-pip-version-check", "--constraint", CONSTRAINTS]
+    subprocess.check_call([*pip, "--editable", f".[{extras}]" if extras else "."], cwd=ROOT)
+    stamp.write_bytes(wanted)
+    return python
+
+
+def test(arguments: list[str]) -> int:
+    system_libraries.provide(system_libraries.missing(testing=True))
+    command = [str(set_up("dev,cluster")), "-m", "pytest", *arguments]
+    if sys.platform == "linux" and shutil.which("xvfb-run"):
+        # A screen of its own: the OpenGL views really draw, and no window lands on the user's desktop.
+        os.environ.update(QT_QPA_PLATFORM="xcb", LIBGL_ALWAYS_SOFTWARE="1")
+        command = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24 -noreset", *command]
+    return subprocess.call(command, cwd=ROOT)
+
+
+def corewin(arguments: list[str]) -> int:
+    system_libraries.provide(system_libraries.missing(testing=False))
+    return subprocess.call([set_up(""), "-m", "corewin_py", *arguments])
+
+
+def main(arguments: list[str]) -> int | str:
+    try:
+        return test(arguments[1:]) if arguments[:1] == ["test"] else corewin(arguments)
+    except subprocess.CalledProcessError:
+        return "Setting up failed, for the reason above. It is safe to run this again."
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
