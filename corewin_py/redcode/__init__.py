@@ -1,11 +1,14 @@
 """Redcode: from text to a `Warrior`. Pure Python, so that it loads at once."""
 
+from corewin_py.redcode.analysis import Analysis, Symbol, analyse
 from corewin_py.redcode.assembler import assemble, assemble_file, assemble_line
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
+from corewin_py.redcode.dialect import Words, words
 from corewin_py.redcode.expression import ExpressionError, evaluate_text, parse_expression
 from corewin_py.redcode.files import SourceFile, read_source
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.library import bundled_paths, find_warrior
+from corewin_py.redcode.listing import listing, load_file
 from corewin_py.redcode.rules import PRESETS, Rules, RulesError
 from corewin_py.redcode.shape import (
     Shape,
@@ -21,6 +24,7 @@ from corewin_py.redcode.warrior import SourceBreak, Warrior
 
 __all__ = [
     "PRESETS",
+    "Analysis",
     "AssemblyError",
     "Diagnostic",
     "ExpressionError",
@@ -33,7 +37,10 @@ __all__ = [
     "Shape",
     "SourceBreak",
     "SourceFile",
+    "Symbol",
     "Warrior",
+    "Words",
+    "analyse",
     "assemble",
     "assemble_file",
     "assemble_line",
@@ -43,10 +50,13 @@ __all__ = [
     "format_address",
     "format_number",
     "format_shape",
+    "listing",
+    "load_file",
     "parse_expression",
     "parse_shape",
     "read_source",
     "terminal_text",
     "to_number",
     "to_point",
+    "words",
 ]

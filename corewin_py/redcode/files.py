@@ -15,6 +15,10 @@ LINE_END = re.compile(r"\r\n|\r|\n")
 TOO_LARGE = f"the source is larger than the limit of {MAX_TEXT // 2**20} MB"
 
 
+class NotSourceError(OSError):
+    """A file could be opened, but is too large or is not text."""
+
+
 @dataclass(frozen=True)
 class SourceFile:
     """A file's text, with `\\n` for every line end, and what it takes to save it as it came."""
@@ -39,12 +43,12 @@ def read_stream(stream: BinaryIO, name: str) -> SourceFile:
     """As `read_source`, from an open file or a pipe."""
     data = stream.read(MAX_TEXT + 1)
     if len(data) > MAX_TEXT:
-        raise OSError(errno.EFBIG, TOO_LARGE, name)
+        raise NotSourceError(errno.EFBIG, TOO_LARGE, name)
     match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252", "cp437"], threshold=1.0, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise OSError(errno.EILSEQ, "this is not a text file", name)
+        raise NotSourceError(errno.EILSEQ, "this is not a text file", name)
     text, encoding = str(match), match.encoding
     if encoding == "utf_16":
         encoding = "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"

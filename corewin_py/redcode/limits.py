@@ -10,3 +10,5 @@ MAX_TEXT = 4 * 2**20  # of a source file, and of what its macros expand to
 MAX_EXPANSION = 200_000  # lines, and loop passes
 MAX_NESTING = 100  # of FOR, EQU, brackets and option files
 NUMBERS = range(-(2**63), 2**63)
+
+MAX_ERRORS = 5000  # a source with more is not Redcode, and nobody would read the list

@@ -1,6 +1,7 @@
 """Words, numbers and symbols, each with its place in the user's text."""
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -27,22 +28,29 @@ class Token(NamedTuple):
     line: int
     column: int
     length: int
+    spaced: bool = True  # whether a blank comes before it
 
     def becomes(self, kind: Kind, text: str) -> "Token":
-        return Token(kind, text, self.line, self.column, self.length)
-
-    def touches(self, following: "Token") -> bool:
-        """Whether `following` was written directly after this, with no blank between."""
-        return self.column + self.length == following.column and self.line == following.line
+        return Token(kind, text, self.line, self.column, self.length, self.spaced)
 
 
 def tokenize(text: str, line: int = 1, start: int = 0, *, hexadecimal: bool = False) -> list[Token]:
-    """Split a line from index `start` on. Every symbol is one character; `$` is a mode unless `hexadecimal`."""
+    """Split a line from index `start` on. A symbol is one character; `$` is one unless `hexadecimal`."""
     kinds = (SYMBOL, WORD, NUMBER, SYMBOL)
-    return [
-        Token(kinds[match.lastindex or 0], match[0], line, match.start() + 1, len(match[0]))
-        for match in (_TOKEN_OR_HEX if hexadecimal else _TOKEN).finditer(text, start)
-    ]
+    tokens = []
+    previous_end = -1
+    for match in (_TOKEN_OR_HEX if hexadecimal else _TOKEN).finditer(text, start):
+        at, end = match.span()
+        tokens.append(
+            Token(kinds[match.lastindex or 0], match[0], line, at + 1, end - at, at != previous_end)
+        )
+        previous_end = end
+    return tokens
+
+
+def spell(tokens: Iterable[Token]) -> str:
+    """Tokens as text again."""
+    return "".join(" " * token.spaced + token.text for token in tokens).lstrip()
 
 
 def number_tokens(value: int, place: Token) -> list[Token]:

@@ -1,0 +1,79 @@
+"""All that an editor wants to know about a source, also one that does not assemble."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from corewin_py.redcode.assembler import diagnose
+from corewin_py.redcode.diagnostics import Diagnostic
+from corewin_py.redcode.names import Equ, Names
+from corewin_py.redcode.report import Fault, Refusal, Report
+from corewin_py.redcode.resolver import without_equs
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.stages import run_stages
+from corewin_py.redcode.tokens import WORD, spell
+from corewin_py.redcode.warrior import Warrior
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A label or an EQU, and where it is defined.
+
+    A label's `value` is its offset from the first instruction. An EQU has its `text`, and a `value` if that
+    text is a number by itself wherever it is used.
+    """
+
+    name: str
+    kind: Literal["label", "equ"]
+    line: int
+    column: int
+    value: int | None
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    warrior: Warrior | None
+    diagnostics: tuple[Diagnostic, ...]  # errors and warnings, in the order of the text
+    symbols: dict[str, Symbol]
+
+    @property
+    def preset(self) -> str | None:
+        """A preset under which the source would assemble, if it does not and one is known."""
+        return next((each.preset for each in self.diagnostics if each.preset), None)
+
+
+def analyse(
+    text: str, rules: Rules, warriors: int = 2, rounds: int = 1, *, path: Path | None = None
+) -> Analysis:
+    """Assemble without ever raising."""
+    assembly = run_stages(text, rules, warriors, rounds)
+    warrior = None if assembly.report.errors else assembly.warrior(path)
+    return Analysis(warrior, tuple(diagnose(assembly, rules, warriors, rounds)), _symbols(assembly.names))
+
+
+def _symbols(names: Names) -> dict[str, Symbol]:
+    symbols = {
+        name: Symbol(name, "label", label.token.line, label.token.column, label.offset)
+        for name, label in names.labels.items()
+    }
+    quiet = replace(names, report=Report(share=0.05), counters={})
+    texts: dict[int, str] = {}  # many names may share one long text
+    for name, equ in names.equs.items():
+        if id(equ.lines) not in texts:
+            texts[id(equ.lines)] = "\n".join(spell(line.tokens) for line in equ.lines)
+        place = equ.token
+        symbols[name] = Symbol(
+            name, "equ", place.line, place.column, _value(equ, quiet), texts[id(equ.lines)]
+        )
+    return symbols
+
+
+def _value(equ: Equ, names: Names) -> int | None:
+    with suppress(Fault, Refusal):
+        if names.report.text_left > 0:
+            tokens = without_equs([equ.token], names)
+            if tokens and all(token.kind is not WORD or token.text in names.constants for token in tokens):
+                return names.value(tokens, 0)
+    return None

@@ -1,0 +1,37 @@
+"""A warrior as text again: pMARS's listing, and the load file."""
+
+from corewin_py.redcode.instruction import Instruction
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.shape import format_number
+from corewin_py.redcode.warrior import Warrior
+
+
+def listing(warrior: Warrior, rules: Rules) -> str:
+    """What `pmars -r 0` prints for a warrior. The name and author are as the source gave them."""
+    old = rules.dialect == "88"
+    starts_inside = warrior.start < len(warrior.instructions)
+    lines = [f'Program "{warrior.name}" (length {len(warrior.instructions)}) by "{warrior.author}"', ""]
+    if starts_inside and not old:
+        lines.append("       ORG      START")
+    for offset, instruction in enumerate(warrior.instructions):
+        lines.append(f"{'START' if offset == warrior.start else '':7}{_columns(instruction, rules)}     ")
+    if starts_inside and old:
+        lines.append("       END      START")
+    return "\n".join(lines) + "\n\n"
+
+
+def load_file(warrior: Warrior, rules: Rules) -> str:
+    """The warrior without labels or macros. It assembles to the same code under the same rules."""
+    code = [f"       {_columns(instruction, rules)}" for instruction in warrior.instructions]
+    if rules.dialect == "88":
+        lines = [*code, f"       END {warrior.start}"]
+    else:
+        pin = [] if warrior.pin is None else [f"       PIN {warrior.pin}"]
+        lines = [f"       ORG {warrior.start}", *pin, *code, "       END"]
+    return "\n".join(lines) + "\n"
+
+
+def _columns(instruction: Instruction, rules: Rules) -> str:
+    a, b = (format_number(field, rules.core_size, rules.shape) for field in (instruction.a, instruction.b))
+    name = instruction.opcode.name + ("" if rules.dialect == "88" else f".{instruction.modifier.name}")
+    return f"{name:7}{instruction.a_mode.symbol}{a:>6}, {instruction.b_mode.symbol}{b:>6}"

@@ -1,0 +1,81 @@
+"""Collects one assembly's diagnostics, and keeps it within the limits on expansion."""
+
+from corewin_py.redcode.diagnostics import Diagnostic, Severity
+from corewin_py.redcode.limits import MAX_ERRORS, MAX_EXPANSION, MAX_TEXT
+from corewin_py.redcode.reader import Line
+from corewin_py.redcode.tokens import SYMBOL, Token
+
+FILE_START = Token(SYMBOL, "", 1, 1, 1)
+
+
+class Refusal(Exception):
+    """Assembly cannot go on. The report already says why."""
+
+
+class Fault(Exception):
+    """One statement cannot be assembled."""
+
+    def __init__(self, token: Token, message: str) -> None:
+        super().__init__(message)
+        self.token = token
+        self.message = message
+
+
+class Report:
+    """`share` scales the limits on expansion down, for a trial that is not worth the whole of them."""
+
+    def __init__(self, share: float = 1.0) -> None:
+        self.line: Line | None = None  # the line of the user's text that is being assembled
+        self.errors = 0
+        self.blames_rules = False  # whether other rules might remove an error
+        self.lines_left = self.passes_left = int(MAX_EXPANSION * share)
+        self.text_left = int(MAX_TEXT * share)
+        self._found: dict[tuple[int, int, str], Diagnostic] = {}
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return sorted(self._found.values(), key=lambda each: (each.line, each.column))
+
+    def error(self, token: Token, message: str) -> None:
+        self.errors += self._add(token, message, "error")
+        if self.errors == MAX_ERRORS:
+            raise self.refusal(token, f"stopped after {MAX_ERRORS:,} errors")
+
+    def rules_error(self, token: Token, message: str) -> None:
+        self.blames_rules = True
+        self.error(token, message)
+
+    def warning(self, token: Token, message: str) -> None:
+        self._add(token, message, "warning")
+
+    def refusal(self, token: Token, message: str) -> Refusal:
+        self.errors += self._add(token, message, "error")
+        return Refusal()
+
+    def spend(self, token: Token, text: int = 0, lines: int = 0, passes: int = 0) -> None:
+        """Count what a macro makes."""
+        self.text_left -= text
+        self.lines_left -= lines
+        self.passes_left -= passes
+        if self.text_left < 0:
+            raise self.refusal(
+                token, f"macros expand to more than the limit of {MAX_TEXT // 2**20} MB of text"
+            )
+        if self.lines_left < 0 or self.passes_left < 0:
+            what = "lines" if self.lines_left < 0 else "loop passes"
+            raise self.refusal(token, f"macros expand to more than the limit of {MAX_EXPANSION:,} {what}")
+
+    def _add(self, token: Token, message: str, severity: Severity) -> bool:
+        key = (token.line, token.column, message)
+        if key in self._found:
+            return False
+        if self.line is not None and not self.line.number <= token.line <= self.line.last:
+            message += f" (in an EQU used on line {self.line.number})"
+        self._found[key] = Diagnostic(token.line, token.column, message, severity, token.length)
+        return True
+
+    def aside(self, token: Token, message: str) -> None:
+        """A warning about a place other than the line being assembled."""
+        line, self.line = self.line, None
+        self.warning(token, message)
+        self.line = line

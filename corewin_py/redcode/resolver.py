@@ -1,0 +1,176 @@
+"""Stage three: pMARS's second pass. Reads each statement's operands and gives them their values."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from corewin_py.redcode.cursor import Cursor
+from corewin_py.redcode.dialect import MODES
+from corewin_py.redcode.expander import Statement
+from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
+from corewin_py.redcode.names import Names
+from corewin_py.redcode.reader import Line
+from corewin_py.redcode.report import Fault
+from corewin_py.redcode.text import quoted
+from corewin_py.redcode.tokens import SYMBOL, Token
+
+_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+
+
+class Operand(NamedTuple):
+    mode: Mode
+    value: int
+    place: Token
+
+
+@dataclass(slots=True)
+class Resolved:
+    """An instruction, with the places that the checks may point at."""
+
+    instruction: Instruction
+    statement: Statement
+    dot: Token | None
+    a: Operand
+    b: Operand
+
+
+@dataclass
+class Program:
+    code: list[Resolved] = field(default_factory=list)
+    start: int | None = None
+    start_word: Token | None = None
+    pin: int | None = None
+
+
+def resolve(statements: list[Statement], names: Names, core_size: int) -> Program:
+    """Statements with errors are reported and left out. Raises Refusal past a limit."""
+    program = Program()
+    for statement in statements:
+        if statement.operands is None:
+            continue
+        names.report.line = statement.line
+        try:
+            tokens = without_equs(statement.operands, names)
+            if statement.offset is None:
+                _pseudo_op(program, statement.word, tokens, names, core_size)
+            else:
+                program.code.append(_instruction(statement, statement.offset, tokens, names, core_size))
+        except Fault as fault:
+            names.report.error(fault.token, fault.message)
+    names.report.line = None
+    return program
+
+
+def without_equs(tokens: list[Token], names: Names) -> list[Token]:
+    """Put in place the EQUs that were used before their definition."""
+    if not any(token.text in names.equs for token in tokens):
+        return tokens
+    cursor = Cursor([Line(0, 0, tokens, 0)], names)
+    cursor.next_line()
+    replaced = cursor.rest()
+    if cursor.in_equ:
+        raise Fault(cursor.last_equ or tokens[0], "an EQU of several lines must be defined before it is used")
+    return replaced
+
+
+def _pseudo_op(program: Program, word: Token, tokens: list[Token], names: Names, core_size: int) -> None:
+    if not tokens:
+        return
+    value = names.value(tokens, 0)
+    name = word.text.upper()
+    if name == "PIN":
+        program.pin = value
+    elif name == "ORG" or not program.start:
+        program.start, program.start_word = value % core_size, word
+    elif value % core_size not in (0, program.start):
+        names.report.warning(word, "ORG has already set the start, so END's operand is ignored")
+
+
+def _instruction(statement: Statement, here: int, tokens: list[Token], names: Names, size: int) -> Resolved:
+    word, dialect = statement.word, names.dialect
+    opcode = dialect.opcodes[word.text.upper()]
+    dot = tokens[0] if tokens and tokens[0].text == "." else None
+    modifier = _modifier(tokens) if dot else None
+    parts = _split(tokens[2:] if dot else tokens, dialect.blanks_separate)
+    operands = [_operand(part, here, names) for part in parts]
+    if not operands and not dialect.operands_optional:
+        raise Fault(
+            word, f"{opcode.name} needs {'an operand' if opcode in dialect.lone_operand else 'two operands'}"
+        )
+    if len(operands) == 1 and opcode not in dialect.lone_operand:
+        raise Fault(word, f"{opcode.name} needs two operands, with a comma between them")
+    if opcode is Opcode.DAT and len(operands) < 2:
+        operands.insert(0, Operand(Mode.IMMEDIATE, 0, word))
+    while len(operands) < 2:
+        operands.append(Operand(dialect.missing_b, 0, word))
+    a, b = operands
+    if modifier is None:
+        modifier = dialect.default_modifier(opcode, a.mode, b.mode)
+    instruction = Instruction(opcode, modifier, a.mode, a.value % size, b.mode, b.value % size)
+    return Resolved(instruction, statement, dot, a, b)
+
+
+def _modifier(tokens: list[Token]) -> Modifier:
+    place = tokens[min(1, len(tokens) - 1)]
+    if place.text.upper() not in Modifier.__members__:
+        raise Fault(
+            place, f"a modifier (A, B, AB, BA, F, X or I) must follow the dot, not {quoted(place.text)}"
+        )
+    return Modifier[place.text.upper()]
+
+
+def _split(tokens: list[Token], at_blanks: bool) -> list[list[Token]]:
+    """Up to two operands, none of them empty."""
+    commas = _outside_brackets(tokens, "[]", lambda index: tokens[index].text == ",")
+    if len(commas) > 1:
+        raise Fault(tokens[commas[1]], "an instruction has at most two operands")
+    if commas:
+        parts = [tokens[: commas[0]], tokens[commas[0] + 1 :]]
+        if at_blanks and parts[0] and not parts[1]:
+            return _split(parts[0], at_blanks)
+        if not all(parts):
+            raise Fault(
+                tokens[commas[0]], f"an operand is missing {'after' if parts[0] else 'before'} this comma"
+            )
+        return parts
+    if at_blanks and (
+        starts := _outside_brackets(tokens, "()[]", lambda index: _starts_operand(tokens, index))
+    ):
+        if len(starts) > 1:
+            raise Fault(tokens[starts[1]], "an instruction has at most two operands")
+        return [tokens[: starts[0]], tokens[starts[0] :]]
+    return [tokens] if tokens else []
+
+
+def _outside_brackets(tokens: list[Token], brackets: str, wanted: Callable[[int], bool]) -> list[int]:
+    found, depth = [], 0
+    for index, token in enumerate(tokens):
+        if depth <= 0 and wanted(index):
+            found.append(index)
+        if token.kind is SYMBOL and token.text in brackets:
+            depth += _DEPTH[token.text]
+    return found
+
+
+def _starts_operand(tokens: list[Token], index: int) -> bool:
+    """Whether a blank here separates operands: `a -1` is two, `a - 1` and `a-1` are one."""
+    token, previous = tokens[index], tokens[index - 1]
+    if not index or not token.spaced or (previous.kind is SYMBOL and previous.text not in ")]"):
+        return False
+    if token.text in ("+", "-", "*"):
+        return index + 1 < len(tokens) and not tokens[index + 1].spaced
+    return token.kind is not SYMBOL or token.text in MODES or token.text in "(["
+
+
+def _operand(tokens: list[Token], here: int, names: Names) -> Operand:
+    """An operand with an error is reported here, so that the other one is still looked at."""
+    first = tokens[0]
+    expression = tokens[1:] if first.text in MODES else tokens
+    value = 0
+    try:
+        if not expression:
+            raise Fault(first, f"a value is missing after '{first.text}'")
+        value = names.value(expression, here)
+    except Fault as fault:
+        names.report.error(fault.token, fault.message)
+    return Operand(MODES.get(first.text, Mode.DIRECT), value, first)

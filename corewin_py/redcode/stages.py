@@ -1,0 +1,90 @@
+"""One run of the assembler's stages: read, expand, resolve, check."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from corewin_py.redcode.checker import check
+from corewin_py.redcode.dialect import dialect_of
+from corewin_py.redcode.expander import Expansion, expand
+from corewin_py.redcode.files import LINE_END, TOO_LARGE
+from corewin_py.redcode.instruction import Opcode
+from corewin_py.redcode.limits import MAX_TEXT
+from corewin_py.redcode.names import Label, Names
+from corewin_py.redcode.reader import Source, read
+from corewin_py.redcode.report import FILE_START, Refusal, Report
+from corewin_py.redcode.resolver import Program, resolve
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
+
+# How far past the length limit operands are still read for their errors.
+_OVERHANG = 1000
+
+
+@dataclass
+class Assembly:
+    """What the stages made, as far as they came."""
+
+    text: str
+    names: Names
+    source: Source = field(default_factory=lambda: Source([]))
+    expansion: Expansion = field(default_factory=lambda: Expansion([], [], 0))
+    program: Program = field(default_factory=Program)
+
+    @property
+    def report(self) -> Report:
+        return self.names.report
+
+    def warrior(self, path: Path | None) -> Warrior:
+        """The result of an assembly without errors."""
+        code = self.program.code
+        labels: dict[int, list[str]] = {}
+        for name, label in self.names.labels.items():
+            labels.setdefault(label.offset, []).append(name)
+        return Warrior(
+            name=self.source.name,
+            author=self.source.author,
+            start=self._start(),
+            instructions=tuple(each.instruction for each in code),
+            warnings=tuple(self.report.diagnostics),
+            pin=self.program.pin,
+            source=LINE_END.sub("\n", self.text),
+            path=path,
+            lines=tuple(each.statement.line.number for each in code),
+            labels=tuple(tuple(labels.get(offset, ())) for offset in range(len(code))),
+            breaks=tuple(self.expansion.breaks),
+        )
+
+    def _start(self) -> int:
+        if self.program.start is None and self.names.dialect.starts_after_data:
+            opcodes = (each.instruction.opcode for each in self.program.code)
+            return next((offset for offset, opcode in enumerate(opcodes) if opcode is not Opcode.DAT), 0)
+        return self.program.start or 0
+
+
+def run_stages(
+    text: str,
+    rules: Rules,
+    warriors: int,
+    rounds: int,
+    *,
+    labels: Mapping[str, int] | None = None,
+    share: float = 1.0,
+) -> Assembly:
+    """Never raises: all faults are in the report. `labels` are offsets defined beforehand."""
+    dialect, report = dialect_of(rules), Report(share)
+    names = Names(dialect, rules.shape, rules.constants(warriors, rounds), report)
+    names.labels = {name: Label(FILE_START, offset) for name, offset in (labels or {}).items()}
+    assembly = Assembly(text, names)
+    with suppress(Refusal):
+        if len(text) > MAX_TEXT:
+            raise report.refusal(FILE_START, TOO_LARGE)
+        assembly.source = read(text, dialect)
+        assembly.expansion = expansion = expand(assembly.source.lines, names)
+        statements = expansion.statements
+        if expansion.length > rules.max_length + _OVERHANG:
+            statements = [each for each in statements if (each.offset or 0) < rules.max_length + _OVERHANG]
+        assembly.program = resolve(statements, names, rules.core_size)
+        check(expansion, assembly.program, rules, dialect, report)
+    return assembly
