@@ -1,0 +1,70 @@
+"""TOML, and what can be saved of it when it is damaged."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from typing import Any
+
+Table = dict[str, Any]
+
+_HEADER = re.compile(r"\s*(\[\[?)\s*(\w+)\s*\]\]?\s*(#.*)?")
+_STATEMENT = re.compile(r"\[|\s*\w+\s*=")
+# tomllib's time and memory grow with the square of a dotted key's length.
+_MAX_DOTS = 64
+
+
+def parse(text: str) -> tuple[Table, list[int]]:
+    """The document, and the numbers of the lines that had to be left out."""
+    lines = text.split("\n")
+    if (document := _load(lines)) is not None:
+        return document, []
+    document, damaged = {}, []
+    table: Table = document
+    for number, statement in _statements(lines):
+        if statement[0].startswith("["):
+            opened = _open_table(document, statement[0])
+            # What stands under a damaged heading must not land in the table before it.
+            table = {} if opened is None else opened
+            if opened is None:
+                damaged.append(number)
+            elif _load(statement[1:]) is None:
+                damaged.append(number + 1)
+        elif (values := _load(statement)) is not None and not values.keys() & table.keys():
+            table.update(values)
+        elif values is None and (values := _load(statement[:1])) is not None:
+            table.update(values)
+            damaged.append(number + 1)
+        else:
+            damaged.append(number)
+    return document, damaged
+
+
+def _load(lines: list[str]) -> Table | None:
+    if any(line.count(".") > _MAX_DOTS and not line.lstrip().startswith("#") for line in lines):
+        return None
+    try:
+        document = tomllib.loads("\n".join(lines))
+        repr(document)  # Fails for a hexadecimal number too long for Python to print or save.
+    except (ValueError, RecursionError):
+        return None
+    return document
+
+
+def _statements(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each heading or `key = value`, with the lines that continue it."""
+    starts = [index for index, line in enumerate(lines) if index == 0 or _STATEMENT.match(line)]
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        yield start + 1, lines[start:end]
+
+
+def _open_table(document: Table, heading: str) -> Table | None:
+    match = _HEADER.fullmatch(heading)
+    if match is None or _load([heading]) is None:
+        return None
+    table: Table = {}
+    if match[1] == "[":
+        return table if document.setdefault(match[2], table) is table else None
+    if not isinstance(document.setdefault(match[2], []), list):
+        return None
+    document[match[2]].append(table)
+    return table
