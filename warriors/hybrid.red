@@ -58,7 +58,7 @@ bomb    dat     <2667, <5334
 ; The stone: see stone.red.
 motor   spl     #0, #0
 throw   mov.i   rock, @aim
-aim     add.ab  #3085, #rock + 3085
+aim     add.ab  #3365, #rock + 3365
         djn.f   throw, <-2500
 rock    dat     #1, #1
 from    dat     rock + 1, 0

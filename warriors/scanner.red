@@ -8,8 +8,8 @@
 ; stays there and breeds, until nearly all of its warrior's turns are wasted.
 ; With the enemy stunned there is time to sweep every cell with DAT.
 
-STEP    equ     9
-LAPS    equ     12
+STEP    equ     23
+LAPS    equ     20                      ; sightings of our own code before the sweep begins
 
 eye     dat     0, 100                  ; the cell being looked at
 

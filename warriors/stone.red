@@ -9,7 +9,7 @@
 ; processes into the loop. And the jump back is a DJN, which for free decrements
 ; a stream of cells that a scanner will waste its time on.
 
-STEP    equ     3085                    ; a multiple of 5, so bombs miss the four running lines
+STEP    equ     3365                    ; a multiple of 5, so bombs miss the four running lines
 TRAIL   equ     -2500
 
 motor   spl     #0, #0

@@ -29,7 +29,7 @@ from    dat     bomb + 1, 0
 
 motor   spl     #0, #0
 throw   mov.i   bomb, @aim
-aim     add.ab  #3085, #bomb + 3085
+aim     add.ab  #3365, #bomb + 3365
         djn.f   throw, <-2500
 bomb    dat     #1, #1
 
