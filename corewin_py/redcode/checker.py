@@ -15,7 +15,7 @@ def check(expansion: Expansion, program: Program, rules: Rules, dialect: Dialect
         if statement.offset == rules.max_length:
             report.rules_error(
                 statement.word,
-                f"the warrior is {expansion.length:,} instructions long, and the limit is {rules.max_length:,}",
+                f"the warrior has {expansion.length:,} instructions; the limit is {rules.max_length:,}",
             )
         if statement.offset is None and name in dialect.refused:
             report.rules_error(statement.word, f"{dialect.title} has no {name}")
@@ -49,5 +49,5 @@ def _check_instruction(resolved: Resolved, rules: Rules, dialect: Dialect, repor
         elif symbol not in allowed:
             report.rules_error(
                 operand.place,
-                f"in {dialect.title}, the mode of {name}'s {field}-operand must be one of {' '.join(allowed)}",
+                f"in {dialect.title}, the {field}-mode of {name} must be one of {' '.join(allowed)}",
             )

@@ -95,10 +95,10 @@ class _Expander:
             elif self.names.is_reserved(token.text):
                 self._keyword(token, open_equ)
             elif token.text in self.names.labels:
+                line = self.names.labels[token.text].token.line
                 self.report.warning(
                     token,
-                    f"{quoted(token.text)} is already a label (line {self.names.labels[token.text].token.line}), "
-                    "so this whole line is dropped",
+                    f"{quoted(token.text)} is already a label (line {line}), so this whole line is dropped",
                 )
             else:
                 self.waiting.append(token)
@@ -127,7 +127,7 @@ class _Expander:
         self.result.statements.append(statement)
         if offset is not None:
             self.result.length += 1
-            if self.debugging and (self.break_next or self.tracing):
+            if self.break_next or self.tracing:
                 self.result.breaks.append(SourceBreak(offset, self.movable))
             self.break_next = False
         return statement
@@ -221,20 +221,16 @@ class _Expander:
         opened = [word]
         while opened and (line := self._next_line()):
             for index, token in enumerate(() if line.directive else line.tokens):
-                name = token.text.upper()
-                if name == "FOR":
+                if token.kind is WORD and token.text != "CURLINE" and not self.names.is_reserved(token.text):
+                    continue
+                if token.text.upper() == "ROF":
+                    opened.pop()
+                elif token.text.upper() == "FOR":
                     opened.append(token)
                     if _is_prose(line.tokens[index + 1 :]):
                         self.report.warning(
-                            token, "this 'for' opens a block, even in skipped text, and takes a ROF"
+                            token, "even in skipped text, 'for' opens a block and takes a ROF"
                         )
-                elif name == "ROF":
-                    opened.pop()
-                elif token.kind is WORD and name != "EQU" and token.text != "CURLINE":
-                    if name not in self.names.dialect.opcodes:
-                        continue
-                elif token.text == ":" and index and not token.spaced and line.tokens[index - 1].kind is WORD:
-                    continue
                 break
         if opened:
             self.report.aside(word, "this FOR has no ROF, so all that follows is skipped")
@@ -244,11 +240,11 @@ class _Expander:
         match word.text.lower():
             case "assert":
                 self._assert(word, tokens)
-            case "break":
-                self.break_next = self.debugging
-            case "trace":
+            case "break" if self.debugging:
+                self.break_next = True
+            case "trace" if self.debugging:
                 self.tracing = setting != "off"
-            case _:
+            case "debug":
                 self.debugging, self.movable = setting != "off", setting != "static"
 
     def _assert(self, word: Token, written: list[Token]) -> None:

@@ -13,8 +13,10 @@ def listing(warrior: Warrior, rules: Rules) -> str:
     lines = [f'Program "{warrior.name}" (length {len(warrior.instructions)}) by "{warrior.author}"', ""]
     if starts_inside and not old:
         lines.append("       ORG      START")
+    traced = {each.index for each in warrior.breaks}
     for offset, instruction in enumerate(warrior.instructions):
-        lines.append(f"{'START' if offset == warrior.start else '':7}{_columns(instruction, rules)}     ")
+        label, mark = "START" if offset == warrior.start else "", "T" if offset in traced else ""
+        lines.append(f"{label:7}{_columns(instruction, rules)}{mark:>5}")
     if starts_inside and old:
         lines.append("       END      START")
     return "\n".join(lines) + "\n\n"

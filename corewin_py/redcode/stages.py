@@ -27,6 +27,7 @@ class Assembly:
     """What the stages made, as far as they came."""
 
     text: str
+    core_size: int
     names: Names
     source: Source = field(default_factory=lambda: Source([]))
     expansion: Expansion = field(default_factory=lambda: Expansion([], [], 0))
@@ -54,6 +55,7 @@ class Assembly:
             lines=tuple(each.statement.line.number for each in code),
             labels=tuple(tuple(labels.get(offset, ())) for offset in range(len(code))),
             breaks=tuple(self.expansion.breaks),
+            core_size=self.core_size,
         )
 
     def _start(self) -> int:
@@ -76,7 +78,7 @@ def run_stages(
     dialect, report = dialect_of(rules), Report(share)
     names = Names(dialect, rules.shape, rules.constants(warriors, rounds), report)
     names.labels = {name: Label(FILE_START, offset) for name, offset in (labels or {}).items()}
-    assembly = Assembly(text, names)
+    assembly = Assembly(text, rules.core_size, names)
     with suppress(Refusal):
         if len(text) > MAX_TEXT:
             raise report.refusal(FILE_START, TOO_LARGE)

@@ -34,3 +34,4 @@ class Warrior:
     lines: tuple[int, ...] = field(default=(), repr=False)
     labels: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
     breaks: tuple[SourceBreak, ...] = field(default=(), repr=False)
+    core_size: int = 8000  # what it was assembled for

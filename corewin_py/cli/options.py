@@ -1,0 +1,134 @@
+"""The options that the commands share, and how they report trouble."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from corewin_py.redcode import (
+    PRESETS,
+    AssemblyError,
+    Diagnostic,
+    Rules,
+    RulesError,
+    Shape,
+    parse_shape,
+    terminal_text,
+)
+from corewin_py.redcode.rules import DIALECTS
+from corewin_py.redcode.text import quoted
+
+EXIT_USAGE = 2
+EXIT_BAD_WARRIOR = 3
+
+# The fields of Rules that pMARS sets with a letter and a number.
+RULE_LETTERS = {
+    "core_size": ("-s", "core size (8000)"),
+    "max_cycles": ("-c", "cycles until a tie (80000)"),
+    "max_processes": ("-p", "processes per warrior (8000)"),
+    "max_length": ("-l", "instructions per warrior (100)"),
+    "min_distance": ("-d", "least distance between warriors (the length)"),
+    "pspace_size": ("-S", "P-space size (a sixteenth of core); 0 forbids LDP and STP"),
+    "read_limit": ("-R", "read limit, as pMARS applies it (none)"),
+    "write_limit": ("-W", "write limit, as pMARS applies it (none)"),
+}
+_OPTIONS = {field: letter for field, (letter, _) in RULE_LETTERS.items()} | {
+    "score_formula": "-=",
+    "shape": "--shape",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    """Says what is wrong in two lines, not under a page of usage, and exits with status 2."""
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(EXIT_USAGE, terminal_text(f"{self.prog}: error: {message}\nTry '{self.prog} --help'.\n"))
+
+
+def whole_number(low: int) -> Callable[[str], int]:
+    """An argparse type for numbers from `low` up."""
+
+    def convert(text: str) -> int:
+        try:
+            if int(text) >= low:
+                return int(text)
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a whole number of {low} or more")
+
+    return convert
+
+
+def add_shared_options(parser: argparse.ArgumentParser, *, letters: bool = False) -> None:
+    """The long options of every command; with `letters`, also pMARS's options for the rules."""
+    parser.add_argument(
+        "--threads", type=whole_number(1), metavar="N", help="threads that play (one per processor core)"
+    )
+    group = parser.add_argument_group("rules")
+    group.add_argument(
+        "--preset",
+        type=str.lower,
+        choices=list(PRESETS),
+        metavar="NAME",
+        help=f"a hill's rules, which the other options change: {', '.join(PRESETS)} (94)",
+    )
+    group.add_argument("--dialect", type=str.lower, choices=DIALECTS, help="the Redcode to accept (94)")
+    group.add_argument("--shape", type=_shape, metavar="XxYxZ", help="fight in a volume, such as 40x20x10")
+    group.add_argument(
+        "--no-early-draw",
+        dest="early_draw",
+        action="store_const",
+        const=False,
+        help="play on when only imps are left",
+    )
+    if letters:
+        for field, (letter, meaning) in RULE_LETTERS.items():
+            group.add_argument(letter, dest=field, type=whole_number(0), metavar="N", help=meaning)
+        group.add_argument("-8", dest="dialect", action="store_const", const="88", help="accept ICWS'88 only")
+        group.add_argument(
+            "--score", "-=", dest="score_formula", metavar="FORMULA", help="a survivor's points ((W*W-1)/S)"
+        )
+
+
+def rules_from(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Rules | None:
+    """The rules that the options ask for, or None if they name none. Impossible rules exit with status 2."""
+    fields = (*_OPTIONS, "dialect", "early_draw")
+    changes: dict[str, Any] = {field: getattr(options, field, None) for field in fields}
+    changes = {field: value for field, value in changes.items() if value is not None}
+    if not changes and options.preset is None:
+        return None
+    for field in changes.keys() & {"read_limit", "write_limit"}:
+        changes.update({field: changes[field] or None, "limit_style": "pmars"})
+    try:
+        return Rules.preset(options.preset or "94", **changes)
+    except RulesError as error:
+        parser.error(explain(error))
+
+
+def explain(error: ValueError) -> str:
+    """The error's message, with the option that sets the field it names."""
+    if isinstance(error, RulesError) and error.field in _OPTIONS:
+        return f"{error.field} ({_OPTIONS[error.field]}) {error.reason}"
+    return str(error)
+
+
+def print_diagnostics(diagnostics: Iterable[Diagnostic], path: Path | str | None) -> None:
+    """To stderr, as `file:line:column: error: ...`, in the order of the text."""
+    for diagnostic in sorted(diagnostics, key=lambda each: (each.line, each.column)):
+        print(diagnostic.text(path), file=sys.stderr)
+
+
+def print_failure(error: AssemblyError | OSError, name: Path | str) -> None:
+    """Say on stderr why the warrior called `name` could not be loaded."""
+    if isinstance(error, AssemblyError):
+        print_diagnostics([*error.diagnostics, *error.warnings], error.path or name)
+    else:
+        print(terminal_text(f"{name}: error: {error.strerror or error}"), file=sys.stderr)
+
+
+def _shape(text: str) -> Shape:
+    try:
+        return parse_shape(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -1,0 +1,96 @@
+"""pMARS's ways with a command line that argparse lacks: option files, `$`, `2-`, and display options."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+
+from corewin_py.cli.options import RULE_LETTERS
+from corewin_py.redcode.files import read_source
+from corewin_py.redcode.limits import MAX_NESTING, MAX_TEXT, MAX_WARRIORS
+
+STDIN = "-"
+
+_TAKE_A_VALUE = "rFQv@=" + "".join(letter[1] for letter, _ in RULE_LETTERS.values())
+_DISPLAY_OPTIONS = ("-display", "-geometry", "-fn")
+_WORD = re.compile(r'"([^"]*)"|(;|[^\s;]+)')
+# Files that each name the next one twice would be read for ever, well within the limit on nesting.
+_MAX_FILES = 10 * MAX_NESTING
+
+
+def plain_arguments(argv: Iterable[str]) -> list[str]:
+    """The same command line in words that argparse reads. Raises ValueError."""
+    reader = _Reader()
+    reader.read(iter(argv), 0)
+    return reader.arguments
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.arguments: list[str] = []
+        self.files_left = _MAX_FILES
+        self.text_left = MAX_TEXT
+
+    def read(self, words: Iterator[str], depth: int) -> None:
+        for word in words:
+            if word == "$":
+                return
+            if word == "--":
+                self.arguments += [word, *words]
+            elif word in _DISPLAY_OPTIONS:
+                _value(word, words)
+            elif count := re.fullmatch("([0-9]{1,9})-", word):
+                if int(count[1]) + self.arguments.count(STDIN) > MAX_WARRIORS:
+                    raise ValueError(f"at most {MAX_WARRIORS:,} warriors fit in one core")
+                self.arguments += [STDIN] * int(count[1])
+            elif re.match("-[A-Za-z8@=]", word) and not re.fullmatch("-[0-9]{2,}", word):
+                self._group(word[1:], words, depth)
+            else:
+                self.arguments.append(word)
+
+    def _group(self, letters: str, words: Iterator[str], depth: int) -> None:
+        for index, letter in enumerate(letters):
+            if letter not in _TAKE_A_VALUE:
+                self.arguments.append(f"-{letter}")
+                continue
+            value = letters[index + 1 :] or _value(f"-{letter}", words)
+            if letter == "@":
+                self._include(value, depth + 1)
+            elif letter == "=":
+                self.arguments.append(f"--score={value}")
+            elif letter != "v":
+                self.arguments += [f"-{letter}", value]
+            return
+
+    def _include(self, name: str, depth: int) -> None:
+        self.files_left -= 1
+        if depth > MAX_NESTING:
+            raise ValueError(f"option files are nested more than {MAX_NESTING} deep")
+        if self.files_left < 0:
+            raise ValueError(f"more than {_MAX_FILES:,} option files are named")
+        try:
+            self.read(self._words(name), depth)
+        except OSError as error:
+            raise ValueError(f"cannot read the option file {name}: {error.strerror}") from None
+
+    def _words(self, name: str) -> Iterator[str]:
+        """Line by line, since after a `$` the rest of standard input is not ours."""
+        for line in _stdin_lines() if name == STDIN else read_source(name).text.splitlines():
+            self.text_left -= len(line) + 1
+            if self.text_left < 0:
+                raise ValueError(f"the option files are larger than the limit of {MAX_TEXT // 2**20} MB")
+            for quoted, plain in _WORD.findall(line):
+                if plain == ";":
+                    break
+                yield quoted or plain
+
+
+def _stdin_lines() -> Iterator[str]:
+    while line := sys.stdin.buffer.readline(MAX_TEXT + 1):
+        yield os.fsdecode(line).removeprefix("\ufeff")
+
+
+def _value(option: str, words: Iterator[str]) -> str:
+    if (value := next(words, None)) is None:
+        raise ValueError(f"{option} needs a value")
+    return value

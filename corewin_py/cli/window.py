@@ -1,0 +1,41 @@
+"""`corewin` with no command: open the window."""
+
+import argparse
+from importlib import metadata
+from pathlib import Path
+
+from corewin_py.cli import COMMANDS
+from corewin_py.cli.options import Parser, add_shared_options, rules_from
+
+_COMMANDS_HELP = """\
+commands, each with its own --help:
+  corewin mars        play a match, with pMARS's options and output
+  corewin debug       debug a battle in the terminal
+  corewin tournament  melee, challenge, round robin or benchmark
+"""
+
+
+def run(argv: list[str]) -> int:
+    parser = Parser(
+        prog="corewin",
+        usage="%(prog)s [options] [WARRIOR... | WORKSPACE]\n       %(prog)s {mars,debug,tournament} ...",
+        description="A Core War debugger and simulator. Opens the window, paused at cycle 0.",
+        epilog=_COMMANDS_HELP,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="WARRIOR",
+        help="a Redcode file or a bundled warrior such as dwarf; or one workspace (the last one used)",
+    )
+    parser.add_argument("--version", action="version", version=f"CoreWin-py {metadata.version('corewin-py')}")
+    add_shared_options(parser, letters=True)
+    options = parser.parse_intermixed_args(argv)
+    if options.files and options.files[0] in COMMANDS and not Path(options.files[0]).is_file():
+        parser.error(f"the command '{options.files[0]}' must come before the options")
+    rules = rules_from(parser, options)
+
+    from corewin_py.qt import app
+
+    return app.run(options.files, rules)
