@@ -1,0 +1,1 @@
+"""The window. Views only: no rule of the game lives here."""

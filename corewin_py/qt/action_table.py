@@ -1,0 +1,197 @@
+"""Every command of the window, in the order of its menus."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QKeySequence
+
+Standard = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Row:
+    """`icon` is a name in Material Design Icons."""
+
+    name: str
+    text: str
+    key: str | Standard = ""
+    icon: str = ""
+    tip: str = ""
+    checkable: bool = False
+
+
+@dataclass(frozen=True)
+class Menu:
+    """None is a separator. A menu with no items is filled by the feature that it belongs to."""
+
+    name: str
+    text: str
+    items: tuple["Row | Menu | None", ...] = ()
+
+
+FILE = (
+    Row("new_warrior", "&New Warrior", Standard.New, "file-plus-outline"),
+    Row("open", "&Open Warriors…", Standard.Open, "folder-open-outline", "Add warriors to the battle"),
+    Menu("library", "Add from &Library"),
+    Row("open_in_editor", "Open in &Editor Only…", "Ctrl+Alt+O"),
+    Row("add_to_battle", "Add This File to the &Battle", "Ctrl+Shift+A", "sword-cross"),
+    None,
+    Row("save", "&Save", Standard.Save, "content-save-outline", "Save the warrior in the editor"),
+    Row("save_as", "Save &As…", "Ctrl+Shift+S"),
+    Row("save_all", "Sa&ve All"),
+    Row("export_load_file", "E&xport Load File…"),
+    Row("close_file", "&Close File", "Ctrl+W"),
+    None,
+    Row("new_workspace", "New Wor&kspace", tip="Start again with an empty core"),
+    Row("open_workspace", "Open &Workspace…", "Ctrl+Shift+O"),
+    Row("save_workspace", "Save Works&pace", "Ctrl+Alt+S"),
+    Row("save_workspace_as", "Save Workspace As…"),
+    Menu("recent", "&Recent"),
+    None,
+    Row("quit", "&Quit", "Ctrl+Q"),
+)
+
+EDIT = (
+    Row("undo", "&Undo", Standard.Undo, "undo"),
+    Row("redo", "&Redo", Standard.Redo, "redo"),
+    None,
+    Row("cut", "Cu&t", Standard.Cut, "content-cut"),
+    Row("copy", "&Copy", Standard.Copy, "content-copy"),
+    Row("paste", "&Paste", Standard.Paste, "content-paste"),
+    Row("select_all", "Select &All", Standard.SelectAll),
+    None,
+    Row("find", "&Find…", Standard.Find, "magnify"),
+    Row("find_next", "Find &Next", "F3"),
+    Row("find_previous", "Find Pre&vious", "Shift+F3"),
+    Row("replace", "R&eplace…", "Ctrl+H"),
+    None,
+    Row("toggle_comment", "Toggle Co&mment", "Ctrl+/"),
+    Row("complete", "Complete &Word", "Ctrl+Space"),
+    Row("go_to_definition", "Go to &Definition", "F12"),
+    Row("go_to_line", "Go to &Line…", "Ctrl+L"),
+    None,
+    Menu(
+        "core",
+        "Core",
+        (
+            Row("edit_cell", "&Edit Cell", "F2"),
+            Row("fill_core", "&Fill…"),
+            Row("search_core", "&Search…", "Ctrl+Shift+F"),
+            None,
+            Row("clear_core", "&Clear"),
+            Row("randomise_core", "Fill with &Random Numbers"),
+        ),
+    ),
+    None,
+    Row("options", "&Options…", "Ctrl+,", "tune-variant", "Rules, limits, early draw and colours"),
+)
+
+VIEW = (
+    Menu("docks", "&Panels"),
+    Row("new_core_view", "&New Core View", "Ctrl+Shift+N", "table-plus"),
+    Row("show_avatars", "A&vatars", "Ctrl+Shift+V", "robot-outline", "Watch the warriors as creatures"),
+    Menu("pairings", "Good Pa&irings"),
+    Row("show_console", "&Console", "Ctrl+`", "console"),
+    None,
+    Row("go_to_address", "&Go to Address…", "Ctrl+G"),
+    Row("go_to_a_target", "Go to &A-Target", "Ctrl+["),
+    Row("go_to_b_target", "Go to &B-Target", "Ctrl+]"),
+    None,
+    Row("zoom_in", "Zoom Map In", Standard.ZoomIn, "magnify-plus-outline"),
+    Row("zoom_out", "Zoom Map Out", Standard.ZoomOut, "magnify-minus-outline"),
+    Row("zoom_fit", "&Whole Core", "Ctrl+0", "fit-to-screen-outline"),
+    Menu("map_colours", "Colour &Map By"),
+    Row("map_fade", "Fa&de Old Events", checkable=True),
+    Row("map_legend", "Map &Legend", checkable=True),
+    None,
+    Row("signed_numbers", "&Signed Numbers", checkable=True),
+    Row("show_load_file", "Load File Beside Source", checkable=True),
+    Row("show_run_counts", "R&un Counts in Editor", checkable=True),
+    None,
+    Menu(
+        "theme",
+        "&Theme",
+        (
+            Row("theme_system", "As the &System", checkable=True),
+            Row("theme_light", "&Light", checkable=True),
+            Row("theme_dark", "&Dark", checkable=True),
+        ),
+    ),
+    Row("next_dock", "Focus Next Panel", "F6"),
+    Row("fill_window", "&Fill Window with Panel", "Ctrl+Shift+M", "arrow-expand-all"),
+    Row("reset_layout", "&Reset Layout"),
+)
+
+RUN = (
+    Row("run", "&Run", "F5", "play", "Run or pause"),
+    Row("step", "&Step Instruction", "F11", "step-forward", "Step one instruction"),
+    Row("step_cycle", "Step &Cycle", "F10", "step-forward-2", "Step one cycle: a turn for every warrior"),
+    Row(
+        "step_process", "Step This &Process", "F8", "debug-step-over", "Run until this process is next again"
+    ),
+    Row("run_to_cursor", "Run to C&ursor", "F4", "ray-end-arrow"),
+    None,
+    Row("run_back", "Run &Backwards", "Shift+F5", "rewind", "Run backwards to the previous halt"),
+    Row("back", "Back One &Instruction", "Shift+F11", "step-backward"),
+    Row("back_cycle", "Back One C&ycle", "Shift+F10", "step-backward-2"),
+    Row("go_to_cycle", "&Go to Cycle…", "Ctrl+Shift+G"),
+    None,
+    Row("restart", "Res&tart Round", "Ctrl+Shift+F5", "restart"),
+    Row("next_round", "&Next Round", "Ctrl+PgDown", "skip-next"),
+    Row("previous_round", "Pre&vious Round", "Ctrl+PgUp", "skip-previous"),
+    Row("go_to_round", "Go to R&ound…"),
+    Row("next_lost_round", "Next &Lost Round", "F7", "skull-outline", "Find the chosen warrior's next loss"),
+    Row("post_mortem", "&Why Did It Die?", "Shift+F7", "magnify-scan", "Open the post-mortem"),
+    None,
+    Row(
+        "reload", "R&eload Warriors", "Ctrl+R", "refresh", "Assemble the warriors again and restart the round"
+    ),
+    Row("reload_same_cycle", "Reload and Return to Sa&me Cycle", "Ctrl+Shift+R"),
+    None,
+    Row("faster", "&Faster", "Ctrl+Shift+.", "speedometer"),
+    Row("slower", "Slower", "Ctrl+Shift+,", "speedometer-slow"),
+)
+
+BREAKPOINTS = (
+    Row("toggle_breakpoint", "Toggle &Breakpoint", "F9", "square-rounded"),
+    Row("toggle_movable", "Toggle &Movable Breakpoint", "Ctrl+F9", "circle"),
+    Row("track", "&Track This Instruction", "Shift+F9", "radar", "Show every copy of this instruction"),
+    None,
+    Row("new_breakpoint", "&New Breakpoint…", "Ctrl+B"),
+    Row("edit_breakpoint", "&Edit Breakpoint…", "Alt+F9"),
+    Row("remove_all_breakpoints", "&Remove All Breakpoints", "Ctrl+Shift+F9"),
+    None,
+    Row("halt_process_death", "Halt When a &Process Dies", checkable=True),
+    Row("halt_warrior_death", "Halt When a &Warrior Dies", checkable=True),
+    Row("halt_enemy_write", "Halt on an Enemy's Wr&ite into a Warrior", checkable=True),
+    Row("halt_pspace_store", "Halt on a &Store to P-space", checkable=True),
+    None,
+    Row("show_breakpoints", "Breakpoint M&anager", "Ctrl+Shift+B", "format-list-bulleted"),
+)
+
+TOURNAMENT = (
+    Row("new_tournament", "&New Tournament…", "Ctrl+T", "trophy-outline"),
+    Row("challenge", "Play This &Match", "Ctrl+Shift+T", tip="Play many rounds between these warriors"),
+    None,
+    Row("pause_tournament", "&Pause Tournament"),
+    Row("cancel_tournament", "&Cancel Tournament"),
+    None,
+    Row("show_results", "Show &Results"),
+    Row("export_results", "&Export Results…"),
+)
+
+HELP = (
+    Row("help_redcode", "&Redcode Reference", "F1", "book-open-variant"),
+    Row("help_keys", "&Keys", "Ctrl+F1", "keyboard-outline"),
+    None,
+    Row("about", "&About CoreWin-py"),
+)
+
+MENUS = (
+    Menu("file", "&File", FILE),
+    Menu("edit", "&Edit", EDIT),
+    Menu("view", "&View", VIEW),
+    Menu("run", "&Run", RUN),
+    Menu("breakpoints", "&Breakpoints", BREAKPOINTS),
+    Menu("tournament", "&Tournament", TOURNAMENT),
+    Menu("help", "&Help", HELP),
+)

@@ -1,0 +1,45 @@
+"""Starting and ending the program."""
+
+import signal
+import sys
+from collections.abc import Sequence
+
+from corewin_py.redcode import Rules
+
+# While the worker runs Python, the UI thread waits this long for the GIL after every call into Qt.
+SWITCH_SECONDS = 0.0005
+# Python sees a signal only while it has code to run.
+SIGNAL_POLL_MS = 100
+
+
+def run(files: Sequence[str], rules: Rules | None) -> int:
+    """Open the window on warriors or a workspace, and return the exit code once it is closed."""
+    # Imported here, since the child that compiles the kernel imports the main module again.
+    from PySide6.QtCore import Qt, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from corewin_py.qt.plain import PRODUCT
+    from corewin_py.qt.window import Window
+
+    sys.setswitchinterval(SWITCH_SECONDS)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    application = QApplication(sys.argv[:1], applicationName=PRODUCT, desktopFileName="corewin")
+    window = Window()
+    application.setWindowIcon(window.windowIcon())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(
+            number, lambda number, frame: QTimer.singleShot(0, lambda: application.exit(128 + number))
+        )
+    poll = QTimer(window, interval=SIGNAL_POLL_MS)
+    poll.timeout.connect(lambda: None)
+    poll.start()
+    window.start(files, rules)
+    window.show()
+    try:
+        return application.exec()
+    finally:
+        window.session.close()
+
+
+if __name__ == "__main__":
+    sys.exit(run(sys.argv[1:], None))

@@ -1,0 +1,50 @@
+"""What the user is pointing at, and the requests that docks make of one another."""
+
+from PySide6.QtCore import QObject, Signal
+
+
+class Cursor(QObject):
+    """`source` is (warrior, line) while the editor was the last to be used, and otherwise None."""
+
+    changed = Signal()
+    warrior_changed = Signal(int)
+
+    show_address = Signal(int)
+    show_source = Signal(int, int)  # warrior, line
+    open_file = Signal(object, int)  # path, line or 0
+    edit_breakpoint = Signal(int)  # id
+    new_breakpoint = Signal(int, int)  # address, count
+    show_breakpoints = Signal(object)  # address or None
+    show_post_mortem = Signal(int)  # warrior
+    show_options = Signal(str)  # a tab or a field
+    show_help = Signal(str)  # a word of Redcode
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.address: int | None = None
+        self.count = 1
+        self.source: tuple[int, int] | None = None
+        self.warrior = 0
+
+    def select(self, address: int | None, count: int = 1) -> None:
+        self._point(address, count, None)
+
+    def select_source(self, warrior: int | None, line: int = 0) -> None:
+        self._point(self.address, self.count, None if warrior is None else (warrior, line))
+
+    def select_warrior(self, index: int) -> None:
+        if index != self.warrior:
+            self.warrior = index
+            self.warrior_changed.emit(index)
+
+    def keep_within(self, core_size: int, warriors: int) -> None:
+        """Let go of whatever a new battle no longer has."""
+        inside = self.address is not None and self.address < core_size
+        source = self.source if self.source and self.source[0] < warriors else None
+        self._point(self.address if inside else None, min(self.count, core_size), source)
+        self.select_warrior(max(0, min(self.warrior, warriors - 1)))
+
+    def _point(self, address: int | None, count: int, source: tuple[int, int] | None) -> None:
+        if (address, count, source) != (self.address, self.count, self.source):
+            self.address, self.count, self.source = address, count, source
+            self.changed.emit()

@@ -1,0 +1,99 @@
+"""Slim title bars for the docks, and none where a tab already gives the name."""
+
+from PySide6.QtCore import QObject, QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QTabBar, QToolButton, QWidget
+
+from corewin_py.qt.dock import Dock
+from corewin_py.qt.layout import Docks
+from corewin_py.qt.plain import ElidedLabel
+from corewin_py.qt.theme import Theme
+
+HEIGHT = 22
+
+
+class TitleBar(QWidget):
+    def __init__(self, dock: Dock, docks: Docks, theme: Theme) -> None:
+        super().__init__(dock)
+        self._tabbed = False
+        title = ElidedLabel(dock.windowTitle())
+        title.setProperty("role", "title")
+        dock.windowTitleChanged.connect(title.setText)
+        self.fill = QAction(theme.icon("mdi6.arrow-expand", "muted"), "Fill Window or Go Back", self)
+        self.fill.triggered.connect(lambda: docks.fill(dock))
+        self.shut = QAction(theme.icon("mdi6.close", "muted"), "Close", self)
+        self.shut.triggered.connect(lambda: (docks.filled is dock and docks.fill(dock), dock.close()))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(7, 0, 1, 0)
+        row.setSpacing(1)
+        row.addWidget(title, 1)
+        for action in (*dock.actions(), self.fill, self.shut):
+            if not action.icon().isNull():
+                row.addWidget(_button(action))
+
+    def set_tabbed(self, tabbed: bool) -> None:
+        if tabbed != self._tabbed:
+            self._tabbed = tabbed
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(80, 0 if self._tabbed else max(HEIGHT, self.fontMetrics().height() + 6))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+def _button(action: QAction) -> QToolButton:
+    button = QToolButton(iconSize=QSize(14, 14), focusPolicy=Qt.FocusPolicy.NoFocus)
+    button.setDefaultAction(action)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setAccessibleName(action.iconText())
+    return button
+
+
+class DockTitles(QObject):
+    """A tab has a menu in place of the title bar's buttons, and a double click floats its dock."""
+
+    def __init__(self, window: QMainWindow, docks: Docks, theme: Theme) -> None:
+        super().__init__(window)
+        self._window = window
+        self._docks = docks
+        self._theme = theme
+        # Qt is still moving docks about when it reports that they moved.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.update)
+        docks.rearranged.connect(self._soon.start)
+
+    def update(self) -> None:
+        for dock in self._docks.all:
+            bar = dock.titleBarWidget()
+            if not isinstance(bar, TitleBar):
+                bar = TitleBar(dock, self._docks, self._theme)
+                dock.setTitleBarWidget(bar)
+            peers = [] if dock.isFloating() else self._window.tabifiedDockWidgets(dock)
+            bar.set_tabbed(any(not peer.isHidden() for peer in peers))
+        for tabs in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            if tabs.contextMenuPolicy() != Qt.ContextMenuPolicy.CustomContextMenu:
+                tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+                tabs.setAccessibleName("Panels")
+                tabs.setExpanding(False)
+                tabs.customContextMenuRequested.connect(self._show_menu)
+                tabs.tabBarDoubleClicked.connect(self._float)
+
+    def _dock_at(self, tabs: QTabBar, index: int) -> Dock | None:
+        return next((dock for dock in self._docks.all if dock.windowTitle() == tabs.tabText(index)), None)
+
+    def _float(self, index: int) -> None:
+        tabs = self.sender()
+        if isinstance(tabs, QTabBar) and (dock := self._dock_at(tabs, index)):
+            dock.setFloating(True)
+
+    def _show_menu(self, point: QPoint) -> None:
+        tabs = self.sender()
+        if isinstance(tabs, QTabBar) and (dock := self._dock_at(tabs, tabs.tabAt(point))):
+            menu = QMenu(self._window)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Fill &Window", lambda: self._docks.fill(dock))
+            menu.addAction("&Float", lambda: dock.setFloating(True))
+            menu.addAction("&Close", dock.close)
+            menu.popup(tabs.mapToGlobal(point))

@@ -1,0 +1,1 @@
+"""The docks that are one file each."""

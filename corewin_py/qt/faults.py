@@ -1,0 +1,60 @@
+"""Uncaught exceptions: each is logged and shown, and the window carries on so that work can be saved."""
+
+import logging
+import sys
+import threading
+from logging.handlers import RotatingFileHandler
+from types import TracebackType
+
+from PySide6.QtCore import QObject, Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+
+from corewin_py.qt.notices import Notices
+from corewin_py.qt.settings import state_folder
+
+LOG_BYTES = 2**20
+
+
+class Faults(QObject):
+    """Takes over Python's exception hooks until `close`."""
+
+    _happened = Signal(str)
+
+    def __init__(self, notices: Notices, parent: QObject) -> None:
+        super().__init__(parent)
+        self.path = state_folder() / "faults.log"
+        self._notices = notices
+        self._seen: set[str] = set()
+        self._file = RotatingFileHandler(self.path, "a", LOG_BYTES, 1, "utf-8", delay=True)
+        self._file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        self._log = logging.Logger("corewin")
+        self._log.addHandler(self._file)
+        self._happened.connect(self._show, Qt.ConnectionType.QueuedConnection)
+        self._hooks = sys.excepthook, threading.excepthook
+        sys.excepthook = self._report
+        threading.excepthook = lambda fault: self._report(
+            fault.exc_type, fault.exc_value, fault.exc_traceback
+        )
+
+    def close(self) -> None:
+        sys.excepthook, threading.excepthook = self._hooks
+        self._file.close()
+
+    def _report(
+        self, kind: type[BaseException], fault: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        summary = f"{kind.__name__}: {fault}"
+        # A fault in a view comes back with every frame.
+        if summary not in self._seen:
+            self._seen.add(summary)
+            self._log.error(summary, exc_info=fault)
+            self._hooks[0](kind, fault or kind(), trace)
+            self._happened.emit(summary)
+
+    def _show(self, summary: str) -> None:
+        self._notices.warn(
+            "CoreWin-py met a fault of its own. You can still save your work. "
+            f"{summary} (logged in {self.path})",
+            ("Open Log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self.path))),
+            topic="fault",
+        )

@@ -1,0 +1,56 @@
+"""A form whose every field has a note beside it: what its value means, or what is wrong with it."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
+
+from corewin_py.qt.plain import plain_label, tooltip
+
+
+def set_note(label: QLabel, text: str, fault: bool) -> None:
+    label.setText(text)
+    role = "error" if fault else "muted"
+    if label.property("role") != role:
+        label.setProperty("role", role)
+        label.style().polish(label)
+
+
+class Form(QWidget):
+    """Fields are known by name, which is also their widget's object name."""
+
+    def __init__(self, field_width: int) -> None:
+        super().__init__()
+        self.fields: dict[str, QWidget] = {}
+        self.notes: dict[str, QLabel] = {}
+        self._field_width = field_width
+        self._grid = QGridLayout(self)
+        self._grid.setHorizontalSpacing(10)
+        self._grid.setColumnStretch(2, 1)
+        self._grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def add(self, name: str, label: str | QWidget, field: QWidget, tip: str = "") -> None:
+        """`label` is text with a mnemonic, or a button that switches the field on."""
+        row = len(self.fields)
+        if isinstance(label, str):
+            field.setAccessibleName(
+                field.text().replace("&", "") if isinstance(field, QCheckBox) else label.replace("&", "")
+            )
+            label = QLabel(label)
+            label.setBuddy(field)
+        field.setObjectName(name)
+        field.setToolTip(tooltip(tip))
+        field.setFixedWidth(self._field_width * self.fontMetrics().averageCharWidth())
+        note = plain_label(role="muted")
+        note.setWordWrap(True)
+        self.fields[name], self.notes[name] = field, note
+        for column, widget in enumerate((label, field, note)):
+            self._grid.addWidget(widget, row, column)
+        # Room for a note of two lines, so that the form does not jump as one types.
+        self._grid.setRowMinimumHeight(row, 2 * self.fontMetrics().lineSpacing())
+
+    def show_notes(self, hints: Mapping[str, str], faults: Mapping[str, str]) -> None:
+        for name, note in self.notes.items():
+            text = faults.get(name) or hints.get(name, "")
+            set_note(note, text[:1].upper() + text[1:], name in faults)
+            self.fields[name].setAccessibleDescription(text)

@@ -1,0 +1,71 @@
+"""Showing users' text as text. Left to itself, Qt would read `<b>x</b>` as markup."""
+
+import html
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+
+Button = QMessageBox.StandardButton
+PRODUCT = "CoreWin-py"
+
+
+def plain_label(text: str = "", role: str | None = None) -> QLabel:
+    """`role` is "muted", "error" or "heading"."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    label.setProperty("role", role)
+    return label
+
+
+class ElidedLabel(QLabel):
+    """Plain text that never widens its window. What does not fit in so many `lines` is in the tooltip."""
+
+    def __init__(self, text: str = "", lines: int = 1) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._lines = lines
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            super().setText(text)
+            self.setToolTip(tooltip(text))
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self.text()) + 2, metrics.height() * self._lines)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Wrapping leaves the end of each line but the last unused.
+        room = int(self.width() * (1 + 0.85 * (self._lines - 1)))
+        text = self.fontMetrics().elidedText(
+            self.text().replace("\n", " "), Qt.TextElideMode.ElideRight, room
+        )
+        wrap = Qt.TextFlag.TextWordWrap if self._lines > 1 else 0
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | wrap, text)
+
+
+def tooltip(text: str) -> str:
+    return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def menu_text(text: str) -> str:
+    """For menus, tabs and buttons, where a lone & marks a mnemonic."""
+    return text.replace("&", "&&")
+
+
+def choose(parent: QWidget | None, text: str, buttons: Button, detail: str = "") -> Button:
+    """Ask, and wait for the answer."""
+    box = QMessageBox(QMessageBox.Icon.Warning, PRODUCT, "", buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{text}\n\n{detail}" if detail else text)
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def tell(parent: QWidget | None, text: str, detail: str = "") -> None:
+    choose(parent, text, Button.Ok, detail)

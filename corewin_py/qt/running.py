@@ -1,0 +1,137 @@
+"""The Run menu: moving through a round and a match, forwards and backwards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QInputDialog
+
+from corewin_py.debug.stop import Stop
+from corewin_py.debug.views import Status
+from corewin_py.qt.session import Session
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+MOVES: dict[str, Callable[[Debugger], object]] = {
+    "step": lambda debugger: debugger.step(),
+    "step_cycle": lambda debugger: debugger.step_cycle(),
+    "step_process": lambda debugger: debugger.step_process(),
+    "run_back": lambda debugger: debugger.run_back(),
+    "back": lambda debugger: debugger.back(),
+    "back_cycle": lambda debugger: debugger.back_cycle(),
+    "restart": lambda debugger: debugger.restart(),
+    "next_round": lambda debugger: debugger.next_round(),
+    "previous_round": lambda debugger: debugger.enter_round(max(0, debugger.round - 1)),
+}
+LARGEST_INPUT = 2**31 - 1  # for a spin box
+
+
+class Running(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._engine = engine = session.engine
+        actions, battle = session.actions, session.battle
+        for name, move in MOVES.items():
+            actions.bind(name, partial(engine.move, move))
+        actions.bind("run", self._run_or_pause)
+        actions.bind("run_to_cursor", self._run_to_cursor)
+        actions.bind("go_to_cycle", self._go_to_cycle)
+        actions.bind("go_to_round", self._go_to_round)
+        actions.bind("next_lost_round", self._next_lost_round)
+        actions.bind("reload", partial(self._reload, same_cycle=False))
+        actions.bind("reload_same_cycle", partial(self._reload, same_cycle=True))
+        engine.running_changed.connect(self._show_running)
+        for signal in (engine.published, battle.changed, session.cursor.changed):
+            signal.connect(self._enable)
+        self._enable()
+
+    @property
+    def _status(self) -> Status | None:
+        snapshot = self._engine.snapshot
+        return snapshot.status if snapshot and snapshot.match is self._session.battle.match else None
+
+    def _enable(self) -> None:
+        status, cursor = self._status, self._session.cursor
+        loaded = bool(self._session.battle.paths)
+        # While a battle is being loaded, Run and Step wait their turn.
+        onward = status.turn is not None and not status.outcome if status else loaded
+        later_rounds = bool(status and loaded and status.round + 1 < status.rounds)
+        states = {
+            ("run",): onward or later_rounds,
+            ("step", "step_cycle", "step_process"): onward,
+            ("run_to_cursor",): onward and (cursor.address is not None or cursor.source is not None),
+            ("run_back", "back", "back_cycle"): bool(status and status.steps),
+            ("restart", "go_to_cycle"): bool(status and status.warriors),
+            ("next_round", "next_lost_round"): later_rounds,
+            ("previous_round",): bool(status and status.round),
+            ("go_to_round",): bool(status and loaded and status.rounds > 1),
+            ("reload", "reload_same_cycle"): loaded,
+        }
+        for names, enabled in states.items():
+            for name in names:
+                self._session.actions[name].setEnabled(enabled)
+
+    def _show_running(self, running: bool) -> None:
+        action = self._session.actions["run"]
+        action.setText("&Pause" if running else "&Run")
+        action.setIcon(self._session.theme.icon("mdi6.pause" if running else "mdi6.play"))
+
+    def _run_or_pause(self) -> None:
+        if self._engine.running:
+            self._engine.pause()
+            return
+        if self._status and self._status.outcome:
+            self._engine.move(lambda debugger: debugger.outcome and debugger.next_round())
+        self._engine.run()
+
+    def _run_to_cursor(self) -> None:
+        source = self._session.cursor.source
+        address = None if source else self._session.cursor.address
+
+        def run(debugger: Debugger) -> Stop:
+            debugger.aim(address, source)
+            try:
+                return debugger.run()
+            finally:
+                debugger.aim()
+
+        self._engine.move(run)
+
+    def _go_to_cycle(self) -> None:
+        if status := self._status:
+            cycle = self._ask_number("Cycle", status.cycle, 0, status.max_cycles)
+            if cycle is not None:
+                self._engine.move(lambda debugger: debugger.seek_cycle(cycle))
+
+    def _go_to_round(self) -> None:
+        if status := self._status:
+            number = self._ask_number("Round", status.round + 1, 1, status.rounds)
+            if number is not None:
+                self._engine.move(lambda debugger: debugger.enter_round(number - 1))
+
+    def _ask_number(self, what: str, now: int, first: int, last: int) -> int | None:
+        label = f"{what} ({first} to {last:,}):"
+        now, last = min(now, LARGEST_INPUT), min(last, LARGEST_INPUT)
+        number, accepted = QInputDialog.getInt(self._session.window, f"Go to {what}", label, now, first, last)
+        return number if accepted else None
+
+    def _next_lost_round(self) -> None:
+        warriors = self._session.battle.warriors
+        index = min(self._session.cursor.warrior, len(warriors) - 1)
+
+        def find(debugger: Debugger) -> None:
+            if debugger.next_lost_round(index) is None:
+                raise ValueError(f"{warriors[index].name} loses none of the later rounds")
+            # At its end the whole round is on the timeline, and the post-mortem is a click away.
+            debugger.seek_cycle(debugger.rules.max_cycles)
+
+        self._engine.move(find)
+
+    def _reload(self, same_cycle: bool) -> None:
+        if self._session.battle.reload(same_cycle):
+            self._session.notices.say("Reloaded")

@@ -1,0 +1,68 @@
+"""The pieces that features are built from. A dock is handed only those that it needs."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMainWindow
+
+from corewin_py.qt.actions import Actions
+from corewin_py.qt.battle import Battle
+from corewin_py.qt.cursor import Cursor
+from corewin_py.qt.engine import Engine, Snapshot
+from corewin_py.qt.layout import Docks
+from corewin_py.qt.notices import Notices
+from corewin_py.qt.settings import Settings
+from corewin_py.qt.theme import Theme
+
+
+class Session(QObject):
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self.window = window
+        self.settings = Settings(self)
+        self.theme = Theme(self.settings, self)
+        self.notices = Notices(self)
+        self.engine = Engine(self)
+        self.battle = Battle(self.engine, self.notices, self)
+        self.cursor = Cursor(self)
+        self.actions = Actions(window, self.theme)
+        self.docks = Docks(window, self.actions.menu("docks"), self.settings)
+        self.closed = False
+        self._asks: list[Callable[[], bool]] = []
+        self._stops: list[Callable[[], object]] = []
+        self.engine.refused.connect(self.notices.say)
+        self.engine.published.connect(self._keep_cursor)
+        self.theme.changed.connect(self._refresh_docks)
+        self.battle.changed.connect(self._refresh_docks)
+        self.battle.refused.connect(
+            lambda path, error: self.cursor.open_file.emit(path, error.diagnostics[0].line)
+        )
+
+    def before_close(self, ask: Callable[[], bool]) -> None:
+        """`ask` keeps the window open by returning False."""
+        self._asks.append(ask)
+
+    def on_close(self, stop: Callable[[], object]) -> None:
+        self._stops.append(stop)
+
+    def may_close(self) -> bool:
+        return self.closed or all(ask() for ask in self._asks)
+
+    def close(self) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        try:
+            for stop in self._stops:
+                stop()
+        finally:
+            self.engine.close()
+            self.settings.flush()
+
+    def _keep_cursor(self, snapshot: Snapshot) -> None:
+        if snapshot.match is self.battle.match:
+            self.cursor.keep_within(snapshot.status.core_size, len(snapshot.status.warriors))
+
+    def _refresh_docks(self) -> None:
+        for dock in self.docks.all:
+            dock.refresh()

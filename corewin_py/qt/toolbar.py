@@ -1,0 +1,137 @@
+"""The toolbar: running forwards and backwards, the speed and the preset."""
+
+from math import log
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
+
+from corewin_py.qt.actions import Actions
+from corewin_py.qt.battle import Battle
+from corewin_py.qt.engine import Engine
+from corewin_py.qt.plain import plain_label
+from corewin_py.qt.settings import Settings
+from corewin_py.redcode import PRESETS, Rules, format_shape
+
+# Instructions a second. One notch beyond the last is flat out.
+SPEEDS = (*(digit * 10**power for power in range(6) for digit in (1, 2, 5)), 1_000_000)
+# A standard round then lasts up to half a minute: slow enough to follow, quick enough to finish.
+DEFAULT_SPEED = 5000
+GROUPS = (
+    ("open", "save", "reload"),
+    ("restart", "run_back", "back_cycle", "back", "run", "step", "step_cycle", "next_round"),
+    ("toggle_breakpoint", "track", "next_lost_round"),
+)
+
+
+class SpeedControl(QWidget):
+    def __init__(self, engine: Engine, actions: Actions, settings: Settings) -> None:
+        super().__init__()
+        self._engine = engine
+        self._settings = settings
+        self.slider = QSlider(
+            Qt.Orientation.Horizontal, maximum=len(SPEEDS), pageStep=3, accessibleName="Speed"
+        )
+        self.slider.setFixedWidth(150)
+        keys = (actions[name].shortcut().toString() for name in ("slower", "faster"))
+        self.slider.setToolTip("Instructions a second (slower: {}  faster: {})".format(*keys))
+        self.label = plain_label()
+        self.label.setFixedWidth(self.fontMetrics().horizontalAdvance("1,000,000 steps/s "))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(4, 0, 0, 0)
+        for widget in (plain_label("Speed", "muted"), self.slider, self.label):
+            row.addWidget(widget)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        engine.set_speed(max(0, settings.get("run/speed", DEFAULT_SPEED)) or None)
+        self._follow_engine()
+        engine.speed_changed.connect(self._follow_engine)
+        self.slider.valueChanged.connect(self._choose)
+        actions.bind("faster", lambda: self.slider.setValue(self.slider.value() + 1))
+        actions.bind("slower", lambda: self.slider.setValue(self.slider.value() - 1))
+
+    def _choose(self, notch: int) -> None:
+        speed = SPEEDS[notch] if notch < len(SPEEDS) else None
+        self._engine.set_speed(speed)
+        self._settings.set("run/speed", speed or 0)
+
+    def _follow_engine(self) -> None:
+        speed, notch = self._engine.speed, len(SPEEDS)
+        if speed is not None:
+            distances = [abs(log(each / speed)) for each in SPEEDS]
+            notch = distances.index(min(distances))
+        self.slider.blockSignals(True)
+        self.slider.setValue(notch)
+        self.slider.blockSignals(False)
+        self.label.setText("flat out" if speed is None else f"{speed:,.0f} step{'s' * (speed != 1)}/s")
+
+
+class PresetBox(QComboBox):
+    def __init__(self, battle: Battle) -> None:
+        super().__init__(placeholderText="custom", maxVisibleItems=len(PRESETS))
+        self.setAccessibleName("Preset")
+        self.setMinimumContentsLength(7)
+        self._battle = battle
+        for index, name in enumerate(PRESETS):
+            self.addItem(name)
+            self.setItemData(index, summary(Rules.preset(name)), Qt.ItemDataRole.ToolTipRole)
+        self._follow_battle()
+        battle.changed.connect(self._follow_battle)
+        self.textActivated.connect(self._choose)
+
+    def _choose(self, name: str) -> None:
+        rules = Rules.preset(name, early_draw=self._battle.rules.early_draw)
+        if rules != self._battle.rules:
+            self._battle.change(rules=rules)
+        self._follow_battle()
+
+    def _follow_battle(self) -> None:
+        self.setCurrentIndex(self.findText(self._battle.rules.preset_name or ""))
+        self.setToolTip(summary(self._battle.rules))
+
+
+def summary(rules: Rules) -> str:
+    core = format_shape(rules.shape) if rules.shape else f"{rules.core_size:,}"
+    dialect = {"94": "ICWS'94", "88": "ICWS'88", "x16": "Commander X16"}[rules.dialect]
+    return (
+        f"{dialect}: {core} cells, {rules.max_cycles:,} cycles, {rules.max_processes:,} processes, "
+        f"length {rules.max_length:,}{'' if rules.pspace_size else ', no P-space'}"
+    )
+
+
+class Toolbar(QToolBar):
+    def __init__(self, actions: Actions, engine: Engine, battle: Battle, settings: Settings) -> None:
+        super().__init__("Toolbar", movable=False, objectName="toolbar", iconSize=QSize(20, 20))
+        self.speed = SpeedControl(engine, actions, settings)
+        self.preset = PresetBox(battle)
+        for group in GROUPS:
+            self.addActions([actions[name] for name in group])
+            self.addSeparator()
+        self.addWidget(self.speed)
+        self.addSeparator()
+        rules = plain_label("Rules", "muted")
+        rules.setContentsMargins(4, 0, 6, 0)
+        self.addWidget(rules)
+        self.addWidget(self.preset)
+        self.addAction(actions["options"])
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self.addActions([actions["show_avatars"], actions["new_tournament"]])
+        # A newcomer should find these without hovering.
+        labels = {
+            "run": "",
+            "step": "Step",
+            "reload": "Reload",
+            "show_avatars": "",
+            "new_tournament": "Tournament",
+        }
+        for name, label in labels.items():
+            actions[name].setIconText(label)
+            self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        run = self.button("run")
+        run.setObjectName("run")
+        run.setFixedWidth(self.fontMetrics().horizontalAdvance("Pause") + 48)
+
+    def button(self, name: str) -> QToolButton:
+        button = self.widgetForAction(next(each for each in self.actions() if each.objectName() == name))
+        assert isinstance(button, QToolButton)
+        return button

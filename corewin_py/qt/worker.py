@@ -1,0 +1,201 @@
+"""The one thread that owns the `Debugger`. It knows no Qt: jobs come by a queue, news leaves by a call."""
+
+from __future__ import annotations
+
+import contextlib
+import queue
+import threading
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, Protocol
+
+from corewin_py.debug.stop import Stop
+from corewin_py.debug.views import Status
+from corewin_py.mars.cancel import Cancelled
+from corewin_py.mars.match import Match
+from corewin_py.mars.warm import is_compiled
+from corewin_py.qt.compiling import compile_in_child
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+Query = Callable[["Debugger"], Any]
+
+# A command waits no longer than this for a run to make room for it.
+SLICE_SECONDS = 0.006
+# Work that ends sooner shows no progress bar, which would only flicker.
+PATIENCE_SECONDS = 0.2
+REPORT_SECONDS = 0.05
+# A run that has fallen behind its speed does not race to make up more than this.
+ARREARS_SECONDS = 0.1
+COMPILING = "Compiling the engine for these rules. This happens only once."
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that the docks paint from. `serial` is the last job that it reflects."""
+
+    status: Status
+    match: Match
+    running: bool
+    stop: Stop | None
+    stop_text: str
+    revision: int
+    serial: int
+    answers: Mapping[Hashable, Any]
+
+
+@dataclass(frozen=True)
+class Busy:
+    """Long work. Without a `fraction` it has no known end, and cannot be cancelled."""
+
+    text: str
+    fraction: float | None = None
+
+
+class Listener(Protocol):
+    def __call__(self, news: Snapshot | Busy | Exception | None, /) -> None:
+        """None ends a spell of `Busy`."""
+
+
+class Worker(threading.Thread):
+    """Other threads may use `jobs`, `cancel`, `closing` and `watches`. The rest is for jobs to call."""
+
+    def __init__(self, tell: Listener) -> None:
+        super().__init__(name="engine", daemon=True)
+        self.jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self.cancel = threading.Event()
+        self.closing = threading.Event()
+        self.watches: Mapping[Hashable, Query] = {}
+        self.debugger: Debugger | None = None
+        self.speed: float | None = None
+        self.serial = 0
+        self._tell = tell
+        self._running = False
+        self._stop_reached: Stop | None = None
+        self._stop_text = ""
+        self._stop_place = (0, 0)
+        self._revision = 0
+        self._stale = False
+        self._frame_wanted = True
+        self._slice = 1000
+        self._paid_until = 0.0
+        self._report_at = 0.0
+        self._busy = False
+
+    def run(self) -> None:
+        while not self.closing.is_set():
+            try:
+                job = self.jobs.get(timeout=self._time_to_spare())
+            except queue.Empty:
+                job = self._publish if self._frame_due else self._advance
+            self._attempt(job)
+
+    def load(self, match: Match, enter: Callable[[Debugger], object] | None, round: int) -> None:
+        """Bring a match into the present debugger with `enter`, or without it into a new one."""
+        self._running = False
+        if not is_compiled(match.rules, "debug"):
+            self._report(Busy(COMPILING))
+            compile_in_child(match.rules, "debug", self.closing.is_set)
+        if self.debugger is None or enter is None:
+            from corewin_py.debug.debugger import Debugger
+
+            self.debugger = Debugger.of(match, round)
+            self.debugger.on_progress = self._on_progress
+        else:
+            enter(self.debugger)
+        self.stopped(None)
+
+    def go(self) -> None:
+        self.stopped(None)
+        self._running = self.debugger is not None
+        self._paid_until = perf_counter() - 1 / (self.speed or 1)  # The first step comes at once.
+
+    def pause(self) -> None:
+        self._running = False
+
+    def stopped(self, stop: Stop | None) -> None:
+        self._running = False
+        self._stop_reached = stop
+        self._stop_text = ""
+        if stop and self.debugger:
+            self._stop_text = self.debugger.describe(stop)
+            self._stop_place = (self.debugger.round, self.debugger.steps)
+
+    def touch(self, changed: bool) -> None:
+        """Have a snapshot follow."""
+        self._stale = True
+        self._revision += changed
+
+    def want_frame(self) -> None:
+        self._frame_wanted = True
+
+    @property
+    def _frame_due(self) -> bool:
+        return self._stale and self._frame_wanted and self.debugger is not None
+
+    def _time_to_spare(self) -> float | None:
+        if self._frame_due or (self._running and self.speed is None):
+            return 0
+        if self._running and self.speed:
+            return max(0, self._paid_until + max(1 / self.speed, SLICE_SECONDS) - perf_counter())
+        return None
+
+    def _attempt(self, job: Callable[[], None]) -> None:
+        self._report_at = perf_counter() + PATIENCE_SECONDS
+        self.cancel.clear()
+        try:
+            job()
+        except Cancelled:
+            self._running = False
+        except Exception as fault:
+            self._running = False
+            self._tell(fault)
+        if self._busy:
+            self._report(None)
+
+    def _advance(self) -> None:
+        if not (self._running and self.debugger):
+            return
+        began, steps = perf_counter(), self._slice
+        if self.speed:
+            self._paid_until = max(self._paid_until, began - max(ARREARS_SECONDS, 1 / self.speed))
+            steps = min(steps, max(1, int((began - self._paid_until) * self.speed)))
+            self._paid_until += steps / self.speed
+        self.touch(changed=True)
+        stop = self.debugger.run(steps)
+        if stop.reason != "paused":
+            self.stopped(stop)
+        elif steps == self._slice:
+            self._slice = max(100, int(steps * min(2, SLICE_SECONDS / max(perf_counter() - began, 1e-6))))
+
+    def _publish(self) -> None:
+        assert self.debugger
+        self._stale = False
+        status, answers = self.debugger.status(), {}
+        if self._stop_place != (status.round, status.steps):
+            self._stop_reached, self._stop_text = None, ""
+        if status.outcome and status.warriors and not self._stop_reached:
+            self.stopped(Stop(status.outcome, steps=status.steps))
+        for key, query in self.watches.items():
+            try:
+                # A query may have been made for the battle before this one. Its dock will ask again.
+                with contextlib.suppress(ValueError, IndexError, Cancelled):
+                    answers[key] = query(self.debugger)
+            except Exception as fault:
+                self._tell(fault)
+        self._frame_wanted = False
+        state = (self._running, self._stop_reached, self._stop_text, self._revision, self.serial)
+        self._tell(Snapshot(status, self.debugger.match, *state, answers))
+
+    def _on_progress(self, fraction: float) -> None:
+        if self.cancel.is_set() or self.closing.is_set():
+            raise Cancelled
+        if perf_counter() >= self._report_at:
+            self._report_at = perf_counter() + REPORT_SECONDS
+            self._report(Busy("Replaying…", fraction))
+
+    def _report(self, busy: Busy | None) -> None:
+        self._busy = busy is not None
+        self._tell(busy)
