@@ -104,8 +104,9 @@ VIEW = (
     Row("map_legend", "Map &Legend", checkable=True),
     None,
     Row("signed_numbers", "&Signed Numbers", checkable=True),
-    Row("show_load_file", "Load File Beside Source", checkable=True),
-    Row("show_run_counts", "R&un Counts in Editor", checkable=True),
+    Row("show_load_file", "Load File Beside Source", "Ctrl+Shift+L", "view-split-vertical", checkable=True),
+    Row("show_run_counts", "R&un Counts in Editor", "", "fire", "How often each line has run", True),
+    Row("wrap_lines", "Wrap Long Lines in Editor", "Alt+Z", "wrap", checkable=True),
     None,
     Menu(
         "theme",

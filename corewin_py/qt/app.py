@@ -23,7 +23,9 @@ def run(files: Sequence[str], rules: Rules | None) -> int:
 
     sys.setswitchinterval(SWITCH_SECONDS)
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
-    application = QApplication(sys.argv[:1], applicationName=PRODUCT, desktopFileName="corewin")
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName(PRODUCT)
+    application.setDesktopFileName("corewin")
     window = Window()
     application.setWindowIcon(window.windowIcon())
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -25,7 +25,8 @@ MAX_WARNINGS = 3
 
 class Banner(QToolBar):
     def __init__(self, notices: Notices, theme: Theme) -> None:
-        super().__init__("Warnings", movable=False, objectName="warnings")
+        super().__init__("Warnings", movable=False)
+        self.setObjectName("warnings")
         self._theme = theme
         self._rows: dict[str, tuple[str, QFrame]] = {}
         body = QWidget()
@@ -54,10 +55,12 @@ class Banner(QToolBar):
         self._remove(topic)
         if len(self._rows) == MAX_WARNINGS:
             self._remove(next(iter(self._rows)))
-        frame = QFrame(objectName="banner")
+        frame = QFrame()
+        frame.setObjectName("banner")
         row = QHBoxLayout(frame)
         row.setContentsMargins(8, 3, 4, 3)
-        sign = QToolButton(icon=self._theme.icon("mdi6.alert-outline", "warning"))
+        sign = QToolButton()
+        sign.setIcon(self._theme.icon("mdi6.alert-outline", "warning"))
         sign.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         sign.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         row.addWidget(sign)
@@ -66,7 +69,9 @@ class Banner(QToolBar):
             button = QPushButton(menu_text(label))
             button.clicked.connect(partial(self._take_offer, topic, handler))
             row.addWidget(button)
-        close = QToolButton(icon=self._theme.icon("mdi6.close", "muted"), toolTip="Dismiss (Esc)")
+        close = QToolButton()
+        close.setIcon(self._theme.icon("mdi6.close", "muted"))
+        close.setToolTip("Dismiss (Esc)")
         close.setAccessibleName("Dismiss")
         close.clicked.connect(lambda: self._remove(topic))
         row.addWidget(close)

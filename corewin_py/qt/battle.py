@@ -50,7 +50,8 @@ class Battle(QObject):
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.paths, self.rules, self.match.rounds, self.match.seed, self.match.positions)
+        positions = None if self.match.positions is None else tuple(self.match.positions)
+        return Setup(self.paths, self.rules, self.match.rounds, self.match.seed, positions)
 
     @property
     def rules(self) -> Rules:
@@ -185,7 +186,8 @@ class Battle(QObject):
             names = [path.stem for path in faults]
             label += f" without {' and '.join(names) if len(names) < 3 else f'{len(names)} warriors'}"
             changes = changes | {"positions": None}
-        return label, partial(self.change, **changes | {"paths": paths, "rules": rules})
+        changes = changes | {"paths": paths, "rules": rules}
+        return label, partial(self.change, **changes)
 
     def _adopt(self, match: Match) -> None:
         self.match = match

@@ -65,8 +65,10 @@ class Dock(QDockWidget):
         self.raise_()
         if self.isFloating():
             self.activateWindow()
-        page = self._pages.currentWidget()
-        (page.focusProxy() or page.focusWidget() or page).setFocus()
+        page = self._pages.currentWidget() or self._pages
+        inner = (each for each in page.findChildren(QWidget) if _takes_focus(each))
+        target = page if _takes_focus(page) or page.focusProxy() else page.focusWidget() or next(inner, page)
+        target.setFocus()
 
     def _set_on_screen(self, on_screen: bool) -> None:
         if on_screen != self.on_screen:
@@ -77,6 +79,10 @@ class Dock(QDockWidget):
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         if self.on_screen and self._watch_key in snapshot.answers:
             self.paint_snapshot(snapshot, snapshot.answers[self._watch_key])
+
+
+def _takes_focus(widget: QWidget) -> bool:
+    return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and widget.isVisible() and widget.isEnabled()
 
 
 def _nothing(debugger: object) -> None:

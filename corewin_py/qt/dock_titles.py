@@ -22,7 +22,7 @@ class TitleBar(QWidget):
         self.fill = QAction(theme.icon("mdi6.arrow-expand", "muted"), "Fill Window or Go Back", self)
         self.fill.triggered.connect(lambda: docks.fill(dock))
         self.shut = QAction(theme.icon("mdi6.close", "muted"), "Close", self)
-        self.shut.triggered.connect(lambda: (docks.filled is dock and docks.fill(dock), dock.close()))
+        self.shut.triggered.connect(lambda: docks.close(dock))
         row = QHBoxLayout(self)
         row.setContentsMargins(7, 0, 1, 0)
         row.setSpacing(1)
@@ -44,7 +44,9 @@ class TitleBar(QWidget):
 
 
 def _button(action: QAction) -> QToolButton:
-    button = QToolButton(iconSize=QSize(14, 14), focusPolicy=Qt.FocusPolicy.NoFocus)
+    button = QToolButton()
+    button.setIconSize(QSize(14, 14))
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     button.setDefaultAction(action)
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     button.setAccessibleName(action.iconText())

@@ -57,10 +57,8 @@ class Engine(QObject):
     @property
     def idle(self) -> bool:
         """Whether nothing is queued, running or yet to be published."""
-        return self.has_published(self._sent) and not self._unanswered and not self.running
-
-    def has_published(self, serial: int) -> bool:
-        return self.snapshot is not None and self.snapshot.serial >= serial
+        published = self.snapshot.serial >= self._sent if self.snapshot else self._worker.debugger is None
+        return published and not self._unanswered and not self.running
 
     def send(self, command: Callable[[Debugger], T], then: Then[T] = None, failed: Failed = None) -> None:
         """Change something. A run goes on, and a snapshot follows."""

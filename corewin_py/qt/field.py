@@ -1,11 +1,34 @@
 """A form whose every field has a note beside it: what its value means, or what is wrong with it."""
 
+import re
 from collections.abc import Mapping
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
 
 from corewin_py.qt.plain import plain_label, tooltip
+from corewin_py.redcode import evaluate_text
+
+W = TypeVar("W", bound=QWidget)
+
+_GROUPED = re.compile(r"\d{1,3}([,\s_]\d{3})+")
+
+
+def read_number(text: str) -> int:
+    """Decimal, with or without separators, `$hex`, or a sum."""
+    text = text.strip()
+    try:
+        return evaluate_text(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text, {})
+    except ValueError:
+        raise ValueError("needs a whole number, such as 100 or $64") from None
+
+
+def named(widget: W, name: str, spoken: str = "") -> W:
+    """`spoken` is for screen readers, where the widget has no text of its own."""
+    widget.setObjectName(name)
+    widget.setAccessibleName(spoken)
+    return widget
 
 
 def set_note(label: QLabel, text: str, fault: bool) -> None:

@@ -72,6 +72,10 @@ class Docks(QObject):
         self._window.removeDockWidget(dock)
         dock.deleteLater()
 
+    def close(self, dock: Dock) -> None:
+        self._unfill()
+        dock.close()
+
     def fill(self, dock: Dock) -> None:
         """Give a dock the whole window, or if it has that, bring the others back."""
         was_filled = self.filled

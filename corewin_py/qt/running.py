@@ -30,6 +30,15 @@ MOVES: dict[str, Callable[[Debugger], object]] = {
 LARGEST_INPUT = 2**31 - 1  # for a spin box
 
 
+def run_to(debugger: Debugger, address: int | None, source: tuple[int, int] | None) -> Stop:
+    """Run flat out to an address, or to any copy of a (warrior, line), or to any halt before that."""
+    debugger.aim(address, source)
+    try:
+        return debugger.run()
+    finally:
+        debugger.aim()
+
+
 class Running(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -92,15 +101,7 @@ class Running(QObject):
     def _run_to_cursor(self) -> None:
         source = self._session.cursor.source
         address = None if source else self._session.cursor.address
-
-        def run(debugger: Debugger) -> Stop:
-            debugger.aim(address, source)
-            try:
-                return debugger.run()
-            finally:
-                debugger.aim()
-
-        self._engine.move(run)
+        self._engine.move(lambda debugger: run_to(debugger, address, source))
 
     def _go_to_cycle(self) -> None:
         if status := self._status:

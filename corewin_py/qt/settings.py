@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import platformdirs
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -42,7 +42,7 @@ class Settings(QObject):
         value = self._values.get(key)
         if isinstance(default, float) and type(value) is int:
             value = float(value)
-        return cast(T, value) if type(value) is type(default) else default
+        return value if type(value) is type(default) else default
 
     def set(self, key: str, value: object) -> None:
         text = json.dumps(value)

@@ -28,9 +28,10 @@ class SpeedControl(QWidget):
         super().__init__()
         self._engine = engine
         self._settings = settings
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, maximum=len(SPEEDS), pageStep=3, accessibleName="Speed"
-        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(len(SPEEDS))
+        self.slider.setPageStep(3)
+        self.slider.setAccessibleName("Speed")
         self.slider.setFixedWidth(150)
         keys = (actions[name].shortcut().toString() for name in ("slower", "faster"))
         self.slider.setToolTip("Instructions a second (slower: {}  faster: {})".format(*keys))
@@ -99,7 +100,8 @@ def summary(rules: Rules) -> str:
 
 class Toolbar(QToolBar):
     def __init__(self, actions: Actions, engine: Engine, battle: Battle, settings: Settings) -> None:
-        super().__init__("Toolbar", movable=False, objectName="toolbar", iconSize=QSize(20, 20))
+        super().__init__("Toolbar", movable=False, iconSize=QSize(20, 20))
+        self.setObjectName("toolbar")
         self.speed = SpeedControl(engine, actions, settings)
         self.preset = PresetBox(battle)
         for group in GROUPS:

@@ -43,9 +43,8 @@ def height_of(processes: np.typing.ArrayLike) -> np.typing.NDArray[np.float64]:
 
 def round_up(number: int, least: int) -> int:
     """The next of 1, 2, 5, 10, 20 and so on, so that an axis grows in a few jumps."""
-    return next(
-        end for power in range(19) for digit in (1, 2, 5) if (end := digit * 10**power) >= max(number, least)
-    )
+    ends = (digit * int(10**power) for power in range(19) for digit in (1, 2, 5))
+    return next(end for end in ends if end >= max(number, least))
 
 
 class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]

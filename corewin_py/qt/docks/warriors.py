@@ -181,7 +181,8 @@ class WarriorsDock(Dock):
 
 
 def _table(model: WarriorsModel) -> QTableView:
-    table = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+    table = QTableView(showGrid=False, wordWrap=False)
+    table.setTabKeyNavigation(False)
     table.setAccessibleName("Warriors")
     table.setModel(model)
     table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
