@@ -105,7 +105,7 @@ def _run(options: argparse.Namespace, rules: Rules) -> int:
         return 0
     # Even when nothing is played, a placement that cannot be is a bad command line.
     needs_match = rounds or options.permute or options.first_position is not None
-    match = _match(options, warriors, rules, max(rounds, 1)) if needs_match else None
+    match = _match(options, warriors, rules, rounds) if needs_match else None
     if not options.brief:
         print(terminal_text("".join(listing(warrior, rules) for warrior in warriors)), end="", flush=True)
     scores = [0] * len(warriors)

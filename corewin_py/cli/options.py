@@ -108,8 +108,9 @@ def rules_from(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
 
 def explain(error: ValueError) -> str:
     """The error's message, with the option that sets the field it names."""
-    if isinstance(error, RulesError) and error.field in _OPTIONS:
-        return f"{error.field} ({_OPTIONS[error.field]}) {error.reason}"
+    options = _OPTIONS | {"first_position": "-F", "permute": "-P"}
+    if isinstance(error, RulesError) and error.field in options:
+        return f"{error.field} ({options[error.field]}) {error.reason}"
     return str(error)
 
 

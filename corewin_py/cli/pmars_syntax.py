@@ -37,13 +37,15 @@ class _Reader:
                 return
             if word == "--":
                 self.arguments += [word, *words]
+            elif word in ("--seed", "--score"):  # joined, since the value may begin with a minus
+                self.arguments.append(f"{word}={_value(word, words)}")
             elif word in _DISPLAY_OPTIONS:
                 _value(word, words)
             elif count := re.fullmatch("([0-9]{1,9})-", word):
                 if int(count[1]) + self.arguments.count(STDIN) > MAX_WARRIORS:
                     raise ValueError(f"at most {MAX_WARRIORS:,} warriors fit in one core")
                 self.arguments += [STDIN] * int(count[1])
-            elif re.match("-[A-Za-z8@=]", word) and not re.fullmatch("-[0-9]{2,}", word):
+            elif re.match("-[A-Za-z8@=]", word):
                 self._group(word[1:], words, depth)
             else:
                 self.arguments.append(word)

@@ -5,15 +5,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from corewin_py.redcode.assembler import diagnose
+from corewin_py.redcode.advice import diagnose
+from corewin_py.redcode.budget import Budget
 from corewin_py.redcode.diagnostics import Diagnostic
 from corewin_py.redcode.names import Equ, Names
 from corewin_py.redcode.report import Fault, Refusal, Report
 from corewin_py.redcode.resolver import without_equs
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.stages import run_stages
-from corewin_py.redcode.tokens import WORD, spell
+from corewin_py.redcode.tokens import spell
 from corewin_py.redcode.warrior import Warrior
+
+# Of the limits on expansion, for finding the values of EQUs that the warrior may never use.
+_SHARE_FOR_VALUES = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +44,7 @@ class Analysis:
 
     @property
     def preset(self) -> str | None:
-        """A preset under which the source would assemble, if it does not and one is known."""
+        """A preset that one of the diagnostics recommends."""
         return next((each.preset for each in self.diagnostics if each.preset), None)
 
 
@@ -49,8 +53,9 @@ def analyse(
 ) -> Analysis:
     """Assemble without ever raising."""
     assembly = run_stages(text, rules, warriors, rounds)
-    warrior = None if assembly.report.errors else assembly.warrior(path)
-    return Analysis(warrior, tuple(diagnose(assembly, rules, warriors, rounds)), _symbols(assembly.names))
+    diagnostics = diagnose(assembly, rules, warriors, rounds)
+    warrior = None if assembly.report.errors else assembly.warrior(path, diagnostics)
+    return Analysis(warrior, tuple(diagnostics), _symbols(assembly.names))
 
 
 def _symbols(names: Names) -> dict[str, Symbol]:
@@ -58,7 +63,8 @@ def _symbols(names: Names) -> dict[str, Symbol]:
         name: Symbol(name, "label", label.token.line, label.token.column, label.offset)
         for name, label in names.labels.items()
     }
-    quiet = replace(names, report=Report(share=0.05), counters={})
+    unread = Report()
+    quiet = replace(names, report=unread, budget=Budget(unread, _SHARE_FOR_VALUES), counters={})
     texts: dict[int, str] = {}  # many names may share one long text
     for name, equ in names.equs.items():
         if id(equ.lines) not in texts:
@@ -72,8 +78,8 @@ def _symbols(names: Names) -> dict[str, Symbol]:
 
 def _value(equ: Equ, names: Names) -> int | None:
     with suppress(Fault, Refusal):
-        if names.report.text_left > 0:
+        if not names.report.errors:  # only a refusal is reported here
             tokens = without_equs([equ.token], names)
-            if tokens and all(token.kind is not WORD or token.text in names.constants for token in tokens):
+            if tokens and names.is_constant(tokens):
                 return names.value(tokens, 0)
     return None

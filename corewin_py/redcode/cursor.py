@@ -1,5 +1,7 @@
 """Reads lines token by token, putting EQUs, counters and CURLINE in place as it goes."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from corewin_py.redcode.limits import MAX_NESTING
@@ -8,6 +10,9 @@ from corewin_py.redcode.reader import Line
 from corewin_py.redcode.report import Fault
 from corewin_py.redcode.text import quoted
 from corewin_py.redcode.tokens import NUMBER, WORD, Token
+
+# After so many uses of EQUs, and each time their number doubles, see whether the rest can fit.
+_FIRST_FORECAST = 256
 
 
 class _Frame(NamedTuple):
@@ -33,12 +38,13 @@ class Cursor:
         self._report = names.report
         self._frame = _Frame(lines, None, ())
         self._row = -1
-        self._column = 0
+        self._column = self._uses = 0
         self._tokens: list[Token] = []
         self._spaced: bool | None = None  # of the name that the next token replaces
         self.source_line = Line(1, 1, [], 0)
         self.last_equ: Token | None = None  # the latest name replaced on this line
         self.curline: int | None = None
+        self.varies = False  # set when a counter or CURLINE is put in place
 
     @property
     def in_equ(self) -> bool:
@@ -97,8 +103,10 @@ class Cursor:
             if self._column + 1 < len(self._tokens) and self._tokens[self._column].text == "&":
                 token = self._concatenated(token)
             if token.text in self._names.counters:
+                self.varies = True
                 return token.becomes(NUMBER, f"{self._names.counters[token.text]:02}")
             if token.text == "CURLINE" and self.curline is not None:
+                self.varies = True
                 return token.becomes(NUMBER, str(self.curline))
             if token.text not in self._names.equs:
                 return token
@@ -125,7 +133,7 @@ class Cursor:
                 )
             parts.append(f"{self._names.counters[counter.text]:02}")
             self._column += 2
-            last = counter
+            self.varies, last = True, counter
         length = last.column + last.length - token.column if last.line == token.line else token.length
         return Token(WORD, "".join(parts), token.line, token.column, length, token.spaced)
 
@@ -135,25 +143,19 @@ class Cursor:
             raise Fault(token, f"the EQU {quoted(token.text)} refers to itself")
         if len(inside) == MAX_NESTING:
             raise self._report.refusal(token, f"EQUs are nested more than {MAX_NESTING} deep")
-        if not inside and (size := self._size(equ, {}, 0)) > self._report.text_left:
-            self._report.spend(token, text=size)
-        self._report.spend(token, text=equ.lines[0].size + 1)
+        self._names.budget.spend(token, text=equ.lines[0].size + 1)
+        self._uses += 1
+        if self._uses >= _FIRST_FORECAST and self._uses.bit_count() == 1:
+            self._names.budget.foresee(token, self._names.least_text(self._lines_to_come()))
         self._frame = _Frame(equ.lines, self.mark(), (*inside, token.text))
         self._row, self._column, self._tokens = 0, 0, equ.lines[0].tokens
         self._spaced = token.spaced
         self.last_equ = token
 
-    def _size(self, equ: Equ, known: dict[str, int], depth: int) -> int:
-        """The least that an EQU expands to, so that one that doubles at every level is refused at once."""
-        name = equ.token.text
-        if name not in known and depth < MAX_NESTING:
-            known[name] = 0
-            size = 0
-            for line in equ.lines:
-                words = [token.text for token in line.tokens if token.kind is WORD]
-                if any(word.upper() in ("FOR", "EQU", "END") for word in words):
-                    break  # what follows may never be expanded
-                inner = [self._names.equs[word] for word in words if word in self._names.equs]
-                size += line.size + sum([self._size(each, known, depth + 1) for each in inner])
-            known[name] = size
-        return known.get(name, 0)
+    def _lines_to_come(self) -> Iterator[Line]:
+        mark: Mark | None = self.mark()
+        while mark is not None:
+            lines = mark.frame.lines
+            yield Line(0, 0, lines[mark.row].tokens[mark.column :], 0)
+            yield from islice(lines, mark.row + 1, None)
+            mark = mark.frame.caller

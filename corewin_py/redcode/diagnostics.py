@@ -19,7 +19,7 @@ class Diagnostic:
     message: str
     severity: Severity = "error"
     length: int = 1
-    preset: str | None = None  # a preset under which the whole source would assemble
+    preset: str | None = None  # a preset under which the source assembles and this fault is gone
 
     def text(self, path: Path | str | None = None) -> str:
         """`file:line:column: error: message`, safe to print."""

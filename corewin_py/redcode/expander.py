@@ -1,6 +1,7 @@
 """Stage two: pMARS's first pass. Defines labels and EQUs, runs FOR loops and checks assertions."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import pairwise
 
 from corewin_py.redcode.cursor import Cursor, Mark
@@ -11,6 +12,9 @@ from corewin_py.redcode.report import Fault
 from corewin_py.redcode.text import quoted
 from corewin_py.redcode.tokens import NUMBER, WORD, Token, spell
 from corewin_py.redcode.warrior import SourceBreak
+
+# How far past the length limit a warrior is still read, for its true length and its other errors.
+_OVERHANG = 10_000
 
 
 @dataclass(slots=True)
@@ -36,18 +40,21 @@ class _Loop:
     counter: Token | None
     count: int
     body: Mark
+    repeats_outside: int  # the budget's, to go back to
     passes: int = 1
 
 
-def expand(lines: list[Line], names: Names) -> Expansion:
+def expand(lines: list[Line], names: Names, max_length: int) -> Expansion:
     """Go down to END, filling `names`. Raises Refusal past a limit."""
-    return _Expander(lines, names).run()
+    return _Expander(lines, names, max_length).run()
 
 
 class _Expander:
-    def __init__(self, lines: list[Line], names: Names) -> None:
+    def __init__(self, lines: list[Line], names: Names, max_length: int) -> None:
         self.names = names
+        self.max_length = max_length
         self.report = names.report
+        self.budget = names.budget
         self.cursor = Cursor(lines, names)
         self.result = Expansion([], [], 0)
         self.waiting: list[Token] = []
@@ -83,7 +90,7 @@ class _Expander:
         self.report.line = self.cursor.source_line
         if line and (self.loops or self.cursor.in_equ):
             place = line.directive or (line.tokens or self.cursor.source_line.tokens)[0]
-            self.report.spend(place, line.size, place.text.upper() != "ROF")
+            self.budget.spend(place, line.size, place.text.upper() != "ROF")
         return line
 
     def _statement(self) -> None:
@@ -126,6 +133,11 @@ class _Expander:
         statement = Statement(word, None, self.cursor.source_line, offset)
         self.result.statements.append(statement)
         if offset is not None:
+            if offset == self.max_length + _OVERHANG:
+                raise self.report.refusal(
+                    word,
+                    f"the warrior has more than {offset:,} instructions; the limit is {self.max_length:,}",
+                )
             self.result.length += 1
             if self.break_next or self.tracing:
                 self.result.breaks.append(SourceBreak(offset, self.movable))
@@ -146,25 +158,24 @@ class _Expander:
         elif token.kind is WORD:
             fault = Fault(token, f"{token.text} is predefined and cannot be a label or an EQU")
         elif words and token.text != ":":
-            index, fault = self._misspelt(words, token)
+            # In `mvo bomb, 1` and `mvo bomb-1`, the last word is already an operand.
+            after_operand = token.text == "," or (token.text in "+-*/" and not token.spaced)
+            index = max(0, len(words) - 1 - after_operand)
+            fault = self._not_an_opcode(words[index])
             del self.waiting[first + index :]
         else:
             fault = Fault(token, f"a label or an opcode is expected here, not {quoted(token.text)}")
         self._emit(token, self.result.length)
         raise fault
 
-    def _misspelt(self, words: list[Token], following: Token) -> tuple[int, Fault]:
-        """Which of the words that were taken as labels was meant as the opcode."""
-        last = len(words) - 1
-        for index in (last, last - 1) if last else (last,):
-            typed = words[index].text.upper()
-            for opcode in self.names.dialect.opcodes if len(typed) == 3 else ():
-                if sorted(typed) == sorted(opcode) or sum(map(str.__ne__, typed, opcode)) == 1:
-                    return index, Fault(
-                        words[index], f"'{words[index].text}' is not an opcode: {opcode}, perhaps?"
-                    )
-        index = max(0, last - (following.text == "," or (not following.spaced and following.text in "+-*/")))
-        return index, Fault(words[index], f"{quoted(words[index].text)} is not an opcode")
+    def _not_an_opcode(self, word: Token) -> Fault:
+        typed, opcodes = word.text.upper(), self.names.dialect.opcodes
+        close = [name for name in opcodes if sorted(name) == sorted(typed)] or get_close_matches(
+            typed, opcodes, 1
+        )
+        return Fault(
+            word, f"{quoted(word.text)} is not an opcode" + (f" ({close[0]}, perhaps?)" if close else "")
+        )
 
     def _equ(self, word: Token, open_equ: list[Line] | None) -> None:
         tokens = self.cursor.rest_as_written()
@@ -185,28 +196,42 @@ class _Expander:
         self._define_labels()
         if len(self.loops) == MAX_NESTING:
             raise self.report.refusal(word, f"FORs are nested more than {MAX_NESTING} deep")
-        try:
-            count = self._value(word, "FOR needs a count")
-        except Fault as fault:
-            self.report.error(fault.token, fault.message)
-            count = 1
+        count, steady = self._count(word)
         if count <= 0:
             self._forget_counter(counter)
             self._skip(word)
             return
-        self.report.spend(word, passes=count)
-        self.loops.append(_Loop(word, counter, count, self.cursor.mark()))
+        self.loops.append(_Loop(word, counter, count, self.cursor.mark(), self.budget.repeats))
+        self.budget.repeats = count * (self.budget.repeats if steady else 1)
+        self.budget.open_loop(word, count)
         if counter:
             self.names.counters[counter.text] = 1
+
+    def _count(self, word: Token) -> tuple[int, bool]:
+        """A FOR's count, and whether it will be the same in every pass of the loops around it."""
+        self.cursor.varies = False
+        try:
+            if not (tokens := self.cursor.rest()):
+                raise Fault(word, "FOR needs a count")
+            return self.names.value(tokens, self.result.length), self.names.is_constant(
+                tokens
+            ) and not self.cursor.varies
+        except Fault as fault:
+            self.report.error(fault.token, fault.message)
+            return 1, False
 
     def _rof(self, word: Token) -> None:
         if not self.loops:
             raise Fault(word, "this ROF has no FOR")
         loop = self.loops[-1]
+        if loop.passes == 1:
+            self.budget.foresee_loops(loop.word)
         if loop.passes == loop.count:
+            self.budget.repeats = loop.repeats_outside
             self._forget_counter(self.loops.pop().counter)
             return
         loop.passes += 1
+        self.budget.repeats = 0
         if loop.counter:
             self.names.counters[loop.counter.text] = loop.passes
         self.cursor.go_to(loop.body)
@@ -249,7 +274,9 @@ class _Expander:
 
     def _assert(self, word: Token, written: list[Token]) -> None:
         try:
-            holds = self._value(word, "it is empty", report_all=False)
+            if not (tokens := self.cursor.rest()):
+                raise Fault(word, "it is empty")
+            holds = self.names.value(tokens, self.result.length, report_all=False)
         except Fault as fault:
             self.report.warning(fault.token, f"this assertion cannot be read and is ignored: {fault.message}")
             return
@@ -261,11 +288,6 @@ class _Expander:
             self.report.rules_error(
                 place, f"the assertion {quoted(spell(written))} is false{f' ({values})' if values else ''}"
             )
-
-    def _value(self, word: Token, if_empty: str, *, report_all: bool = True) -> int:
-        if tokens := self.cursor.rest():
-            return self.names.value(tokens, self.result.length, report_all=report_all)
-        raise Fault(word, if_empty)
 
 
 def _is_prose(count: list[Token]) -> bool:

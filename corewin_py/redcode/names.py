@@ -1,10 +1,12 @@
 """The names that a source defines, and the value of an expression that uses them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from corewin_py.redcode.budget import Budget
 from corewin_py.redcode.dialect import PSEUDO_OPS, Dialect
 from corewin_py.redcode.expression import ExpressionError, evaluate_tokens
+from corewin_py.redcode.limits import MAX_NESTING
 from corewin_py.redcode.reader import Line
 from corewin_py.redcode.report import Fault, Report
 from corewin_py.redcode.shape import Shape
@@ -30,6 +32,7 @@ class Names:
     shape: Shape | None
     constants: dict[str, int]
     report: Report
+    budget: Budget
     labels: dict[str, Label] = field(default_factory=dict)
     equs: dict[str, Equ] = field(default_factory=dict)
     counters: dict[str, int] = field(default_factory=dict)  # of the FORs now open
@@ -39,6 +42,31 @@ class Names:
     def is_reserved(self, word: str) -> bool:
         word = word.upper()
         return word in self.dialect.opcodes or word in PSEUDO_OPS
+
+    def is_constant(self, tokens: Iterable[Token]) -> bool:
+        """Whether tokens that are free of EQUs have the same value everywhere."""
+        return all(token.kind is not WORD or token.text in self.constants for token in tokens)
+
+    def least_text(self, lines: Iterable[Line]) -> int:
+        """The least that the EQUs in some lines expand to, found without expanding them."""
+        known: dict[str, int] = {}
+
+        def within(lines: Iterable[Line], own_text: bool, depth: int) -> int:
+            size = 0
+            for line in lines:
+                words = [token.text for token in line.tokens if token.kind is WORD]
+                keywords = {"EQU", "FOR", "END"}.intersection(map(str.upper, words))
+                if keywords - {"EQU"}:
+                    break  # what follows may never be expanded
+                for name in () if keywords else words:
+                    if name in self.equs and name not in known and depth < MAX_NESTING:
+                        known[name] = 0
+                        known[name] = within(self.equs[name].lines, True, depth + 1)
+                    size += known.get(name, 0)
+                size += line.size * own_text
+            return size
+
+        return within(lines, False, 0)
 
     def value(self, tokens: Sequence[Token], here: int, *, report_all: bool = True) -> int:
         """Evaluate tokens that are free of EQUs, with labels relative to `here`.

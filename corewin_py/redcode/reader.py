@@ -39,7 +39,7 @@ class Source:
 
 def read(text: str, dialect: Dialect) -> Source:
     """Drop comments, mail headers and all outside the `;redcode` markers; join continued lines."""
-    rows = LINE_END.split(_INVISIBLE.sub(" ", text.replace("\0", "")))
+    rows = [row.replace("\0", "") for row in LINE_END.split(_INVISIBLE.sub(" ", text))]
     source = Source([])
     marked = False
     for number, pieces, comment in _joined(rows, _mail_header_length(rows)):

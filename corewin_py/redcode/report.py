@@ -1,7 +1,7 @@
-"""Collects one assembly's diagnostics, and keeps it within the limits on expansion."""
+"""Collects one assembly's diagnostics."""
 
 from corewin_py.redcode.diagnostics import Diagnostic, Severity
-from corewin_py.redcode.limits import MAX_ERRORS, MAX_EXPANSION, MAX_TEXT
+from corewin_py.redcode.limits import MAX_ERRORS
 from corewin_py.redcode.reader import Line
 from corewin_py.redcode.tokens import SYMBOL, Token
 
@@ -22,14 +22,10 @@ class Fault(Exception):
 
 
 class Report:
-    """`share` scales the limits on expansion down, for a trial that is not worth the whole of them."""
-
-    def __init__(self, share: float = 1.0) -> None:
+    def __init__(self) -> None:
         self.line: Line | None = None  # the line of the user's text that is being assembled
         self.errors = 0
         self.blames_rules = False  # whether other rules might remove an error
-        self.lines_left = self.passes_left = int(MAX_EXPANSION * share)
-        self.text_left = int(MAX_TEXT * share)
         self._found: dict[tuple[int, int, str], Diagnostic] = {}
 
     @property
@@ -49,21 +45,15 @@ class Report:
         self._add(token, message, "warning")
 
     def refusal(self, token: Token, message: str) -> Refusal:
+        self.line = None
         self.errors += self._add(token, message, "error")
         return Refusal()
 
-    def spend(self, token: Token, text: int = 0, lines: int = 0, passes: int = 0) -> None:
-        """Count what a macro makes."""
-        self.text_left -= text
-        self.lines_left -= lines
-        self.passes_left -= passes
-        if self.text_left < 0:
-            raise self.refusal(
-                token, f"macros expand to more than the limit of {MAX_TEXT // 2**20} MB of text"
-            )
-        if self.lines_left < 0 or self.passes_left < 0:
-            what = "lines" if self.lines_left < 0 else "loop passes"
-            raise self.refusal(token, f"macros expand to more than the limit of {MAX_EXPANSION:,} {what}")
+    def aside(self, token: Token, message: str) -> None:
+        """A warning about a place other than the line being assembled."""
+        line, self.line = self.line, None
+        self.warning(token, message)
+        self.line = line
 
     def _add(self, token: Token, message: str, severity: Severity) -> bool:
         key = (token.line, token.column, message)
@@ -73,9 +63,3 @@ class Report:
             message += f" (in an EQU used on line {self.line.number})"
         self._found[key] = Diagnostic(token.line, token.column, message, severity, token.length)
         return True
-
-    def aside(self, token: Token, message: str) -> None:
-        """A warning about a place other than the line being assembled."""
-        line, self.line = self.line, None
-        self.warning(token, message)
-        self.line = line

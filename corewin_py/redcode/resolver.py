@@ -45,6 +45,9 @@ class Program:
 def resolve(statements: list[Statement], names: Names, core_size: int) -> Program:
     """Statements with errors are reported and left out. Raises Refusal past a limit."""
     program = Program()
+    lines = (Line(0, 0, statement.operands or [], 0) for statement in statements)
+    if names.equs and statements:
+        names.budget.foresee(statements[0].word, names.least_text(lines))
     for statement in statements:
         if statement.operands is None:
             continue

@@ -1,11 +1,13 @@
 """One run of the assembler's stages: read, expand, resolve, check."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corewin_py.redcode.budget import Budget
 from corewin_py.redcode.checker import check
+from corewin_py.redcode.diagnostics import Diagnostic
 from corewin_py.redcode.dialect import dialect_of
 from corewin_py.redcode.expander import Expansion, expand
 from corewin_py.redcode.files import LINE_END, TOO_LARGE
@@ -17,9 +19,6 @@ from corewin_py.redcode.report import FILE_START, Refusal, Report
 from corewin_py.redcode.resolver import Program, resolve
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.warrior import Warrior
-
-# How far past the length limit operands are still read for their errors.
-_OVERHANG = 1000
 
 
 @dataclass
@@ -37,7 +36,7 @@ class Assembly:
     def report(self) -> Report:
         return self.names.report
 
-    def warrior(self, path: Path | None) -> Warrior:
+    def warrior(self, path: Path | None, warnings: Sequence[Diagnostic]) -> Warrior:
         """The result of an assembly without errors."""
         code = self.program.code
         labels: dict[int, list[str]] = {}
@@ -48,7 +47,7 @@ class Assembly:
             author=self.source.author,
             start=self._start(),
             instructions=tuple(each.instruction for each in code),
-            warnings=tuple(self.report.diagnostics),
+            warnings=tuple(warnings),
             pin=self.program.pin,
             source=LINE_END.sub("\n", self.text),
             path=path,
@@ -75,18 +74,15 @@ def run_stages(
     share: float = 1.0,
 ) -> Assembly:
     """Never raises: all faults are in the report. `labels` are offsets defined beforehand."""
-    dialect, report = dialect_of(rules), Report(share)
-    names = Names(dialect, rules.shape, rules.constants(warriors, rounds), report)
+    dialect, report = dialect_of(rules), Report()
+    names = Names(dialect, rules.shape, rules.constants(warriors, rounds), report, Budget(report, share))
     names.labels = {name: Label(FILE_START, offset) for name, offset in (labels or {}).items()}
     assembly = Assembly(text, rules.core_size, names)
     with suppress(Refusal):
         if len(text) > MAX_TEXT:
             raise report.refusal(FILE_START, TOO_LARGE)
         assembly.source = read(text, dialect)
-        assembly.expansion = expansion = expand(assembly.source.lines, names)
-        statements = expansion.statements
-        if expansion.length > rules.max_length + _OVERHANG:
-            statements = [each for each in statements if (each.offset or 0) < rules.max_length + _OVERHANG]
-        assembly.program = resolve(statements, names, rules.core_size)
-        check(expansion, assembly.program, rules, dialect, report)
+        assembly.expansion = expand(assembly.source.lines, names, rules.max_length)
+        assembly.program = resolve(assembly.expansion.statements, names, rules.core_size)
+        check(assembly.expansion, assembly.program, rules, dialect, report)
     return assembly

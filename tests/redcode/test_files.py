@@ -1,0 +1,58 @@
+"""A warrior as people save it assembles as the clean one does, and saves back as it came."""
+
+import pytest
+
+from corewin_py import AssemblyError, Rules, assemble, assemble_file
+from corewin_py.redcode import read_source
+
+CLEAN = ";name Café\n;author Zoë\nstep equ 4\ntop add #step, \\\n bomb ; à côté\n jmp top\nbomb dat #0\n"
+MAIL = "From zoe Mon Jan  1 1996\nFrom: Zoe <zoe@example.org>\nSubject: my warrior, for\n the hill\n\n"
+
+SAVED = {
+    "UTF-8": CLEAN.encode(),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16 LE": ("\ufeff" + CLEAN.replace("\n", "\r\n")).encode("utf-16-le"),
+    "UTF-16 BE": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "CR": CLEAN.replace("\n", "\r").encode(),
+    "no last line end": CLEAN.rstrip().encode(),
+    "no-break spaces": CLEAN.replace(" ", "\xa0").encode(),
+    "no-break spaces in Windows": CLEAN.replace(" ", "\xa0").encode("cp1252"),
+    "zero-width spaces": CLEAN.replace("top", "top\u200b").encode(),
+    "Ctrl-Z": CLEAN.encode() + b"\x1a left over!",
+    "NUL padding": CLEAN.encode() + b"\0" * 40,
+    "form feed": CLEAN.replace("step equ", "\fstep equ").encode(),
+    "a long line": CLEAN.replace("equ", "equ" + " " * 5000).encode(),
+    "mail headers": (MAIL + CLEAN).encode(),
+    "mail with prose": (MAIL + "Here it is, at the end.\n;redcode\n" + CLEAN + "end\n-- \nZoe").encode(),
+}
+
+
+@pytest.mark.parametrize("data", SAVED.values(), ids=SAVED)
+def test_saved_form(data, tmp_path):
+    path = tmp_path / "saved.red"
+    path.write_bytes(data)
+    warrior = assemble_file(path, Rules())
+    assert warrior.instructions == assemble(CLEAN, Rules()).instructions
+    assert (warrior.name, warrior.author, warrior.warnings) == ("Café", "Zoë", ())
+    source = read_source(path)
+    assert source.encode(source.text) == data
+
+
+def test_text_with_any_line_ends_keeps_its_line_numbers():
+    warrior = assemble("\ufeffnop 0\r\n\rnop 1\n", Rules())
+    assert warrior.lines == (1, 3)
+
+
+def test_labels_are_not_taken_for_mail_headers():
+    assert len(assemble("From: mov @To, <To\nTo: dat 0\n\njmp From", Rules()).instructions) == 3
+
+
+@pytest.mark.parametrize(
+    ("data", "says"), [(b"", "no instructions"), (b";" * (4 * 2**20 + 1), "4 MB")], ids=["empty", "large"]
+)
+def test_unusable_file(data, says, tmp_path):
+    path = tmp_path / "bad.red"
+    path.write_bytes(data)
+    with pytest.raises(AssemblyError, match=rf"bad\.red:1:1: error: .*{says}"):
+        assemble_file(path, Rules())
