@@ -1,0 +1,1 @@
+"""The Redcode editor, and all that keeps its text from being lost."""

@@ -1,0 +1,75 @@
+"""A source file's bytes: read whole, and written all or nothing."""
+
+import errno
+import hashlib
+from dataclasses import dataclass, replace
+from io import BytesIO
+from pathlib import Path
+
+from PySide6.QtCore import QIODevice, QSaveFile
+
+from corewin_py.qt.editor.lines import follow_lines
+from corewin_py.redcode import SourceFile, bundled_paths
+from corewin_py.redcode.files import LINE_END, read_stream
+from corewin_py.redcode.limits import MAX_TEXT
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A file as it was last read or written."""
+
+    source: SourceFile
+    data: bytes
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    def with_text(self, text: str) -> "Stored":
+        """Other text in the same form. Raises UnicodeEncodeError if the encoding lacks a character."""
+        if text == self.source.text:
+            return self
+        ends = LINE_END.findall(self.data.decode(self.source.encoding, "replace"))
+        if len(set(ends)) < 2:
+            return Stored(replace(self.source, text=text), self.source.encode(text))
+        # Mixed line ends: each old line keeps its own.
+        old_of = {new: old for old, new in follow_lines(self.source.text, text).items() if old <= len(ends)}
+        *lines, last = text.split("\n")
+        mixed = ""
+        for number, line in enumerate(lines, 1):
+            end = ends[old_of[number] - 1] if number in old_of else self.source.newline
+            mixed += line + ("\r" if not line and mixed.endswith("\r") else end)  # CR, LF would be one end
+        return Stored(
+            replace(self.source, text=text), replace(self.source, newline="\n").encode(mixed + last)
+        )
+
+    def as_utf8(self) -> "Stored":
+        source = replace(self.source, encoding="utf_8")
+        return Stored(source, source.encode(source.text))
+
+
+NOTHING = Stored(SourceFile(""), b"")
+
+
+def read_file(path: Path) -> Stored:
+    """Raises OSError, also for a file that is too large or is not text."""
+    with path.open("rb") as stream:
+        data = stream.read(MAX_TEXT + 1)
+    return Stored(read_stream(BytesIO(data), str(path)), data)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Raises OSError, and then the old file is as it was."""
+    file = QSaveFile(str(path))
+    # An error in flushing is only reported if flush is called by itself.
+    if not (file.open(QIODevice.OpenModeFlag.WriteOnly) and file.write(data) == len(data) and file.flush()):
+        raise OSError(errno.EIO, file.errorString(), str(path))
+    if not file.commit():
+        raise OSError(errno.EIO, file.errorString(), str(path))
+
+
+def is_bundled(path: Path) -> bool:
+    """Whether a file is, or would be, among the warriors that come with the program."""
+    return path.is_absolute() and any(
+        path.parent == each.resolve().parent for each in bundled_paths().values()
+    )

@@ -1,0 +1,51 @@
+"""Keeps the open tabs and the battle in step."""
+
+from pathlib import Path
+
+from corewin_py.qt.battle import Battle
+from corewin_py.qt.editor.buffer import Buffer
+from corewin_py.qt.editor.buffers import Buffers
+from corewin_py.qt.editor.dock import EditorDock
+from corewin_py.qt.editor.files import Files
+from corewin_py.qt.notices import Notices
+
+_MOST_TABS = 12  # opened unasked; in a larger melee the rest open when they are wanted
+
+
+class Roster:
+    """A warrior that joins the battle gets a tab, which leaves with it unless it has been edited."""
+
+    def __init__(
+        self, dock: EditorDock, buffers: Buffers, files: Files, battle: Battle, notices: Notices
+    ) -> None:
+        self._dock, self._buffers, self._files = dock, buffers, files
+        self._battle, self._notices = battle, notices
+        self._paths: tuple[Path, ...] = ()
+        self._unasked: set[Buffer] = set()
+        battle.text_of = self._text_of
+        battle.changed.connect(self.follow)
+        buffers.edited.connect(self._unasked.discard)
+        buffers.removed.connect(self._unasked.discard)
+
+    def follow(self) -> None:
+        paths, before = self._battle.paths, self._paths
+        self._paths = paths
+        for left in [each for each in self._unasked if each.path not in paths and not each.unsaved]:
+            self._buffers.remove(left)
+        joined = [path for path in paths[:_MOST_TABS] if path not in before and not self._buffers.find(path)]
+        opened = [buffer for path in joined if (buffer := self._files.open(path))]
+        self._unasked.update(opened)
+        if opened and not (self._dock.page and self._dock.page.buffer.unsaved):
+            self._dock.turn_to(opened[0])
+
+    def take_outside_edit(self, buffer: Buffer) -> None:
+        """Core follows too, but only while there is no position in the round to lose."""
+        engine, pages = self._dock.engine, self._dock.pages
+        at_start = engine.snapshot and not engine.snapshot.status.steps and not engine.running
+        if at_start and [page.buffer for page in pages if page.reload_due] == [buffer]:
+            self._battle.reload()
+        self._notices.say(f"{buffer.path.name} was changed by another program, and has been read again.")
+
+    def _text_of(self, path: Path) -> str | None:
+        buffer = self._buffers.find(path)
+        return buffer.text if buffer and (buffer.unsaved or buffer.untitled) else None

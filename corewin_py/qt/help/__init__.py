@@ -1,0 +1,1 @@
+"""Help: the keys, and the Redcode reference that the editor's hover shares."""

@@ -1,0 +1,75 @@
+"""Every key of the window, read from the action table."""
+
+from collections.abc import Iterator
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QHeaderView,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from corewin_py.qt.action_table import MENUS, Menu, Row
+from corewin_py.qt.actions import Actions
+from corewin_py.qt.editor.controls import field
+
+# These belong to the text area, and so are not actions.
+_EDITOR_KEYS = (
+    ("Next or Previous File", "Ctrl+Tab, Ctrl+Shift+Tab"),
+    ("Indent or Unindent", "Tab, Shift+Tab"),
+    ("Take the Completion", "Tab"),
+    ("Go to Definition", "Ctrl+click"),
+    ("Toggle Breakpoint", "Click in the gutter"),
+    ("Track This Instruction", "Shift+click in the gutter"),
+)
+
+
+def _rows(menu: Menu) -> Iterator[Row]:
+    for item in menu.items:
+        if isinstance(item, Menu):
+            yield from _rows(item)
+        elif item:
+            yield item
+
+
+class Keys(QDialog):
+    def __init__(self, parent: QWidget, actions: Actions) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Keys")
+        self.resize(480, 600)
+        self.query = field("Search for a command or a key", clearable=True)
+        self.tree = QTreeWidget()
+        self.tree.setAccessibleName("Keys")
+        self.tree.setRootIsDecorated(False)
+        self.tree.setItemsExpandable(False)
+        self.tree.setHeaderLabels(["Command", "Key"])
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        column = QVBoxLayout(self)
+        column.addWidget(self.query)
+        column.addWidget(self.tree)
+        self._groups: dict[str, list[tuple[str, str]]] = {}
+        for menu in MENUS:
+            self._groups[menu.text.replace("&", "")] = [
+                (row.text.replace("&", "").removesuffix("…"), key)
+                for row in _rows(menu)
+                if actions[row.name].isVisible()
+                and (key := actions[row.name].shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+            ]
+        self._groups["In the editor"] = list(_EDITOR_KEYS)
+        self.query.textChanged.connect(self._fill)
+        self._fill()
+
+    def _fill(self) -> None:
+        self.tree.clear()
+        wanted = self.query.text().strip().lower()
+        bold = self.tree.font()
+        bold.setBold(True)
+        for title, keys in self._groups.items():
+            if found := [pair for pair in keys if wanted in " ".join((title, *pair)).lower()]:
+                group = QTreeWidgetItem(self.tree, [title])
+                group.setFont(0, bold)
+                group.addChildren([QTreeWidgetItem(list(pair)) for pair in found])
+        self.tree.expandAll()
