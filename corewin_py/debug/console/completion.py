@@ -1,0 +1,46 @@
+"""What a half-typed word could become."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable
+
+from corewin_py.debug.console.breaking import KEYWORDS
+from corewin_py.debug.console.commands import COMMANDS, find
+from corewin_py.debug.stop import HALTS
+from corewin_py.redcode import Rules, bundled_paths
+from corewin_py.redcode.dialect import words
+
+_NAMES = tuple(command.name for command in COMMANDS)
+_OWN_WORDS = {"break": (*KEYWORDS, *HALTS), "delete": ("all", *HALTS), "seek": ("cycle", "round")}
+
+
+def complete(line: str, rules: Rules, labels: Iterable[str]) -> tuple[int, list[str]]:
+    """Where the word being typed starts in `line`, and what could stand in its place."""
+    first, blank, rest = line.lstrip().partition(" ")
+    if not blank:
+        opcodes = [opcode.lower() for opcode in words(rules).opcodes]
+        return len(line) - len(first), _starting(first.lower(), [*_NAMES, *opcodes])
+    try:
+        name = find(first).name
+    except ValueError:
+        name = ""
+    if name in ("load", "write"):
+        stem = rest.lstrip()
+        bundled = _starting(stem, bundled_paths()) if name == "load" else []
+        return len(line) - len(stem), _files(stem) + bundled
+    stem = re.split(r"\W", rest)[-1]
+    choices = _NAMES if name == "help" else (*labels, "pc", *rules.constants(), *_OWN_WORDS.get(name, ()))
+    return len(line) - len(stem), _starting(stem, choices)
+
+
+def _starting(stem: str, choices: Iterable[str]) -> list[str]:
+    return sorted({choice for choice in choices if choice.startswith(stem)})
+
+
+def _files(stem: str) -> list[str]:
+    if "\0" in stem:
+        return []
+    # Plain strings, since a Path would tidy away what was typed.
+    found = glob.glob(glob.escape(os.path.expanduser(stem)) + "*")  # noqa: PTH111, PTH207
+    return sorted(path + os.sep * os.path.isdir(path) for path in found)  # noqa: PTH112

@@ -1,0 +1,80 @@
+"""The debugger's values in words, the same in the console and in the window. Warriors count from 1."""
+
+from dataclasses import dataclass
+
+from corewin_py.debug.provenance import HistoryEntry, SourceLine
+from corewin_py.debug.spec import EVENTS, BreakpointState, Settings
+from corewin_py.debug.views import Status
+from corewin_py.redcode import Instruction, format_address
+
+EVENT_NAMES = dict(zip(EVENTS, ("Execute", "Write", "Inc/dec", "Compare", "Read"), strict=True))
+HALT_NAMES = {
+    "process_death": "a process dies",
+    "warrior_death": "a warrior dies",
+    "enemy_write": "an enemy writes into a warrior",
+    "pspace_store": "P-space is stored to",
+}
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def kind_of(settings: Settings) -> str:
+    return "tracking" if settings.tracking else "movable" if settings.movable else "fixed"
+
+
+@dataclass(frozen=True)
+class Phrases:
+    status: Status
+
+    def address(self, address: int) -> str:
+        return format_address(address, self.status.core_size, self.status.shape)
+
+    def span(self, first: int, count: int) -> str:
+        return self.address(first) + (f" to {self.address(first + count - 1)}" if count > 1 else "")
+
+    def instruction(self, instruction: Instruction) -> str:
+        return instruction.text(self.status.core_size, shape=self.status.shape)
+
+    def warrior(self, index: int) -> str:
+        """Its name, with its number when the name alone would not tell it from another."""
+        warriors = self.status.warriors
+        if index >= len(warriors):
+            return f"warrior {index + 1}"
+        name = warriors[index].name
+        return name if sum(each.name == name for each in warriors) == 1 else f"{name} ({index + 1})"
+
+    def line(self, source: SourceLine) -> str:
+        return f"{self.warrior(source.warrior)}, line {source.line}"
+
+    def source(self, source: SourceLine) -> str:
+        """The line and its code, without the comment."""
+        return f"{self.line(source)}: {' '.join(source.text.partition(';')[0].split())}"
+
+    def change(self, entry: HistoryEntry) -> str:
+        """What was done to a cell, and by whom."""
+        if entry.warrior is None:
+            return entry.event
+        if entry.writer is None:
+            return f"{entry.event} with {self.warrior(entry.warrior)}"
+        return f"{entry.event} by {self.warrior(entry.warrior)} from {self.address(entry.writer)}"
+
+    def conditions(self, settings: Settings) -> str:
+        """When a breakpoint is hit: "Write or B == 0, if CYCLE > 9, by Imp"."""
+        events = [name for event, name in EVENT_NAMES.items() if event in settings.events]
+        parts = [" or ".join(events + ([f"Test {settings.test}"] if settings.test else []))]
+        if settings.condition:
+            parts.append(f"if {settings.condition}")
+        if settings.warrior is not None:
+            parts.append(f"by {self.warrior(settings.warrior)}")
+        return ", ".join(parts)
+
+    def halts(self, settings: Settings) -> str:
+        if settings.frequency == 0:
+            return "never"
+        return "every hit" if settings.frequency == 1 else f"every {settings.frequency:,} hits"
+
+    def where(self, state: BreakpointState) -> str:
+        span = self.span(state.address, state.count)
+        return span if state.source is None else f"{span} ({self.line(state.source)})"

@@ -1,0 +1,1 @@
+"""The breakpoint manager, the Edit Breakpoint dialog, and the actions that set breakpoints."""
