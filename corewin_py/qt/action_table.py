@@ -172,6 +172,9 @@ BREAKPOINTS = (
 TOURNAMENT = (
     Row("new_tournament", "&New Tournament…", "Ctrl+T", "trophy-outline"),
     Row("challenge", "Play This &Match", "Ctrl+Shift+T", tip="Play many rounds between these warriors"),
+    Row(
+        "run_again", "Play &Again", "Ctrl+Alt+R", "replay", "Play the last tournament again, with your edits"
+    ),
     None,
     Row("pause_tournament", "&Pause Tournament"),
     Row("cancel_tournament", "&Cancel Tournament"),

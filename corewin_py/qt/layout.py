@@ -17,6 +17,7 @@ COLUMNS = (
     (38, {"map": 76, "timeline": 24}),
     (32, {"views": 50}),
 )
+PLACES = (*(place for _, places in COLUMNS for place in places), "bottom")
 BOTTOM_SHARE = 0.25
 # Raise this when the default layout changes so much that saved ones should be let go.
 VERSION = 1
@@ -41,7 +42,8 @@ class Docks(QObject):
 
     @property
     def all(self) -> list[Dock]:
-        return list(self._places)
+        """In reading order."""
+        return [dock for place in PLACES for dock in self._in(place)]
 
     def find(self, name: str) -> Dock:
         return {dock.objectName(): dock for dock in self._places}[name]

@@ -1,0 +1,42 @@
+"""Memory, threads and widgets over a long run of random actions. Each column should level off.
+
+    python tests/benchmarks/bench_soak.py [BATCHES] [SEED]
+
+After each batch the window goes back to the same battle and layout, so that the rows can be compared.
+"""
+
+import gc
+import sys
+import threading
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+import psutil
+from PySide6.QtCore import QObject
+from support.bench_home import open_window, settle
+from support.monkey import Monkey
+
+BATCH = 2000
+
+
+def main(batches=15, seed=1):
+    print(f"{'actions':>8} {'MB':>7} {'threads':>8} {'Qt objects':>11} {'Python objects':>15}")
+    with open_window("paper", "scanner") as window:
+        monkey = Monkey(window, seed)
+        for batch in range(1, batches + 1):
+            monkey.play(BATCH)
+            window.session.actions["cancel_tournament"].trigger()
+            window.session.docks.reset()
+            window.start(["paper", "scanner"])
+            settle(window)
+            gc.collect()
+            megabytes = psutil.Process().memory_info().rss / 2**20
+            counts = threading.active_count(), len(window.findChildren(QObject)), len(gc.get_objects())
+            print("{:8,} {:7.0f} {:8} {:11,} {:15,}".format(batch * BATCH, megabytes, *counts), flush=True)
+        if window.faults.path.exists():
+            sys.exit(window.faults.path.read_text())
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,79 @@
+"""The window flat out, with four core views and a tracked paper: frames a second, and the longest stall.
+
+    QT_QPA_PLATFORM=xcb xvfb-run -a -s "-screen 0 1366x768x24" python tests/benchmarks/bench_window.py [SECONDS]
+
+A frame is a snapshot after which the window was painted. A stall is the time between two ticks of a 1 ms timer.
+A round that ends is followed at once by the next, so loading rounds is part of what is measured.
+"""
+
+import sys
+from itertools import pairwise
+from pathlib import Path
+from time import perf_counter
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from support.bench_home import open_window, settle, wait
+
+from corewin_py.redcode import Rules
+
+SIZES = (8000, 1_000_000, 10_000_000)
+CORE_VIEWS = 4
+
+
+class Frames(QObject):
+    def __init__(self, window):
+        super().__init__(window)
+        self.count = self.steps = 0
+        self._fresh = False
+        self._last = (0, 0)
+        window.session.engine.published.connect(self._note)
+        window.installEventFilter(self)
+
+    def _note(self, snapshot):
+        status, (round, steps) = snapshot.status, self._last
+        self.steps += status.steps - (steps if status.round == round else 0)
+        self._last, self._fresh = (status.round, status.steps), True
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.UpdateRequest and self._fresh:
+            self.count, self._fresh = self.count + 1, False
+        return False
+
+
+def measure(size, seconds):
+    with open_window("paper", "paper", rules=Rules(size, max_cycles=10**9)) as window:
+        session = window.session
+        while sum(dock.objectName().startswith("coreview") for dock in session.docks.all) < CORE_VIEWS:
+            session.actions["new_core_view"].trigger()
+        paper = session.battle.warriors[0]
+        silk = next(
+            index for index, line in enumerate(paper.instructions) if line.opcode.name == "MOV" and line.b > 1
+        )
+        session.engine.send(lambda debugger: debugger.track(debugger.positions[0] + silk))
+        session.engine.set_speed(None)
+        settle(window)
+        frames, ticks = Frames(window), []
+        ticker = QTimer(window, interval=1, timerType=Qt.TimerType.PreciseTimer)
+        ticker.timeout.connect(lambda: ticks.append(perf_counter()))
+        ticker.timeout.connect(lambda: session.engine.running or session.actions["run"].trigger())
+        ticker.start()
+        wait(seconds)
+        ticker.stop()
+        session.engine.pause()
+        copies = []
+        session.engine.ask(lambda debugger: debugger.breakpoints[0].state().places, copies.append)
+        settle(window)
+        stalls = sorted(1000 * (after - before) for before, after in pairwise(ticks))
+        took = ticks[-1] - ticks[0]
+        print(
+            f"{size:>12,} {frames.count / took:9.1f} {stalls[-1]:9.1f} {stalls[len(stalls) * 99 // 100]:9.1f}"
+            f" {frames.steps / took:14,.0f} {copies[0]:9,}"
+        )
+
+
+if __name__ == "__main__":
+    print(f"{'cells':>12} {'frames/s':>9} {'stall ms':>9} {'99% ms':>9} {'steps/s':>14} {'tracked':>9}")
+    for size in SIZES:
+        measure(size, float(sys.argv[1]) if sys.argv[1:] else 10)

@@ -1,0 +1,136 @@
+"""Random but repeatable use of the whole window."""
+
+import random
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QPlainTextEdit
+
+from corewin_py.redcode import Rules
+
+WARRIORS = ("imp", "dwarf", "paper", "scanner", "stone", "clear", "vampire", "switcher", "nano", "tiny")
+RULES = (Rules(), Rules(), Rules(max_cycles=3000), Rules.preset("tiny"), Rules.preset("nano"), Rules(55_440))
+LINES = ("dat 0, 0", "mov 0, 1", "spl 0", "jmp -1", "mov.i }1, >2", "nonsense here", "")
+KEYS = [Qt.Key[f"Key_{name}"] for name in "Up Down Left Right PageDown Home End Return Escape Delete".split()]
+# These leave the window, or write files of the user's choosing.
+SPARED = {"quit", "save", "save_all"}
+# Restyling every widget takes as long as a hundred other moves.
+SELDOM = {"theme_system", "theme_light", "theme_dark", "new_workspace", "reset_layout", "new_core_view"}
+MOVES = ("run", "step", "step_cycle", "back", "back_cycle", "restart", "next_round", "run_back", "reload")
+
+
+class Monkey:
+    def __init__(self, window, seed):
+        self.window, self.session = window, window.session
+        self.random = random.Random(seed)
+        self.names = [row.name for row in self.session.actions.rows if row.name not in SPARED]
+        self.weights = [0.1 if name in SELDOM else 1 for name in self.names]
+        self.kinds = {
+            self.move: 24,
+            self.any_action: 20,
+            self.seek: 8,
+            self.point: 8,
+            self.edit_core: 6,
+            self.click_somewhere: 10,
+            self.press_a_key: 6,
+            self.edit_source: 3,
+            self.change_warriors: 3,
+            self.change_rules: 1,
+            self.change_speed: 3,
+            self.disturb_a_dock: 5,
+        }
+        # Some dialogs block whatever opened them until they are answered.
+        self.doorman = QTimer(window, interval=2)
+        self.doorman.timeout.connect(self.leave_dialogs)
+
+    def play(self, moves):
+        self.doorman.start()
+        for _ in range(moves):
+            self.random.choices(list(self.kinds), self.kinds.values())[0]()
+            QCoreApplication.processEvents()
+            self.leave_dialogs()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.doorman.stop()
+        self.session.engine.pause()
+
+    def leave_dialogs(self):
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QInputDialog):
+            dialog.setIntValue(self.random.randrange(50))
+            dialog.accept()
+        elif isinstance(dialog, QDialog):
+            dialog.reject()
+
+    def move(self):
+        self.session.actions[self.random.choice(MOVES)].trigger()
+
+    def any_action(self):
+        self.session.actions[self.random.choices(self.names, self.weights)[0]].trigger()
+
+    def seek(self):
+        steps = int(10 ** self.random.uniform(0, 5))
+        self.session.engine.move(lambda debugger: debugger.seek(steps))
+
+    def point(self):
+        snapshot = self.session.engine.snapshot
+        near = self.random.choice([0, *(warrior.position for warrior in snapshot.status.warriors)])
+        address = (near + self.random.randrange(12)) % snapshot.status.core_size
+        self.session.cursor.select(address, self.random.choice((1, 1, 3)))
+        self.session.cursor.show_address.emit(address)
+
+    def edit_core(self):
+        address, line = self.session.cursor.address or 0, self.random.choice(LINES)
+        edits = (
+            lambda debugger: debugger.set_cell(address, line),
+            lambda debugger: debugger.add_process(0, address),
+            lambda debugger: debugger.kill_process(0, 0),
+            lambda debugger: debugger.set_pspace(0, 1, address),
+        )
+        self.session.engine.send(self.random.choice(edits))
+
+    def click_somewhere(self):
+        if docks := [dock for dock in self.session.docks.all if dock.on_screen]:
+            area = self.random.choice(docks).widget()
+            point = QPoint(self.random.randint(0, area.width()), self.random.randint(0, area.height()))
+            if target := area.childAt(point):
+                use = self.random.choice((QTest.mouseClick, QTest.mouseClick, QTest.mouseDClick))
+                use(target, Qt.MouseButton.LeftButton, pos=target.mapFrom(area, point))
+
+    def press_a_key(self):
+        key = self.random.choice(KEYS)
+        if focus := QApplication.focusWidget():
+            QTest.keyClick(focus, key)
+
+    def edit_source(self):
+        line = self.random.choice(LINES)
+        for editor in self.session.docks.find("editor").findChildren(QPlainTextEdit):
+            if editor.isVisible() and not editor.isReadOnly():
+                editor.undo() if editor.document().isUndoAvailable() else editor.appendPlainText(line)
+
+    def change_warriors(self):
+        battle = self.session.battle
+        if len(battle.paths) > self.random.randrange(1, 4):
+            battle.remove(self.random.randrange(len(battle.paths)))
+        else:
+            battle.add([self.random.choice(WARRIORS)])
+
+    def change_rules(self):
+        battle, rules = self.session.battle, self.random.choice(RULES)
+        battle.change(rules=rules, paths=battle.sort_out(battle.paths, rules)[0], rounds=20)
+
+    def change_speed(self):
+        slider = self.window.toolbar.speed.slider
+        slider.setValue(self.random.randrange(2 * slider.maximum()))
+
+    def disturb_a_dock(self):
+        dock = self.random.choice(self.session.docks.all)
+        ways = (
+            dock.reveal,
+            dock.reveal,
+            dock.reveal,
+            dock.close,
+            lambda: dock.setFloating(not dock.isFloating()),
+        )
+        self.random.choice(ways)()
