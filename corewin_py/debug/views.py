@@ -59,7 +59,10 @@ class Status:
 
 @dataclass(frozen=True)
 class CellView:
-    """`owner` loaded or last wrote the cell; `labels` and `source` are those of its origin."""
+    """`owner` loaded or last wrote the cell; `labels` and `source` are those of its origin.
+
+    In a volume, `headings` are the distinct ones of the processes that stand on it.
+    """
 
     address: int
     instruction: Instruction
@@ -68,6 +71,7 @@ class CellView:
     source: SourceLine | None
     processes: int
     breakpoints: tuple[int, ...]
+    headings: tuple[str, ...] = ()
 
 
 class Marker(IntFlag):
@@ -117,7 +121,10 @@ class Change:
 
 @dataclass(frozen=True)
 class Preview:
-    """What the next instruction will do. A pointer is None unless its operand is indirect."""
+    """What the next instruction will do. A pointer is None unless its operand is indirect.
+
+    `stores` is the index and the value of a store to P-space.
+    """
 
     warrior: int
     address: int
@@ -129,6 +136,7 @@ class Preview:
     changes: tuple[Change, ...]
     goes_to: tuple[int, ...]
     death: str | None
+    stores: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)

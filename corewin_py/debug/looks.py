@@ -1,0 +1,203 @@
+"""Reading the present state of a round into the values that views paint."""
+
+from collections import Counter
+from itertools import compress
+
+import numpy as np
+
+from corewin_py.debug.breakpoints import BreakpointTable
+from corewin_py.debug.provenance import Origin, Write
+from corewin_py.debug.sources import Sources
+from corewin_py.debug.views import (
+    BodyCell,
+    CellView,
+    Census,
+    Hit,
+    Hits,
+    LineActivity,
+    Status,
+    WarriorStatus,
+)
+from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.kernel.words import ADDRESS_MASK, HEADING_SHIFT, step_of, warrior_of
+from corewin_py.mars.machine import decode
+from corewin_py.mars.probe import in_order
+from corewin_py.mars.probed import ProbedRound
+
+_HEADINGS = ("+x", "-x", "+y", "-y", "+z", "-z")
+
+
+def outcome(played: ProbedRound) -> str | None:
+    if not played.over or not played.warriors:
+        return None
+    if played.clock["alive"] >= played.clock["fewest"]:
+        return "draw"
+    return "win" if played.clock["alive"] else "dead"
+
+
+def status_byte(played: ProbedRound) -> int | None:
+    return None if played.machine.status is None else int(played.machine.status[0])
+
+
+def status(played: ProbedRound, furthest: int) -> Status:
+    positions = played.positions + (0,) * len(played.warriors)
+    warriors = tuple(
+        WarriorStatus(
+            each.name, each.author, positions[w], len(each.instructions), count, next_address(played, w)
+        )
+        for w, (each, count) in enumerate(zip(played.warriors, played.counts().tolist(), strict=True))
+    )
+    return Status(
+        round=played.index,
+        rounds=max(played.match.rounds, played.index + 1),
+        steps=played.steps,
+        cycle=played.cycle,
+        max_cycles=played.rules.max_cycles,
+        core_size=played.size,
+        shape=played.rules.shape,
+        turn=played.turn,
+        outcome=outcome(played),
+        status_byte=status_byte(played),
+        furthest=furthest,
+        warriors=warriors,
+    )
+
+
+def processes(played: ProbedRound, warrior: int, first: int = 0, count: int | None = None) -> Array:
+    return (played.queue(warrior, first, count) & ADDRESS_MASK).astype(np.int64)
+
+
+def headings(played: ProbedRound, warrior: int, first: int, count: int | None) -> tuple[str, ...]:
+    return tuple(_HEADINGS[each] for each in (played.queue(warrior, first, count) >> HEADING_SHIFT).tolist())
+
+
+def next_address(played: ProbedRound, warrior: int) -> int | None:
+    head, tail = played.battle.queues[warrior].item()
+    row = played.battle.processes[warrior]
+    return int(row[head % len(row)]) & ADDRESS_MASK if head < tail else None
+
+
+def pspace(played: ProbedRound, warrior: int, first: int, count: int | None) -> list[int]:
+    m = played.machine
+    values: list[int] = m.pspace[m.shared[warrior], : played.rules.pspace_size][first:][:count].tolist()
+    if values and first == 0:
+        values[0] = int(m.pspace[warrior, 0])
+    return values
+
+
+def cells(table: BreakpointTable, first: int, count: int) -> tuple[CellView, ...]:
+    played, sources = table.played, table.sources
+    addresses = (first + np.arange(count)) % played.size
+    standing = np.zeros(min(count, played.size), np.int64)
+    facing = np.zeros((len(standing), len(_HEADINGS)), np.bool_)
+    for warrior in range(len(played.warriors)):
+        queue = played.queue(warrior).astype(np.int64)
+        offsets = (queue & ADDRESS_MASK) - first
+        offsets += (offsets < 0) * played.size
+        here = np.flatnonzero(offsets < len(standing))
+        standing += np.bincount(offsets[here], minlength=len(standing))
+        facing[offsets[here], queue[here] >> HEADING_SHIFT] = played.rules.shape is not None
+    records = played.probe.provenance[addresses]
+    columns = (
+        addresses,
+        played.machine.core[addresses],
+        records["write"],
+        records["origin"],
+        records["stand"],
+    )
+    views = []
+    for row, (address, cell, write, number, stand) in enumerate(
+        zip(*(c.tolist() for c in columns), strict=True)
+    ):
+        origin = sources.origin(number)
+        views.append(
+            CellView(
+                address=address,
+                instruction=decode(*cell),
+                owner=warrior_of(write) if write else None,
+                labels=sources.labels(origin),
+                source=sources.line(origin),
+                processes=int(standing[row % played.size]),
+                breakpoints=tuple(each.id for each in table.at(address)) if stand else (),
+                headings=tuple(compress(_HEADINGS, facing[row % played.size].tolist())),
+            )
+        )
+    return tuple(views)
+
+
+def last_write(played: ProbedRound, sources: Sources, address: int) -> Write | None:
+    records = played.probe.provenance
+    stamp, writer = int(records["write"][address]), int(records["writer"][address])
+    if not step_of(stamp):
+        return None
+    line = sources.line(sources.origin(int(records["writer_origin"][address])))
+    return Write(warrior_of(stamp), step_of(stamp), writer, line)
+
+
+def line_activity(played: ProbedRound, sources: Sources, warrior: int) -> LineActivity:
+    numbers, lines, origins = (
+        sources.numbers(warrior),
+        played.warriors[warrior].lines,
+        played.probe.provenance["origin"],
+    )
+
+    def by_line(counts: Array) -> dict[int, int]:
+        totals = Counter[int]()
+        for index in np.flatnonzero(counts[numbers]).tolist():
+            totals[lines[index]] += int(counts[numbers][index])
+        return dict(totals)
+
+    standing = np.zeros(len(played.probe.runs), np.int64)
+    for each in range(len(played.warriors)):
+        standing += np.bincount(origins[processes(played, each)], minlength=len(standing))
+    address = next_address(played, warrior)
+    origin = None if address is None else sources.origin_at(address)
+    next_line = lines[origin.index] if origin and origin.warrior == warrior else None
+    return LineActivity(next_line, by_line(standing), by_line(played.probe.runs["count"]))
+
+
+def body(played: ProbedRound, sources: Sources, warrior: int) -> tuple[BodyCell, ...]:
+    numbers = sources.numbers(warrior)
+    last_runs = played.probe.runs["step"][numbers].tolist()
+    addresses = [sources.address(Origin(warrior, index)) for index in range(len(last_runs))]
+    records = played.probe.provenance[addresses]
+    columns = (played.machine.core[addresses], records["write"], records["origin"])
+    return tuple(
+        BodyCell(
+            address=addresses[index],
+            loaded=played.loaded(numbers.start - 1 + index),
+            now=decode(*cell),
+            writer=warrior_of(write) if step_of(write) else None,
+            step=step_of(write),
+            origin=sources.origin(number),
+            replaced=number != numbers.start + index,
+            last_run=last_runs[index] or None,
+        )
+        for index, (cell, write, number) in enumerate(zip(*(c.tolist() for c in columns), strict=True))
+    )
+
+
+def census(played: ProbedRound, warrior: int) -> Census:
+    addresses, records = processes(played, warrior), played.probe.provenance
+    numbers, writes = records["origin"][addresses].astype(np.int64), records["write"][addresses]
+    authors = played.probe.authors[numbers]
+    indexes = np.where(numbers > 0, numbers - 1 - played.code.firsts[authors], -1)
+    return Census(addresses, authors, indexes, np.where(step_of(writes) > 0, warrior_of(writes), -1))
+
+
+def hits(played: ProbedRound, sources: Sources) -> Hits:
+    entries = in_order(played.probe.hit_log, int(played.ledger["hits"])).tolist()
+    recent = tuple(
+        Hit(
+            step_of(stamp),
+            warrior_of(stamp),
+            victim,
+            writer,
+            sources.origin(origin),
+            target,
+            decode(*cells[:3]),
+            decode(*cells[3:]),
+        )
+        for stamp, _, victim, target, writer, origin, *cells in entries
+    )
+    return Hits(played.probe.hit_counts.copy(), recent)

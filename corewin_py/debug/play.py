@@ -1,0 +1,30 @@
+"""Playing a match from Python, with every round a call away from the debugger."""
+
+from collections.abc import Sequence
+
+from corewin_py.debug.debugger import Debugger
+from corewin_py.mars.match import Match
+from corewin_py.mars.play import Arena
+from corewin_py.mars.results import MatchResult
+from corewin_py.redcode import Rules, Warrior
+
+
+class PlayedMatch(MatchResult):
+    def debug(self, index: int) -> Debugger:
+        """A debugger at the start of one of the rounds."""
+        return Debugger.of(self.match, range(self.match.rounds)[index])
+
+
+def play(
+    warriors: Sequence[Warrior],
+    rules: Rules,
+    rounds: int = 1,
+    *,
+    seed: int | None = None,
+    first_position: int | None = None,
+    permute: bool = False,
+    threads: int | None = None,
+) -> PlayedMatch:
+    """Play a match. `first_position` is pMARS's -F and `permute` its -P. Threads never change the result."""
+    match = Match(warriors, rules, rounds, seed=seed, first_position=first_position, permute=permute)
+    return PlayedMatch(match, Arena(match, threads).play(rounds))

@@ -1,0 +1,68 @@
+"""From cells back to the source text, and from the source text to cells."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from corewin_py.debug.provenance import Origin, SourceLine
+from corewin_py.mars.probed import ProbedRound
+from corewin_py.redcode import Warrior
+from corewin_py.redcode.shape import to_number, to_point
+
+
+class Sources:
+    """The loaded instructions of one round. The kernel numbers them from 1, in the order of the warriors."""
+
+    def __init__(self, played: ProbedRound) -> None:
+        self._played = played
+        self.warriors: Sequence[Warrior] = played.warriors
+        self._texts = [warrior.source.split("\n") for warrior in self.warriors]
+
+    def origin(self, number: int) -> Origin | None:
+        if not number:
+            return None
+        warrior = int(self._played.probe.authors[number])
+        return Origin(warrior, number - self.numbers(warrior).start)
+
+    def origin_at(self, address: int) -> Origin | None:
+        return self.origin(int(self._played.probe.provenance["origin"][address]))
+
+    def numbers(self, warrior: int) -> slice:
+        """The kernel's numbers for a warrior's instructions."""
+        firsts = self._played.code.firsts
+        return slice(int(firsts[warrior]) + 1, int(firsts[warrior + 1]) + 1)
+
+    def line(self, origin: Origin | None) -> SourceLine | None:
+        if origin is None:
+            return None
+        line = self.warriors[origin.warrior].lines[origin.index]
+        return SourceLine(origin.warrior, line, self._texts[origin.warrior][line - 1].strip())
+
+    def labels(self, origin: Origin | None) -> tuple[str, ...]:
+        return () if origin is None else self.warriors[origin.warrior].labels[origin.index]
+
+    def indexes(self, warrior: int, line: int) -> list[int]:
+        """The instructions that a line makes: more than one in a FOR block."""
+        return [index for index, made_by in enumerate(self.warriors[warrior].lines) if made_by == line]
+
+    def address(self, origin: Origin) -> int:
+        """Where an instruction was loaded."""
+        position, shape = self._played.positions[origin.warrior], self._played.rules.shape
+        if shape is None:
+            return (position + origin.index) % self._played.size
+        x, y, z = to_point(position, shape)
+        return to_number((x + origin.index, y, z), shape)
+
+    @cached_property
+    def loaded(self) -> dict[int, Origin]:
+        origins = (
+            Origin(w, i) for w, each in enumerate(self.warriors) for i in range(len(each.instructions))
+        )
+        return {self.address(origin): origin for origin in origins}
+
+    def label_addresses(self, preferred: int | None) -> dict[str, int]:
+        """Where each label was loaded. Of equal labels, the preferred warrior's or else the first's."""
+        addresses: dict[str, int] = {}
+        for address, origin in sorted(self.loaded.items(), key=lambda item: item[1].warrior != preferred):
+            for label in self.labels(origin):
+                addresses.setdefault(label, address)
+        return addresses

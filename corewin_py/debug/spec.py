@@ -1,0 +1,100 @@
+"""What a breakpoint is set to, and immutable reports of it."""
+
+from dataclasses import dataclass
+
+from corewin_py.debug.provenance import SourceLine
+from corewin_py.mars.bytecode import compile_expression
+from corewin_py.redcode import Rules
+
+EVENTS = ("execute", "write", "incdec", "compare", "read")
+MAX_FREQUENCY = 2**62
+# Every address of a range has a record of its own.
+MAX_RANGE = 2**20
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Any one of `events`, or `test` coming true, is a hit if `condition` holds and `warrior` did it."""
+
+    events: frozenset[str] = frozenset({"execute"})
+    frequency: int = 1
+    movable: bool = False
+    test: str | None = None
+    condition: str | None = None
+    warrior: int | None = None
+    enabled: bool = True
+
+    def __post_init__(self) -> None:
+        events = {self.events} if isinstance(self.events, str) else self.events
+        object.__setattr__(self, "events", frozenset(events))
+        for field in ("test", "condition"):
+            object.__setattr__(self, field, (getattr(self, field) or "").strip() or None)
+
+    @property
+    def plain(self) -> bool:
+        """Whether this is what a click sets: a halt before every execution."""
+        return self == Settings(movable=self.movable, enabled=self.enabled)
+
+    @property
+    def tracking(self) -> bool:
+        return self.movable and self.frequency == 0
+
+    def check(self, rules: Rules) -> dict[str, str]:
+        """What is wrong, by field."""
+        faults = {}
+        if unknown := self.events - set(EVENTS):
+            faults["events"] = f"{min(map(repr, unknown))} is not one of {', '.join(EVENTS)}"
+        elif not self.events and self.test is None:
+            faults["events"] = "a breakpoint needs an event or a test"
+        if not isinstance(self.frequency, int) or not 0 <= self.frequency <= MAX_FREQUENCY:
+            faults["frequency"] = "the frequency is a whole number from 0, which never halts, to 2^62"
+        if self.warrior is not None and self.warrior < 0:
+            faults["warrior"] = "there is no such warrior"
+        for field, text in (("test", self.test), ("condition", self.condition)):
+            try:
+                if text is not None:
+                    compile_expression(text, rules.constants(), rules.shape, condition=field == "condition")
+            except ValueError as error:
+                faults[field] = str(error)
+        return faults
+
+
+@dataclass(frozen=True)
+class BreakpointState:
+    """It was set on `count` cells from `address`, and now stands at `places` addresses."""
+
+    id: int
+    settings: Settings
+    address: int
+    count: int
+    source: SourceLine | None
+    hits: int
+    copies: int
+    places: int
+    from_directive: bool
+
+
+@dataclass(frozen=True)
+class Place:
+    """An address at which a breakpoint stands. For a copy: when, from where, and by whom it was made."""
+
+    address: int
+    hits: int
+    step: int | None
+    copied_from: int | None
+    warrior: int | None
+    writer: int | None
+
+
+@dataclass(frozen=True)
+class SavedBreakpoint:
+    """A breakpoint apart from any round.
+
+    It stands on runs of `addresses`, each (first, count), and on `lines`, each (warrior, line, n) for the
+    nth instruction that the line makes. One set in the `gutter` stands on all that its line makes.
+    """
+
+    settings: Settings
+    addresses: tuple[tuple[int, int], ...] = ()
+    lines: tuple[tuple[int, int, int], ...] = ()
+    gutter: bool = False

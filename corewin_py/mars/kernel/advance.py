@@ -1,0 +1,119 @@
+"""The debugger's ways into the kernel."""
+
+from corewin_py.mars.kernel import words as w
+from corewin_py.mars.kernel.address import address_of, move_on
+from corewin_py.mars.kernel.clock import is_over, steps_until, tick
+from corewin_py.mars.kernel.execute import Effect, execute
+from corewin_py.mars.kernel.hits import Actor, list_due
+from corewin_py.mars.kernel.jit import at, inline, wide
+from corewin_py.mars.kernel.layout import (
+    CHART_DENSITY,
+    CHORE_CYCLES,
+    Array,
+    Battle,
+    Code,
+    Ending,
+    Halting,
+    Machine,
+    Probe,
+    Record,
+)
+from corewin_py.mars.kernel.load import load, record_results
+from corewin_py.mars.kernel.queues import lacks_room, only_imps, slot
+from corewin_py.mars.kernel.stands import has_spare_stands
+from corewin_py.mars.kernel.stretch import run_stretch
+from corewin_py.mars.kernel.trace import Trace, summarise
+
+_unpack = inline(w.unpack)
+
+
+def begin(m: Machine, battle: Battle, probe: Probe, code: Code, positions: Array, first_mover: int) -> None:
+    """Load a round, into records that are all zero."""
+    load(m, battle, code, positions, first_mover)
+    for warrior in range(len(positions)):
+        address, stamp = wide(positions[warrior]), warrior << w.WARRIOR_SHIFT | w.LOADED
+        for index in range(code.firsts[warrior], code.firsts[warrior + 1]):
+            record = probe.provenance[address]
+            record.touch = record.write = stamp
+            record.origin, probe.residents[address] = index + 1, warrior + 1
+            if len(probe.summary):
+                summarise(probe.summary, m.size, address, stamp)
+            address = move_on(address, m.size, m.volume)
+
+
+def conclude(pspace: Array, battle: Battle) -> None:
+    record_results(pspace, battle)
+
+
+def advance(m: Machine, battle: Battle, probe: Probe, step: int, cycle: int, early_draw: bool) -> int:
+    """Run until a step, the start of a cycle, or a halt. The halts of the step reached are left listed."""
+    clock, control = battle.clock[0], probe.control[0]
+    control.halts = 0
+    if lacks_room(m, battle, CHORE_CYCLES) or not has_spare_stands(probe):
+        return Ending.NEEDS_ROOM.value
+    ending = _ending(clock, step, cycle)
+    if ending:
+        _list_next_halts(m, battle, probe)
+    while not ending:
+        next_sample = _sample(battle, probe)
+        chores = min((clock.cycle // CHORE_CYCLES + 1) * CHORE_CYCLES, next_sample, cycle)
+        ran, died = run_stretch(m, battle, probe, min(step - clock.steps, steps_until(clock, chores)))
+        tick(battle, ran, died)
+        _list_next_halts(m, battle, probe)
+        ending = _ending(clock, step, cycle)
+        at_chores = clock.turn == 0 and clock.cycle % CHORE_CYCLES == 0
+        if at_chores and early_draw and ending != Ending.OVER and only_imps(m, battle):
+            ending = Ending.EARLY_DRAW.value
+        if control.halts and not ending:
+            if control.mode == Halting.STOP:
+                ending = Ending.HALT.value
+            else:
+                control.last_halt, control.halts = clock.steps, 0
+        if not ending and (
+            (at_chores and lacks_room(m, battle, CHORE_CYCLES)) or not has_spare_stands(probe)
+        ):
+            ending = Ending.NEEDS_ROOM.value
+    _sample(battle, probe)
+    return ending
+
+
+def rehearse(m: Machine, probe: Probe, warrior: int, process: int) -> Effect:
+    """Run one instruction, leaving queues and counts alone. The caller undoes it from the notes."""
+    pc = address_of(process, m.volume)
+    listening = pc >= 0  # A variable, so that this shares the debugger's specialisation of `execute`.
+    trace = Trace(
+        probe.control, probe.provenance, probe.summary, wide(0), pc, wide(0), wide(0), listening, listening
+    )
+    opcode, modifier, a_mode, b_mode = _unpack(wide(m.core[pc].word))
+    return execute(opcode, modifier, a_mode, b_mode, m, trace, warrior, process)
+
+
+@inline
+def _ending(clock: Record, step: int, cycle: int) -> int:
+    if is_over(clock):
+        return Ending.OVER.value
+    return Ending.LIMIT.value if clock.steps >= step or clock.cycle >= cycle else 0
+
+
+@inline
+def _list_next_halts(m: Machine, battle: Battle, probe: Probe) -> None:
+    clock = battle.clock[0]
+    if probe.control[0].halts_before and not is_over(clock):
+        warrior = wide(battle.order[clock.turn])
+        queue = battle.processes[warrior]
+        pc = address_of(wide(queue[slot(queue, battle.queues[warrior].head)]), m.volume)
+        list_due(m, battle, probe, Actor(warrior, pc, wide(clock.steps + 1)))
+
+
+@inline
+def _sample(battle: Battle, probe: Probe) -> int:
+    """Chart the processes if this is a moment for it. Returns the cycle of the next such moment."""
+    clock = battle.clock[0]
+    cycle, shift = wide(clock.cycle), 0
+    while cycle >> shift >= 2 * CHART_DENSITY:
+        shift += 1
+    if clock.turn == 0 and cycle >> shift << shift == cycle:
+        row = probe.chart[at((cycle >> shift) + shift * CHART_DENSITY)]
+        for warrior in range(len(row)):
+            row[warrior] = battle.queues[warrior].tail - battle.queues[warrior].head
+    return (cycle >> shift) + 1 << shift

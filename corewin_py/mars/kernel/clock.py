@@ -1,0 +1,42 @@
+"""Whose turn it is, and how long a round lasts."""
+
+from corewin_py.mars.kernel.jit import inline
+from corewin_py.mars.kernel.layout import Battle, Record
+
+
+@inline
+def is_over(clock: Record) -> bool:
+    return bool((clock.budget <= 0) | (clock.alive < clock.fewest))
+
+
+@inline
+def steps_until(clock: Record, cycle: int) -> int:
+    """The instructions left before a cycle starts or the round ends, if no warrior dies meanwhile."""
+    return min(clock.budget, (cycle - clock.cycle) * clock.alive - clock.turn)  # type: ignore[no-any-return]
+
+
+@inline
+def cycle_of(clock: Record, steps: int) -> int:
+    """The cycle at a step that the clock has not been moved on to yet."""
+    return clock.cycle + (clock.turn + steps - clock.steps) // clock.alive  # type: ignore[no-any-return]
+
+
+@inline
+def tick(battle: Battle, ran: int, died: bool) -> None:
+    """Move the clock on by so many instructions, the last of which may have been a warrior's last."""
+    clock = battle.clock[0]
+    turns = clock.turn + ran - died
+    clock.cycle += turns // clock.alive
+    clock.turn = turns % clock.alive
+    clock.steps += ran
+    clock.budget -= ran - died
+    if died:
+        # pMARS's sum for taking the dead warrior's share out of the budget.
+        clock.budget -= 2 + (clock.budget - 1) // clock.alive
+        clock.alive -= 1
+        clock.last_death = clock.cycle
+        for turn in range(clock.turn, clock.alive):
+            battle.order[turn] = battle.order[turn + 1]
+        if clock.turn == clock.alive:
+            clock.turn = 0
+            clock.cycle += 1

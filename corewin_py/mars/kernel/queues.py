@@ -1,0 +1,78 @@
+"""Process queues: a turn, and the test for an early draw."""
+
+from corewin_py.mars.kernel import words as w
+from corewin_py.mars.kernel.address import address_of, move_on, reach
+from corewin_py.mars.kernel.execute import execute
+from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
+from corewin_py.mars.kernel.layout import Array, Battle, Machine
+from corewin_py.mars.kernel.trace import Trace
+
+_MOV_I = w.pack(w.MOV, w.WHOLE, w.IMMEDIATE, w.DIRECT)
+_IMP = w.pack(w.MOV, w.WHOLE, w.DIRECT, w.DIRECT)
+
+
+@inline
+def slot(queue: Array, position: int) -> int:
+    return at(position & len(queue) - 1)
+
+
+@inline
+def take_turn(
+    opcode: int,
+    modifier: int,
+    a_mode: int,
+    b_mode: int,
+    m: Machine,
+    trace: Trace | None,
+    warrior: int,
+    process: int,
+    queue: Array,
+    head: int,
+    tail: int,
+) -> tuple[int, int, int]:
+    """Run a process just taken from its queue. Returns the new tail, the A-source and the B-target."""
+    effect = execute(opcode, modifier, a_mode, b_mode, m, trace, warrior, process)
+    if (opcode != w.DAT) & ((opcode != w.DIV) & (opcode != w.MOD) | (effect.onward != w.NOWHERE)):
+        queue[slot(queue, tail)] = effect.onward
+        tail += 1
+    if opcode == w.SPL:
+        # There is always a spare slot, and a store costs less than a branch.
+        queue[slot(queue, tail)] = effect.child
+        tail += tail - head < m.max_processes
+    return tail, effect.a.source, effect.b.target
+
+
+@subroutine
+def lacks_room(m: Machine, battle: Battle, cycles: int) -> bool:
+    """Whether a queue might overflow within so many cycles."""
+    capacity = battle.processes.shape[1]
+    if capacity <= m.max_processes:
+        for warrior in range(len(battle.queues)):
+            if battle.queues[warrior].tail - battle.queues[warrior].head + cycles >= capacity:
+                return True
+    return False
+
+
+@subroutine
+def only_imps(m: Machine, battle: Battle) -> bool:
+    """Whether every process stands on an imp. Imps write only imps, so then none can ever die."""
+    # All the heads first: one warrior's thousands of imps are not worth a look while the other has none.
+    for depth in (1, m.max_processes):
+        for turn in range(battle.clock[0].alive):
+            warrior = at(battle.order[turn])
+            queue, ends = battle.processes[warrior], battle.queues[warrior]
+            for position in range(ends.head, min(ends.tail, ends.head + depth)):
+                if not _is_imp(m, wide(queue[slot(queue, position)])):
+                    return False
+    return bool(battle.clock[0].alive >= 2)
+
+
+@inline
+def _is_imp(m: Machine, process: int) -> bool:
+    pc = address_of(process, m.volume)
+    cell = m.core[at(pc)]
+    code = wide(cell.word) & w.CODE_MASK
+    if cell.b != 1 or not (code == _MOV_I or (code == _IMP and cell.a == 0)):
+        return False
+    target = reach(pc, wide(cell.b), m.size, m.limits, m.volume, True)
+    return target == address_of(move_on(process, m.size, m.volume), m.volume)

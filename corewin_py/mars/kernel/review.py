@@ -1,0 +1,93 @@
+"""The debugger's rarer work after an instruction: going through its notes, and recording a death."""
+
+from corewin_py.mars.kernel import words as w
+from corewin_py.mars.kernel.clock import cycle_of
+from corewin_py.mars.kernel.hits import Actor, match_events, signal
+from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
+from corewin_py.mars.kernel.layout import Battle, Cause, Machine, Probe, Record, Signal
+from corewin_py.mars.kernel.trace import is_enemy
+
+
+@inline
+def stamp_of(actor: Actor) -> int:
+    return actor.step << w.STEP_SHIFT | actor.warrior << w.WARRIOR_SHIFT
+
+
+@subroutine
+def review_notes(m: Machine, battle: Battle, probe: Probe, actor: Actor) -> None:
+    """Deal once with each cell that the instruction touched."""
+    control = probe.control[0]
+    for first in range(control.notes):
+        address = wide(control.address[first])
+        if control.event[first] == w.STORED:
+            signal(probe, Signal.PSPACE_STORE.value, actor.warrior, address)
+        if not w.READ <= control.event[first] <= w.WRITTEN:
+            continue
+        events = 0
+        for note in range(first, control.notes):
+            if control.address[note] == address and control.event[note] != w.STORED:
+                events |= 1 << control.event[note]
+                control.event[note] = 0
+        cell = m.core[at(address)]
+        changed = (cell.word ^ control.word[first]) & w.CODE_MASK != 0
+        changed |= (cell.a != control.a[first]) | (cell.b != control.b[first])
+        if events >> w.INCREMENTED:
+            _review_change(m, battle, probe, actor, first)
+        match_events(m, battle, probe, actor, address, events, changed)
+    control.notes = 0
+
+
+@inline
+def _review_change(m: Machine, battle: Battle, probe: Probe, actor: Actor, note: int) -> None:
+    control, ledger = probe.control[0], probe.ledger[0]
+    address = wide(control.address[note])
+    if address == control.spy:
+        _log(m, battle, probe, actor, note, probe.history[control.history % len(probe.history)])
+        control.history += 1
+    resident = wide(probe.residents[at(address)]) - 1
+    if resident >= 0 and resident != actor.warrior:
+        signal(probe, Signal.ENEMY_WRITE.value, actor.warrior, address)
+    if not is_enemy(control.write[note], stamp_of(actor)):
+        return
+    if not ledger.contact_step:
+        ledger.contact_step, ledger.contact_warrior = actor.step, actor.warrior
+        ledger.contact_cycle = cycle_of(battle.clock[0], actor.step - 1)
+    if control.log_hits:
+        entry = probe.hit_log[ledger.hits % len(probe.hit_log)]
+        _log(m, battle, probe, actor, note, entry)
+        probe.hit_counts[actor.warrior, entry.victim] += 1
+        ledger.hits += 1
+
+
+@inline
+def _log(m: Machine, battle: Battle, probe: Probe, actor: Actor, note: int, entry: Record) -> None:
+    control = probe.control[0]
+    entry.target = control.address[note]
+    entry.stamp = probe.provenance[entry.target].write
+    entry.cycle = cycle_of(battle.clock[0], actor.step - 1)
+    entry.victim = control.write[note] >> w.WARRIOR_SHIFT & w.WARRIOR_MASK
+    entry.writer, entry.origin = actor.pc, probe.provenance[at(actor.pc)].origin
+    entry.old_word, entry.old_a, entry.old_b = control.word[note], control.a[note], control.b[note]
+    cell = m.core[entry.target]
+    entry.word, entry.a, entry.b = cell.word, cell.a, cell.b
+
+
+@inline
+def record_death(battle: Battle, probe: Probe, actor: Actor, opcode: int) -> None:
+    record, fate = probe.provenance[at(actor.pc)], probe.fates[at(actor.warrior)]
+    if opcode != w.DAT:
+        fate.cause = Cause.DIVISION.value
+    elif record.origin:
+        own = probe.authors[record.origin] == actor.warrior
+        fate.cause = Cause.OWN_DAT.value if own else Cause.ENEMY_DAT.value
+    elif record.write & w.TOUCH_MASK == w.WRITTEN and is_enemy(record.write, stamp_of(actor)):
+        fate.cause = Cause.ENEMY_DAT.value
+    else:
+        fate.cause = Cause.EMPTY_CORE.value
+    fate.deaths[fate.cause] += 1
+    fate.step, fate.address = actor.step, actor.pc
+    signal(probe, Signal.PROCESS_DEATH.value, actor.warrior, actor.pc)
+    ends = battle.queues[at(actor.warrior)]
+    if ends.head == ends.tail:
+        fate.cycle = cycle_of(battle.clock[0], actor.step - 1)
+        signal(probe, Signal.WARRIOR_DEATH.value, actor.warrior, actor.pc)

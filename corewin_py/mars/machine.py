@@ -1,0 +1,115 @@
+"""Building the arrays that the kernel works on, and turning its cells back into instructions."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from corewin_py.mars.kernel import layout
+from corewin_py.mars.kernel.forms import Forms
+from corewin_py.mars.kernel.layout import Array, Battle, Code, Limits, Machine, Volume
+from corewin_py.mars.kernel.words import CODE_MASK, resize, unpack
+from corewin_py.mars.memory import require
+from corewin_py.redcode import Instruction, Rules, Warrior
+from corewin_py.redcode.instruction import Mode, Modifier, Opcode
+
+# Queues start with this many places, enough for any standard hill, and grow on demand.
+_FIRST_CAPACITY = 2**14
+
+
+def is_narrow(rules: Rules) -> bool:
+    """Whether a match's fields and processes fit in 16 bits."""
+    return rules.core_size <= layout.NARROW_SIZE and rules.shape is None
+
+
+def features(rules: Rules) -> str:
+    """Names the specialisation of the kernel that the rules need."""
+    used = {"limits": _limits(rules), "volume": rules.shape, "x16": rules.dialect == "x16"}
+    return "_".join(name for name, value in used.items() if value) or "plain"
+
+
+def new_machine(rules: Rules, warriors: Sequence[Warrior], narrow: bool) -> Machine:
+    """A machine as it is before a match's first round."""
+    size = rules.core_size
+    pspace = np.zeros((len(warriors), max(1, rules.pspace_size)), np.uint32)
+    pspace[:, 0] = size - 1
+    return Machine(
+        core=np.empty(size, layout.NARROW_CELL if narrow else layout.WIDE_CELL),
+        size=size,
+        max_processes=rules.max_processes,
+        pspace=pspace,
+        shared=_shared_rows(warriors),
+        limits=_limits(rules),
+        volume=Volume(*rules.shape) if rules.shape else None,
+        status=np.zeros(1, np.int64) if rules.dialect == "x16" else None,
+    )
+
+
+def new_battle(rules: Rules, warriors: int, narrow: bool) -> Battle:
+    # A power of two with a place to spare, which a SPL in a full queue writes to.
+    capacity = min(_FIRST_CAPACITY, 1 << rules.max_processes.bit_length())
+    return Battle(
+        processes=np.empty((warriors, capacity), np.uint16 if narrow else np.uint32),
+        queues=np.zeros(warriors, layout.QUEUE),
+        order=np.zeros(warriors, np.int64),
+        clock=np.zeros(1, layout.CLOCK),
+    )
+
+
+def larger_queues(battle: Battle) -> Array:
+    """Room, not filled in, for four times the processes."""
+    warriors, capacity = battle.processes.shape
+    require(4 * battle.processes.nbytes, "max_processes", f"past {capacity:,}")
+    return np.empty((warriors, 4 * capacity), battle.processes.dtype)
+
+
+def new_code(rules: Rules, warriors: Sequence[Warrior], forms: Forms) -> Code:
+    size = rules.core_size
+    cells = [cell for warrior in warriors for cell in _cells(warrior, size, forms)]
+    return Code(
+        cells=np.array(cells, layout.WIDE_CELL),
+        firsts=np.cumsum([0, *(len(warrior.instructions) for warrior in warriors)], dtype=np.int64),
+        starts=np.array([resize(w.start, w.core_size, size) for w in warriors], np.int64),
+        size=size,
+        empty=encode(rules.empty_cell, forms)[0],
+        max_cycles=rules.max_cycles,
+    )
+
+
+def encode(instruction: Instruction, forms: Forms) -> tuple[int, int, int]:
+    word = forms.word(instruction.opcode, instruction.modifier, instruction.a_mode, instruction.b_mode)
+    return word, instruction.a, instruction.b
+
+
+def decode(word: int, a: int, b: int) -> Instruction:
+    opcode, modifier, a_mode, b_mode = _parts(word & CODE_MASK)
+    return Instruction(opcode, modifier, a_mode, a, b_mode, b)
+
+
+@lru_cache(CODE_MASK)
+def _parts(code: int) -> tuple[Opcode, Modifier, Mode, Mode]:
+    opcode, modifier, a_mode, b_mode = unpack(code)
+    return Opcode(opcode), Modifier(modifier), Mode(a_mode), Mode(b_mode)
+
+
+def _cells(warrior: Warrior, size: int, forms: Forms) -> list[tuple[int, int, int]]:
+    cells = [encode(instruction, forms) for instruction in warrior.instructions]
+    if (old := warrior.core_size) == size:
+        return cells
+    return [(word, resize(a, old, size), resize(b, old, size)) for word, a, b in cells]
+
+
+def _limits(rules: Rules) -> Limits | None:
+    size = rules.core_size
+    read, write = rules.read_limit or size, rules.write_limit or size
+    return None if read == write == size else Limits(read, write, rules.limit_style == "pmars")
+
+
+def _shared_rows(warriors: Sequence[Warrior]) -> Array:
+    """Equal PINs share. As in pMARS, a warrior with no PIN joins an earlier one's PIN 0."""
+    rows: dict[int, int] = {}
+    shared = [
+        rows.get(0, index) if warrior.pin is None else rows.setdefault(warrior.pin, index)
+        for index, warrior in enumerate(warriors)
+    ]
+    return np.array(shared, np.int64)

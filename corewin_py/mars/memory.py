@@ -1,0 +1,46 @@
+"""Refusing beforehand what memory will not hold."""
+
+import sys
+
+import psutil
+
+from corewin_py.mars.kernel.layout import PROVENANCE, WIDE_CELL
+from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import RulesError
+
+# Less than this is not worth asking the system about.
+_TRIFLE = 32 * 2**20
+# Two bytes more for the cell's resident, and a little over half a byte for the map's summaries.
+DEBUG_CELL_BYTES = WIDE_CELL.itemsize + PROVENANCE.itemsize + 3
+
+
+def machine_bytes(rules: Rules, warriors: int, debugging: bool = False) -> int:
+    cell_bytes = DEBUG_CELL_BYTES if debugging else WIDE_CELL.itemsize
+    return rules.core_size * cell_bytes + 4 * warriors * rules.pspace_size
+
+
+def check_memory(rules: Rules, warriors: int, debugging: bool = False) -> None:
+    require(machine_bytes(rules, warriors, debugging), "core_size", f"of {rules.core_size:,}")
+
+
+def require(needed: int, field: str, value: str) -> None:
+    """Raise RulesError, blaming a field and its value, unless so many bytes are free."""
+    if not fits(needed):
+        raise RulesError(
+            field, f"{value} needs {needed / 2**30:,.1f} GB of memory, and {_free() / 2**30:,.1f} GB is free"
+        )
+
+
+def fits(needed: int) -> bool:
+    return needed < _TRIFLE or needed < _free()
+
+
+def _free() -> int:
+    free = int(psutil.virtual_memory().available)
+    if sys.platform != "win32":
+        import resource
+
+        cap = resource.getrlimit(resource.RLIMIT_AS)[0]
+        if cap != resource.RLIM_INFINITY:
+            free = min(free, max(0, cap - psutil.Process().memory_info().vms))
+    return free

@@ -1,0 +1,90 @@
+"""Building the debugger's records, and saving and restoring a round's whole state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corewin_py.mars.kernel import layout
+from corewin_py.mars.kernel.layout import Array, Probe
+from corewin_py.mars.touch import Touch
+
+# The chart's rows reach this many doublings of the cycle: more than any round lasts.
+_CHART_DOUBLINGS = 36
+EVERY_TOUCH = sum(1 << touch for touch in Touch)
+
+
+def new_probe(lengths: Sequence[int]) -> Probe:
+    """Records for warriors of these lengths, with no breakpoints, and no cells until `clear_probe`."""
+    control = np.zeros(1, layout.CONTROL)
+    control["drawn"], control["spy"] = EVERY_TOUCH, -1
+    authors = np.repeat(np.arange(-1, len(lengths)), [1, *lengths])
+    return Probe(
+        control=control,
+        ledger=np.zeros(1, layout.LEDGER),
+        provenance=np.zeros(0, layout.PROVENANCE),
+        residents=np.zeros(0, np.uint16),
+        summary=np.zeros(0, np.int64),
+        runs=np.zeros(len(authors), layout.RUNS),
+        authors=authors.astype(np.int64),
+        fates=np.zeros(len(lengths), layout.FATE),
+        chart=np.zeros((layout.CHART_DENSITY * _CHART_DOUBLINGS, len(lengths)), np.uint32),
+        breakpoints=np.zeros(0, layout.BREAKPOINT),
+        counts=np.zeros(0, layout.COUNTS),
+        stands=np.zeros(1024, layout.STAND),
+        bytecode=np.zeros((0, 2), np.int64),
+        halts=np.zeros(layout.MAX_NOTES, layout.HALT),
+        history=np.zeros(0, layout.CHANGE),
+        hit_log=np.zeros(0, layout.CHANGE),
+        hit_counts=np.zeros((0, 0), np.int64),
+    )
+
+
+def clear_probe(probe: Probe, size: int) -> Probe:
+    """The probe at step 0. Its large arrays are new, so that pages nobody touches cost nothing."""
+    for array in (probe.ledger, probe.runs, probe.fates, probe.counts, probe.hit_counts):
+        array.fill(0)
+    probe.ledger["stands_used"] = 1
+    probe.stands["breakpoint"][0] = -1
+    blocks = layout.summary_start(size, layout.SUMMARY_LEVELS + 1) if size > layout.SUMMARY_SIZE else 0
+    return probe._replace(
+        provenance=np.zeros(size, layout.PROVENANCE),
+        residents=np.zeros(size, np.uint16),
+        summary=np.zeros(blocks, np.int64),
+    )
+
+
+def grown(array: Array, length: int) -> Array:
+    """The array, or a copy padded with zeros, with at least `length` rows."""
+    if len(array) >= length:
+        return array
+    larger = np.zeros(max(length, 2 * len(array)), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+def in_order(ring: Array, written: int) -> Array:
+    """A copy of what a ring still holds after so many entries, oldest first."""
+    return np.roll(ring, -written) if written > len(ring) else ring[:written].copy()
+
+
+def chart_cycles(last_cycle: int) -> Array:
+    """The cycles, up to `last_cycle`, for which the kernel has charted the processes."""
+    rows = np.arange(layout.CHART_DENSITY * _CHART_DOUBLINGS)
+    shifts = np.maximum(rows // layout.CHART_DENSITY - 1, 0)
+    cycles: Array = rows - shifts * layout.CHART_DENSITY << shifts
+    return cycles[: np.searchsorted(cycles, last_cycle, "right")]
+
+
+@dataclass(frozen=True)
+class SavedRound:
+    """A round's state: arrays of a fixed size as bytes, and only what is in use of the others."""
+
+    fixed: tuple[Array, ...]
+    queues: tuple[Array, ...]
+    counts: Array
+    stands: Array
+
+    @property
+    def size(self) -> int:
+        return sum(array.nbytes for array in (*self.fixed, *self.queues, self.counts, self.stands))

@@ -1,0 +1,239 @@
+"""One round under the debugger's probe. It runs forwards only, and can be saved and restored."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from corewin_py.mars import machine, memory
+from corewin_py.mars.kernel import advance as entry
+from corewin_py.mars.kernel import layout, words
+from corewin_py.mars.kernel.execute import Effect
+from corewin_py.mars.kernel.forms import GENERAL
+from corewin_py.mars.kernel.jit import compiled
+from corewin_py.mars.kernel.layout import Array, Ending, Halting
+from corewin_py.mars.kernel.stands import set_stands
+from corewin_py.mars.kernel.survey import survey
+from corewin_py.mars.match import Match
+from corewin_py.mars.placement import schedule
+from corewin_py.mars.probe import SavedRound, clear_probe, grown, new_probe
+from corewin_py.redcode import Instruction, Warrior
+
+
+class Memories(NamedTuple):
+    """P-space as a round of `size` cells left it: its non-zero cells, by flat index."""
+
+    indexes: Array
+    values: Array
+    size: int
+
+
+class ProbedRound:
+    """`guests` are warriors that the console has made: they have no code, and no process at the start."""
+
+    def __init__(self, match: Match, guests: Sequence[Warrior] = ()) -> None:
+        self.match, self.rules = match, match.rules
+        self.warriors = (*match.warriors, *guests)
+        memory.check_memory(self.rules, len(self.warriors), debugging=True)
+        self.machine = machine.new_machine(self.rules, self.warriors, narrow=False)
+        self.battle = machine.new_battle(self.rules, len(self.warriors), narrow=False)
+        self.code = machine.new_code(self.rules, self.warriors, GENERAL)
+        self.probe = new_probe([len(warrior.instructions) for warrior in self.warriors])
+        self.clock, self.control, self.ledger = (
+            self.battle.clock[0],
+            self.probe.control[0],
+            self.probe.ledger[0],
+        )
+        self.index = 0
+        self._whole_core = self.machine.core
+        self._schedule = schedule(match, 1)
+        self._variant = machine.features(self.rules)
+
+    @property
+    def size(self) -> int:
+        return self.machine.size
+
+    @property
+    def steps(self) -> int:
+        return int(self.clock["steps"])
+
+    @property
+    def cycle(self) -> int:
+        return int(self.clock["cycle"])
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        return tuple(self._schedule.positions[self.index].tolist())
+
+    @property
+    def over(self) -> bool:
+        return bool(self.clock["budget"] <= 0 or self.clock["alive"] < self.clock["fewest"])
+
+    @property
+    def turn(self) -> int | None:
+        return None if self.over else int(self.battle.order[self.clock["turn"]])
+
+    def begin(self, index: int, memories: Memories | None) -> None:
+        """Go to step 0 of a round, with P-space as an earlier round left it."""
+        if index >= len(self._schedule.sizes):
+            self._schedule = schedule(self.match, max(index + 1, 2 * len(self._schedule.sizes)))
+        self.index, size = index, int(self._schedule.sizes[index])
+        pspace = np.zeros(self.machine.pspace.shape, np.uint32)
+        pspace[:, 0] = size - 1
+        if memories is not None:
+            pspace[: len(self.match.warriors), 0] = 0
+            pspace.flat[memories.indexes] = [
+                words.resize(v, memories.size, size) for v in memories.values.tolist()
+            ]
+        self.machine = self.machine._replace(core=self._whole_core[:size], size=size, pspace=pspace)
+        self.probe = clear_probe(self.probe, 0)  # Lets go of the old records before the new are made.
+        self.probe = clear_probe(self.probe, size)
+        self.battle.queues.fill(0)
+        self.control["round"] = index + 1
+        positions, first_mover = self._schedule.positions[index], int(self._schedule.first_movers[index])
+        compiled(entry.begin, self._variant)(
+            self.machine, self.battle, self.probe, self.code, positions, first_mover
+        )
+
+    def memories(self) -> Memories:
+        """What the next round inherits, once this one is decided."""
+        pspace = self.machine.pspace[: len(self.match.warriors)].copy()
+        compiled(entry.conclude)(pspace, self.battle)
+        indexes = np.flatnonzero(pspace)
+        return Memories(indexes, pspace.flat[indexes], self.size)
+
+    def advance(self, step: int, cycle: int, mode: Halting, early_draw: bool) -> Ending:
+        """Run until a step or the start of a cycle, making room as it is needed."""
+        self.control["mode"] = mode
+        kernel = compiled(entry.advance, self._variant)
+        while (
+            ending := kernel(self.machine, self.battle, self.probe, step, cycle, early_draw)
+        ) == Ending.NEEDS_ROOM:
+            self._make_room(int(self.counts().max(initial=0)) + layout.CHORE_CYCLES)
+            self._reserve_stands(0)
+        return Ending(ending)
+
+    def halts(self) -> list[tuple[int, int, int, int]]:
+        """The halts of the step that `advance` came to rest on, as rows of `layout.HALT`."""
+        rows: list[tuple[int, int, int, int]] = self.probe.halts[: self.control["halts"]].tolist()
+        return rows
+
+    def rehearse(self) -> tuple[Effect, dict[int, tuple[Instruction, Instruction]], tuple[int, int] | None]:
+        """Run the next instruction and undo it.
+
+        Returns its effect, each cell that it touched before and after, and any store to P-space.
+        """
+        m, control, warrior = self.machine, self.control, self.turn
+        assert warrior is not None
+        status = None if m.status is None else m.status.copy()
+        process = int(self.queue(warrior, 0, 1)[0])
+        effect = compiled(entry.rehearse, self._variant)(
+            m._replace(status=status), self.probe, warrior, process
+        )
+        fields = ("event", "address", "word", "a", "b", "write", "writer", "writer_origin")
+        notes = list(zip(*(control[field][: control["notes"]].tolist() for field in fields), strict=True))
+        control["notes"] = 0
+        after = {address: self.cell(address) for _, address, *_ in notes}
+        stored = None
+        for event, address, word, a, b, *written in reversed(notes):
+            if event == words.STORED:
+                stored, m.pspace[a, b] = (b, int(m.pspace[a, b])), word
+            else:
+                m.core[address] = word, a, b
+                for field, value in zip(fields[-len(written) :], written, strict=True):
+                    self.probe.provenance[field][address] = value
+        return effect, {address: (self.cell(address), cell) for address, cell in after.items()}, stored
+
+    def survey(self, first: int, shift: int, tiles: int, locate: bool) -> tuple[Array, Array]:
+        """Each tile's latest stamp and, if asked, the cell that bears it."""
+        stamps, where = np.empty(tiles, np.int64), np.empty(tiles if locate else 0, np.int64)
+        compiled(survey)(self.probe.provenance, self.probe.summary, first, shift, stamps, where)
+        return stamps, where
+
+    def cell(self, address: int) -> Instruction:
+        return machine.decode(*self.machine.core[address].item())
+
+    def loaded(self, index: int) -> Instruction:
+        """One of all the warriors' instructions, as it was loaded into this round's core."""
+        word, *numbers = self.code.cells[index].item()
+        return machine.decode(word, *(words.resize(number, self.code.size, self.size) for number in numbers))
+
+    def counts(self) -> Array:
+        """How many processes each warrior has."""
+        counts: Array = self.battle.queues["tail"] - self.battle.queues["head"]
+        return counts
+
+    def queue(self, warrior: int, first: int = 0, count: int | None = None) -> Array:
+        """A copy of a warrior's processes, next to run first."""
+        head, tail = self.battle.queues[warrior].item()
+        row, start = self.battle.processes[warrior], min(head + max(first, 0), tail)
+        length = tail - start if count is None else min(max(count, 0), tail - start)
+        start %= len(row)
+        return np.concatenate((row[start : start + length], row[: max(0, start + length - len(row))]))
+
+    def set_queue(self, warrior: int, processes: Array) -> None:
+        self._make_room(len(processes))
+        self.battle.processes[warrior, : len(processes)] = processes
+        self.battle.queues[warrior] = 0, len(processes)
+
+    def set_breakpoints(self, table: Array, bytecode: Array) -> None:
+        """Install the settings of every breakpoint that this round has had, each in its numbered row."""
+        self.probe = self.probe._replace(
+            breakpoints=table,
+            bytecode=bytecode,
+            counts=grown(self.probe.counts, len(table)),
+            halts=grown(self.probe.halts, layout.MAX_NOTES * (len(table) + 1)),
+        )
+
+    def stand(self, number: int, addresses: Array, add: bool) -> None:
+        """Stand a breakpoint on some addresses, or take it off them."""
+        self._reserve_stands(len(addresses) * add)
+        probe = self.probe
+        compiled(set_stands)(
+            probe.stands, probe.ledger, probe.provenance, number, addresses.astype(np.int64), add
+        )
+
+    def stands(self) -> Array:
+        return self.probe.stands[: self.ledger["stands_used"]]
+
+    def save(self) -> SavedRound:
+        return SavedRound(
+            fixed=tuple(array.copy() for array in self._fixed()),
+            queues=tuple(self.queue(warrior) for warrior in range(len(self.warriors))),
+            counts=self.probe.counts.copy(),
+            stands=self.stands().copy(),
+        )
+
+    def saved_size(self) -> int:
+        return (
+            sum(array.nbytes for array in self._fixed()) + self.stands().nbytes + 4 * int(self.counts().sum())
+        )
+
+    def restore(self, saved: SavedRound) -> None:
+        for array, content in zip(self._fixed(), saved.fixed, strict=True):
+            array[:] = content
+        for warrior, processes in enumerate(saved.queues):
+            self.set_queue(warrior, processes)
+        self.probe.counts.fill(0)
+        self.probe.counts[: len(saved.counts)] = saved.counts
+        self.probe.stands[: len(saved.stands)] = saved.stands
+
+    def _fixed(self) -> list[Array]:
+        """As bytes, which NumPy copies many times faster than records."""
+        m, battle, probe = self.machine, self.battle, self.probe
+        arrays = [m.core, m.pspace, m.status, battle.order, battle.clock, probe.ledger, probe.provenance]
+        arrays += [probe.residents, probe.summary, probe.runs, probe.fates, probe.hit_log, probe.hit_counts]
+        return [array.reshape(-1).view(np.uint8) for array in arrays if array is not None]
+
+    def _make_room(self, processes: int) -> None:
+        while self.battle.processes.shape[1] <= min(processes, self.rules.max_processes):
+            queues = [self.queue(warrior) for warrior in range(len(self.warriors))]
+            self.battle = self.battle._replace(processes=machine.larger_queues(self.battle))
+            for warrior, queue in enumerate(queues):
+                self.set_queue(warrior, queue)
+
+    def _reserve_stands(self, more: int) -> None:
+        needed = int(self.ledger["stands_used"]) + len(self.probe.breakpoints) + more
+        if needed > len(self.probe.stands):
+            memory.require(2 * needed * layout.STAND.itemsize, "breakpoints", f"at {needed:,} addresses")
+            self.probe = self.probe._replace(stands=grown(self.probe.stands, needed))

@@ -1,0 +1,66 @@
+"""Compiling the kernel ahead of its use.
+
+Compiling holds the GIL for many seconds. The window therefore does it in a child process, which leaves the
+machine code in Numba's cache and a marker here.
+"""
+
+import sys
+from contextlib import suppress
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from corewin_py.mars import kernel
+from corewin_py.mars.kernel.layout import Halting
+from corewin_py.mars.machine import features, is_narrow
+from corewin_py.mars.match import Match
+from corewin_py.redcode import Rules, assemble
+
+
+def is_compiled(rules: Rules, kind: str) -> bool:
+    """Whether `compile_kernel` has nothing to do. `kind` is "debug", "match" or "melee"."""
+    return _marker(rules, kind).exists()
+
+
+def compile_kernel(rules: Rules, kind: str) -> None:
+    """Use every entry to the kernel that such rules need, on a core too small to cost anything."""
+    from corewin_py.mars.placement import schedule
+    from corewin_py.mars.play import play_match
+    from corewin_py.mars.probed import ProbedRound
+
+    small = _small_like(rules, kind)
+    imp = assemble("mov 0, 1", small)
+    if kind == "debug":
+        played = ProbedRound(Match([imp], small))
+        played.begin(0, None)
+        played.stand(0, np.zeros(0, np.int64), True)
+        played.rehearse()
+        played.survey(0, 0, 1, False)
+        played.advance(1, 1, Halting.IGNORE, False)
+        played.memories()
+    else:
+        play_match(Match([imp] * (3 if kind == "melee" else 2), small))
+    for permute in (False, True):
+        schedule(Match([imp, imp], Rules(16), permute=permute), 1)
+    with suppress(OSError):  # Without the marker, the next start only takes longer.
+        _marker(rules, kind).parent.mkdir(parents=True, exist_ok=True)
+        _marker(rules, kind).touch()
+
+
+def _small_like(rules: Rules, kind: str) -> Rules:
+    if rules.shape is not None:
+        return Rules(shape=(4, 4, 4), max_cycles=1, dialect=rules.dialect)
+    size = 64 if is_narrow(rules) or kind == "debug" else 2**17
+    limit = 8 if "limits" in features(rules) else None
+    return Rules(size, max_cycles=1, max_length=1, read_limit=limit, dialect=rules.dialect)
+
+
+def _marker(rules: Rules, kind: str) -> Path:
+    # All that Numba's cache depends on, but for the processor.
+    stamps = [(str(path), path.stat().st_mtime) for path in sorted(Path(kernel.__path__[0]).glob("*.py"))]
+    build = sha256(repr((kernel.fingerprint(), stamps, sys.version, version("numba"))).encode()).hexdigest()
+    width = "narrow" if is_narrow(rules) and kind != "debug" else "wide"
+    return user_cache_path("corewin-py", appauthor=False) / f"{kind}-{features(rules)}-{width}-{build[:16]}"
