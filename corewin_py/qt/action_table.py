@@ -153,9 +153,9 @@ RUN = (
 )
 
 BREAKPOINTS = (
-    Row("toggle_breakpoint", "Toggle &Breakpoint", "F9", "square-rounded"),
-    Row("toggle_movable", "Toggle &Movable Breakpoint", "Ctrl+F9", "circle"),
-    Row("track", "&Track This Instruction", "Shift+F9", "radar", "Show every copy of this instruction"),
+    Row("toggle_breakpoint", "Toggle &Breakpoint", "F9", "record-circle-outline"),
+    Row("toggle_movable", "Toggle &Movable Breakpoint", "Ctrl+F9"),
+    Row("track", "&Track This Instruction", "Shift+F9", "paw-outline", "Show every copy of this instruction"),
     None,
     Row("new_breakpoint", "&New Breakpoint…", "Ctrl+B"),
     Row("edit_breakpoint", "&Edit Breakpoint…", "Alt+F9"),
@@ -175,12 +175,13 @@ TOURNAMENT = (
     Row(
         "run_again", "Play &Again", "Ctrl+Alt+R", "replay", "Play the last tournament again, with your edits"
     ),
+    Row("run_again", "Run &Again", "Ctrl+Return", "repeat", "Repeat the tournament with your edits"),
     None,
-    Row("pause_tournament", "&Pause Tournament"),
-    Row("cancel_tournament", "&Cancel Tournament"),
+    Row("pause_tournament", "&Pause Tournament", icon="pause", checkable=True),
+    Row("cancel_tournament", "&Cancel Tournament", icon="stop", tip="Stop, keeping the results so far"),
     None,
     Row("show_results", "Show &Results"),
-    Row("export_results", "&Export Results…"),
+    Row("export_results", "&Export Results…", icon="export"),
 )
 
 HELP = (

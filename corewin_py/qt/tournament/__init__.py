@@ -1,0 +1,1 @@
+"""Tournaments in the window: the set-up dialog and the Results dock."""

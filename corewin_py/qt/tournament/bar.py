@@ -1,0 +1,88 @@
+"""The line along the top of the Results dock: its pages, how the tournament is going, and the buttons."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QSizePolicy, QTabBar, QToolButton, QWidget
+
+from corewin_py.qt.plain import tooltip
+from corewin_py.qt.tournament.jobs import Report, Stage
+from corewin_py.tournament.export import describe, describe_extent
+
+_STEPS = 1000
+
+
+def duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 100:
+        return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+    return f"{minutes} min" if minutes < 100 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def status_text(report: Report, paused: bool) -> str:
+    standings, progress = report.standings, report.progress
+    if report.stage is Stage.ASSEMBLING:
+        return "Paused" if paused else "Assembling the warriors…"
+    if report.stage is Stage.COMPILING:
+        return "Compiling the simulator, for this first use only…"
+    if standings is None or progress is None:
+        return f"Not played: {report.trouble}" if report.trouble else "Cancelled"
+    if standings.results.complete:
+        state = f"Finished in {duration(progress.seconds)}"
+    elif report.stage is Stage.ENDED:
+        state = f"Stopped after {describe_extent(standings.results)}"
+    elif paused:
+        state = "Paused"
+    else:
+        state = "Starting" if progress.seconds_left is None else f"{duration(progress.seconds_left)} left"
+    return f"{state} · {describe(standings.tournament)}"
+
+
+class _Status(QLabel):
+    """A line that is cut short, not one that widens the dock."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.whole = ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def say(self, text: str) -> None:
+        self.whole = text
+        self.setToolTip(tooltip(text))
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.say(self.whole)
+
+
+class Bar(QWidget):
+    def __init__(self, actions: Sequence[QAction]) -> None:
+        super().__init__()
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName("Pages of the results")
+        self.status = _Status()
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Tournament's progress")
+        self.progress.setFixedWidth(140)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 4, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self.tabs)
+        layout.addSpacing(10)
+        layout.addWidget(self.progress)
+        layout.addSpacing(6)
+        layout.addWidget(self.status, 1)
+        for action in actions:
+            button = QToolButton(autoRaise=True, iconSize=QSize(16, 16))
+            button.setDefaultAction(action)
+            button.setAccessibleName(action.iconText())
+            layout.addWidget(button)
+
+    def show_report(self, report: Report, paused: bool) -> None:
+        self.status.say(status_text(report, paused))
+        self.progress.setVisible(report.stage is not Stage.ENDED)
+        self.progress.setRange(0, _STEPS if report.progress else 0)
+        if report.progress:
+            self.progress.setValue(_STEPS * report.progress.played // report.progress.total)
+            self.progress.setToolTip(f"{report.progress.played:,} of {report.progress.total:,} rounds")

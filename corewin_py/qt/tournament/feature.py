@@ -1,0 +1,227 @@
+"""Joining tournaments to the window: the actions, the dialog, the job and the dock."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSaveFile
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFileDialog
+
+from corewin_py.mars.match import Match
+from corewin_py.qt.plain import Button, choose
+from corewin_py.qt.session import Session
+from corewin_py.qt.tournament.dialog import SetupDialog
+from corewin_py.qt.tournament.dock import ResultsDock
+from corewin_py.qt.tournament.jobs import Lane, Report, Stage, TournamentJob
+from corewin_py.tournament.export import export
+from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
+from corewin_py.tournament.schedule import Kind
+
+# A tournament that has run for less than this is stopped without asking.
+_WORTH_ASKING_SECONDS = 10
+_TOPIC = "tournament"
+# Each choice in the export dialog: its format, and whether it has the pairings.
+EXPORTS = {
+    "Text (*.txt)": ("table", True),
+    "CSV, a row for each warrior (*.csv)": ("csv", False),
+    "CSV, a row for each pairing (*.csv)": ("csv", True),
+    "JSON (*.json)": ("json", True),
+}
+
+
+def install(session: Session) -> None:
+    Tournaments(session)
+
+
+class Tournaments(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plan: Plan | None = None
+        self._session, actions = session, session.actions
+        self._lane = Lane("corewin-tournament", self)
+        self._percent = self._own_action("Percentages", "percent-outline", "Show percentages, not counts")
+        self._percent.setCheckable(True)
+        self._percent.setChecked(session.settings.get("tournament/percent", False))
+        self._percent.toggled.connect(lambda on: session.settings.set("tournament/percent", on))
+        enlarge = self._own_action("Enlarge", "arrow-expand-all", "Fill the window, or go back")
+        buttons = [actions[name] for name in ("pause_tournament", "cancel_tournament", "run_again")]
+        buttons += [actions["new_tournament"], self._percent, actions["export_results"], enlarge]
+        self.dock = ResultsDock(session.engine, session.theme, buttons, self._percent)
+        self.dock.show_empty(
+            f"Scores over many rounds appear here: choose Tournament ▸ {actions['new_tournament'].toolTip()}."
+        )
+        session.docks.add(self.dock, "bottom")
+        enlarge.triggered.connect(lambda: session.docks.fill(self.dock))
+        self.dock.rounds.opened.connect(self._debug)
+        self.dock.file_opened.connect(self._edit)
+        self._lane.told.connect(self._show)
+        for name, handler in (
+            ("new_tournament", self._set_up),
+            ("challenge", self._play_battle),
+            ("run_again", lambda: self.plan and self.start(self.plan)),
+            ("pause_tournament", self._pause),
+            ("cancel_tournament", lambda: self._lane.control.cancel()),
+            ("show_results", self.dock.reveal),
+            ("export_results", self._choose_export),
+        ):
+            actions.bind(name, handler)
+        session.battle.changed.connect(self._enable)
+        session.before_close(self._may_stop)
+        session.on_close(self._lane.close)
+        session.on_close(self.dock.rounds.lane.close)
+        self._enable()
+
+    def start(self, plan: Plan) -> None:
+        """Play, with each warrior as it stands in the editor. The focus stays where it is."""
+        if not self._may_stop():
+            return
+        self.plan = plan
+        self._session.notices.withdraw(_TOPIC)
+        self._session.actions["pause_tournament"].setChecked(False)
+        self._lane.start(TournamentJob(plan, self._texts(plan)))
+        self._show(Report())
+        self.dock.show()
+        self.dock.raise_()
+
+    def export_to(self, path: Path, choice: str) -> None:
+        """`choice` is one of EXPORTS."""
+        assert self.dock.standings
+        style, details = EXPORTS[choice]
+        percent, skipped = self._percent.isChecked(), self.dock.report.skipped
+        pieces = export(self.dock.standings, style, details=details, percent=percent, skipped=skipped)
+        if trouble := _save(path, pieces):
+            self._session.notices.warn(f"{path} was not saved: {trouble}", topic=_TOPIC)
+        else:
+            self._session.notices.say(f"Exported the results to {path}")
+
+    def _own_action(self, text: str, icon: str, tip: str) -> QAction:
+        return QAction(self._session.theme.icon(f"mdi6.{icon}"), text, self, toolTip=tip)
+
+    def _texts(self, plan: Plan) -> dict[Path, str]:
+        battle, texts = self._session.battle, {}
+        with suppress(OSError):  # The job will meet the same trouble, and report it.
+            for path in (path for side in plan.files() for path in side):
+                if (text := battle.text_of(path.resolve())) is not None:
+                    texts[path.resolve()] = text
+                elif not path.is_absolute():
+                    texts[path.resolve()] = battle.read(path)
+        return texts
+
+    def _set_up(self) -> None:
+        session, battle = self._session, self._session.battle
+        dialog = SetupDialog(session.window, session.theme, self._suggestion(), battle.paths, battle.rules)
+        dialog.accepted.connect(lambda: dialog.plan and self._accept(dialog.plan))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _suggestion(self) -> Plan:
+        """The last tournament, or else the battle's first warrior against the last opponents."""
+        if self.plan and self.plan.warriors != self._session.battle.paths:
+            return self.plan
+        settings, battle = self._session.settings, self._session.battle
+        stored = [Path(str(each)) for each in settings.get("tournament/opponents", list[str]())]
+        opponents = tuple(path for path in stored if path.exists()) or battle.paths[1:]
+        return Plan(Kind.CHALLENGE, battle.paths[:1], opponents, battle.rules, self._usual_rounds())
+
+    def _usual_rounds(self) -> int:
+        return min(max(1, self._session.settings.get("tournament/rounds", DEFAULT_ROUNDS)), 10**9)
+
+    def _accept(self, plan: Plan) -> None:
+        settings = self._session.settings
+        settings.set("tournament/rounds", plan.rounds or self._usual_rounds())
+        if plan.opponents:
+            settings.set("tournament/opponents", [str(path) for path in plan.opponents])
+        self.start(plan)
+
+    def _play_battle(self) -> None:
+        battle = self._session.battle
+        plan = Plan(
+            Kind.MELEE, battle.paths, (), battle.rules, max(battle.match.rounds, self._usual_rounds())
+        )
+        self.start(plan if battle.match.seed is None else replace(plan, seed=battle.match.seed))
+
+    def _pause(self, paused: bool) -> None:
+        control = self._lane.control
+        control.pause() if paused else control.resume()
+        self._show(self.dock.report)
+
+    def _show(self, report: Report) -> None:
+        self.dock.show_report(report, self._lane.control.paused)
+        if report.stage is Stage.ENDED:
+            self._session.actions["pause_tournament"].setChecked(False)
+            self._warn_of_trouble(report)
+        self._enable()
+
+    def _warn_of_trouble(self, report: Report) -> None:
+        """A warrior that the user has just broken must not drop out unnoticed."""
+        edited = [file for file in report.skipped if self._session.battle.text_of(file.path) is not None]
+        if edited:
+            file = edited[0]
+            text = f"{file.path.name} does not assemble, so it did not play."
+            self._session.notices.warn(text, ("Show", lambda: self._edit(file.path, file.line)), topic=_TOPIC)
+        elif report.trouble:
+            self._session.notices.warn(f"Tournament: {report.trouble}.", topic=_TOPIC)
+
+    def _enable(self) -> None:
+        actions, playing = self._session.actions, self.dock.report.stage is not Stage.ENDED
+        actions["challenge"].setEnabled(len(self._session.battle.paths) > 1)
+        actions["run_again"].setEnabled(self.plan is not None)
+        actions["pause_tournament"].setEnabled(playing)
+        actions["cancel_tournament"].setEnabled(playing)
+        actions["export_results"].setEnabled(self.dock.standings is not None)
+
+    def _may_stop(self) -> bool:
+        report = self.dock.report
+        if (
+            report.stage is Stage.ENDED
+            or not report.progress
+            or report.progress.seconds < _WORTH_ASKING_SECONDS
+        ):
+            return True
+        question = "A tournament is being played. Stop it and drop its results?"
+        return choose(self._session.window, question, Button.Yes | Button.No) == Button.Yes
+
+    def _make_room(self) -> None:
+        if self._session.docks.filled is self.dock:
+            self._session.docks.fill(self.dock)
+
+    def _debug(self, match: Match, round: int) -> None:
+        self._make_room()
+        self._session.battle.open_match(match, round)
+
+    def _edit(self, path: Path, line: int) -> None:
+        self._make_room()
+        self._session.cursor.open_file.emit(path.resolve() if path.is_absolute() else path, line)
+
+    def _choose_export(self) -> None:
+        dialog = QFileDialog(self._session.window, "Export Results")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilters(list(EXPORTS))
+        dialog.setDefaultSuffix("txt")
+        dialog.filterSelected.connect(lambda choice: dialog.setDefaultSuffix(_suffix(choice)))
+        dialog.fileSelected.connect(lambda name: self.export_to(Path(name), _choice(name, dialog)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+
+def _suffix(choice: str) -> str:
+    return choice.removesuffix(")").rpartition("*")[2]
+
+
+def _choice(name: str, dialog: QFileDialog) -> str:
+    """A suffix that was typed overrules the list."""
+    selected = dialog.selectedNameFilter()
+    return next((each for each in (selected, *EXPORTS) if name.lower().endswith(_suffix(each))), selected)
+
+
+def _save(path: Path, pieces: Iterable[str]) -> str | None:
+    """None, or why the file is as it was."""
+    file = QSaveFile(str(path))
+    if file.open(QSaveFile.OpenModeFlag.WriteOnly | QSaveFile.OpenModeFlag.Text):
+        for piece in pieces:
+            file.write(piece.encode(errors="backslashreplace"))
+        if file.commit():
+            return None
+    return file.errorString()

@@ -1,0 +1,141 @@
+"""The rounds of one pairing, as a table and by starting distance. Each opens in the debugger."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.results import MatchResult
+from corewin_py.qt.plain import plain_label
+from corewin_py.qt.theme import Theme
+from corewin_py.qt.tournament.distance import DistancePlot
+from corewin_py.qt.tournament.jobs import Lane
+from corewin_py.qt.tournament.plots import OUTCOME_ROLES, captioned
+from corewin_py.qt.tournament.tables import Rows, Table
+from corewin_py.tournament.pairing import Outcome, Pairing, replay
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.schedule import Tournament
+
+_OUTCOME_COLUMN = 1
+
+
+class _Column(NamedTuple):
+    title: str
+    meaning: str
+    values: Array  # to sort by
+    text: Callable[[int], str]
+
+
+def _columns(pairing: Pairing, names: list[str]) -> list[_Column]:
+    def numbers(title: str, meaning: str, values: Array) -> _Column:
+        return _Column(title, meaning, values[: pairing.rounds], lambda round: f"{values[round]:,}")
+
+    result, outcomes = pairing.result, pairing.outcomes
+    movers = result.first_movers[: pairing.rounds]
+    columns = [
+        numbers("Round", "Double-click a round to debug it", np.arange(1, pairing.rounds + 1)),
+        _Column("Outcome", "How it ended", outcomes, lambda round: Outcome(outcomes[round]).name.title()),
+        _Column("Distance", "Where the opponent was loaded", pairing.distances, pairing.distance_text),
+        numbers("Cycles", "How long it lasted", result.lengths),
+    ]
+    if len(names) > 2:
+        columns.append(numbers("Survivors", "Warriors alive at its end", pairing.survivors))
+    if result.match.rules.min_core_size:
+        columns.append(numbers("Core", "The size drawn for it", result.sizes))
+    return [*columns, _Column("First to move", "Who moved first", movers, lambda round: names[movers[round]])]
+
+
+class _Rounds(Rows):
+    """Its items are rounds, from 0."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.columns: list[_Column] = []
+
+    def text(self, item: int, column: int) -> str:
+        return self.columns[column].text(item)
+
+    def ink(self, item: int, column: int) -> str | None:
+        return OUTCOME_ROLES[self.columns[column].values[item]] if column == _OUTCOME_COLUMN else None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        if self.columns:
+            values = self.columns[column if 0 <= column < len(self.columns) else 0].values.astype(np.float64)
+            rounds = np.argsort(-values if order == Qt.SortOrder.DescendingOrder else values, kind="stable")
+            self.text_column = len(self.columns) - 1
+            self.arrange([(each.title, each.meaning) for each in self.columns], rounds)
+
+
+class RoundsPage(QStackedWidget):
+    opened = Signal(object, int)  # match, round
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.pairing: Pairing | None = None
+        self.lane = Lane("corewin-replay", self)
+        self._asked: tuple[Tournament, int, int] | None = None  # with the match's number and its rounds
+        self._pair = (0, 0)
+        self._result: MatchResult | None = None
+        self._model = _Rounds(theme)
+        self.table = Table("Rounds", self._model)
+        self.plot = DistancePlot(theme)
+        self._caption = plain_label(role="muted")
+        self._waiting = plain_label(role="muted")
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._waiting.setWordWrap(True)
+        self._split = QSplitter(childrenCollapsible=False)
+        self._split.addWidget(self.table)
+        self._split.addWidget(captioned(self.plot, self._caption, ("won", "tied", "lost")))
+        self._split.setSizes([2000, 3000])
+        self.addWidget(self._waiting)
+        self.addWidget(self._split)
+        self.setFocusProxy(self.table)
+        self.lane.told.connect(self._take)
+        self.table.opened.connect(self._open)
+        self.plot.opened.connect(self._open)
+
+    def show_pair(self, results: Results, entrant: int, opponent: int, final: bool) -> None:
+        """Until the results are `final`, a match that is still being played is replayed just once."""
+        tournament = results.tournament
+        number = tournament.number(entrant, opponent)
+        rounds = results.rounds_of(number)
+        moved, self._pair = self._pair != (entrant, opponent), (entrant, opponent)
+        if self._asked and self._asked[0] is tournament and self._asked[1] == number:
+            had = self._asked[2]
+            if had == rounds or (had and rounds < tournament.rounds and not final):
+                if moved and self._result:
+                    self._take(self._result)
+                return
+        self._asked, self._result = (tournament, number, rounds), None
+        self.lane.drop()
+        if rounds:
+            self.lane.start(lambda control, tell: tell(replay(results, number, control.stop)))
+        self._waiting.setText(
+            f"{self._title()}: {'playing the rounds again…' if rounds else 'not played yet'}"
+        )
+        self.pairing = None
+        self.setCurrentWidget(self._waiting)
+
+    def _title(self) -> str:
+        assert self._asked
+        return " against ".join(self._asked[0].entrants[entrant].name for entrant in self._pair)
+
+    def _take(self, result: MatchResult) -> None:
+        assert self._asked
+        tournament, number, rounds = self._asked
+        seated, self._result = tournament.seated(number), result
+        self.pairing = Pairing(result, rounds, seated.index(self._pair[0]), seated.index(self._pair[1]))
+        self._model.columns = columns = _columns(self.pairing, [tournament.entrants[e].name for e in seated])
+        header = self.table.horizontalHeader()
+        self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        self.table.fit_columns([each.text(int(each.values.argmax())) for each in columns])
+        self.plot.show_pairing(self.pairing)
+        self._caption.setText(f"{self._title()}, by starting distance. Double-click a round to debug it.")
+        self.setCurrentWidget(self._split)
+
+    def _open(self, round: int) -> None:
+        if self.pairing:
+            self.opened.emit(self.pairing.result.match, round)

@@ -1,0 +1,101 @@
+"""The columns of the results, shared by the window and every export."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from corewin_py.tournament.schedule import Tournament
+from corewin_py.tournament.standings import Record
+
+Value = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Column:
+    """`key` names it in CSV and JSON; `style` formats its numbers, and is empty for text."""
+
+    key: str
+    title: str
+    meaning: str
+    value: Callable[[Record], Value]
+    style: str = ""
+
+    def text(self, record: Record) -> str:
+        value = self.value(record)
+        return "" if value is None else (self.style or "{}").format(value)
+
+
+RANK = Column("rank", "#", "Place by score", lambda record: record.rank, "{}")
+CHANGE = Column(
+    "change",
+    "Change",
+    "Score less that of the last finished run against the same files under the same rules",
+    lambda record: record.change,
+    "{:+z.1f}",
+)
+ROUNDS = Column("rounds", "Rounds", "Rounds played", lambda record: record.rounds, "{:,}")
+_SCORE = Column("score", "Score", "Mean points a round × 100", lambda record: record.score, "{:.1f}")
+_MARGIN = Column(
+    "margin", "±95%", "The score's 95% interval reaches this far each way", lambda r: r.margin, "±{:.1f}"
+)
+_GIVEN = Column("given", "Given", "The opponents' mean points a round × 100", lambda r: r.given, "{:.1f}")
+_LENGTH = Column(
+    "length_percent",
+    "Length",
+    "Mean length of a round, as a share of the cycle limit",
+    lambda record: None if record.length is None else 100 * record.length,
+    "{:.1f}%",
+)
+
+
+def name_column(tournament: Tournament) -> Column:
+    return Column("name", "Warrior", "The warrior", lambda record: tournament.entrants[record.entrant].name)
+
+
+def summary_columns(tournament: Tournament, percent: bool, change: bool) -> list[Column]:
+    counts = _counts(tournament.seats, percent, "Rounds that it alone survived", "Rounds in which it died")
+    return [RANK, name_column(tournament), _SCORE, _MARGIN, *[CHANGE] * change, _GIVEN, *counts, _LENGTH]
+
+
+def detail_columns(tournament: Tournament, percent: bool) -> list[Column]:
+    def opponent(record: Record) -> str | None:
+        return None if record.opponent is None else tournament.entrants[record.opponent].name
+
+    counts = _counts(
+        2,
+        percent,
+        "Rounds that it survived and the opponent did not",
+        "Rounds that only the opponent survived",
+    )
+    return [
+        Column("opponent", "Opponent", "The opponent", opponent),
+        _SCORE,
+        _MARGIN,
+        _GIVEN,
+        *counts,
+        _LENGTH,
+    ]
+
+
+def _counts(seats: int, percent: bool, win: str, loss: str) -> list[Column]:
+    def column(key: str, title: str, meaning: str, count: Callable[[Record], int]) -> Column:
+        if not percent:
+            return Column(key, title, meaning, count, "{:,}")
+        return Column(
+            f"{key}_percent",
+            title,
+            meaning,
+            lambda r: 100 * count(r) / r.rounds if r.rounds else None,
+            "{:.1f}%",
+        )
+
+    def ties(survivors: int) -> Column:
+        if seats == 2:
+            return column("ties", "Ties", "Rounds that both survived", lambda record: record.ties[0])
+        meaning = f"Rounds in which it was one of {survivors} survivors"
+        return column(f"ties_{survivors}", f"Ties {survivors}", meaning, lambda r: r.ties[survivors - 2])
+
+    return [
+        column("wins", "Wins", win, lambda record: record.wins),
+        column("losses", "Losses", loss, lambda record: record.losses),
+        *map(ties, range(2, seats + 1)),
+    ]

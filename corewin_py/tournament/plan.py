@@ -1,0 +1,113 @@
+"""What a player asks for, and drawing up the tournament from it."""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from corewin_py.mars.match import MAX_ROUNDS, every_placement
+from corewin_py.redcode import AssemblyError, Rules, RulesError, Warrior, assemble, read_source, terminal_text
+from corewin_py.tournament.entrants import Skipped, name_entrants, warrior_files
+from corewin_py.tournament.schedule import Kind, Tournament
+
+DEFAULT_ROUNDS = 200
+
+
+class TooFewError(ValueError):
+    """The warriors that assemble do not make a tournament."""
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`warriors` and `opponents` are files or folders. Only a challenge or a benchmark has opponents.
+
+    With `permute`, rounds go through the placements without repeating one; with no `rounds`, through all.
+    """
+
+    kind: Kind
+    warriors: tuple[Path, ...]
+    opponents: tuple[Path, ...]
+    rules: Rules
+    rounds: int | None = DEFAULT_ROUNDS
+    permute: bool = False
+    seed: int = field(default_factory=new_seed)
+
+    def __post_init__(self) -> None:
+        if self.rounds is not None and not 1 <= self.rounds <= MAX_ROUNDS:
+            raise RulesError("rounds", f"must be from 1 to {MAX_ROUNDS:,}")
+
+    @property
+    def match_rounds(self) -> int:
+        return self.rounds or (every_placement(self.rules) if self.permute else DEFAULT_ROUNDS)
+
+    def files(self) -> tuple[list[Path], list[Path]]:
+        """The warriors' and the opponents' files. Raises OSError for a folder that cannot be listed."""
+        warriors = warrior_files(self.warriors)
+        # A benchmark's candidates must all meet the same field, even one that is part of it.
+        return warriors, warrior_files(self.opponents, warriors if self.kind is Kind.CHALLENGE else ())
+
+    def check_counts(self, warriors: int, opponents: int) -> None:
+        """Raise TooFewError unless so many make a tournament of this kind."""
+        if self.kind is Kind.CHALLENGE and warriors != 1:
+            raise TooFewError("a challenge needs exactly one challenger")
+        if self.kind is Kind.BENCHMARK and not warriors:
+            raise TooFewError("a benchmark needs at least one candidate")
+        if self.kind.has_opponents and not opponents:
+            raise TooFewError(f"a {self.kind} needs at least one opponent")
+        if warriors + opponents < 2:
+            raise TooFewError(f"a {self.kind} needs at least two warriors")
+
+
+def draw_up(
+    plan: Plan,
+    on_skip: Callable[[Skipped], None],
+    texts: Mapping[Path, str] | None = None,
+    on_file: Callable[[], None] = lambda: None,
+) -> Tournament:
+    """Assemble the entrants. `texts` stand in for files, by resolved path; `on_file` may raise to stop."""
+
+    def assembled(paths: Sequence[Path], seats: int) -> list[tuple[Path, Warrior]]:
+        warriors = []
+        for path in paths:
+            on_file()
+            made = _assemble(path, (texts or {}).get(path.resolve()), plan, seats)
+            if isinstance(made, Skipped):
+                on_skip(made)
+            else:
+                warriors.append((path, made))
+        return warriors
+
+    files, opponent_files = plan.files()
+    melee = plan.kind is Kind.MELEE
+    warriors = assembled(files, len(files) if melee else 2)
+    # WARRIORS must count those that really fight.
+    while melee and len(warriors) < len(files):
+        files = [path for path, _ in warriors]
+        warriors = assembled(files, len(files))
+    opponents = assembled(opponent_files, 2)
+    plan.check_counts(len(warriors), len(opponents))
+    if plan.kind is Kind.ROUND_ROBIN:  # So that the order in which files are named changes nothing.
+        warriors.sort(key=lambda entry: (entry[0].name, entry[1].source))
+    if plan.kind is Kind.BENCHMARK:  # The two sides are never listed together.
+        entrants = name_entrants(warriors) + name_entrants(opponents)
+    else:
+        entrants = name_entrants(warriors + opponents)
+    tournament = Tournament(
+        plan.kind, entrants, len(warriors), plan.rules, plan.match_rounds, plan.permute, plan.seed
+    )
+    tournament.check()
+    return tournament
+
+
+def _assemble(path: Path, text: str | None, plan: Plan, seats: int) -> Warrior | Skipped:
+    try:
+        source = read_source(path).text if text is None else text
+        return assemble(source, plan.rules, seats, plan.match_rounds, path=path)
+    except AssemblyError as error:
+        return Skipped(path, error.diagnostics[0].line, str(error))
+    except OSError as error:
+        return Skipped(path, 0, terminal_text(f"{path}: error: {error.strerror}"))

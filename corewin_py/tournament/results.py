@@ -1,0 +1,112 @@
+"""What is kept of each match: one row of counts, however many rounds it has.
+
+A duel's row is its rounds, their total length, and the wins of each side. A melee's is its rounds and their
+length, then each warrior's survivals by number of survivors, then how often each pair survived together.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.results import MatchResult
+from corewin_py.tournament.schedule import Tournament
+
+ROUNDS, CYCLES, COUNTS = range(3)
+_CHUNK = 4096
+
+
+def row_width(seats: int) -> int:
+    return COUNTS + (2 if seats == 2 else 2 * seats * seats)
+
+
+def tally(result: MatchResult, first: int, end: int) -> Array:
+    """The row for some of a match's rounds. Rows add up."""
+    alive, rounds = result.alive[first:end], end - first
+    cycles, seats = result.lengths[first:end].sum(), alive.shape[1]
+    if seats == 2:  # A duel ends at its first death, so one side's deaths are the other's wins.
+        wins, losses = rounds - np.count_nonzero(alive[:, 1]), rounds - np.count_nonzero(alive[:, 0])
+        return np.array([rounds, cycles, wins, losses], np.int64)
+    counts = np.zeros((2, seats, seats), np.int64)
+    for start in range(0, rounds, _CHUNK):
+        # Floats, because only their product is fast; a chunk's counts are exact in them.
+        part = alive[start : start + _CHUNK].astype(np.float32)
+        survivors = part.sum(axis=1, keepdims=True) == np.arange(1, seats + 1)
+        counts += (part.T @ np.array([survivors, part], np.float32)).astype(np.int64)
+    return np.concatenate([[rounds, cycles], counts.ravel()])
+
+
+@dataclass(frozen=True)
+class Meetings:
+    """An entrant's results, with a row for each opponent in a duel, and a single row in a melee.
+
+    `outcomes` counts its rounds as one of 1, 2, ... survivors, then its deaths. `given` is the points of its
+    opponent, or the mean of its opponents'.
+    """
+
+    rounds: Array
+    cycles: Array
+    outcomes: Array
+    given: Array
+
+    def total(self) -> "Meetings":
+        return Meetings(*(column.sum(axis=0, keepdims=True) for column in vars(self).values()))
+
+
+class Results:
+    """A tournament as far as it has been played."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self.rows: Array = np.full((tournament.matches, row_width(tournament.seats)), 0, np.int64)
+        self.rounds_played = 0
+        self.rounds_planned = tournament.matches * tournament.rounds
+
+    @property
+    def complete(self) -> bool:
+        return self.rounds_played == self.rounds_planned
+
+    def record(self, first: int, rows: Array) -> None:
+        """Replace the rows of the matches from `first` on."""
+        old = self.rows[first : first + len(rows)]
+        self.rounds_played += int(rows[:, ROUNDS].sum() - old[:, ROUNDS].sum())
+        old[:] = rows
+        vars(self).pop("melee_points", None)
+
+    def copy(self) -> "Results":
+        copy = Results(self.tournament)
+        copy.record(0, self.rows)
+        return copy
+
+    def rounds_of(self, number: int) -> int:
+        return int(self.rows[number, ROUNDS])
+
+    def meetings(self, entrant: int) -> Meetings:
+        tournament = self.tournament
+        if tournament.seats > 2:
+            survivals, rounds = self._melee()[0, entrant], self.rows[:, ROUNDS]
+            outcomes = np.append(survivals, rounds - survivals.sum())[None]
+            given = np.delete(self.melee_points, entrant).mean(keepdims=True)
+            return Meetings(rounds, self.rows[:, CYCLES], outcomes, given)
+        opponents = tournament.opponents(entrant)
+        rounds, cycles, first_wins, second_wins = self.rows[tournament.numbers(entrant, opponents)].T
+        wins, losses = np.where(entrant < opponents, (first_wins, second_wins), (second_wins, first_wins))
+        ties = rounds - wins - losses
+        given = losses * float(tournament.points[0]) + ties * float(tournament.points[1])
+        return Meetings(rounds, cycles, np.stack([wins, ties, losses], axis=1), given)
+
+    def outlived(self, entrant: int) -> tuple[Array, Array, Array]:
+        """For each opponent in a melee: the rounds survived by the entrant only, by it only, and by both."""
+        together, opponents = self._melee()[1], self.tournament.opponents(entrant)
+        both = together[entrant, opponents]
+        return together[entrant, entrant] - both, together.diagonal()[opponents] - both, both
+
+    @cached_property
+    def melee_points(self) -> Array:
+        """Every entrant's total."""
+        return np.asarray(self._melee()[0] @ np.array(self.tournament.points, np.float64))
+
+    def _melee(self) -> Array:
+        seats = self.tournament.seats
+        return self.rows[0, COUNTS:].reshape(2, seats, seats)

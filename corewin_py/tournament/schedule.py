@@ -1,0 +1,141 @@
+"""Who meets whom. Matches are numbered, and each is worked out from its number when it is wanted."""
+
+import os
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from hashlib import sha256
+from math import isqrt
+
+import numpy as np
+
+from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.match import Match
+from corewin_py.redcode import Rules, Warrior
+from corewin_py.tournament.entrants import Entrant
+
+
+class Kind(StrEnum):
+    MELEE = "melee"
+    CHALLENGE = "challenge"
+    ROUND_ROBIN = "round-robin"
+    BENCHMARK = "benchmark"
+
+    @property
+    def has_opponents(self) -> bool:
+        """Whether it has two sides, whose members meet only the other side."""
+        return self in (Kind.CHALLENGE, Kind.BENCHMARK)
+
+
+def count_matches(kind: Kind, warriors: int, opponents: int) -> int:
+    if kind is Kind.MELEE:
+        return 1
+    return warriors * opponents if kind.has_opponents else warriors * (warriors - 1) // 2
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """The first `candidates` entrants meet the others, or each other if there are no others."""
+
+    kind: Kind
+    entrants: tuple[Entrant, ...]
+    candidates: int
+    rules: Rules
+    rounds: int
+    permute: bool
+    seed: int
+
+    @cached_property
+    def matches(self) -> int:
+        return count_matches(self.kind, self.candidates, len(self.entrants) - self.candidates)
+
+    @property
+    def seats(self) -> int:
+        """The number of warriors in each match."""
+        return len(self.entrants) if self.kind is Kind.MELEE else 2
+
+    @property
+    def kernel(self) -> str:
+        """The kind of kernel that its matches need, for `mars.warm`."""
+        return "match" if self.seats == 2 else "melee"
+
+    @property
+    def ranked(self) -> range:
+        """The entrants that have a place in the standings: all but a benchmark's references."""
+        return range(self.candidates if self.kind is Kind.BENCHMARK else len(self.entrants))
+
+    @cached_property
+    def points(self) -> tuple[int, ...]:
+        """A survivor's points with 1, 2, ... survivors."""
+        return tuple(self.rules.score(self.seats, survivors) for survivors in range(1, self.seats + 1))
+
+    def check(self) -> None:
+        """Raise now the ValueError that every match would."""
+        self.match(0)
+        _ = self.points
+
+    def seated(self, number: int) -> tuple[int, ...]:
+        """The entrants in a match, in the order in which they are loaded."""
+        if self.kind is Kind.MELEE:
+            return tuple(range(len(self.entrants)))
+        if self.kind is Kind.ROUND_ROBIN:
+            second = (1 + isqrt(8 * number + 1)) // 2
+            return number - second * (second - 1) // 2, second
+        candidate, opponent = divmod(number, len(self.entrants) - self.candidates)
+        return candidate, self.candidates + opponent
+
+    def opponents(self, entrant: int) -> Array:
+        everyone = np.arange(len(self.entrants))
+        if not self.kind.has_opponents:
+            return everyone[everyone != entrant]
+        return everyone[self.candidates :] if entrant < self.candidates else everyone[: self.candidates]
+
+    def numbers(self, entrant: int, opponents: Array) -> Array:
+        """The matches in which an entrant meets these opponents. The lower of a pair is seated first."""
+        first, second = np.minimum(entrant, opponents), np.maximum(entrant, opponents)
+        if self.kind is Kind.MELEE:
+            return np.zeros_like(opponents)
+        if self.kind is Kind.ROUND_ROBIN:
+            return np.asarray(second * (second - 1) // 2 + first)
+        return np.asarray(first * (len(self.entrants) - self.candidates) + second - self.candidates)
+
+    def number(self, entrant: int, opponent: int) -> int:
+        return int(self.numbers(entrant, np.array([opponent]))[0])
+
+    def match(self, number: int) -> Match:
+        seated = self.seated(number)
+        warriors = [self.entrants[entrant].warrior for entrant in seated]
+        return Match(warriors, self.rules, self.rounds, self.match_seed(number), permute=self.permute)
+
+    def match_seed(self, number: int) -> int:
+        """Each opponent is met at placements of its own, or the luck of one draw would count against all.
+
+        They follow the files' names, so an edit or a new entrant moves nobody. Every candidate meets a
+        given opponent at the same placements, which makes close versions easier to compare.
+        """
+        if self.matches == 1:
+            return self.seed
+        first, second = self.seated(number)
+        names = [second] if self.kind.has_opponents else [first, second]
+        key = "/".join([f"{self.seed:x}", *(self.entrants[each].path.name for each in names)])
+        return int.from_bytes(sha256(os.fsencode(key)).digest()[:6])
+
+    def fingerprint(self) -> str:
+        """Equal for two tournaments only if their results must be."""
+        rules = self.rules.replace(early_draw=True)
+        digest = sha256(repr((self.kind.value, self.candidates, rules, self.rounds, self.permute)).encode())
+        digest.update(f"{self.seed:x}".encode())
+        for entrant in self.entrants:
+            warrior = entrant.warrior
+            code = [line.text(rules.core_size) for line in warrior.instructions]
+            digest.update(ascii((entrant.path.name, warrior.start, warrior.pin, code)).encode())
+        return digest.hexdigest()
+
+    def without_sources(self) -> "Tournament":
+        """All that a worker on another machine needs."""
+        entrants = tuple(replace(each, warrior=_bare(each.warrior)) for each in self.entrants)
+        return replace(self, entrants=entrants)
+
+
+def _bare(warrior: Warrior) -> Warrior:
+    return replace(warrior, source="", path=None, warnings=(), lines=(), labels=(), breaks=())

@@ -1,0 +1,140 @@
+"""Scores from counts: the summary, the details for each opponent, and the matrix of pairings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.match import Match, every_placement
+from corewin_py.redcode import Opcode
+from corewin_py.tournament.results import Meetings, Results
+from corewin_py.tournament.schedule import Kind
+
+# Standard errors to either side of a 95% interval.
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Record:
+    """An entrant's results against one `opponent`, or against all. Means are None until a round is played.
+
+    `score` and `given` are mean points a round × 100, `margin` is half of the score's 95% interval, and
+    `length` is the mean share of the cycle limit. `ties` go by number of survivors, from 2.
+    """
+
+    entrant: int
+    opponent: int | None
+    rounds: int
+    wins: int
+    losses: int
+    ties: tuple[int, ...]
+    score: float | None = None
+    margin: float | None = None
+    given: float | None = None
+    length: float | None = None
+    rank: int | None = None
+    change: float | None = None
+
+
+class Standings:
+    """A reading of results that no longer change. `previous` holds entrants' earlier scores."""
+
+    def __init__(self, results: Results, previous: Mapping[int, float] | None = None) -> None:
+        self.results = results
+        self.tournament = tournament = results.tournament
+        self._points = np.array([*tournament.points, 0], np.float64)
+        exhaustive = tournament.permute and tournament.rounds % every_placement(tournament.rules) == 0
+        # With P-space a round depends on those before it, so even every placement is only a sample.
+        self._exact = np.array(
+            [
+                exhaustive and not Match([each.warrior], tournament.rules, seed=0).uses(Opcode.LDP)
+                for each in tournament.entrants
+            ]
+        )
+        self.summary = self._summarise(previous or {})
+
+    def details(self, entrant: int) -> list[Record]:
+        """Against each opponent. In a melee a win is a round that it survived and the opponent did not."""
+        opponents = self.tournament.opponents(entrant).tolist()
+        meetings = self.results.meetings(entrant)
+        if self.tournament.seats == 2:
+            return self._records(entrant, opponents, meetings, self._variances(entrant, meetings, 1))
+        whole, points = self._total(entrant), self.results.melee_points.tolist()
+        counts = np.transpose(self.results.outlived(entrant)).tolist()
+        return [
+            replace(whole, opponent=opponent, wins=wins, losses=losses, ties=(both,), given=given)
+            for opponent, (wins, losses, both) in zip(opponents, counts, strict=True)
+            for given in [100 * points[opponent] / whole.rounds if whole.rounds else None]
+        ]
+
+    @cached_property
+    def matrix(self) -> tuple[list[int], list[int], Array]:
+        """Rows, columns, and for each pairing the row's wins less its losses for each round, or NaN."""
+        tournament = self.tournament
+        order = [record.entrant for record in self.summary]
+        rows = [entrant for entrant in order if entrant < tournament.candidates]
+        columns = tournament.opponents(0).tolist() if tournament.kind.has_opponents else order
+        leads = np.full((len(rows), len(columns)), np.nan, np.float32)
+        for row, entrant in zip(leads, rows, strict=True):
+            meetings = self.results.meetings(entrant)
+            if tournament.seats == 2:
+                wins, losses = meetings.outcomes[:, 0], meetings.outcomes[:, -1]
+            else:
+                wins, losses, _ = self.results.outlived(entrant)
+            by_entrant = np.full(len(tournament.entrants), np.nan)
+            rounds = np.where(meetings.rounds, meetings.rounds, np.nan)
+            by_entrant[tournament.opponents(entrant)] = (wins - losses) / rounds
+            row[:] = by_entrant[columns]
+        return rows, columns, leads
+
+    def _summarise(self, previous: Mapping[int, float]) -> list[Record]:
+        """Best first, but a challenger leads whatever its score, which is of another kind than the rest."""
+        records = [self._total(entrant) for entrant in self.tournament.ranked]
+        apart = 1 if self.tournament.kind is Kind.CHALLENGE else 0
+        ranked: list[Record] = []
+        for record in sorted(records[apart:], key=lambda each: (each.score is None, -(each.score or 0))):
+            rank = ranked[-1].rank if ranked and ranked[-1].score == record.score else len(ranked) + 1
+            ranked.append(replace(record, rank=rank if record.rounds else None))
+        return [
+            replace(record, change=record.score - previous[record.entrant])
+            if record.score is not None and record.entrant in previous
+            else record
+            for record in records[:apart] + ranked
+        ]
+
+    def _total(self, entrant: int) -> Record:
+        meetings = self.results.meetings(entrant)
+        variances = self._variances(entrant, meetings, max(1, int(np.count_nonzero(meetings.rounds))))
+        return self._records(entrant, [None], meetings.total(), variances.sum(keepdims=True))[0]
+
+    def _variances(self, entrant: int, meetings: Meetings, pooled: int) -> Array:
+        """Of each match's total points, when `pooled` matches make one score.
+
+        The opponents are given, so only the luck within each match counts. As in Agresti and Coull's
+        interval, imagined wins and losses are added, so that a few like rounds do not pass for certainty.
+        """
+        shares = meetings.outcomes.astype(np.float64)
+        shares[:, [0, -1]] += max(2 / pooled, 0.5)
+        shares /= shares.sum(axis=1, keepdims=True)
+        deviations = self._points - (shares @ self._points)[:, None]
+        variances: Array = (shares * deviations**2).sum(axis=1) * meetings.rounds
+        if self._exact[entrant]:
+            opponents = self.tournament.opponents(entrant)
+            variances[self._exact[opponents] & (meetings.rounds == self.tournament.rounds)] = 0
+        return variances
+
+    def _records(
+        self, entrant: int, opponents: Sequence[int | None], meetings: Meetings, variances: Array
+    ) -> list[Record]:
+        points = (meetings.outcomes @ self._points, _Z * np.sqrt(variances), meetings.given)
+        totals = [*(100 * each for each in points), meetings.cycles / self.tournament.rules.max_cycles]
+        means = np.transpose(totals) / np.maximum(meetings.rounds, 1)[:, None]
+        rows = zip(
+            opponents, meetings.rounds.tolist(), meetings.outcomes.tolist(), means.tolist(), strict=True
+        )
+        return [
+            Record(entrant, opponent, rounds, wins, losses, tuple(ties), *(figures if rounds else ()))
+            for opponent, rounds, (wins, *ties, losses), figures in rows
+        ]
