@@ -1,5 +1,6 @@
 """Everything that plugs into the window. Docks that share a place get their tabs in this order."""
 
+from corewin_py.qt.avatars import feature as avatars
 from corewin_py.qt.breakpoints import feature as breakpoints
 from corewin_py.qt.docks import console, inspector
 from corewin_py.qt.docks.timeline import TimelineDock
@@ -17,6 +18,7 @@ def install_features(session: Session) -> None:
     session.docks.add(WarriorsDock(engine, battle, cursor, theme, session.actions), "warriors")
     session.docks.add(TimelineDock(engine, theme), "timeline")
     core_map.install(session)
+    avatars.install(session)
     breakpoints.install(session)
     inspector.install(session)
     editor.install(session)

@@ -1,0 +1,96 @@
+"""The code is the body: which part an instruction is, and what an enemy has done to it."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from corewin_py.debug.views import BodyCell
+from corewin_py.redcode.instruction import Opcode
+from corewin_py.redcode.warrior import Warrior
+
+
+class Kind(Enum):
+    EYE = "eye"
+    GEAR = "gear"
+    POD = "ammo pod"
+    ARM = "arm"
+    JOINT = "joint"
+    CLAW = "claw"
+    PLATE = "plate"
+
+
+class Damage(Enum):
+    CHIPPED = "chipped"
+    SMASHED = "smashed"
+    WEBBED = "webbed"
+    CONVERTED = "converted"
+
+
+OPCODES = {
+    Kind.ARM: (Opcode.SPL,),
+    Kind.CLAW: (Opcode.MOV,),
+    Kind.GEAR: (Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.DIV, Opcode.MOD),
+    Kind.JOINT: (Opcode.JMP, Opcode.DJN),
+    Kind.EYE: (Opcode.SEQ, Opcode.CMP, Opcode.SNE, Opcode.SLT, Opcode.JMZ, Opcode.JMN),
+    Kind.POD: (Opcode.DAT,),
+}
+_KINDS = {opcode: kind for kind, opcodes in OPCODES.items() for opcode in opcodes}
+
+
+@dataclass(frozen=True)
+class Look:
+    """How a part appears. A converted part's `kind` is that of its new opcode."""
+
+    kind: Kind
+    damage: Damage | None = None
+    attacker: int | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """`index` is the instruction's place in the listing."""
+
+    index: int
+    cell: BodyCell
+    look: Look
+
+
+def kind_of(opcode: Opcode) -> Kind:
+    return _KINDS.get(opcode, Kind.PLATE)
+
+
+def head_first(warrior: Warrior) -> list[int]:
+    """The listing's indexes from the start instruction to the end, then round from the top."""
+    length = len(warrior.instructions)
+    return [(warrior.start + place) % length for place in range(length)]
+
+
+def unharmed(warrior: Warrior) -> tuple[Look, ...]:
+    return tuple(Look(kind_of(warrior.instructions[index].opcode)) for index in head_first(warrior))
+
+
+def look_of(cell: BodyCell, owner: int) -> Look:
+    attacker = _attacker(cell, owner)
+    if attacker is None:
+        return Look(kind_of(cell.loaded.opcode))
+    damage = _damage(cell)
+    shown = cell.now if damage is Damage.CONVERTED else cell.loaded
+    return Look(kind_of(shown.opcode), damage, attacker)
+
+
+def _attacker(cell: BodyCell, owner: int) -> int | None:
+    if cell.writer not in (None, owner):
+        return cell.writer
+    if cell.origin is not None and cell.origin.warrior != owner:
+        return cell.origin.warrior
+    return None
+
+
+def _damage(cell: BodyCell) -> Damage:
+    opcode = cell.now.opcode
+    if not cell.replaced:
+        return Damage.CHIPPED
+    if opcode is Opcode.DAT:
+        return Damage.SMASHED
+    if opcode is cell.loaded.opcode:
+        return Damage.CHIPPED
+    return Damage.WEBBED if opcode in (Opcode.SPL, Opcode.JMP) else Damage.CONVERTED

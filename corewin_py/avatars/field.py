@@ -1,0 +1,106 @@
+"""The battlefield of map mode: core as a floor of tiles, or a volume as a cloud of cells."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corewin_py.avatars.frame import Array
+from corewin_py.debug.views import Survey
+from corewin_py.redcode.shape import Shape
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+# A larger core is summarised (the ring) or thinned (a volume), so that a frame's cost stays the same.
+MOST_TILES = 8192
+# The longest side of the field, in the units of the stage.
+LENGTH = 30.0
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where each address lies. The ring is folded into rows, `span` cells to a tile."""
+
+    core_size: int
+    shape: Shape | None
+
+    @property
+    def span(self) -> int:
+        return 1 << ((self.core_size - 1) // MOST_TILES).bit_length()
+
+    @property
+    def sides(self) -> Shape:
+        """Columns, rows and layers."""
+        if self.shape is not None:
+            return self.shape
+        tiles = math.ceil(self.core_size / self.span)
+        columns = math.ceil(math.sqrt(tiles * 1.95))
+        return columns, math.ceil(tiles / columns), 1
+
+    @property
+    def is_cloud(self) -> bool:
+        return self.sides[2] > 1
+
+    @property
+    def pitch(self) -> float:
+        """The distance between neighbouring cells on the stage."""
+        return LENGTH / max(self.sides)
+
+    @property
+    def extent(self) -> Array:
+        """The field's width, depth and height on the stage. A floor has no height."""
+        return np.array(self.sides) * self.pitch * (1, 1, self.is_cloud)
+
+    def points(self, addresses: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Column, row and layer of each address. In a volume these are its vector, from 0 on each axis."""
+        if self.shape is None:
+            row, column = np.divmod(addresses // self.span, self.sides[0])
+            return np.stack([column, row, 0 * row], axis=-1)
+        width, depth, height = self.shape
+        rows = (addresses + width // 2) // width
+        return np.stack([addresses % width, rows % depth, (rows + depth // 2) // depth % height], axis=-1)
+
+    def places(self, addresses: NDArray[np.int64]) -> Array:
+        """The middle of each address's cell on the stage. Row 0 is at the back, as on the map."""
+        middles = (self.points(addresses) + 0.5) * self.pitch * (1, -1, self.is_cloud)
+        places: Array = middles + self.extent * (-0.5, 0.5, 0)
+        return places
+
+    def place(self, address: int) -> Array:
+        place: Array = self.places(np.array([address]))[0]
+        return place
+
+    def nearest(self, addresses: NDArray[np.int64], to: int) -> int:
+        """The address that is closest to another, going round the ring or the torus."""
+        if self.shape is None:
+            apart = np.abs(addresses - to)
+            return int(addresses[np.minimum(apart, self.core_size - apart).argmin()])
+        apart = np.abs(self.points(addresses) - self.points(np.array([to])))
+        return int(addresses[(np.minimum(apart, self.shape - apart) ** 2).sum(axis=1).argmin()])
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """`survey` describes the cells at `addresses`, which fill `counts` columns, rows and layers."""
+
+    grid: Grid
+    counts: Shape
+    addresses: NDArray[np.int64]
+    survey: Survey
+
+
+def read_field(debugger: "Debugger") -> Field:
+    grid = Grid(debugger.core_size, debugger.rules.shape)
+    if grid.shape is None:
+        addresses = np.arange(0, grid.core_size, grid.span)
+        return Field(grid, grid.sides, addresses, debugger.survey(0, grid.span, len(addresses)))
+    stride = 1
+    while math.prod(math.ceil(side / stride) for side in grid.shape) > MOST_TILES:
+        stride += 1
+    x, y, z = ((np.arange(0, side, stride) + side // 2) % side - side // 2 for side in grid.shape)
+    width, depth, _ = grid.shape
+    addresses = (x + width * (y[:, None] + depth * z[:, None, None])).ravel() % grid.core_size
+    return Field(grid, (len(x), len(y), len(z)), addresses, debugger.survey_cells(addresses))

@@ -1,0 +1,155 @@
+"""A body in motion: swaying, working, flinching, changing shape and falling apart."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corewin_py.avatars.forms import LEG, SPINE
+from corewin_py.avatars.frame import Array, Numbers, Pieces, rods, turned
+from corewin_py.avatars.rig import OWN_COLOUR, Rig
+from corewin_py.avatars.skeleton import LEG_LENGTH, SPACING
+from corewin_py.avatars.solids import Form
+
+# Stands in for chance where pieces must differ: its multiples never bunch, and a replay looks the same.
+GOLDEN = (math.sqrt(5) - 1) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """`glows` and `angles` have a value for each part. `lean` is along x, and `cheer` lifts the limbs."""
+
+    clock: float
+    facing: float
+    lean: float
+    cheer: float
+    glows: Array
+    angles: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A posed body with its feet at the origin. The head is its first piece.
+
+    `parts` gives the part that each piece shows, or -1; `nodes` are the parts' middles, `size` apart.
+    """
+
+    pieces: Pieces
+    parts: Numbers
+    nodes: Array
+    size: float
+
+
+def pose(rig: Rig, head: Form, motion: Motion, colour: Array, palette: Array) -> Figure:
+    bones = rig.skeleton
+    spine = _bent(np.concatenate([bones.head[None], bones.nodes, bones.tail]), motion, bones.height)
+    nodes = spine[1 : len(bones.nodes) + 1]
+    tilt = 0.07 * math.sin(motion.clock * 1.7 + 0.8) - 0.2 * motion.lean
+    head_axes = turned(np.array([motion.facing * 1.15]), np.array([tilt]), np.array([bones.head_size]))
+    groups = [
+        Pieces((head,), spine[:1], head_axes, colour[None], np.zeros(1)),
+        _parts(rig, nodes, motion, colour, palette),
+        _spine(rig, spine, colour),
+    ]
+    if not bones.coiled:
+        groups.append(_legs(bones.size, motion.facing, colour))
+    pieces = Pieces.join(groups)
+    parts = np.full(len(pieces.forms), -1)
+    parts[1 : len(rig.parts) + 1] = rig.parts
+    return Figure(pieces, parts, nodes, bones.size)
+
+
+def melted(figure: Figure, into: Figure, share: float) -> Figure:
+    """A figure `share` of the way to nothing, sliding into the outline of another as it shrinks."""
+    pieces = figure.pieces
+    stretch = 1 + (into.pieces.places[0, 2] / pieces.places[0, 2] - 1) * share
+    twist = turned(np.array([share * 2.5]), np.zeros(1), np.ones(1))[0] * ((1 - share, 1 - share, stretch),)
+    axes = pieces.axes * math.sqrt(1 - share**2) ** 2
+    return replace(
+        figure,
+        pieces=replace(pieces, places=pieces.places @ twist.T, axes=axes),
+        nodes=figure.nodes @ twist.T,
+    )
+
+
+def fallen(figure: Figure, fall: float, radius: float) -> Figure:
+    """A figure `fall` of the way from standing to lying in pieces. Each part keeps its scars with it."""
+    pieces = figure.pieces
+    loose = figure.parts < 0
+    lots = np.where(loose, np.arange(len(loose)) + len(figure.nodes), figure.parts) + 1.0
+    bearings = lots * GOLDEN * math.tau
+    reach = (radius + 1.1) * np.sqrt(0.12 + 0.88 * (lots * 0.7549 % 1))
+    rest = np.stack(
+        [reach * np.cos(bearings), reach * np.sin(bearings) * 0.8, 0 * lots + 0.55 * figure.size], 1
+    )
+    rest[~loose] += pieces.places[~loose] - figure.nodes[figure.parts[~loose]]
+    rest[0] = (0, -radius * 0.8 - 0.4, 0.85 * np.linalg.norm(pieces.axes[0, :, 0]))
+    # Thrown up and out, then down, with one small bounce.
+    flight = np.clip(fall * (1.25 + 0.3 * (lots * 0.5698 % 1)), 0, 1.25)
+    down, bounce = np.minimum(flight, 1), np.maximum(flight - 1, 0) * 4
+    spread = 1 - (1 - flight / 1.25) ** 2
+    places = pieces.places + (rest - pieces.places) * spread[:, None]
+    places[:, 2] = pieces.places[:, 2] + (rest[:, 2] - pieces.places[:, 2]) * down**2
+    places[:, 2] += 5.5 * down * (1 - down) + 1.2 * bounce * (1 - bounce)
+    tumble = (lots * 0.3247 % 1 - 0.5) * 9
+    tumble[0] = math.tau + 0.35
+    axes = turned(0 * lots, tumble * spread, 0 * lots + 1) @ pieces.axes
+    # Only what shows the code is left lying; the spine and legs shrink away.
+    loose[0] = False
+    axes[loose] *= max(1e-3, 1 - 2.5 * fall)
+    nodes = figure.nodes.copy()
+    shown = figure.parts >= 0
+    nodes[figure.parts[shown]] = places[shown]
+    pieces = replace(pieces, places=places, axes=axes, colours=pieces.colours * (1 - 0.3 * fall))
+    return replace(figure, pieces=pieces, nodes=nodes)
+
+
+def _bent(points: Array, motion: Motion, height: float) -> Array:
+    """The spine turned to face its enemy, with a wave running down it."""
+    up = points[:, 2] / height
+    bent: Array = points @ turned(np.array([motion.facing]), np.zeros(1), np.ones(1))[0].T
+    bent[:, 0] += 0.3 * up * np.sin(motion.clock * 1.7 + up * 3.4) + (motion.lean + motion.facing) * up**2
+    bent[:, 2] += up * (0.08 * math.sin(motion.clock * 3.4) + 0.3 * motion.cheer)
+    return bent
+
+
+def _parts(rig: Rig, nodes: Array, motion: Motion, colour: Array, palette: Array) -> Pieces:
+    bones, parts = rig.skeleton, rig.parts
+    glows = motion.glows[parts]
+    wave = np.sin(motion.clock * 2.2 + parts * 1.3 + rig.sides * 0.6) * 0.13
+    work = glows * (0.12 + 0.26 * np.sin(motion.angles[parts] * 2.5 + parts * 1.9 + rig.sides))
+    rolls = rig.rolls + rig.swings * (wave + work + 0.55 * motion.cheer) - rig.spins * motion.angles[parts]
+    yaws = motion.facing * 0.8 + bones.yaws[parts]
+    shoulders = np.stack([np.cos(yaws), np.sin(yaws), 0 * yaws], axis=1) * rig.sides[:, None]
+    places = nodes[parts] + shoulders * bones.size * (0.45 if bones.coiled else 0.66)
+    # A left limb is a right limb turned half round, and both reach a little forward.
+    yaws = yaws + np.where(rig.sides < 0, math.pi, 0) - 0.25 * rig.sides
+    colours = np.where((rig.wearers == OWN_COLOUR)[:, None], colour, palette[rig.wearers])
+    shades = rig.shades * _dimmed(bones.nodes[parts], bones.radius)
+    axes = turned(yaws, rolls, bones.size * (1 + 0.08 * glows))
+    return Pieces(rig.forms, places, axes, colours * shades[:, None], glows)
+
+
+def _dimmed(nodes: Array, radius: float) -> Array:
+    """The back of a coil is in its own shade, which sets the front off."""
+    return np.where(nodes[:, 1] > 0.2 * radius, 0.62, 1.0)
+
+
+def _spine(rig: Rig, spine: Array, colour: Array) -> Pieces:
+    bones = rig.skeleton
+    if not bones.coiled:
+        hip = np.array([[0, 0, (LEG_LENGTH - 0.1) * bones.size]])
+        spine = np.concatenate([spine, hip])
+    radii = np.full(len(spine) - 1, (0.42 if bones.coiled else 0.24) * bones.size)
+    if bones.coiled:
+        radii[-3:] *= (0.9, 0.62, 0.34)
+    return rods(SPINE, spine[:-1], spine[1:], radii, colour)
+
+
+def _legs(size: float, facing: float, colour: Array) -> Pieces:
+    yaws = facing * 0.6 + np.array([0, math.pi])
+    hips = np.stack([np.cos(yaws), np.sin(yaws), 0 * yaws], axis=1) * 0.25 * SPACING * size
+    hips[:, 2] = LEG_LENGTH * size
+    return Pieces(
+        (LEG, LEG), hips, turned(yaws, np.zeros(2), np.full(2, size)), np.tile(colour, (2, 1)), 0 * yaws
+    )

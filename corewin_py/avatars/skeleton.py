@@ -1,0 +1,91 @@
+"""How a body of so many parts stands: a column on two legs, or a coil with its head raised."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from corewin_py.avatars.frame import Array
+
+LONGEST_COLUMN = 8
+SPACING = 1.36
+LEG_LENGTH = 1.25
+# Beyond this, parts would be specks, so every second or third is drawn. The bar still counts them all.
+MOST_PARTS = 250
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """`nodes` are the middles of the parts, head first, and each part is `size` times its form.
+
+    `yaws` turn the parts of a coil outwards. `tail` carries a coil's spine on to its tip.
+    """
+
+    nodes: Array
+    yaws: Array
+    tail: Array
+    size: float
+    head: Array
+    head_size: float
+    radius: float
+
+    @property
+    def coiled(self) -> bool:
+        return len(self.nodes) > LONGEST_COLUMN
+
+    @property
+    def height(self) -> float:
+        return float(self.head[2]) + 1.85 * self.head_size
+
+
+def stride(parts: int) -> int:
+    """How many instructions there are to each part that is drawn."""
+    return max(1, math.ceil(parts / MOST_PARTS))
+
+
+def thinned(parts: tuple[T, ...]) -> tuple[T, ...]:
+    return parts[:: stride(len(parts))]
+
+
+@lru_cache(maxsize=64)
+def skeleton(parts: int) -> Skeleton:
+    return _column(parts) if parts <= LONGEST_COLUMN else _coil(parts)
+
+
+def _column(parts: int) -> Skeleton:
+    length = LEG_LENGTH + parts * SPACING
+    size = min(1.15, (4.0 + 0.42 * parts) / length)
+    nodes = np.zeros((parts, 3))
+    nodes[:, 2] = (length - (np.arange(parts) + 0.55) * SPACING) * size
+    head_size = 0.55 + 0.55 * size
+    head = np.array([0, 0, length * size + 0.8 * head_size])
+    return Skeleton(nodes, np.zeros(parts), np.empty((0, 3)), size, head, head_size, 2.3 * size)
+
+
+def _coil(parts: int) -> Skeleton:
+    """Walk down from the neck in small steps, circling ever wider and falling ever more gently."""
+    fine, tail = 8, 3
+    step = SPACING * 1.14 / fine
+    along = np.arange((parts + tail) * fine) * step
+    opening = 1 - np.exp(-((along / 3.0) ** 2))
+    radii = opening * (0.5 + 0.62 * np.sqrt(along))
+    # A short coil is a steep corkscrew, all of which can be seen; a long one is packed like a spring.
+    pitch = 3.1 + 50 / parts
+    falls = 1 - opening + opening * pitch / np.hypot(math.tau * radii, pitch)
+    falls[(parts - 1) * fine :] = 0.06
+    around = np.sqrt(np.maximum(1 - falls**2 - np.gradient(radii, step) ** 2, 0.1))
+    angles = np.cumsum(around * step / np.maximum(radii, 0.8))
+    # The last parts come round the front.
+    angles += 0.45 - angles[(parts - 1) * fine]
+    points = np.stack([radii * np.sin(angles), -radii * np.cos(angles), -np.cumsum(falls) * step], axis=1)
+    points[:, 2] += 0.5 - points[-1, 2]
+    size = min(0.85, 6.6 / points[0, 2], 4.2 / (radii[-1] + 1))
+    points = points[::fine] * size
+    head_size = 1.0
+    head = points[0] + (0, -0.1, 0.6 * size + 0.8 * head_size)
+    yaws = 0.6 * np.sin(angles[::fine][:parts]) * opening[::fine][:parts]
+    return Skeleton(points[:parts], yaws, points[parts:], size, head, head_size, (radii[-1] + 0.8) * size)

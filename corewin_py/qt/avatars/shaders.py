@@ -1,0 +1,80 @@
+"""The 3-D view's programs, in the GLSL that OpenGL 2.1 and OpenGL ES 2 share."""
+
+from pyqtgraph.opengl.shaders import FragmentShader, ShaderProgram, VertexShader
+
+
+def _program(name: str, shared: str, vertex: str, fragment: str) -> ShaderProgram:
+    precision = "#ifdef GL_ES\nprecision mediump float;\n#endif\n"
+    vertex = f"uniform mat4 u_matrix; attribute vec3 a_position; {shared} {vertex}"
+    return ShaderProgram(
+        f"avatars-{name}", [VertexShader(vertex), FragmentShader(precision + shared + fragment)]
+    )
+
+
+# Lights are fixed to the eye: a warm key from the upper left, and a cool rim that lifts a body off the night.
+LIT = _program(
+    "lit",
+    "varying vec3 v_normal; varying vec3 v_colour; varying vec2 v_shine;",
+    """
+    uniform mat3 u_basis;
+    attribute vec3 a_normal; attribute vec3 a_colour; attribute vec2 a_shine;
+    void main() {
+        gl_Position = u_matrix * vec4(a_position, 1.0);
+        v_normal = normalize(u_basis * a_normal);
+        v_colour = a_colour;
+        v_shine = a_shine;
+    }
+    """,
+    """
+    void main() {
+        vec3 normal = normalize(v_normal);
+        float key = smoothstep(-0.25, 0.95, dot(normal, vec3(-0.45, 0.66, -0.6)));
+        vec3 lit = v_colour * mix(vec3(0.27, 0.26, 0.42), vec3(1.08, 1.04, 0.98), key);
+        float edge = 1.0 - abs(normal.z);
+        edge *= edge;
+        lit += edge * max(0.25 + 0.75 * normal.x, 0.0) * (vec3(0.2, 0.27, 0.55) + 0.3 * v_colour);
+        float gloss = smoothstep(0.95, 1.0, dot(normal, vec3(-0.25, 0.37, -0.895)));
+        lit += 0.3 * gloss * gloss;
+        lit += v_shine.x * (0.3 * v_colour + 0.1 + 0.45 * edge);
+        gl_FragColor = vec4(mix(lit, v_colour, v_shine.y), 1.0);
+    }
+    """,
+)
+
+_QUAD_SHARED = "varying vec2 v_spot; varying vec4 v_colour;"
+_QUAD_VERTEX = """
+    attribute vec2 a_spot; attribute vec4 a_colour;
+    void main() {
+        gl_Position = u_matrix * vec4(a_position, 1.0);
+        v_spot = a_spot;
+        v_colour = a_colour;
+    }
+"""
+
+PICTURE = _program(
+    "picture",
+    _QUAD_SHARED,
+    _QUAD_VERTEX,
+    "uniform sampler2D u_picture; void main() { gl_FragColor = texture2D(u_picture, v_spot) * v_colour; }",
+)
+
+# The picture's channels are a blot's layers: its colour, white, and how much it hides.
+BLOTS = _program(
+    "blots",
+    _QUAD_SHARED,
+    _QUAD_VERTEX,
+    """
+    uniform sampler2D u_picture;
+    void main() {
+        vec3 layers = texture2D(u_picture, v_spot).rgb;
+        gl_FragColor = vec4(v_colour.rgb * layers.r + layers.g, layers.b) * v_colour.a;
+    }
+    """,
+)
+
+CELLS = _program(
+    "cells",
+    _QUAD_SHARED,
+    _QUAD_VERTEX,
+    "void main() { gl_FragColor = vec4(v_colour.rgb, 1.0) * v_colour.a; }",
+)

@@ -1,0 +1,120 @@
+"""Forms and blots as pictures, for the flat view and the legend."""
+
+import itertools
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen, QPolygonF
+
+from corewin_py.avatars.frame import Blot
+from corewin_py.avatars.solids import Ball, Colour, Form, Paint, Slab, Solid, Tube, Vector
+from corewin_py.qt.avatars.scenery import blot_layers, canvas, image_of
+
+# Paths are built this many times too large, because Qt flattens curves to about a unit when it unites them.
+_FINE = 100
+_OUTLINE = 0.055 * _FINE
+
+
+@lru_cache(maxsize=1024)
+def sprite(form: Form, colour: Colour, glow: float, turn: float, scale: float) -> tuple[QImage, QPointF]:
+    """A form at `scale` pixels to a unit, turned to the right, and where its corner is from its origin."""
+    paths = _paths(form, turn)
+    bounds = QRectF()
+    for path in paths:
+        bounds |= path.boundingRect()
+    margin = _OUTLINE + _FINE / scale
+    bounds.adjust(-margin, -margin, margin, margin)
+    zoom = scale / _FINE
+    image = canvas(math.ceil(bounds.width() * zoom), math.ceil(bounds.height() * zoom))
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(zoom, zoom)
+        painter.translate(-bounds.topLeft())
+        for solid, path in zip(form.solids, paths, strict=True):
+            _paint(painter, solid, path, _mixed(solid.paint, colour, glow))
+    return image, bounds.topLeft() * zoom
+
+
+@lru_cache(maxsize=256)
+def blot_sprite(blot: Blot, colour: Colour, small: bool) -> QImage:
+    layers = blot_layers(blot)[2::4, 2::4] if small else blot_layers(blot)
+    light = np.minimum(layers[..., :1] * colour + layers[..., 1:2], 1)
+    alpha = np.maximum(light.max(axis=-1, keepdims=True), layers[..., 2:])
+    return image_of((np.concatenate([light, alpha], axis=-1) * 255).astype(np.uint8))
+
+
+def _mixed(paint: Paint, colour: Colour, glow: float) -> QColor:
+    red, green, blue = (
+        min(1.0, (paint.tint * own + base) * (1 + 0.15 * glow) + (0 if paint.bright else 0.2 * glow))
+        for own, base in zip(colour, paint.base, strict=True)
+    )
+    return QColor.fromRgbF(red, green, blue)
+
+
+def _paint(painter: QPainter, solid: Solid, path: QPainterPath, colour: QColor) -> None:
+    """Like a cartoon: an outline, a shaded side, a lit side, and a glint on what is round."""
+    if solid.paint.bright:
+        painter.fillPath(path, colour)
+        return
+    box = path.boundingRect()
+    pen = QPen(colour.darker(420), 2 * _OUTLINE)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    painter.strokePath(path, pen)
+    painter.fillPath(path, colour.darker(145))
+    thickness = 2 * max(solid.radii) * _FINE if isinstance(solid, Tube) else min(box.width(), box.height())
+    light = QLinearGradient(box.topLeft(), box.bottomRight())
+    light.setStops([(0, colour.lighter(122)), (0.6, colour)])
+    painter.fillPath(path.intersected(path.translated(-0.06 * thickness, -0.13 * thickness)), light)
+    if isinstance(solid, Ball) and thickness > 0.5 * _FINE:
+        glint = QPainterPath()
+        middle = box.center() - QPointF(box.width() * 0.2, box.height() * 0.3)
+        glint.addEllipse(middle, box.width() * 0.12, box.height() * 0.07)
+        painter.fillPath(glint, QColor(255, 255, 255, 110))
+
+
+@lru_cache(maxsize=256)
+def _paths(form: Form, turn: float) -> list[QPainterPath]:
+    if form.stretches:  # Round ends would be stretched too.
+        shaft = QPainterPath()
+        shaft.addRect(-_FINE, -_FINE, 2 * _FINE, _FINE)
+        return [shaft]
+    return [_path(solid, turn) for solid in form.solids]
+
+
+def _path(solid: Solid, turn: float) -> QPainterPath:
+    def seen(point: Vector) -> QPointF:
+        x, y, z = point
+        return QPointF(x * math.cos(turn) - y * math.sin(turn), -z) * _FINE
+
+    path = QPainterPath()
+    if isinstance(solid, Ball):
+        width, depth, height = solid.radii
+        across = math.hypot(width * math.cos(turn), depth * math.sin(turn))
+        path.addEllipse(seen(solid.centre), across * _FINE, height * _FINE)
+    elif isinstance(solid, Slab):
+        path.addPolygon(QPolygonF([seen((x, solid.y, z)) for x, z in solid.outline]))
+        path.closeSubpath()
+    else:
+        knots = [(seen((x, y, z)), radius * _FINE) for x, y, z, radius in solid.knots(smooth=True).tolist()]
+        for first, second in itertools.pairwise(knots):
+            path = path.united(_capsule(*first, *second))
+    return path
+
+
+def _capsule(start: QPointF, start_radius: float, end: QPointF, end_radius: float) -> QPainterPath:
+    along = end - start
+    heading = math.atan2(along.y(), along.x())
+    slope = (start_radius - end_radius) / max(math.hypot(along.x(), along.y()), 1e-6)
+    side = math.acos(min(max(slope, -1), 1))
+    arcs = ((end, end_radius, -side, side), (start, start_radius, side, math.tau - side))
+    outline = [
+        middle + QPointF(math.cos(heading + angle), math.sin(heading + angle)) * radius
+        for middle, radius, first, last in arcs
+        for angle in np.linspace(first, last, 10).tolist()
+    ]
+    path = QPainterPath()
+    path.addPolygon(QPolygonF(outline))
+    path.closeSubpath()
+    return path
