@@ -2,7 +2,8 @@
 
 from corewin_py.qt.avatars import feature as avatars
 from corewin_py.qt.breakpoints import feature as breakpoints
-from corewin_py.qt.docks import console, inspector
+from corewin_py.qt.coreview import feature as core_views
+from corewin_py.qt.docks import console, inspector, processes, pspace
 from corewin_py.qt.docks.timeline import TimelineDock
 from corewin_py.qt.docks.warriors import WarriorsDock
 from corewin_py.qt.editor import feature as editor
@@ -17,9 +18,11 @@ def install_features(session: Session) -> None:
     engine, battle, cursor, theme = session.engine, session.battle, session.cursor, session.theme
     session.docks.add(WarriorsDock(engine, battle, cursor, theme, session.actions), "warriors")
     session.docks.add(TimelineDock(engine, theme), "timeline")
-    core_map.install(session)
+    core_views.install(session, core_map.install(session))
     avatars.install(session)
     breakpoints.install(session)
+    processes.install(session)
+    pspace.install(session)
     inspector.install(session)
     editor.install(session)
     console.install(session)

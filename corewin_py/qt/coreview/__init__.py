@@ -1,0 +1,1 @@
+"""Core views: live listings of core, as many as the user likes."""

@@ -1,0 +1,148 @@
+"""The marker beside a cell: how it looks, and what clicks on it do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from enum import Enum
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from corewin_py.debug.spec import Settings
+from corewin_py.qt.cursor import Cursor
+from corewin_py.qt.engine import Engine
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+
+class Shape(Enum):
+    """In order of precedence, when a cell has several breakpoints."""
+
+    FIXED = "fixed breakpoint"
+    MOVABLE = "movable breakpoint"
+    CUSTOM = "custom breakpoint"
+    TRACKED = "tracked"
+
+
+def shape_of(settings: Settings) -> Shape:
+    if settings.tracking:
+        return Shape.TRACKED
+    if not settings.plain:
+        return Shape.CUSTOM
+    return Shape.MOVABLE if settings.movable else Shape.FIXED
+
+
+def foremost(breakpoints: Mapping[int, Settings]) -> int | None:
+    """The breakpoint that a cell's marker stands for."""
+    return min(
+        breakpoints, key=lambda each: (list(Shape).index(shape_of(breakpoints[each])), each), default=None
+    )
+
+
+def _foremost_at(address: int, debugger: Debugger) -> tuple[int | None, Shape | None]:
+    breakpoints = {each.id: each.settings for each in debugger.breakpoints_at(address)}
+    number = foremost(breakpoints)
+    return number, None if number is None else shape_of(breakpoints[number])
+
+
+class _Click:
+    """One click on a marker. Only the worker touches it."""
+
+    def __init__(self, address: int) -> None:
+        self.address = address
+        self.found: tuple[int | None, Shape | None] = (None, None)
+        self.added: int | None = None
+
+    def advance(self, debugger: Debugger) -> tuple[int | None, Shape | None]:
+        """Make none fixed and fixed movable. Removing is left to `finish`."""
+        number, shape = self.found = _foremost_at(self.address, debugger)
+        if number is None or shape is Shape.TRACKED:
+            self.added = debugger.add_breakpoint(self.address).id
+        elif shape is Shape.FIXED:
+            debugger.change_breakpoint(debugger.breakpoint(number), movable=True)
+        return self.found
+
+    def finish(self, debugger: Debugger) -> None:
+        number, shape = self.found
+        for each in debugger.breakpoints_at(self.address) if shape is Shape.MOVABLE else ():
+            if each.id == number and each.state().places > 1:
+                debugger.remove_copy(each, self.address)
+            elif each.id == number:
+                debugger.remove_breakpoint(each)
+
+    def undo(self, debugger: Debugger) -> int | None:
+        """Returns the breakpoint that was there."""
+        number, shape = self.found
+        if self.added is not None:
+            debugger.remove_breakpoint(debugger.breakpoint(self.added))
+        elif number is not None and shape is Shape.FIXED:
+            debugger.change_breakpoint(debugger.breakpoint(number), movable=False)
+        return number
+
+
+class MarkerClicks(QObject):
+    """A click may turn out to be half of a double-click, which must find the breakpoint as it was.
+
+    So adding and changing are done at once and undone if need be. Removing would lose hits and copies, so
+    it waits out the double-click time, during which the marker, (address, id), is `leaving` and not drawn.
+    """
+
+    changed = Signal()
+
+    def __init__(self, engine: Engine, cursor: Cursor, say: Callable[[str], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self.leaving: tuple[int, int] | None = None
+        self._engine, self._cursor, self._say = engine, cursor, say
+        self._click: _Click | None = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._finish)
+
+    def click(self, address: int) -> None:
+        self._finish()
+        click = self._click = _Click(address)
+        self._engine.send(click.advance, partial(self._advanced, click))
+        self._timer.start(QApplication.doubleClickInterval())
+
+    def cycle(self, address: int) -> None:
+        """A click that nothing can follow."""
+        self.click(address)
+        self._finish()
+
+    def double_click(self, address: int) -> None:
+        if self._click and self._click.address == address:
+            self._engine.send(self._click.undo, partial(self._edit, address))
+            self._click = None
+            self._show_leaving(None)
+        else:
+            self._engine.ask(
+                lambda debugger: _foremost_at(address, debugger)[0], partial(self._edit, address)
+            )
+
+    def _advanced(self, click: _Click, found: tuple[int | None, Shape | None]) -> None:
+        number, shape = found
+        if shape is Shape.CUSTOM:
+            self._say("This breakpoint has settings of its own: double-click its marker to edit it")
+        elif number is not None and shape is Shape.MOVABLE and click is self._click:
+            self._show_leaving((click.address, number))
+
+    def _finish(self) -> None:
+        click, self._click = self._click, None
+        if click:
+            self._engine.send(click.finish, self._finished)
+
+    def _finished(self, _: None) -> None:
+        # No repaint: the snapshot without the breakpoint is on its way.
+        self.leaving = None
+
+    def _show_leaving(self, marker: tuple[int, int] | None) -> None:
+        self.leaving = marker
+        self.changed.emit()
+
+    def _edit(self, address: int, number: int | None) -> None:
+        if number is None:
+            self._cursor.new_breakpoint.emit(address, 1)
+        else:
+            self._cursor.edit_breakpoint.emit(number)
