@@ -172,9 +172,6 @@ BREAKPOINTS = (
 TOURNAMENT = (
     Row("new_tournament", "&New Tournament…", "Ctrl+T", "trophy-outline"),
     Row("challenge", "Play This &Match", "Ctrl+Shift+T", tip="Play many rounds between these warriors"),
-    Row(
-        "run_again", "Play &Again", "Ctrl+Alt+R", "replay", "Play the last tournament again, with your edits"
-    ),
     Row("run_again", "Run &Again", "Ctrl+Return", "repeat", "Repeat the tournament with your edits"),
     None,
     Row("pause_tournament", "&Pause Tournament", icon="pause", checkable=True),

@@ -12,7 +12,7 @@ SWITCH_SECONDS = 0.0005
 SIGNAL_POLL_MS = 100
 
 
-def run(files: Sequence[str], rules: Rules | None) -> int:
+def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -> int:
     """Open the window on warriors or a workspace, and return the exit code once it is closed."""
     # Imported here, since the child that compiles the kernel imports the main module again.
     from PySide6.QtCore import Qt, QTimer
@@ -27,6 +27,7 @@ def run(files: Sequence[str], rules: Rules | None) -> int:
     application.setApplicationName(PRODUCT)
     application.setDesktopFileName("corewin")
     window = Window()
+    window.session.threads = threads
     application.setWindowIcon(window.windowIcon())
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(

@@ -86,7 +86,12 @@ class Battle(QObject):
 
     def change(self, *, fresh: bool = False, **changes: Any) -> bool:
         """Change fields of the `Setup`, or tell the user why not. A `fresh` battle keeps no breakpoints."""
-        return self._change(changes, {}, fresh=fresh)
+        # Early draw changes nothing that has happened, so turning it off goes on from here.
+        setup = self._setup(changes)
+        only_early_draw = (
+            replace(setup, rules=setup.rules.replace(early_draw=self.rules.early_draw)) == self.setup
+        )
+        return self._change(changes, {}, fresh=fresh, same_cycle=only_early_draw)
 
     def check(self, **changes: Any) -> Match:
         """The match that `change` would load. Raises ValueError."""
@@ -159,8 +164,20 @@ class Battle(QObject):
         enter = None if fresh else lambda debugger: debugger.reload(match, same_cycle)
         self._loading = self._engine.load(match, enter)
         self._notices.withdraw(_TOPIC)
+        known = self.paths
         self._adopt(match)
+        self._suggest_preset(known)
         return True
+
+    def _suggest_preset(self, known: tuple[Path, ...]) -> None:
+        """A new warrior may assemble, and yet plainly be meant for other rules."""
+        for path, warrior in zip(self.paths, self.warriors, strict=True):
+            for warning in () if path in known else warrior.warnings:
+                if warning.preset:
+                    offer = self._offer_preset(warning.preset, self.setup, {})
+                    self._notices.warn(
+                        f"{path.name}, line {warning.line}: {warning.message}.", offer, topic=_TOPIC
+                    )
 
     def _explain(self, error: AssemblyError, setup: Setup, changes: dict[str, Any]) -> None:
         assert error.path
@@ -170,8 +187,7 @@ class Battle(QObject):
         offers = []
         is_new = error.path not in self.paths
         if error.preset and (is_new or setup.rules == self.rules):
-            rules = Rules.preset(error.preset, early_draw=self.rules.early_draw)
-            offers.append(self._offer(f"Switch to {error.preset}", rules, setup, changes))
+            offers.append(self._offer_preset(error.preset, setup, changes))
         elif setup.rules != self.rules:
             offers.append(self._offer("Switch", setup.rules, setup, changes))
         elif is_new and len(self.sort_out(setup.paths, setup.rules)[0]) > len(self.paths):
@@ -179,6 +195,10 @@ class Battle(QObject):
         self._notices.warn(text, *offers, topic=_TOPIC)
         if setup.rules == self.rules and not (is_new and error.preset):
             self.refused.emit(error.path, error)
+
+    def _offer_preset(self, name: str, setup: Setup, changes: dict[str, Any]) -> Offer:
+        rules = Rules.preset(name, early_draw=self.rules.early_draw)
+        return self._offer(f"Switch to {name}", rules, setup, changes)
 
     def _offer(self, label: str, rules: Rules, setup: Setup, changes: dict[str, Any]) -> Offer:
         paths, faults = self.sort_out(setup.paths, rules)

@@ -3,7 +3,9 @@
 import logging
 import sys
 import threading
+import traceback
 from logging.handlers import RotatingFileHandler
+from time import monotonic
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, QUrl, Signal
@@ -13,6 +15,8 @@ from corewin_py.qt.notices import Notices
 from corewin_py.qt.settings import state_folder
 
 LOG_BYTES = 2**20
+# A fault in a view comes back with every frame. It is news again only after it has stayed away so long.
+QUIET_SECONDS = 10
 
 
 class Faults(QObject):
@@ -24,7 +28,7 @@ class Faults(QObject):
         super().__init__(parent)
         self.path = state_folder() / "faults.log"
         self._notices = notices
-        self._seen: set[str] = set()
+        self._last_seen: dict[object, float] = {}
         self._file = RotatingFileHandler(self.path, "a", LOG_BYTES, 1, "utf-8", delay=True)
         self._file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         self._log = logging.Logger("corewin")
@@ -37,16 +41,19 @@ class Faults(QObject):
         )
 
     def close(self) -> None:
-        sys.excepthook, threading.excepthook = self._hooks
+        if sys.excepthook == self._report:
+            sys.excepthook = self._hooks[0]
+        threading.excepthook = self._hooks[1]
         self._file.close()
 
     def _report(
         self, kind: type[BaseException], fault: BaseException | None, trace: TracebackType | None
     ) -> None:
-        summary = f"{kind.__name__}: {fault}"
-        # A fault in a view comes back with every frame.
-        if summary not in self._seen:
-            self._seen.add(summary)
+        place = (kind, *((frame.filename, frame.lineno) for frame in traceback.extract_tb(trace)[-1:]))
+        now = monotonic()
+        last, self._last_seen[place] = self._last_seen.get(place), now
+        if last is None or now - last > QUIET_SECONDS:
+            summary = f"{kind.__name__}: {fault}"
             self._log.error(summary, exc_info=fault)
             self._hooks[0](kind, fault or kind(), trace)
             self._happened.emit(summary)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
 
 from corewin_py.qt.plain import plain_label, tooltip
@@ -50,15 +49,14 @@ class Form(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setHorizontalSpacing(10)
         self._grid.setColumnStretch(2, 1)
-        self._grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._grid.setVerticalSpacing(2)
 
     def add(self, name: str, label: str | QWidget, field: QWidget, tip: str = "") -> None:
         """`label` is text with a mnemonic, or a button that switches the field on."""
         row = len(self.fields)
         if isinstance(label, str):
-            field.setAccessibleName(
-                field.text().replace("&", "") if isinstance(field, QCheckBox) else label.replace("&", "")
-            )
+            title = field.text() if isinstance(field, QCheckBox) else label
+            field.setAccessibleName(title.replace("&", ""))
             label = QLabel(label)
             label.setBuddy(field)
         field.setObjectName(name)
@@ -70,7 +68,9 @@ class Form(QWidget):
         for column, widget in enumerate((label, field, note)):
             self._grid.addWidget(widget, row, column)
         # Room for a note of two lines, so that the form does not jump as one types.
-        self._grid.setRowMinimumHeight(row, 2 * self.fontMetrics().lineSpacing())
+        note.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self._grid.setRowStretch(row, 0)
+        self._grid.setRowStretch(row + 1, 1)
 
     def show_notes(self, hints: Mapping[str, str], faults: Mapping[str, str]) -> None:
         for name, note in self.notes.items():

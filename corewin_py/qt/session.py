@@ -27,6 +27,7 @@ class Session(QObject):
         self.cursor = Cursor(self)
         self.actions = Actions(window, self.theme)
         self.docks = Docks(window, self.actions.menu("docks"), self.settings)
+        self.threads: int | None = None  # for tournaments; None is one for each core
         self.closed = False
         self._asks: list[Callable[[], bool]] = []
         self._stops: list[Callable[[], object]] = []

@@ -6,7 +6,7 @@ A workspace's own file is written only when the user asks. Changes since then go
 from __future__ import annotations
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -47,8 +47,9 @@ class Workspaces(QObject):
         self._saved: Workspace | None = self._now
         self._incomplete = False  # The file holds more than could be opened.
         self._soon = QTimer(self, singleShot=True, interval=KEEP_MS)
-        self._soon.timeout.connect(lambda: session.engine.ask(_capture, self._keep))
+        self._soon.timeout.connect(lambda: session.engine.ask(self._capturing(), self._keep))
         session.engine.published.connect(self._keep_soon)
+        session.battle.changed.connect(self._keep_soon)
         session.engine.closed.connect(self._keep_at_exit)
         session.on_close(self._soon.stop)
         session.actions.bind("new_workspace", self._new)
@@ -191,7 +192,7 @@ class Workspaces(QObject):
             path = Path(dialog.selectedFiles()[0]).resolve() if dialog.exec() else None
             dialog.deleteLater()
         if path:
-            self._session.engine.ask(_capture, partial(self._write, path))
+            self._session.engine.ask(self._capturing(), partial(self._write, path))
 
     def _write(self, path: Path, workspace: Workspace) -> bool:
         if self._incomplete and path == self.path:
@@ -214,13 +215,18 @@ class Workspaces(QObject):
         self._session.notices.say(f"Saved {path.name}{', without the warriors that have no file' * unsaved}")
         return True
 
+    def _capturing(self) -> Callable[[Debugger], Workspace]:
+        """The battle's paths are the truth: after Save As, the loaded warrior still has its old one."""
+        match, paths = self._session.battle.match, self._session.battle.paths
+        return lambda debugger: _capture(debugger, paths if debugger.match is match else None)
+
     def _keep_soon(self) -> None:
         if not self._soon.isActive():
             self._soon.start()
 
     def _keep_at_exit(self, debugger: Debugger) -> None:
         if debugger.match is self._session.battle.match:
-            self._keep(_capture(debugger))
+            self._keep(self._capturing()(debugger))
 
     def _keep(self, workspace: Workspace) -> None:
         self._now = workspace
@@ -233,9 +239,9 @@ class Workspaces(QObject):
             self._mark()
 
 
-def _capture(debugger: Debugger) -> Workspace:
+def _capture(debugger: Debugger, paths: tuple[Path, ...] | None = None) -> Workspace:
     match = debugger.match
-    paths = tuple(warrior.path or Path() for warrior in match.warriors)
+    paths = paths or tuple(warrior.path or Path() for warrior in match.warriors)
     positions = None if match.positions is None else tuple(match.positions)
     workspace = Workspace(paths, match.rules, match.rounds, match.seed, positions)
     workspace = replace(workspace, breakpoints=debugger.saved_breakpoints(), halt_on=debugger.halt_on)

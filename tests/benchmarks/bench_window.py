@@ -1,8 +1,9 @@
 """The window flat out, with four core views and a tracked paper: frames a second, and the longest stall.
 
-    QT_QPA_PLATFORM=xcb xvfb-run -a -s "-screen 0 1366x768x24" python tests/benchmarks/bench_window.py [SECONDS]
+    python tests/benchmarks/bench_window.py [SECONDS]
 
-A frame is a snapshot after which the window was painted. A stall is the time between two ticks of a 1 ms timer.
+It needs a display: on a server, put `xvfb-run -a -s "-screen 0 1366x768x24"` before the command.
+A frame is a snapshot after which the window was painted. A stall is a gap between ticks of a 1 ms timer.
 A round that ends is followed at once by the next, so loading rounds is part of what is measured.
 """
 

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 from support.window import LEFT, SITTER, banner_button, click, press
@@ -22,7 +22,7 @@ def test_files_dropped_on_the_window_join_the_battle(make_window, settle, tmp_pa
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(tmp_path / "sitter.red")])
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPoint(5, 5), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+        event = kind(QPointF(5, 5), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
         QApplication.sendEvent(window, event)
     settle(window.session)
     assert names(window) == ["Imp", "Sitter"]
@@ -83,6 +83,13 @@ def test_x16_is_offered_and_shows_its_status_byte(make_window, settle, tmp_path)
     press(window, "F11")
     settle(window.session)
     assert window.status_line.status_byte.text() == "Status byte 1"
+
+
+def test_an_x16_warrior_that_passes_as_94_is_offered_its_rules_too(make_window, tmp_path):
+    window = make_window()
+    (tmp_path / "x.red").write_text("; name: x\nbomb dat 0\njmp 0\n")
+    window.opening.open([tmp_path / "x.red"])
+    assert len(window.session.battle.paths) == 1 and banner_button(window, "Switch to x16")
 
 
 def test_a_preset_that_a_warrior_cannot_live_with_is_not_taken_unasked(make_window, settle, qtbot):

@@ -118,6 +118,10 @@ def test_an_early_draw_says_where_to_turn_it_off(make_window, settle):
     settle(window.session)
     assert "imp" in window.status_line.message.text()
     assert window.status_line.link.isVisible() and "Options" in window.status_line.link.text()
+    drawn_at = status(window).cycle
+    window.session.battle.change(rules=Rules(early_draw=False))
+    settle(window.session)
+    assert status(window).cycle == drawn_at > 0
 
 
 def test_a_long_seek_shows_progress_and_can_be_cancelled(make_window, settle, qtbot):

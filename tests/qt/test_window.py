@@ -132,12 +132,10 @@ def test_settings_from_a_newer_version_are_refused_and_left_alone(make_window):
 
 
 @pytest.mark.parametrize("place", ["command", "query", "view"])
-def test_a_fault_is_shown_and_logged_and_the_window_carries_on(make_window, settle, qtbot, place):
-    window = make_window(SITTER)
-    engine = window.session.engine
+def test_a_fault_is_shown_and_logged_and_the_user_can_still_save(make_window, settle, qtbot, place):
     with qtbot.captureExceptions():
-        window.faults.close()
-        window.faults = type(window.faults)(window.session.notices, window)
+        window = make_window(SITTER)
+        engine, path = window.session.engine, window.session.battle.paths[0]
         break_it = {
             "command": engine.send,
             "query": lambda fault: engine.watch("broken", fault),
@@ -146,8 +144,10 @@ def test_a_fault_is_shown_and_logged_and_the_window_carries_on(make_window, sett
         break_it[place](lambda anything: 1 // 0)
         press(window, "F11")
         settle(window.session)
-        qtbot.waitUntil(lambda: bool(window.banner.texts))
+        window.session.docks.find("editor").reveal()
+        qtbot.keyClicks(QApplication.focusWidget(), ";kept")
+        press(window, "Ctrl+S")
         window.session.close()
-        window.faults.close()
     assert "ZeroDivisionError" in window.banner.texts[0] and engine.snapshot.status.steps == 1
-    assert "1 // 0" in window.faults.path.read_text()
+    assert window.faults.path.read_text().count("1 // 0") == 1
+    assert ";kept" in path.read_text()

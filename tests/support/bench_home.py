@@ -3,11 +3,9 @@
 import sys
 import tempfile
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
-from conftest import move_home
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from corewin_py.qt.app import SWITCH_SECONDS
@@ -17,9 +15,13 @@ from corewin_py.qt.window import Window
 @contextmanager
 def open_window(*warriors, rules=None):
     sys.setswitchinterval(SWITCH_SECONDS)
-    _ = QApplication.instance() or QApplication([])
+    if not QApplication.instance():
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+        QApplication([])
     with tempfile.TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch:
-        move_home(Path(home), patch)
+        for variable in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(variable, home)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         window = Window()
         window.resize(1366, 768)
         window.start(warriors, rules)

@@ -11,7 +11,10 @@ from corewin_py.redcode import Rules
 WARRIORS = ("imp", "dwarf", "paper", "scanner", "stone", "clear", "vampire", "switcher", "nano", "tiny")
 RULES = (Rules(), Rules(), Rules(max_cycles=3000), Rules.preset("tiny"), Rules.preset("nano"), Rules(55_440))
 LINES = ("dat 0, 0", "mov 0, 1", "spl 0", "jmp -1", "mov.i }1, >2", "nonsense here", "")
-KEYS = [Qt.Key[f"Key_{name}"] for name in "Up Down Left Right PageDown Home End Return Escape Delete".split()]
+KEYS = [
+    Qt.Key[f"Key_{name}"]
+    for name in ["Up", "Down", "Left", "Right", "PageDown", "Home", "End", "Return", "Escape", "Delete"]
+]
 # These leave the window, or write files of the user's choosing.
 SPARED = {"quit", "save", "save_all"}
 # Restyling every widget takes as long as a hundred other moves.

@@ -145,10 +145,9 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
     def _make_curves(self, count: int) -> None:
         for curve in self._curves:
             self.removeItem(curve)
-        self._curves = [pg.PlotCurveItem(skipFiniteCheck=True) for _ in range(count)]
+        self._curves = [pg.PlotCurveItem(skipFiniteCheck=True, antialias=True) for _ in range(count)]
         for index, curve in enumerate(self._curves):
-            tint = self._theme.warrior(index)
-            curve.setPen(tint, width=2)
+            curve.setPen(self._theme.warrior(index), width=1.8)
             self.addItem(curve, ignoreBounds=True)
 
     def _draw_axes(self) -> None:
