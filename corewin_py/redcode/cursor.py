@@ -91,8 +91,8 @@ class Cursor:
             tokens.append(token)
         return tokens
 
-    def next(self, literal: bool = False) -> Token | None:
-        """The next token of this line. Raises Fault."""
+    def next(self, *, literal: bool = False, as_label: bool = False) -> Token | None:
+        """The next token of this line. Where a label may stand, a counter keeps its name. Raises Fault."""
         while self._column < len(self._tokens) or self._has_token():
             token = self._tokens[self._column]
             self._column += 1
@@ -102,7 +102,7 @@ class Cursor:
                 return token
             if self._column + 1 < len(self._tokens) and self._tokens[self._column].text == "&":
                 token = self._concatenated(token)
-            if token.text in self._names.counters:
+            if token.text in self._names.counters and not as_label:
                 self.varies = True
                 return token.becomes(NUMBER, f"{self._names.counters[token.text]:02}")
             if token.text == "CURLINE" and self.curline is not None:

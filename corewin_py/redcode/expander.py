@@ -96,22 +96,23 @@ class _Expander:
     def _statement(self) -> None:
         open_equ, self.open_equ = self.open_equ, None
         first = len(self.waiting)
-        while token := self.cursor.next():
+        while token := self.cursor.next(as_label=True):
             if token.kind is not WORD or token.text in self.names.constants:
                 self._misplaced(token, first)
             elif self.names.is_reserved(token.text):
                 self._keyword(token, open_equ)
-            elif token.text in self.names.labels:
-                line = self.names.labels[token.text].token.line
-                self.report.warning(
-                    token,
-                    f"{quoted(token.text)} is already a label (line {line}), so this whole line is dropped",
-                )
+            elif token.text in self.names.labels or token.text in self.names.counters:
+                self._drop_line(token)
             else:
                 self.waiting.append(token)
                 self.cursor.skip_colon()
                 continue
             return
+
+    def _drop_line(self, reused: Token) -> None:
+        label = self.names.labels.get(reused.text)
+        what = f"a label (line {label.token.line})" if label else "a FOR's counter"
+        self.report.warning(reused, f"{quoted(reused.text)} is already {what}, so this whole line is dropped")
 
     def _keyword(self, word: Token, open_equ: list[Line] | None) -> None:
         match word.text.upper():

@@ -79,6 +79,7 @@ def test_every_error_is_reported_in_order():
     ("text", "line", "says"),
     [
         ("top nop 0\ntop nop 1", 2, "whole line is dropped"),
+        ("i for 2\ni nop 1\nnop 0\nrof", 2, "already a FOR's counter"),
         ("jmp 1 2", 1, "the one number '12'"),
         ("s for 2\nnop 0\nrof\njmp s", 1, "the loop's counter"),
         ("jmp p", 1, "a register and 0"),
