@@ -38,4 +38,4 @@ def run(argv: list[str]) -> int:
 
     from corewin_py.qt import app
 
-    return app.run(options.files, rules)
+    return app.run(options.files, rules, options.threads)
