@@ -85,7 +85,8 @@ def _successors(old: Sequence[Warrior], new: Sequence[Warrior]) -> dict[int, int
         lambda i, j: old[i].path is not None and old[i].path == new[j].path,
         lambda i, j: old[i].name == new[j].name and None in (old[i].path, new[j].path),
         lambda i, j: old[i].source == new[j].source,
-        lambda i, j: i == j and len(old) == len(new) and old[i].path is new[j].path is None,
+        lambda i, j: i == j and len(old) == len(new) and old[i].name == new[j].name,
+        lambda i, j: i == j and len(old) == len(new) and None in (old[i].path, new[j].path),
     ]
     successors: dict[int, int] = {}
     free = set(range(len(new)))

@@ -179,7 +179,8 @@ class Debugger(Inspector):
             self._timeline.recompute(self._table.row(breakpoint).since)
 
     def _range(self, address: int, count: int) -> Array:
-        if not 1 <= count <= (most := min(self.core_size, MAX_RANGE)):
+        most = min(self.core_size, MAX_RANGE)
+        if not 1 <= count <= most:
             raise ValueError(f"a breakpoint covers from 1 to {most:,} cells")
         return (address % self.core_size + np.arange(count)) % self.core_size
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from corewin_py.mars.cells import encode
 from corewin_py.mars.kernel.forms import GENERAL
 from corewin_py.mars.kernel.layout import WIDE_CELL, Array
 from corewin_py.mars.kernel.words import STEP_SHIFT
-from corewin_py.mars.machine import encode
 from corewin_py.mars.probed import ProbedRound
 from corewin_py.redcode import Instruction
 

@@ -8,9 +8,9 @@ from corewin_py.debug.marks import first_contact
 from corewin_py.debug.provenance import HistoryEntry, PostMortem
 from corewin_py.debug.timeline import Timeline
 from corewin_py.debug.wording import Wording
+from corewin_py.mars.cells import decode
 from corewin_py.mars.kernel.layout import CHANGE, Cause
 from corewin_py.mars.kernel.words import TOUCH_MASK, step_of, warrior_of
-from corewin_py.mars.machine import decode
 from corewin_py.mars.probe import in_order
 from corewin_py.mars.results import Rows
 from corewin_py.mars.touch import Touch

@@ -18,9 +18,9 @@ from corewin_py.debug.views import (
     Status,
     WarriorStatus,
 )
+from corewin_py.mars.cells import decode
 from corewin_py.mars.kernel.layout import Array
 from corewin_py.mars.kernel.words import ADDRESS_MASK, HEADING_SHIFT, step_of, warrior_of
-from corewin_py.mars.machine import decode
 from corewin_py.mars.probe import in_order
 from corewin_py.mars.probed import ProbedRound
 
@@ -41,11 +41,18 @@ def status_byte(played: ProbedRound) -> int | None:
 
 def status(played: ProbedRound, furthest: int) -> Status:
     positions = played.positions + (0,) * len(played.warriors)
+    counts, deaths = played.counts().tolist(), played.probe.fates["deaths"].sum(axis=1).tolist()
     warriors = tuple(
         WarriorStatus(
-            each.name, each.author, positions[w], len(each.instructions), count, next_address(played, w)
+            name=each.name,
+            author=each.author,
+            position=positions[index],
+            length=len(each.instructions),
+            processes=counts[index],
+            next_address=next_address(played, index),
+            deaths=deaths[index],
         )
-        for w, (each, count) in enumerate(zip(played.warriors, played.counts().tolist(), strict=True))
+        for index, each in enumerate(played.warriors)
     )
     return Status(
         round=played.index,

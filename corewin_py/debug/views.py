@@ -37,6 +37,7 @@ class WarriorStatus:
     length: int
     processes: int
     next_address: int | None
+    deaths: int = 0
 
 
 @dataclass(frozen=True)

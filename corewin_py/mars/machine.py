@@ -1,17 +1,17 @@
-"""Building the arrays that the kernel works on, and turning its cells back into instructions."""
+"""Building the arrays that the kernel works on."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
+from corewin_py.mars.cells import encode, encode_warrior
 from corewin_py.mars.kernel import layout
 from corewin_py.mars.kernel.forms import Forms
 from corewin_py.mars.kernel.layout import Array, Battle, Code, Limits, Machine, Volume
-from corewin_py.mars.kernel.words import CODE_MASK, resize, unpack
+from corewin_py.mars.kernel.words import resize
 from corewin_py.mars.memory import require
-from corewin_py.redcode import Instruction, Rules, Warrior
-from corewin_py.redcode.instruction import Mode, Modifier, Opcode
+from corewin_py.redcode import Rules, Warrior
 
 # Queues start with this many places, enough for any standard hill, and grow on demand.
 _FIRST_CAPACITY = 2**14
@@ -65,38 +65,15 @@ def larger_queues(battle: Battle) -> Array:
 
 def new_code(rules: Rules, warriors: Sequence[Warrior], forms: Forms) -> Code:
     size = rules.core_size
-    cells = [cell for warrior in warriors for cell in _cells(warrior, size, forms)]
+    cells = b"".join(encode_warrior(warrior, size, forms) for warrior in warriors)
     return Code(
-        cells=np.array(cells, layout.WIDE_CELL),
-        firsts=np.cumsum([0, *(len(warrior.instructions) for warrior in warriors)], dtype=np.int64),
+        cells=np.frombuffer(bytearray(cells), layout.WIDE_CELL),
+        firsts=np.array([0, *accumulate(len(warrior.instructions) for warrior in warriors)], np.int64),
         starts=np.array([resize(w.start, w.core_size, size) for w in warriors], np.int64),
         size=size,
         empty=encode(rules.empty_cell, forms)[0],
         max_cycles=rules.max_cycles,
     )
-
-
-def encode(instruction: Instruction, forms: Forms) -> tuple[int, int, int]:
-    word = forms.word(instruction.opcode, instruction.modifier, instruction.a_mode, instruction.b_mode)
-    return word, instruction.a, instruction.b
-
-
-def decode(word: int, a: int, b: int) -> Instruction:
-    opcode, modifier, a_mode, b_mode = _parts(word & CODE_MASK)
-    return Instruction(opcode, modifier, a_mode, a, b_mode, b)
-
-
-@lru_cache(CODE_MASK)
-def _parts(code: int) -> tuple[Opcode, Modifier, Mode, Mode]:
-    opcode, modifier, a_mode, b_mode = unpack(code)
-    return Opcode(opcode), Modifier(modifier), Mode(a_mode), Mode(b_mode)
-
-
-def _cells(warrior: Warrior, size: int, forms: Forms) -> list[tuple[int, int, int]]:
-    cells = [encode(instruction, forms) for instruction in warrior.instructions]
-    if (old := warrior.core_size) == size:
-        return cells
-    return [(word, resize(a, old, size), resize(b, old, size)) for word, a, b in cells]
 
 
 def _limits(rules: Rules) -> Limits | None:

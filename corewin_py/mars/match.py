@@ -9,6 +9,7 @@ from numbers import Integral
 from operator import index
 
 from corewin_py.mars import volume
+from corewin_py.mars.cells import opcodes_of
 from corewin_py.mars.kernel.layout import MODULUS, MULTIPLIER
 from corewin_py.redcode import Rules, Warrior
 from corewin_py.redcode.instruction import Mode, Opcode
@@ -50,7 +51,7 @@ class Match:
 
     def uses(self, opcode: Opcode) -> bool:
         """Whether the opcode can ever run: no instruction makes one that was not loaded."""
-        return any(line.opcode == opcode for warrior in self.warriors for line in warrior.instructions)
+        return any(opcode in opcodes_of(warrior) for warrior in self.warriors)
 
     def first_state(self) -> int:
         """The state in which the random numbers for placement start."""

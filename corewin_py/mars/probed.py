@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corewin_py.mars import machine, memory
+from corewin_py.mars.cells import decode
 from corewin_py.mars.kernel import advance as entry
 from corewin_py.mars.kernel import layout, words
 from corewin_py.mars.kernel.execute import Effect
@@ -151,12 +152,12 @@ class ProbedRound:
         return stamps, where
 
     def cell(self, address: int) -> Instruction:
-        return machine.decode(*self.machine.core[address].item())
+        return decode(*self.machine.core[address].item())
 
     def loaded(self, index: int) -> Instruction:
         """One of all the warriors' instructions, as it was loaded into this round's core."""
         word, *numbers = self.code.cells[index].item()
-        return machine.decode(word, *(words.resize(number, self.code.size, self.size) for number in numbers))
+        return decode(word, *(words.resize(number, self.code.size, self.size) for number in numbers))
 
     def counts(self) -> Array:
         """How many processes each warrior has."""

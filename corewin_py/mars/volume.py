@@ -58,7 +58,7 @@ def lattice(rules: Rules, warriors: int) -> list[Point]:
     pitch_y, pitch_z = size_y // across, size_z // up
     # Each slab along x is shifted onto other rows. When the shifts run out, slabs must not overlap.
     shifts = pitch_y * pitch_z
-    slabs = max(1, size_x // (gap if size_x // gap <= shifts else max(gap, rules.max_length)))
+    slabs = max(1, min(size_x // gap, shifts), size_x // max(gap, rules.max_length))
     places = (
         (slab * (size_x // slabs), y * pitch_y + slab % pitch_y, z * pitch_z + slab % shifts // pitch_y)
         for slab in range(slabs)

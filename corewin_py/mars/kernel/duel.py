@@ -1,5 +1,6 @@
 """A round of two warriors, with both queues' ends in registers."""
 
+from corewin_py.mars.kernel.address import address_of
 from corewin_py.mars.kernel.dispatch import dispatcher
 from corewin_py.mars.kernel.forms import DUEL
 from corewin_py.mars.kernel.jit import at, subroutine, wide
@@ -11,7 +12,7 @@ _turn = dispatcher(DUEL)
 
 @subroutine
 def run_duel(m: Machine, battle: Battle, steps: int) -> tuple[int, bool]:
-    """Run up to `steps` instructions from the start of a cycle. Returns how many ran, and whether one lost."""
+    """Run up to `steps` instructions from the start of a cycle. Returns how many, and whether one lost."""
     mover, waiter = wide(battle.order[0]), wide(battle.order[1])
     queue, other_queue = battle.processes[at(mover)], battle.processes[at(waiter)]
     head, tail = battle.queues[at(mover)].head, battle.queues[at(mover)].tail
@@ -21,7 +22,9 @@ def run_duel(m: Machine, battle: Battle, steps: int) -> tuple[int, bool]:
         left -= 1
         process = wide(queue[slot(queue, head)])
         head += 1
-        tail, _, _ = _turn(wide(m.core[at(process)].word), (m, None, mover, process, queue, head, tail))
+        tail, _, _ = _turn(
+            wide(m.core[at(address_of(process, m.volume))].word), (m, None, mover, process, queue, head, tail)
+        )
         if head == tail:
             break
         mover, waiter = waiter, mover
