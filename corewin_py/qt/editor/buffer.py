@@ -7,14 +7,19 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
-from corewin_py.qt.editor.disk import NOTHING, Stored, read_file
-from corewin_py.qt.editor.lines import common_start
+from corewin_py.qt.editor.disk import Stored, read_file
 from corewin_py.redcode import Analysis
+from corewin_py.redcode.lines import common_start
 
 # Qt would turn these into line ends or drop them, so noncharacters stand in for them in the document.
 _FRAGILE, _STAND_INS = "\u2029\ufdd0\ufdd1\ufeff\ufffe", "\ufde0\ufde1\ufde2\ufde3\ufde4"
-_TO_QT = str.maketrans(_FRAGILE, _STAND_INS)
-_FROM_QT = str.maketrans(_STAND_INS + "\u2029", _FRAGILE + "\n")
+
+
+def _swap(text: str, old: str, new: str) -> str:
+    """As `str.translate`, which is far too slow for each keystroke in a long text that is not ASCII."""
+    for pair in zip(old, new, strict=True):
+        text = text.replace(*pair)
+    return text
 
 
 def qt_length(text: str) -> int:
@@ -46,7 +51,7 @@ class Buffer(QObject):
         self.analysis: Analysis | None = None  # may lag behind the text
         self.document = QTextDocument(self)
         self.document.setDocumentLayout(QPlainTextDocumentLayout(self.document))
-        self.document.setPlainText(stored.source.text.translate(_TO_QT))
+        self.document.setPlainText(_swap(stored.source.text, _FRAGILE, _STAND_INS))
         self.text = stored.source.text
         self.document.contentsChange.connect(self._take_text)
 
@@ -67,7 +72,7 @@ class Buffer(QObject):
         cursor.setPosition(qt_length("".join(old[:head])))
         cursor.setPosition(qt_length("".join(old[: len(old) - tail])), QTextCursor.MoveMode.KeepAnchor)
         cursor.beginEditBlock()
-        cursor.insertText("".join(new[head : len(new) - tail]).translate(_TO_QT))
+        cursor.insertText(_swap("".join(new[head : len(new) - tail]), _FRAGILE, _STAND_INS))
         cursor.endEditBlock()
 
     def set_disk(self, disk: Disk, stored: Stored | None = None) -> None:
@@ -104,7 +109,7 @@ class Buffer(QObject):
 
     def forget_file(self) -> None:
         """The text was edited from some other version of the file than the one that is there now."""
-        self.set_disk(Disk.CHANGED, Stored(self.stored.source, NOTHING.data))
+        self.set_disk(Disk.CHANGED, self.stored.with_text(""))
 
     def _take(self, found: Stored) -> None:
         self.disk, self.stored = Disk.SAME, found
@@ -113,13 +118,13 @@ class Buffer(QObject):
 
     def _read(self) -> Stored | None:
         try:
-            return read_file(self.path)
+            return read_file(self.path, self.stored)
         except OSError:
             return None
 
     def _take_text(self) -> None:
         # toPlainText would turn no-break spaces into blanks.
-        text = self.document.toRawText().translate(_FROM_QT)
+        text = _swap(self.document.toRawText(), "\u2029" + _STAND_INS, "\n" + _FRAGILE)
         if text != self.text:
             was_unsaved = self.unsaved
             self.text, self.given_up = text, False

@@ -1,6 +1,6 @@
 """The open sources."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -33,9 +33,11 @@ class Buffers(QObject):
         """The buffer of a file, which is read if it has none. Raises OSError."""
         return self.find(path) or self.find(path.resolve()) or self.add(path.resolve(), read_file(path))
 
-    def untitled(self, stored: Stored = NOTHING, name: str = "Untitled") -> Buffer:
+    def untitled(
+        self, stored: Stored = NOTHING, name: str = "Untitled", taken: Container[Path] = ()
+    ) -> Buffer:
         paths = (Path(f"{name} {number}") for number in count(1))
-        return self.add(next(path for path in paths if not self.find(path)), stored)
+        return self.add(next(path for path in paths if path not in taken and not self.find(path)), stored)
 
     def add(self, path: Path, stored: Stored) -> Buffer:
         buffer = Buffer(path, stored, self)

@@ -49,7 +49,7 @@ class Checker(QObject):
         buffer = next(iter(self._due))
         del self._due[buffer]
         setup, text = self._battle.setup, buffer.text
-        warriors = len(setup.paths) + (buffer.path not in setup.paths)
+        warriors = max(2, len(setup.paths))
         self._busy = True
         future = self._pool.submit(analyse, text, setup.rules, warriors, setup.rounds, path=buffer.path)
         future.add_done_callback(lambda _: self._done.emit(buffer, text, future))

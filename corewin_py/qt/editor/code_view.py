@@ -55,6 +55,7 @@ class CodeView(QPlainTextEdit):
         self.buffer, self._battle, self._theme = buffer, battle, theme
         self._layers: dict[str, list[QTextEdit.ExtraSelection]] = {}
         self.setDocument(buffer.document)
+        buffer.document.setParent(self)  # Qt crashes if a document is destroyed before its view
         self.setAccessibleName("Redcode source")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -175,7 +176,11 @@ class CodeView(QPlainTextEdit):
             self.pointed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        caret = self.cursorRect().bottom()
         super().resizeEvent(event)
+        # A bar that opens must not hide the line that is being worked on.
+        if event.size().height() <= caret <= event.oldSize().height():
+            self.ensureCursorVisible()
         self.fit_gutter()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 
 from corewin_py.qt.editor import editing
 from corewin_py.qt.editor.buffer import Buffer
@@ -98,7 +98,8 @@ class Commands:
     def _on_page(self, command: Callable[[Page], object], reveal: bool = False) -> Callable[[], None]:
         def run() -> None:
             if page := self._dock.page:
-                if reveal and not self._dock.isAncestorOf(self._session.window.focusWidget()):
+                focus = QApplication.focusWidget()
+                if reveal and not (focus and self._dock.isAncestorOf(focus)):
                     self._reveal(page.buffer)
                 command(page)
 

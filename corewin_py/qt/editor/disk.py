@@ -8,10 +8,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QIODevice, QSaveFile
 
-from corewin_py.qt.editor.lines import follow_lines
 from corewin_py.redcode import SourceFile, bundled_paths
 from corewin_py.redcode.files import LINE_END, read_stream
 from corewin_py.redcode.limits import MAX_TEXT
+from corewin_py.redcode.lines import follow_lines
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Stored:
 
     source: SourceFile
     data: bytes
+
+    @classmethod
+    def of(cls, text: str) -> "Stored":
+        return cls(SourceFile(text), text.encode())
 
     @property
     def digest(self) -> str:
@@ -48,23 +52,24 @@ class Stored:
         return Stored(source, source.encode(source.text))
 
 
-NOTHING = Stored(SourceFile(""), b"")
+NOTHING = Stored.of("")
 
 
-def read_file(path: Path) -> Stored:
+def read_file(path: Path, known: Stored = NOTHING) -> Stored:
     """Raises OSError, also for a file that is too large or is not text."""
     with path.open("rb") as stream:
         data = stream.read(MAX_TEXT + 1)
-    return Stored(read_stream(BytesIO(data), str(path)), data)
+    return known if data == known.data else Stored(read_stream(BytesIO(data), str(path)), data)
 
 
 def write_file(path: Path, data: bytes) -> None:
     """Raises OSError, and then the old file is as it was."""
+    # Replacing a file takes only the right to its folder, so an administrator would never be stopped.
+    if path.exists() and not path.stat().st_mode & 0o222:
+        raise OSError(errno.EACCES, "the file is read-only", str(path))
     file = QSaveFile(str(path))
-    # An error in flushing is only reported if flush is called by itself.
-    if not (file.open(QIODevice.OpenModeFlag.WriteOnly) and file.write(data) == len(data) and file.flush()):
-        raise OSError(errno.EIO, file.errorString(), str(path))
-    if not file.commit():
+    written = file.open(QIODevice.OpenModeFlag.WriteOnly) and file.write(data) == len(data) and file.flush()
+    if not (written and file.commit()):
         raise OSError(errno.EIO, file.errorString(), str(path))
 
 

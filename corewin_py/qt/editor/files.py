@@ -13,7 +13,7 @@ from corewin_py.qt.editor.load_view import exported
 from corewin_py.qt.notices import Notices
 from corewin_py.qt.plain import PRODUCT, Button, choose, tell
 from corewin_py.qt.settings import Settings
-from corewin_py.redcode import AssemblyError, SourceFile, assemble
+from corewin_py.redcode import AssemblyError, assemble
 
 _FILTER = "Redcode (*.red *.rc);;All files (*)"
 _TEMPLATE = (
@@ -33,7 +33,8 @@ class Files:
 
     def new(self) -> Buffer:
         text = _TEMPLATE.format(self._battle.rules.core_size)
-        return self._buffers.untitled(Stored(SourceFile(text), text.encode()))
+        # A closed tab's warrior may still be fighting under its made-up name.
+        return self._buffers.untitled(Stored.of(text), taken=self._battle.paths)
 
     def open(self, path: Path) -> Buffer | None:
         """A warrior whose file is missing opens with the text that is in core."""
@@ -47,7 +48,7 @@ class Files:
         if buffer := self._buffers.find(path):
             return buffer
         text = self._battle.warriors[self._battle.indexes(path)[0]].source
-        buffer = self._buffers.add(path, Stored(SourceFile(text), text.encode()))
+        buffer = self._buffers.add(path, Stored.of(text))
         buffer.look_at_file()
         return buffer
 

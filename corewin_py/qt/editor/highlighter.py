@@ -18,7 +18,7 @@ COLOURS = {
     "comment": ("#66707b", "#8f99a5"),
 }
 _BOLD = ("opcode", "pseudo_op", "label", "mode")
-_MOST_LINES = 3000  # Qt colours a whole text at once, and the window would stand still for a longer one
+_MOST_LINES = 5000  # Qt colours a whole text at once, and the window would stand still for a longer one
 
 
 def text_format(kind: str, dark: bool) -> QTextCharFormat:
@@ -33,6 +33,8 @@ def text_format(kind: str, dark: bool) -> QTextCharFormat:
 class Highlighter(QSyntaxHighlighter):
     def __init__(self, document: QTextDocument) -> None:
         super().__init__(document)
+        if document.blockCount() > _MOST_LINES:
+            self.setDocument(None)
         self._look: tuple[Rules, bool] | None = None
         self._formats: dict[str, QTextCharFormat] = {}
 

@@ -11,11 +11,11 @@ from corewin_py.qt.battle import Battle
 from corewin_py.qt.editor.buffer import Buffer, Disk
 from corewin_py.qt.editor.code_view import CodeView, selection
 from corewin_py.qt.editor.controls import button
-from corewin_py.qt.editor.lines import follow_lines
 from corewin_py.qt.editor.load_view import LoadView
 from corewin_py.qt.editor.marks import Marks
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.theme import Theme
+from corewin_py.redcode.lines import follow_lines
 
 _SIDE_BY_SIDE = 560  # pixels; in less, the load file goes below the source
 

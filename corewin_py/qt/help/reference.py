@@ -87,6 +87,7 @@ class Reference(QDialog):
         self.text.document().setDefaultStyleSheet(
             f"code, pre {{ font-family: {families} }}"
             f"code {{ color: {COLOURS['opcode'][theme.dark]} }}"
+            "pre { white-space: pre-wrap }"
             f"td {{ background: {theme.colour('window').name()} }}"
         )
         section = [topic for topic in search("") if topic.section == chosen.section]
