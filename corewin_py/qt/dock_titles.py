@@ -6,41 +6,32 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QTabBar, QToolBut
 
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.layout import Docks
-from corewin_py.qt.plain import ElidedLabel
+from corewin_py.qt.plain import plain_label
 from corewin_py.qt.theme import Theme
-
-HEIGHT = 22
 
 
 class TitleBar(QWidget):
     def __init__(self, dock: Dock, docks: Docks, theme: Theme) -> None:
         super().__init__(dock)
-        self._tabbed = False
-        title = ElidedLabel(dock.windowTitle())
-        title.setProperty("role", "title")
+        title = plain_label(dock.windowTitle(), "title")
+        title.setMinimumWidth(1)
         dock.windowTitleChanged.connect(title.setText)
-        self.fill = QAction(theme.icon("mdi6.arrow-expand", "muted"), "Fill Window or Go Back", self)
-        self.fill.triggered.connect(lambda: docks.fill(dock))
-        self.shut = QAction(theme.icon("mdi6.close", "muted"), "Close", self)
-        self.shut.triggered.connect(lambda: docks.close(dock))
-        row = QHBoxLayout(self)
+        fill = QAction(theme.icon("mdi6.arrow-expand", "muted"), "Fill Window or Go Back", self)
+        fill.triggered.connect(lambda: docks.fill(dock))
+        close = QAction(theme.icon("mdi6.close", "muted"), "Close", self)
+        close.triggered.connect(lambda: docks.close(dock))
+        # Qt shows a title bar whenever it likes, but one whose body is hidden takes no room.
+        self.body = QWidget()
+        outer = QHBoxLayout(self)
+        outer.setContentsMargins(0, 0, 0, 0)
+        outer.addWidget(self.body)
+        row = QHBoxLayout(self.body)
         row.setContentsMargins(7, 0, 1, 0)
         row.setSpacing(1)
         row.addWidget(title, 1)
-        for action in (*dock.actions(), self.fill, self.shut):
+        for action in (*dock.actions(), fill, close):
             if not action.icon().isNull():
                 row.addWidget(_button(action))
-
-    def set_tabbed(self, tabbed: bool) -> None:
-        if tabbed != self._tabbed:
-            self._tabbed = tabbed
-            self.updateGeometry()
-
-    def sizeHint(self) -> QSize:
-        return QSize(80, 0 if self._tabbed else max(HEIGHT, self.fontMetrics().height() + 6))
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
 
 
 def _button(action: QAction) -> QToolButton:
@@ -73,7 +64,7 @@ class DockTitles(QObject):
                 bar = TitleBar(dock, self._docks, self._theme)
                 dock.setTitleBarWidget(bar)
             peers = [] if dock.isFloating() else self._window.tabifiedDockWidgets(dock)
-            bar.set_tabbed(any(not peer.isHidden() for peer in peers))
+            bar.body.setVisible(all(peer.isHidden() for peer in peers))
         for tabs in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             if tabs.contextMenuPolicy() != Qt.ContextMenuPolicy.CustomContextMenu:
                 tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -37,6 +37,7 @@ class Engine(QObject):
     refused = Signal(str)
     running_changed = Signal(bool)
     speed_changed = Signal()
+    steered = Signal()  # told to run, pause, move or load
     closed = Signal(object)  # the Debugger, which the worker has let go of
     _called_back = Signal(object)
 
@@ -154,6 +155,7 @@ class Engine(QObject):
     def _steer(self, job: Callable[[], None], running: bool) -> None:
         self._post(job, changes=True)
         self._steered = self._sent
+        self.steered.emit()
         self._set_running(running)
 
     def _set_running(self, running: bool) -> None:

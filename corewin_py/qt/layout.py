@@ -18,7 +18,7 @@ COLUMNS = (
     (32, {"views": 50}),
 )
 PLACES = (*(place for _, places in COLUMNS for place in places), "bottom")
-BOTTOM_SHARE = 0.25
+BOTTOM_SHARE = 0.23
 # Raise this when the default layout changes so much that saved ones should be let go.
 VERSION = 1
 
@@ -126,8 +126,12 @@ class Docks(QObject):
             return
         self._window.splitDockWidget(peer, dock, DOWN)
         dock.show()
-        views = [view for view in self._in("views") if not view.isHidden()]
-        self._window.resizeDocks(views, [self._window.height() // len(views)] * len(views), DOWN)
+        self._even_out_views()
+
+    def _even_out_views(self) -> None:
+        views = [view for view in self._in("views") if not (view.isHidden() or view.isFloating())]
+        height = int(self._window.height() * (1 - BOTTOM_SHARE))
+        self._window.resizeDocks(views, [height // len(views) for _ in views], DOWN)
 
     def _arrange(self, shown: set[Dock]) -> None:
         window = self._window
@@ -163,4 +167,5 @@ class Docks(QObject):
         window.resizeDocks(tops, [width * window.width() // 100 for width, _ in columns], ACROSS)
         for _, heads in columns:
             window.resizeDocks(list(heads), [int(share * height / 100) for share in heads.values()], DOWN)
+        self._even_out_views()
         window.resizeDocks(bottom, [int(window.height() * BOTTOM_SHARE)] * len(bottom), DOWN)

@@ -21,7 +21,7 @@ class StatusLine(QStatusBar):
         self._cursor = cursor
         self._busy: Busy | None = None
         self._notice = ""
-        self._news = (False, "")
+        self._was_running = False
         self._follow_link: Callable[[], object] = lambda: None
         self.round = plain_label()
         self.cycle = plain_label()
@@ -40,6 +40,7 @@ class StatusLine(QStatusBar):
         self._fade = QTimer(self, singleShot=True, interval=NOTICE_MS)
         self._fade.timeout.connect(lambda: self._say(""))
         notices.said.connect(self._say)
+        engine.steered.connect(lambda: self._say(""))
         engine.busy.connect(self._show_busy)
         engine.published.connect(self._show)
 
@@ -81,11 +82,9 @@ class StatusLine(QStatusBar):
         self.status_byte.setVisible(status.status_byte is not None)
         if status.status_byte is not None:
             _set_steady(self.status_byte, "Status byte {}", status.status_byte, 255)
-        # A notice gives way as soon as the battle has news of its own.
-        news = (snapshot.running, snapshot.stop_text)
-        if any(news) and news != self._news:
+        if self._was_running and snapshot.stop_text:  # A halt matters more than any notice.
             self._notice = ""
-        self._news = news
+        self._was_running = snapshot.running
         self._show_message()
 
     def _show_message(self) -> None:

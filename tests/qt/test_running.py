@@ -112,6 +112,14 @@ def test_reload_can_return_to_the_same_cycle(make_window, settle):
         assert (status(window).cycle, [w.position for w in status(window).warriors]) == (cycle, places)
 
 
+def test_a_notice_gives_way_to_the_next_step(make_window, settle):
+    window = make_window("dwarf", "imp")
+    for keys, text in (("Ctrl+R", "Reloaded"), ("F11", "Paused after step 1. Imp moves next.")):
+        press(window, keys)
+        settle(window.session)
+        assert window.status_line.message.text() == text
+
+
 def test_an_early_draw_says_where_to_turn_it_off(make_window, settle):
     window = make_window("imp", "imp")
     press(window, "F5")

@@ -53,6 +53,8 @@ def test_the_default_layout_fits_a_small_laptop(make_window, settle):
     names = ("editor", "warriors", "map", "timeline")
     editor, warriors, core_map, timeline = (window.session.docks.find(name).geometry() for name in names)
     assert editor.right() < core_map.left() and editor.bottom() < warriors.top()
+    first, second = (window.session.docks.find(f"coreview-{n}").geometry() for n in (1, 2))
+    assert core_map.right() < first.left() == second.left() and abs(first.height() - second.height()) < 10
     assert core_map.bottom() < timeline.top() and core_map.width() > 450 and core_map.height() > 280
 
 
