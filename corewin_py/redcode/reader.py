@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 from corewin_py.redcode.dialect import Dialect
@@ -19,7 +20,7 @@ _HEADER_LINE = re.compile(r"From |[A-Za-z-]+:|[ \t]")
 _MAIL_ONLY = re.compile(r"(Subject|Message-I[Dd]|Received|Return-Path|Newsgroups): |From:? [^;]*\w@\w")
 
 
-@dataclass(slots=True)
+@dataclass
 class Line:
     """A line of code, or what follows a directive such as `;assert`. Joined lines end at `last`."""
 
@@ -28,6 +29,25 @@ class Line:
     tokens: list[Token]
     size: int  # in characters
     directive: Token | None = None
+
+
+class _CodeLine(Line):
+    """Split into tokens only when it is reached, so that a refusal does not wait for the rest of the file."""
+
+    def __init__(self, number: int, pieces: list[str]) -> None:
+        self.number, self.last = number, number + len(pieces) - 1
+        self.size = len("".join(pieces).strip())
+        self._pieces = pieces
+
+    @cached_property
+    def tokens(self) -> list[Token]:  # type: ignore[override]
+        tokens = tokenize("".join(self._pieces), self.number)
+        if len(self._pieces) > 1:
+            starts = [0, *accumulate(map(len, self._pieces))]
+            for index, token in enumerate(tokens):
+                row = bisect_right(starts, token.column - 1) - 1
+                tokens[index] = token._replace(line=self.number + row, column=token.column - starts[row])
+        return tokens
 
 
 @dataclass
@@ -43,11 +63,9 @@ def read(text: str, dialect: Dialect) -> Source:
     source = Source([])
     marked = False
     for number, pieces, comment in _joined(rows, _mail_header_length(rows)):
-        if len(pieces) > 1 or pieces[0].strip():
-            if tokens := _tokens(number, pieces):
-                size = sum(len(piece.strip()) for piece in pieces)
-                source.lines.append(Line(number, number + len(pieces) - 1, tokens, size))
-        elif match := _COMMENT_WORD.match(comment):
+        if "".join(pieces).strip():
+            source.lines.append(_CodeLine(number, pieces))
+        elif len(pieces) == 1 and (match := _COMMENT_WORD.match(comment)):
             if match[2].lower() != "redcode" or match[1]:
                 _read_comment(source, number, pieces[0], match, dialect)
             elif marked:
@@ -76,16 +94,6 @@ def _joined(rows: list[str], first: int) -> Iterator[tuple[int, list[str], str]]
             pieces = []
         if ended:
             return
-
-
-def _tokens(number: int, pieces: list[str]) -> list[Token]:
-    tokens = tokenize("".join(pieces), number)
-    if len(pieces) > 1:
-        starts = [0, *accumulate(map(len, pieces))]
-        for index, token in enumerate(tokens):
-            row = bisect_right(starts, token.column - 1) - 1
-            tokens[index] = token._replace(line=number + row, column=token.column - starts[row])
-    return tokens
 
 
 def _read_comment(source: Source, number: int, indent: str, match: re.Match[str], dialect: Dialect) -> None:

@@ -12,9 +12,7 @@ from corewin_py.redcode.names import Names
 from corewin_py.redcode.reader import Line
 from corewin_py.redcode.report import Fault
 from corewin_py.redcode.text import quoted
-from corewin_py.redcode.tokens import SYMBOL, Token
-
-_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+from corewin_py.redcode.tokens import DEPTH, SYMBOL, Token
 
 
 class Operand(NamedTuple):
@@ -151,7 +149,7 @@ def _outside_brackets(tokens: list[Token], brackets: str, wanted: Callable[[int]
         if depth <= 0 and wanted(index):
             found.append(index)
         if token.kind is SYMBOL and token.text in brackets:
-            depth += _DEPTH[token.text]
+            depth += DEPTH[token.text]
     return found
 
 

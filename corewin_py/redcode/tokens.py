@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from corewin_py.redcode.limits import MAX_NESTING
+
 
 class Kind(IntEnum):
     """Numbered as the groups of the patterns below."""
@@ -15,6 +17,7 @@ class Kind(IntEnum):
 
 
 WORD, NUMBER, SYMBOL = Kind
+DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 _TOKEN = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)|([0-9]+)|(\S)")
 _TOKEN_OR_HEX = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)|([0-9]+|\$[0-9A-Fa-f]+\b)|(\S)")
@@ -38,13 +41,15 @@ def tokenize(text: str, line: int = 1, start: int = 0, *, hexadecimal: bool = Fa
     """Split a line from index `start` on. A symbol is one character; `$` is one unless `hexadecimal`."""
     kinds = (SYMBOL, WORD, NUMBER, SYMBOL)
     tokens = []
-    previous_end = -1
+    previous_end, depth = -1, 0
     for match in (_TOKEN_OR_HEX if hexadecimal else _TOKEN).finditer(text, start):
         at, end = match.span()
         tokens.append(
             Token(kinds[match.lastindex or 0], match[0], line, at + 1, end - at, at != previous_end)
         )
         previous_end = end
+        if match[0] in DEPTH and (depth := depth + DEPTH[match[0]]) > MAX_NESTING:
+            break  # the parser will refuse this bracket, whatever follows
     return tokens
 
 

@@ -45,6 +45,7 @@ PAST_A_LIMIT = {
     "nested FORs": ("for 1\n" * 101 + "dat 0\n" + "rof\n" * 101, "100 deep"),
     "nested EQUs": (_chain(5000, "{}") + "e5000 equ 1\ndat e0", "100 deep"),
     "nested brackets": ("dat " + "(" * 101 + "1" + ")" * 101, "100 deep"),
+    "a million brackets": ("dat " + "-(" * 10**6, "100 deep"),
     "a long number": ("dat " + "9" * 100_000, "64 bits"),
     "repeated squaring": ("dat (a=99)" + "+(a=a*a)" * 100, "64 bits"),
     "not Redcode": ("?!\n" * 100_000, "5,000 errors"),
