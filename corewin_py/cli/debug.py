@@ -16,9 +16,8 @@ def run(match: Match) -> int:
     """Obey standard input until `quit` or its end. From a pipe, any mistake makes the exit code 1."""
     debugger, console = Debugger.of(match), Console()
     interactive = sys.stdin.isatty()
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     reply = console.greet(debugger)
     if interactive:
         _enable_line_editing(debugger)

@@ -117,7 +117,7 @@ def _describe(call: Call, state: BreakpointState) -> str:
             counted(state.copies, "copy", "copies"),
             f"at {counted(state.places, 'address', 'addresses')}",
         ]
-    halts = "disabled" if not settings.enabled else f"halts {phrases.halts(settings)}"
+    halts = "disabled" if not settings.enabled else phrases.halts(settings)
     return (
         f"Breakpoint {state.id} at {phrases.where(state)}: {kind_of(settings)}, "
         f"{phrases.conditions(settings)}, {halts}; {', '.join(counts)}"

@@ -114,8 +114,7 @@ def who(call: Call, text: str) -> None:
     if len(history) > _HISTORY_SHOWN:
         call.say(f"The last {_HISTORY_SHOWN} of {len(history):,} changes:")
     for entry in (history[index] for index in range(len(history))[-_HISTORY_SHOWN:]):
-        source = f" ({phrases.line(entry.source)})" if entry.source else ""
-        call.say(f"Step {entry.step:,}: {phrases.instruction(entry.after)}, {phrases.change(entry)}{source}")
+        call.say(f"Step {entry.step:,}: {phrases.instruction(entry.after)}, {phrases.change(entry)}")
 
 
 def why(call: Call, text: str) -> None:

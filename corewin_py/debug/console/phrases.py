@@ -54,11 +54,16 @@ class Phrases:
 
     def change(self, entry: HistoryEntry) -> str:
         """What was done to a cell, and by whom."""
-        if entry.warrior is None:
-            return entry.event
-        if entry.writer is None:
-            return f"{entry.event} with {self.warrior(entry.warrior)}"
-        return f"{entry.event} by {self.warrior(entry.warrior)} from {self.address(entry.writer)}"
+        if entry.warrior is None or entry.writer is None:
+            return f"{entry.event} from {self.line(entry.source)}" if entry.source else entry.event
+        return f"{entry.event} by {self.writer(entry.warrior, entry.writer, entry.source)}"
+
+    def writer(self, warrior: int, address: int, source: SourceLine | None) -> str:
+        """The line's owner is named only if the warrior was running another's code."""
+        who = f"{self.warrior(warrior)} from {self.address(address)}"
+        if source is None:
+            return who
+        return f"{who} (line {source.line})" if source.warrior == warrior else f"{who} ({self.line(source)})"
 
     def conditions(self, settings: Settings) -> str:
         """When a breakpoint is hit: "Write or B == 0, if CYCLE > 9, by Imp"."""
@@ -72,8 +77,8 @@ class Phrases:
 
     def halts(self, settings: Settings) -> str:
         if settings.frequency == 0:
-            return "never"
-        return "every hit" if settings.frequency == 1 else f"every {settings.frequency:,} hits"
+            return "never halts"
+        return "halts on every hit" if settings.frequency == 1 else f"halts every {settings.frequency:,} hits"
 
     def where(self, state: BreakpointState) -> str:
         span = self.span(state.address, state.count)

@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
-    QGridLayout,
     QHBoxLayout,
     QMenu,
     QSizePolicy,
-    QStackedLayout,
+    QStackedWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -48,14 +47,14 @@ class BreakpointsDock(Dock):
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hint.setWordWrap(True)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._list = QStackedLayout()
+        self._list = QStackedWidget()
         self._list.addWidget(self.hint)
         self._list.addWidget(self.table)
         content = QWidget()
         content.setFocusProxy(self.table)
         layout = QHBoxLayout(content)
         layout.setContentsMargins(0, 0, 8, 0)
-        layout.addLayout(self._list, 1)
+        layout.addWidget(self._list, 1)
         layout.addLayout(self._buttons(actions))
         layout.addLayout(self._halts(actions))
         self.set_content(content)
@@ -119,11 +118,10 @@ class BreakpointsDock(Dock):
         self.table.addAction(action)
         self._menu.addAction(action)
 
-    def _buttons(self, actions: Actions) -> QGridLayout:
-        grid = QGridLayout()
-        grid.setSpacing(0)
-        grid.setAlignment(Qt.AlignmentFlag.AlignTop)
-        grid.setContentsMargins(0, 3, 0, 0)
+    def _buttons(self, actions: Actions) -> QVBoxLayout:
+        column = QVBoxLayout()
+        column.setSpacing(0)
+        column.setContentsMargins(0, 3, 0, 0)
         new = QAction(self._theme.icon("mdi6.plus"), "New…", self)
         remove_all = QAction(self._theme.icon("mdi6.delete-sweep-outline"), "Delete All", self)
         for own, shared in ((new, actions["new_breakpoint"]), (remove_all, self._remove_all)):
@@ -132,11 +130,12 @@ class BreakpointsDock(Dock):
         self._remove_all.enabledChanged.connect(remove_all.setEnabled)
         self.row_actions["go"].setIconText("Go To")
         buttons = {"new": new, **{name: self.row_actions[name] for name in ("go", "edit", "delete")}}
-        for index, (name, action) in enumerate((buttons | {"delete_all": remove_all}).items()):
+        for name, action in (buttons | {"delete_all": remove_all}).items():
             button = named(QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), name)
             button.setDefaultAction(action)
-            grid.addWidget(button, index, 0)
-        return grid
+            column.addWidget(button)
+        column.addStretch()
+        return column
 
     def _halts(self, actions: Actions) -> QVBoxLayout:
         column = QVBoxLayout()

@@ -24,7 +24,7 @@ _HEADINGS = {
     Column.COPIES: ("Copies", "How often a MOV.I has carried it in this round"),
     Column.PLACES: ("Places", "At how many addresses it stands now"),
     Column.STEP: ("At step", "When the copy was made"),
-    Column.DETAILS: ("Conditions, and how each copy was made", ""),
+    Column.DETAILS: ("Conditions, and each copy's origin", ""),
 }
 _NUMBERS = {Column.HITS, Column.COPIES, Column.PLACES, Column.STEP}
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -156,7 +156,7 @@ def _text(row: Row, column: int, phrases: Phrases) -> str:
 def _details(row: Row, phrases: Phrases) -> str:
     state, place = row.state, row.place
     if place is None:
-        parts = [phrases.conditions(state.settings), f"halts {phrases.halts(state.settings)}"]
+        parts = [phrases.conditions(state.settings), phrases.halts(state.settings)]
         if state.source is not None:
             parts.append(phrases.line(state.source) + " (by a directive)" * state.from_directive)
         return "  ·  ".join(parts)

@@ -15,15 +15,15 @@ from corewin_py.qt.theme import Theme
 _MARGIN = 6
 # In characters.
 _WIDTHS = {
-    Column.BREAKPOINT: 17,
-    Column.ADDRESS: 14,
-    Column.INSTRUCTION: 24,
-    Column.HITS: 9,
-    Column.COPIES: 9,
-    Column.PLACES: 9,
-    Column.STEP: 10,
+    Column.BREAKPOINT: 16,
+    Column.ADDRESS: 12,
+    Column.INSTRUCTION: 21,
+    Column.HITS: 7,
+    Column.COPIES: 8,
+    Column.PLACES: 8,
+    Column.STEP: 9,
 }
-_WIDTHS_IN_A_VOLUME = {Column.ADDRESS: 16, Column.INSTRUCTION: 34}
+_WIDTHS_IN_A_VOLUME = {Column.ADDRESS: 16, Column.INSTRUCTION: 31}
 
 
 class BreakpointTable(QTableView):

@@ -47,11 +47,12 @@ class InspectorDock(Dock):
         panes = QSplitter()
         for pane in (self.next_step, self.history, self.post_mortem):
             panes.addWidget(pane)
-        panes.setSizes([3000, 3700, 3500])
+        panes.setSizes([2700, 4000, 3500])
         self.set_content(panes)
         cursor.changed.connect(self.refresh)
         cursor.warrior_changed.connect(self.refresh)
         self.history.stale.connect(self.refresh)
+        self.post_mortem.stale.connect(self.refresh)
         self.on_screen_changed.connect(self.history.recheck)
         self.on_screen_changed.connect(self.post_mortem.recheck)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from corewin_py.debug.console.phrases import Phrases, counted
@@ -24,7 +24,7 @@ History = Sequence[HistoryEntry]
 
 _ROOT = QModelIndex()
 _STEP, _BECAME, _HOW = range(3)
-_EMPTY = "Select a cell in a core view or on the map to see who changed it, and when."
+_EMPTY = "Select a cell to see who changed it, and when."
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class HistoryModel(QAbstractTableModel):
             case Role.DisplayRole if column == _BECAME:
                 return phrases.instruction(entry.after)
             case Role.DisplayRole:
-                return phrases.change(entry) + (f" ({phrases.line(entry.source)})" if entry.source else "")
+                return phrases.change(entry)
             case Role.FontRole if column == _BECAME:
                 return self._theme.mono
             case Role.ForegroundRole if entry.step > phrases.status.steps:
@@ -83,13 +83,12 @@ class HistoryModel(QAbstractTableModel):
 
 
 class HistoryPane(Pane):
-    stale = Signal()  # it wants another snapshot
-
     def __init__(self, engine: Engine, cursor: Cursor, theme: Theme) -> None:
         super().__init__()
         self._engine, self._cursor = engine, cursor
         self._subject: object = None  # which cell of which round
         self._asked: object = None  # and the state of it for which the history was fetched
+        self._declined: object = None
         self._asking = False
         self.last_write = narrow_label("muted")
         self.rows = HistoryModel(theme, self)
@@ -122,7 +121,7 @@ class HistoryPane(Pane):
         phrases = self.rows.phrases = Phrases(snapshot.status)
         subject = report and (id(snapshot.match), snapshot.status.round, report.cell.address)
         if subject != self._subject or snapshot.running:
-            self._subject, self._asked = subject, None
+            self._subject, self._asked, self._declined = subject, None, None
             self.rows.replace(())
         elif self.rows.entries and self.rows.entry(0).step > snapshot.status.furthest:
             self._asked = None  # An edit has discarded that future.
@@ -131,7 +130,7 @@ class HistoryPane(Pane):
             self.heading.setText("Cell history")
             return self.last_write.setText(_EMPTY)
         cell = report.cell
-        count = f"  ·  {counted(len(self.rows.entries), 'change')}" if self.rows.entries else ""
+        count = f"  ·  {counted(len(self.rows.entries), 'entry', 'entries')}" if self.rows.entries else ""
         self.heading.setText(
             f"Cell {phrases.address(cell.address)}: {phrases.instruction(cell.instruction)}{count}"
         )
@@ -139,13 +138,18 @@ class HistoryPane(Pane):
         self.last_write.setToolTip(tooltip(self.last_write.text()))
         # The history takes a replay, so it is fetched only when the cell has changed.
         state = (cell.instruction, report.last_write)
-        if state != self._asked and not snapshot.running and not self._asking:
+        if state != self._asked and subject != self._declined and not (snapshot.running or self._asking):
             self._asked, self._asking = state, True
             self._engine.ask(
                 lambda debugger: (debugger.cell_history(cell.address), debugger.status().furthest),
                 partial(self._take, subject),
-                lambda _: self._take(subject, ((), 0)),
+                partial(self._give_up, subject),
             )
+
+    def _give_up(self, subject: object, _: ValueError) -> None:
+        """A replay that was cancelled is not started again until another cell is selected."""
+        self._declined = subject
+        self._take(subject, ((), 0))
 
     def _take(self, subject: object, answer: tuple[History, int]) -> None:
         history, furthest = answer
@@ -169,6 +173,5 @@ def _last_write(report: CellReport, phrases: Phrases) -> str:
     write = report.last_write
     if write is None:
         return "No warrior has written to it."
-    source = f" ({phrases.source(write.source)})" if write.source else ""
-    writer = f"{phrases.warrior(write.warrior)} from {phrases.address(write.address)}"
-    return f"Last written at step {write.step:,} by {writer}{source}."
+    writer = phrases.writer(write.warrior, write.address, write.source)
+    return f"Last written at step {write.step:,} by {writer}."

@@ -26,7 +26,7 @@ class NextStepPane(Pane):
     def show_step(self, phrases: Phrases, preview: Preview | None, sentences: tuple[str, ...]) -> None:
         self._preview = preview
         self.heading.setText(f"Next: {phrases.warrior(preview.warrior)}" if preview else "Next instruction")
-        self.text.say("\n".join(sentences))
+        self.text.say("\n".join(sentences) or "The round is over." * (phrases.status.outcome is not None))
         for link in self._links.values():
             link.setVisible(preview is not None)
 

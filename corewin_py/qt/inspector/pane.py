@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
@@ -60,6 +60,8 @@ class Prose(QPlainTextEdit):
 
 class Pane(QWidget):
     """A heading with links beside it, over a body."""
+
+    stale = Signal()  # it wants another snapshot
 
     def __init__(self) -> None:
         super().__init__()

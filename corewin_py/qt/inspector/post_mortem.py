@@ -65,7 +65,9 @@ class PostMortemPane(Pane):
         elif warrior != self._asked and not snapshot.running:
             self._asked = warrior
             take = partial(self._take, this_round, Phrases(status).warrior(warrior))
-            self._engine.ask(lambda debugger: debugger.post_mortem(warrior), take, lambda _: None)
+            self._engine.ask(
+                lambda debugger: debugger.post_mortem(warrior), take, lambda _: self.stale.emit()
+            )
 
     def _offer(self, dead: list[int], chosen: int | None, phrases: Phrases) -> None:
         if dead != self._dead:
@@ -86,6 +88,7 @@ class PostMortemPane(Pane):
         self.text.say("\n".join(report.sentences) if report else "")
         for link_name, link in self.links.items():
             link.setVisible(link_name in self._moments)
+            link.setEnabled(link_name in self._moments)
 
     def _visit(self, name: str) -> None:
         self._moments[name].visit(self._engine, self._cursor)

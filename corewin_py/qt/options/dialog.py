@@ -37,7 +37,7 @@ class OptionsDialog(QDialog):
         layout = QVBoxLayout(self)
         for widget in (self.tabs, self.message, self.drop, self.buttons):
             layout.addWidget(widget, widget is self.tabs)
-        self.setMinimumWidth(108 * self.fontMetrics().averageCharWidth())
+        self.setMinimumWidth(116 * self.fontMetrics().averageCharWidth())
 
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -79,7 +79,7 @@ class OptionsDialog(QDialog):
             for title, form in self.pages.forms.items():
                 if name in form.fields:
                     return f"{form.fields[name].accessibleName()}, on the {title} tab, must change first."
-            return fault[:1].upper() + fault[1:]
+            return fault
         if draft.misfits:
             return f"OK restarts the round without {', '.join(path.name for path in draft.misfits)}."
         return "" if draft.setup == self._battle.setup else "OK restarts the round. Breakpoints stay."

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from corewin_py.debug.console.call import split_commas
-from corewin_py.mars.memory import check_memory
+from corewin_py.mars.memory import check_memory, machine_bytes
 from corewin_py.qt.battle import Battle, Setup
 from corewin_py.qt.field import read_number
 from corewin_py.redcode import (
@@ -56,7 +56,7 @@ class Draft:
     def blame(self, error: RulesError, entries: Entries) -> None:
         name = "shape" if error.field == "core_size" and entries["shape"].strip() else error.field
         # Reasons are written to follow the field's name: "must be ...", "of 100 leaves room for ...".
-        self.faults[name] = error.reason.removeprefix("of ")
+        self.faults[name] = error.reason.removeprefix("of ") if name in entries else f"The number of {error}."
 
 
 def rule_entries(rules: Rules) -> dict[str, Any]:
@@ -103,7 +103,8 @@ def read_draft(entries: Entries, battle: Battle, drop_misfits: bool) -> Draft:
 
 
 def _checked(draft: Draft, setup: Setup, battle: Battle, drop_misfits: bool) -> Setup:
-    if setup.rules.core_size != battle.rules.core_size:
+    # What is loaded already is not counted as free, so only a larger machine is checked.
+    if machine_bytes(setup.rules, len(setup.paths)) > machine_bytes(battle.rules, len(battle.paths)):
         check_memory(setup.rules, len(setup.paths), debugging=True)
     try:
         battle.check(**vars(setup))

@@ -95,7 +95,7 @@ def hints(rules: Rules | None) -> dict[str, str]:
         "read_limit": _reach(rules.read_limit, "reads"),
         "write_limit": _reach(rules.write_limit, "writes"),
         "limit_style": _STYLES[rules.limit_style],
-        "score_formula": f"W warriors, S survivors: in a duel a win scores {win:,}, a tie {tie:,}",
+        "score_formula": f"Of W warriors, S survive.\nIn a duel a win scores {win:,} and a tie {tie:,}.",
     }
     if rules.shape is not None:
         notes["core_size"] = f"The shape sets it: {rules.core_size:,} cells"

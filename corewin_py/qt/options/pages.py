@@ -110,6 +110,7 @@ class BattlePages(QObject):
         line = self._line(name, label.replace("&", ""))
         line.setPlaceholderText(placeholder)
         box.setLineEdit(line)
+        line.setStyleSheet("border: none; padding: 0; background: transparent")
         box.setCompleter(None)  # type: ignore[arg-type]
         for value, remark in USUAL[name].items():
             box.addItem(f"{value}  ({remark})" if value and remark else value or remark, value)
