@@ -58,12 +58,11 @@ class Batch:
     seconds: float
 
 
-def play_batch(tournament: Tournament, numbers: range, threads: int | None, control: Control | None) -> Batch:
+def play_batch(tournament: Tournament, numbers: range, threads: int | None, control: Control) -> Batch:
     """When cancelled, it returns the matches that it has finished."""
     # Here, so that a cluster's client and the window's own thread never load Numba.
     from corewin_py.mars.play import play_stages
 
-    control = control or Control()
     rows = np.zeros((len(numbers), row_width(tournament.seats)), np.int64)
     started, finished = time.perf_counter(), 0
     with suppress(Cancelled):

@@ -4,6 +4,7 @@ import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
+from corewin_py.mars import memory
 from corewin_py.tournament.batch import Batch, Control, play_batch
 from corewin_py.tournament.schedule import Tournament
 
@@ -20,6 +21,9 @@ class Pool(Protocol):
     def submit(self, numbers: range, threads: int) -> Future[Batch]:
         """Start a batch, with so many threads to a match if there are that many."""
 
+    def collect(self, future: Future[Batch]) -> Batch:
+        """What a finished future holds."""
+
     def close(self) -> None:
         """Settle every future: those that cannot return at once are cancelled."""
 
@@ -32,6 +36,9 @@ class Threads:
     def __init__(self, tournament: Tournament, control: Control, threads: int | None = None) -> None:
         self._tournament, self._control = tournament, control
         self._threads = threads or os.cpu_count() or 1
+        each = memory.machine_bytes(tournament.rules, tournament.seats)
+        while self._threads > 1 and not memory.fits(self._threads * each):
+            self._threads -= 1
         self._executor = ThreadPoolExecutor(self._threads, "corewin-tournament")
 
     def slots(self) -> int:
@@ -39,6 +46,9 @@ class Threads:
 
     def submit(self, numbers: range, threads: int) -> Future[Batch]:
         return self._executor.submit(play_batch, self._tournament, numbers, threads, self._control)
+
+    def collect(self, future: Future[Batch]) -> Batch:
+        return future.result()
 
     def close(self) -> None:
         self._executor.shutdown(cancel_futures=True)

@@ -6,10 +6,12 @@ length, then each warrior's survivals by number of survivors, then how often eac
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
 from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.memory import require
 from corewin_py.mars.results import MatchResult
 from corewin_py.tournament.schedule import Tournament
 
@@ -59,7 +61,9 @@ class Results:
 
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        self.rows: Array = np.full((tournament.matches, row_width(tournament.seats)), 0, np.int64)
+        shape = tournament.matches, row_width(tournament.seats)
+        require(8 * prod(shape), "a field", f"of {len(tournament.entrants):,} warriors")
+        self.rows: Array = np.full(shape, 0, np.int64)  # Unlike zeros, this claims the memory at once.
         self.rounds_played = 0
         self.rounds_planned = tournament.matches * tournament.rounds
 

@@ -92,7 +92,7 @@ class _Run:
         for future in [future for future in self._in_flight if future.done()]:
             self._in_flight.remove(future)
             if not (future.cancelled() and self._control.cancelled):
-                self._keep(future.result())
+                self._keep(self._pool.collect(future))
 
     def _keep(self, batch: Batch) -> None:
         if not len(batch.rows):

@@ -87,7 +87,7 @@ class Tournament:
     def opponents(self, entrant: int) -> Array:
         everyone = np.arange(len(self.entrants))
         if not self.kind.has_opponents:
-            return everyone[everyone != entrant]
+            return np.delete(everyone, entrant)
         return everyone[self.candidates :] if entrant < self.candidates else everyone[: self.candidates]
 
     def numbers(self, entrant: int, opponents: Array) -> Array:

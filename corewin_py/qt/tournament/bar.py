@@ -64,7 +64,7 @@ class Bar(QWidget):
         self.status = _Status()
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Tournament's progress")
-        self.progress.setFixedWidth(140)
+        self.progress.setFixedSize(140, 8)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 4, 0)
         layout.setSpacing(2)
@@ -74,7 +74,8 @@ class Bar(QWidget):
         layout.addSpacing(6)
         layout.addWidget(self.status, 1)
         for action in actions:
-            button = QToolButton(autoRaise=True, iconSize=QSize(16, 16))
+            button = QToolButton(autoRaise=True)
+            button.setIconSize(QSize(16, 16))
             button.setDefaultAction(action)
             button.setAccessibleName(action.iconText())
             layout.addWidget(button)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from corewin_py.qt.field import read_number
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.theme import Theme
 from corewin_py.qt.tournament.sources import SourceList
@@ -49,13 +50,21 @@ class SetupDialog(QDialog):
         for kind, (meaning, *_) in _KINDS.items():
             self.kind.addItem(f"{kind.title()}: {meaning.lower()}", kind.value)
         self.warriors, self.opponents = SourceList(theme, fighting), SourceList(theme, fighting)
-        self.rules = QComboBox(toolTip="The battle's rules are set in Options")
+        self.rules = QComboBox()
         self._rules = [rules, *(Rules.preset(name, early_draw=rules.early_draw) for name in PRESETS)]
         self.rules.addItems([f"As in the battle ({rules.preset_name or 'custom'})", *PRESETS])
-        self.rounds = QSpinBox(minimum=1, maximum=10**9, toolTip="Rounds in each match")
-        self.every = QCheckBox("&Every placement", toolTip="Meet at every distance, with each moving first")
-        self.seed = QLineEdit(placeholderText="Random", toolTip="The same seed gives the same results")
-        self.formula = QLineEdit(toolTip="A survivor's points, from W warriors and S survivors")
+        self.rounds = QSpinBox(minimum=1, maximum=10**9)
+        self.every = QCheckBox("&Every placement")
+        self.seed = QLineEdit(placeholderText="Random")
+        self.formula = QLineEdit()
+        for field, tip in (
+            (self.rules, "The battle's rules are set in Options"),
+            (self.rounds, "Rounds in each match"),
+            (self.every, "Meet at every distance, with each warrior moving first"),
+            (self.seed, "The same seed gives the same results"),
+            (self.formula, "A survivor's points, from W warriors and S survivors"),
+        ):
+            field.setToolTip(tip)
         self.verdict = plain_label(role="muted")
         self.problem = plain_label(role="error")
         self.problem.setWordWrap(True)
@@ -144,9 +153,9 @@ class SetupDialog(QDialog):
         every = self.every.isEnabled() and self.every.isChecked()
         self.rounds.setEnabled(not every)
         try:
-            seed = int(self.seed.text().strip() or self._seed)
-        except ValueError:
-            raise ValueError("the seed must be a whole number") from None
+            seed = read_number(self.seed.text()) if self.seed.text().strip() else self._seed
+        except ValueError as error:
+            raise ValueError(f"the seed {error}") from None
         rules = rules.replace(score_formula=self.formula.text())
         rounds = None if every else self.rounds.value()
         return Plan(kind, self.warriors.paths, self.opponents.paths, rules, rounds, every, seed)

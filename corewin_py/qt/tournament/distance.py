@@ -26,11 +26,12 @@ class DistancePlot(Plot):
         for bars in self._bars:
             self.addItem(bars)
         self.view.setMouseEnabled(x=True, y=False)
-        self.view.setYRange(0, 1, padding=0.08)
+        self.view.sigResized.connect(self._leave_room)
         self.getPlotItem().getAxis("left").setTicks([[(0, "0%"), (0.5, "50%"), (1, "100%")]])
         self.getPlotItem().getAxis("left").setStyle(hideOverlappingLabels=False)
         self.getPlotItem().getAxis("bottom").setStyle(maxTickLevel=0)
         self.view.sigXRangeChanged.connect(self._draw)
+        self._leave_room()
         self.recolour()
 
     def show_pairing(self, pairing: Pairing) -> None:
@@ -61,6 +62,10 @@ class DistancePlot(Plot):
             tops = self.counts[:, bar].cumsum()
             outcome = Outcome(int(np.searchsorted(tops, y * tops[-1], side="right")))
             self.opened.emit(self._pairing.nearest(self.edges[bar : bar + 2].mean(), outcome))
+
+    def _leave_room(self) -> None:
+        """For the labels at 0% and 100%, at any height."""
+        self.view.setYRange(0, 1, padding=0.6 * self.fontMetrics().height() / max(self.view.height(), 50))
 
     def _bar(self, x: float) -> int | None:
         bar = int(np.searchsorted(self.edges, x)) - 1

@@ -50,8 +50,9 @@ class ResultsDock(Dock):
         self.details = RecordTable("Results against each opponent", theme, lambda record: record.opponent)
         self.matrix = Matrix(theme)
         self.rounds = RoundsPage(theme)
-        self.skipped = QListWidget(accessibleName="Skipped files")
-        self._percent = percent
+        self.skipped = QListWidget()
+        self.skipped.setAccessibleName("Skipped files")
+        self.percent = percent
         self._views = self._lay_out()
         self.bar.tabs.currentChanged.connect(self._draw)
         self.on_screen_changed.connect(self._draw)
@@ -128,7 +129,7 @@ class ResultsDock(Dock):
         if not standings or not self.on_screen:
             return
         changed = any(record.change is not None for record in standings.summary)
-        columns = summary_columns(standings.tournament, self._percent.isChecked(), changed)
+        columns = summary_columns(standings.tournament, self.percent.isChecked(), changed)
         self.summary.show_records(columns, standings.summary)
         self._draw_details()
         entrant, opponent = self.summary.chosen, self.details.chosen
@@ -140,7 +141,7 @@ class ResultsDock(Dock):
 
     def _draw_details(self) -> None:
         if self.standings and (entrant := self.summary.chosen) is not None:
-            columns = detail_columns(self.standings.tournament, self._percent.isChecked())
+            columns = detail_columns(self.standings.tournament, self.percent.isChecked())
             self.details.show_records(columns, self.standings.details(entrant))
 
     def _open_pair(self, entrant: int, opponent: int) -> None:

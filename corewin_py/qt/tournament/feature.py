@@ -41,6 +41,7 @@ class Tournaments(QObject):
         self.plan: Plan | None = None
         self._session, actions = session, session.actions
         self._lane = Lane("corewin-tournament", self)
+        self._export_lane = Lane("corewin-export", self)
         self._percent = self._own_action("Percentages", "percent-outline", "Show percentages, not counts")
         self._percent.setCheckable(True)
         self._percent.setChecked(session.settings.get("tournament/percent", False))
@@ -57,6 +58,7 @@ class Tournaments(QObject):
         self.dock.rounds.opened.connect(self._debug)
         self.dock.file_opened.connect(self._edit)
         self._lane.told.connect(self._show)
+        self._export_lane.told.connect(self._exported)
         for name, handler in (
             ("new_tournament", self._set_up),
             ("challenge", self._play_battle),
@@ -69,8 +71,8 @@ class Tournaments(QObject):
             actions.bind(name, handler)
         session.battle.changed.connect(self._enable)
         session.before_close(self._may_stop)
-        session.on_close(self._lane.close)
-        session.on_close(self.dock.rounds.lane.close)
+        for lane in (self._lane, self.dock.rounds.lane, self._export_lane):
+            session.on_close(lane.close)
         self._enable()
 
     def start(self, plan: Plan) -> None:
@@ -80,7 +82,7 @@ class Tournaments(QObject):
         self.plan = plan
         self._session.notices.withdraw(_TOPIC)
         self._session.actions["pause_tournament"].setChecked(False)
-        self._lane.start(TournamentJob(plan, self._texts(plan)))
+        self._lane.start(TournamentJob(plan, self._texts(plan), self._session.threads))
         self._show(Report())
         self.dock.show()
         self.dock.raise_()
@@ -91,7 +93,12 @@ class Tournaments(QObject):
         style, details = EXPORTS[choice]
         percent, skipped = self._percent.isChecked(), self.dock.report.skipped
         pieces = export(self.dock.standings, style, details=details, percent=percent, skipped=skipped)
-        if trouble := _save(path, pieces):
+        # A million pairings take a while.
+        self._export_lane.start(lambda _, tell: tell((path, _save(path, pieces))))
+
+    def _exported(self, outcome: tuple[Path, str | None]) -> None:
+        path, trouble = outcome
+        if trouble:
             self._session.notices.warn(f"{path} was not saved: {trouble}", topic=_TOPIC)
         else:
             self._session.notices.say(f"Exported the results to {path}")
@@ -112,7 +119,7 @@ class Tournaments(QObject):
     def _set_up(self) -> None:
         session, battle = self._session, self._session.battle
         dialog = SetupDialog(session.window, session.theme, self._suggestion(), battle.paths, battle.rules)
-        dialog.accepted.connect(lambda: dialog.plan and self._accept(dialog.plan))
+        dialog.accepted.connect(lambda: self._accept(dialog))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
@@ -128,8 +135,9 @@ class Tournaments(QObject):
     def _usual_rounds(self) -> int:
         return min(max(1, self._session.settings.get("tournament/rounds", DEFAULT_ROUNDS)), 10**9)
 
-    def _accept(self, plan: Plan) -> None:
-        settings = self._session.settings
+    def _accept(self, dialog: SetupDialog) -> None:
+        settings, plan = self._session.settings, dialog.plan
+        assert plan
         settings.set("tournament/rounds", plan.rounds or self._usual_rounds())
         if plan.opponents:
             settings.set("tournament/opponents", [str(path) for path in plan.opponents])

@@ -90,8 +90,8 @@ class Report:
 class TournamentJob:
     """A job for a `Lane` that tells of `Report`s. The last is always of the stage ENDED."""
 
-    def __init__(self, plan: Plan, texts: Mapping[Path, str]) -> None:
-        self._plan, self._texts = plan, texts
+    def __init__(self, plan: Plan, texts: Mapping[Path, str], threads: int | None) -> None:
+        self._plan, self._texts, self._threads = plan, texts, threads
         self._report = Report()
         self._results: Results | None = None
         self._previous: Mapping[int, float] = {}
@@ -115,7 +115,8 @@ class TournamentJob:
         with suppress(history.HistoryError):  # Remembering the scores will say the same.
             self._previous = history.previous_scores(tournament)
         self._results = results = Results(tournament)
-        play_tournament(results, Threads(tournament, control), control, on_progress=self._show_progress)
+        pool = Threads(tournament, control, self._threads)
+        play_tournament(results, pool, control, on_progress=self._show_progress)
         self._read_results()
         assert self._report.standings
         history.remember(self._report.standings)

@@ -69,7 +69,7 @@ class _Cells(pg.ImageItem):  # type: ignore[misc]
         painter.resetTransform()
         for y, x in product(rows, columns):
             if not np.isnan(lead := self.leads[y, x]):
-                painter.setPen(QColor("black" if self.image[y, x, :3].mean() > 125 else "white"))
+                painter.setPen(QColor("black" if self.image[y, x, :3].mean() > 140 else "white"))
                 place = to_screen.mapRect(QRectF(x, y, 1, 1))
                 painter.drawText(place, Qt.AlignmentFlag.AlignCenter, f"{100 * lead:+z.0f}")
 

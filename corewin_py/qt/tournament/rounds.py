@@ -7,8 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from corewin_py.mars.kernel.layout import Array
-from corewin_py.mars.results import MatchResult
+from corewin_py.mars.kernel.layout import Array, Rounds
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.theme import Theme
 from corewin_py.qt.tournament.distance import DistancePlot
@@ -31,24 +30,23 @@ class _Column(NamedTuple):
 
 def _columns(pairing: Pairing, names: list[str]) -> list[_Column]:
     def numbers(title: str, meaning: str, values: Array) -> _Column:
-        return _Column(title, meaning, values[: pairing.rounds], lambda round: f"{values[round]:,}")
+        return _Column(title, meaning, values, lambda round: f"{values[round]:,}")
 
-    result, outcomes = pairing.result, pairing.outcomes
-    movers = result.first_movers[: pairing.rounds]
+    played, outcomes, movers = pairing.played, pairing.outcomes, pairing.played.first_movers
     columns = [
-        numbers("Round", "Double-click a round to debug it", np.arange(1, pairing.rounds + 1)),
+        numbers("Round", "Double-click a round to debug it", np.arange(1, len(outcomes) + 1)),
         _Column("Outcome", "How it ended", outcomes, lambda round: Outcome(outcomes[round]).name.title()),
         _Column("Distance", "Where the opponent was loaded", pairing.distances, pairing.distance_text),
-        numbers("Cycles", "How long it lasted", result.lengths),
+        numbers("Cycles", "How long it lasted", played.lengths),
     ]
     if len(names) > 2:
         columns.append(numbers("Survivors", "Warriors alive at its end", pairing.survivors))
-    if result.match.rules.min_core_size:
-        columns.append(numbers("Core", "The size drawn for it", result.sizes))
+    if pairing.match.rules.min_core_size:
+        columns.append(numbers("Core", "The size drawn for it", played.sizes))
     return [*columns, _Column("First to move", "Who moved first", movers, lambda round: names[movers[round]])]
 
 
-class _Rounds(Rows):
+class _RoundRows(Rows):
     """Its items are rounds, from 0."""
 
     def __init__(self, theme: Theme) -> None:
@@ -65,8 +63,8 @@ class _Rounds(Rows):
         if self.columns:
             values = self.columns[column if 0 <= column < len(self.columns) else 0].values.astype(np.float64)
             rounds = np.argsort(-values if order == Qt.SortOrder.DescendingOrder else values, kind="stable")
-            self.text_column = len(self.columns) - 1
-            self.arrange([(each.title, each.meaning) for each in self.columns], rounds)
+            self.text_column = self.ascending_to = len(self.columns) - 1
+            self.arrange([(each.title, each.meaning) for each in self.columns], rounds.data)
 
 
 class RoundsPage(QStackedWidget):
@@ -78,8 +76,8 @@ class RoundsPage(QStackedWidget):
         self.lane = Lane("corewin-replay", self)
         self._asked: tuple[Tournament, int, int] | None = None  # with the match's number and its rounds
         self._pair = (0, 0)
-        self._result: MatchResult | None = None
-        self._model = _Rounds(theme)
+        self._played: Rounds | None = None
+        self._model = _RoundRows(theme)
         self.table = Table("Rounds", self._model)
         self.plot = DistancePlot(theme)
         self._caption = plain_label(role="muted")
@@ -89,7 +87,7 @@ class RoundsPage(QStackedWidget):
         self._split = QSplitter(childrenCollapsible=False)
         self._split.addWidget(self.table)
         self._split.addWidget(captioned(self.plot, self._caption, ("won", "tied", "lost")))
-        self._split.setSizes([2000, 3000])
+        self._split.setSizes([1700, 3300])
         self.addWidget(self._waiting)
         self.addWidget(self._split)
         self.setFocusProxy(self.table)
@@ -106,10 +104,10 @@ class RoundsPage(QStackedWidget):
         if self._asked and self._asked[0] is tournament and self._asked[1] == number:
             had = self._asked[2]
             if had == rounds or (had and rounds < tournament.rounds and not final):
-                if moved and self._result:
-                    self._take(self._result)
+                if moved and self._played:
+                    self._take(self._played)
                 return
-        self._asked, self._result = (tournament, number, rounds), None
+        self._asked, self._played = (tournament, number, rounds), None
         self.lane.drop()
         if rounds:
             self.lane.start(lambda control, tell: tell(replay(results, number, control.stop)))
@@ -123,11 +121,11 @@ class RoundsPage(QStackedWidget):
         assert self._asked
         return " against ".join(self._asked[0].entrants[entrant].name for entrant in self._pair)
 
-    def _take(self, result: MatchResult) -> None:
+    def _take(self, played: Rounds) -> None:
         assert self._asked
-        tournament, number, rounds = self._asked
-        seated, self._result = tournament.seated(number), result
-        self.pairing = Pairing(result, rounds, seated.index(self._pair[0]), seated.index(self._pair[1]))
+        tournament, number, _ = self._asked
+        seated, self._played = tournament.seated(number), played
+        self.pairing = Pairing(tournament.match(number), played, *map(seated.index, self._pair))
         self._model.columns = columns = _columns(self.pairing, [tournament.entrants[e].name for e in seated])
         header = self.table.horizontalHeader()
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
@@ -138,4 +136,4 @@ class RoundsPage(QStackedWidget):
 
     def _open(self, round: int) -> None:
         if self.pairing:
-            self.opened.emit(self.pairing.result.match, round)
+            self.opened.emit(self.pairing.match, round)

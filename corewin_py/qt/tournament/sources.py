@@ -31,11 +31,12 @@ class SourceList(QGroupBox):
         super().__init__()
         self.paths: tuple[Path, ...] = ()
         self._theme = theme
-        self.list = QListWidget(selectionMode=QListWidget.SelectionMode.ExtendedSelection)
+        self.list = QListWidget()
+        self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAcceptDrops(True)
         files, folder, known, self.remove = buttons = [
-            QPushButton(text, autoDefault=False, toolTip=tip)
+            _button(text, tip)
             for text, tip in (
                 ("Files…", "Add warriors' files; they can also be dropped here"),
                 ("Folder…", "Add every warrior in a folder"),
@@ -108,6 +109,12 @@ class SourceList(QGroupBox):
     def _remove(self) -> None:
         gone = {index.row() for index in self.list.selectedIndexes()}
         self.set_paths(path for row, path in enumerate(self.paths) if row not in gone)
+
+
+def _button(text: str, tip: str) -> QPushButton:
+    button = QPushButton(text, autoDefault=False)
+    button.setToolTip(tip)
+    return button
 
 
 def _label(path: Path) -> str:

@@ -27,6 +27,7 @@ class Rows(QAbstractTableModel):
         self.theme = theme
         self.headings: list[tuple[str, str]] = []  # title, meaning
         self.text_column = 0
+        self.ascending_to = 0  # The columns after this one sort largest first.
         self.order: Sequence[int] = ()
 
     def text(self, item: int, column: int) -> str:
@@ -62,6 +63,7 @@ class Rows(QAbstractTableModel):
             Role.DisplayRole: title,
             Role.ToolTipRole: meaning,
             Role.TextAlignmentRole: self._alignment(section),
+            Role.InitialSortOrderRole: Qt.SortOrder(section > self.ascending_to),
         }
         return answers.get(role)
 
@@ -76,8 +78,10 @@ class Rows(QAbstractTableModel):
             self.endResetModel()
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignLeft if column == self.text_column else Qt.AlignmentFlag.AlignRight
-        return side | Qt.AlignmentFlag.AlignVCenter
+        left = column == self.text_column < len(self.headings) - 1  # The last must clear its neighbour.
+        return (
+            Qt.AlignmentFlag.AlignLeft if left else Qt.AlignmentFlag.AlignRight
+        ) | Qt.AlignmentFlag.AlignVCenter
 
 
 class Table(QTableView):
@@ -181,6 +185,7 @@ class _Records(Rows):
                 if column is not RANK:
                     items.sort(key=lambda item: values[item] is None)
         self.text_column = next((at for at, column in enumerate(self.columns) if not column.style), 0)
+        self.ascending_to = self.text_column
         self.arrange([(column.title, column.meaning) for column in self.columns], items)
         self.rearranged.emit()
 

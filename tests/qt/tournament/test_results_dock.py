@@ -1,0 +1,275 @@
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog
+from support.tournaments import TINY, bomber, write_field
+
+from corewin_py.mars.play import play_match
+from corewin_py.qt.tournament.dialog import SetupDialog
+from corewin_py.qt.tournament.dock import Page
+from corewin_py.qt.tournament.feature import EXPORTS, Tournaments
+from corewin_py.qt.tournament.jobs import Stage
+from corewin_py.redcode import Rules
+from corewin_py.tournament.plan import Plan
+from corewin_py.tournament.schedule import Kind
+
+PATIENCE_MS = 400_000
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def field(tmp_path):
+    return write_field(tmp_path / "field", 5)
+
+
+@pytest.fixture
+def session(make_session):
+    return make_session("tiny", "dwarf", rules=TINY)
+
+
+@pytest.fixture
+def tournaments(session):
+    feature = Tournaments(session)
+    session.docks.reset()
+    return feature
+
+
+@pytest.fixture
+def dock(tournaments):
+    return tournaments.dock
+
+
+@pytest.fixture
+def finish(qtbot):
+    return lambda dock: qtbot.waitUntil(lambda: dock.report.stage is Stage.ENDED, timeout=PATIENCE_MS)
+
+
+@pytest.fixture
+def play(tournaments, finish):
+    def start(kind, *warriors, against=(), rules=TINY, rounds=30):
+        tournaments.start(Plan(kind, warriors, against, rules, rounds, seed=1))
+        finish(tournaments.dock)
+        return tournaments.dock.standings
+
+    return start
+
+
+def column(table, title):
+    model = table.model()
+    at = [model.headerData(each, Qt.Orientation.Horizontal) for each in range(model.columnCount())].index(
+        title
+    )
+    return [model.index(row, at).data() for row in range(model.rowCount())]
+
+
+def click_row(qtbot, table, row, double=False):
+    table.scrollTo(index := table.model().index(row, 1))
+    point = table.visualRect(index).center()
+    qtbot.mouseClick(table.viewport(), LEFT, pos=point)
+    if double:
+        qtbot.mouseDClick(table.viewport(), LEFT, pos=point)
+
+
+def click_title(qtbot, table, at):
+    header = table.horizontalHeader()
+    point = header.rect().center()
+    point.setX(header.sectionViewportPosition(at) + header.sectionSize(at) // 2)
+    qtbot.mouseClick(header.viewport(), LEFT, pos=point)
+
+
+def double_click_plot(qtbot, plot, x, y):
+    QApplication.processEvents()
+    qtbot.mouseDClick(plot.viewport(), LEFT, pos=plot.mapFromScene(plot.view.mapViewToScene(QPointF(x, y))))
+
+
+def replayed(qtbot, dock):
+    qtbot.waitUntil(lambda: dock.rounds.pairing is not None, timeout=PATIENCE_MS)
+    return dock.rounds.pairing
+
+
+def open_dialog(session):
+    session.actions["new_tournament"].trigger()
+    return next(dialog for dialog in session.window.findChildren(SetupDialog) if dialog.isVisible())
+
+
+def test_at_first_the_dock_says_what_would_fill_it(session, dock):
+    assert "New Tournament (Ctrl+T)" in dock.empty_text
+    for name in ("run_again", "pause_tournament", "cancel_tournament", "export_results"):
+        assert not session.actions[name].isEnabled()
+
+
+def test_the_dialog_starts_a_challenge_and_remembers_the_opponents(qtbot, session, dock, field, finish):
+    dialog = open_dialog(session)
+    assert dialog.verdict.text() == "1 match of 200 rounds"
+    dialog.opponents.add([field])
+    dialog.opponents.list.setCurrentRow(0)
+    qtbot.mouseClick(dialog.opponents.remove, LEFT)
+    dialog.rounds.setValue(10)
+    qtbot.keyClicks(dialog.seed, "7")
+    assert dialog.verdict.text() == "5 matches of 10 rounds"
+    qtbot.keyClick(dialog.seed, Qt.Key.Key_Return)
+    finish(dock)
+    assert dock.bar.status.whole.endswith("against 5 opponents, 10 rounds a match, tiny rules, seed 7")
+    assert sorted(column(dock.details, "Opponent")) == ["Imp", "Step 12", "Step 16", "Step 4", "Step 8"]
+    assert open_dialog(session).opponents.paths == (field,)
+
+
+def test_the_dialog_explains_what_cannot_be_played(session, dock):
+    dialog = open_dialog(session)
+    for widget, wrong, right, message in (
+        (dialog.formula, "1/(S-1)", "3/S", "The score formula has no value"),
+        (dialog.seed, "lucky", "", "The seed needs a whole number"),
+    ):
+        widget.setText(wrong)
+        assert dialog.problem.text().startswith(message)
+        assert not dialog.start.isEnabled()
+        widget.setText(right)
+    dialog.every.setChecked(True)
+    assert dialog.verdict.text() == "1 match of 1,522 rounds"
+    dialog.kind.setCurrentIndex(dialog.kind.findData("melee"))
+    assert (dialog.plan.warriors, dialog.plan.permute) == (session.battle.paths, False)
+    dialog.warriors.add(session.battle.paths * 20)
+    assert "room for 40 of the 42" in dialog.problem.text()
+    dialog.reject()
+    assert dock.empty_text
+
+
+def test_sorting_keeps_the_chosen_warrior_and_its_details(qtbot, session, dock, play, field):
+    standings = play(Kind.ROUND_ROBIN, field)
+    assert column(dock.summary, "Score") == [f"{record.score:.1f}" for record in standings.summary]
+    click_row(qtbot, dock.summary, column(dock.summary, "Warrior").index("Imp"))
+    click_title(qtbot, dock.summary, 1)
+    assert column(dock.summary, "Warrior") == ["Imp", "Step 12", "Step 16", "Step 4", "Step 8"]
+    assert dock.summary.currentIndex().row() == 0
+    assert "Imp" not in column(dock.details, "Opponent")
+    click_title(qtbot, dock.summary, 5)
+    wins = [int(text) for text in column(dock.summary, "Wins")]
+    assert wins == sorted(wins, reverse=True)
+    dock.percent.trigger()
+    assert column(dock.summary, "Wins") == [f"{each / 1.2:.1f}%" for each in wins]
+
+
+@pytest.mark.parametrize(
+    ("kind", "rules"),
+    [(Kind.ROUND_ROBIN, TINY), (Kind.MELEE, TINY), (Kind.ROUND_ROBIN, Rules(800, 3000, min_core_size=500))],
+)
+def test_double_clicking_a_round_opens_that_very_round(qtbot, session, dock, play, field, look, kind, rules):
+    tournament = play(kind, field, rules=rules).tournament
+    click_row(qtbot, dock.summary, 3)
+    click_row(qtbot, dock.details, 1, double=True)
+    assert dock.bar.tabs.currentIndex() == Page.ROUNDS
+    replayed(qtbot, dock)
+    match = tournament.match(tournament.number(dock.summary.chosen, dock.details.chosen))
+    click_title(qtbot, dock.rounds.table, 3)
+    click_row(qtbot, dock.rounds.table, 27, double=True)
+    index = int(column(dock.rounds.table, "Round")[27]) - 1
+    expected = play_match(match).rounds[index]
+
+    def to_the_end(debugger):
+        start = debugger.round, debugger.steps, tuple(debugger.positions), debugger.core_size
+        debugger.run()
+        return start, tuple(seat for seat in range(tournament.seats) if debugger.processes(seat))
+
+    assert look(session, to_the_end) == (
+        (index, 0, expected.positions, expected.core_size),
+        expected.survivors,
+    )
+
+
+def test_the_matrix_leads_to_a_pairing_and_its_plot_to_a_lost_round(qtbot, session, dock, play, field, look):
+    rows, columns, _ = play(Kind.ROUND_ROBIN, field, rounds=300).matrix
+    dock.show_page(Page.MATRIX)
+    session.docks.fill(dock)
+    double_click_plot(qtbot, dock.matrix, 0.5, 0.5)
+    assert dock.bar.tabs.currentIndex() == Page.MATRIX  # Nobody meets itself.
+    double_click_plot(qtbot, dock.matrix, 0.5, 2.5)
+    pairing, plot = replayed(qtbot, dock), dock.rounds.plot
+    assert (dock.summary.chosen, dock.details.chosen) == (rows[2], columns[0])
+    record = next(each for each in dock.standings.details(rows[2]) if each.opponent == columns[0])
+    assert plot.counts.sum(axis=1).tolist() == [record.wins, *record.ties, record.losses]
+    bar = plot.counts[2, 1:-2].argmax() + 1
+    double_click_plot(qtbot, plot, plot.edges[bar : bar + 2].mean(), 0.97)
+    opened = look(session, lambda debugger: debugger.round)
+    assert pairing.seat not in play_match(pairing.match).rounds[opened].survivors
+    assert plot.edges[bar] < pairing.distances[opened] < plot.edges[bar + 1]
+    assert session.docks.filled is None
+
+
+def test_pause_and_cancel_keep_the_results_and_debugging_goes_on(
+    qtbot, session, tournaments, field, look, finish
+):
+    dock, actions = tournaments.dock, session.actions
+    tournaments.start(Plan(Kind.MELEE, (field,), (), TINY, 1_000_000))
+    qtbot.waitUntil(lambda: " left" in dock.bar.status.whole, timeout=PATIENCE_MS)
+    assert look(session, lambda debugger: (debugger.step(10), debugger.steps)[1]) == 10
+    actions["pause_tournament"].trigger()
+    assert dock.bar.status.whole.startswith("Paused")
+    actions["cancel_tournament"].trigger()
+    finish(dock)
+    rounds = dock.standings.results.rounds_played
+    assert dock.bar.status.whole.startswith(f"Stopped after {rounds:,} of 1,000,000 rounds")
+    assert not actions["pause_tournament"].isChecked()
+    dock.show_page(Page.ROUNDS)
+    replayed(qtbot, dock)
+    assert 0 < dock.rounds.table.model().rowCount() == rounds
+    actions["run_again"].trigger()  # Closing must stop it, or the test leaks a thread.
+
+
+def test_run_again_is_one_key_and_plays_the_unsaved_text(qtbot, make_window, field, finish):
+    window = make_window(";name Mine\ndat 0", "imp", rules=TINY)
+    tournaments, battle = window.session.findChild(Tournaments), window.session.battle
+    plan = Plan(Kind.CHALLENGE, battle.paths[:1], (field,), TINY, 20)
+    tournaments.start(plan)
+    finish(dock := tournaments.dock)
+    assert column(dock.summary, "Score")[0] == "0.0"
+    window.session.cursor.open_file.emit(battle.paths[0], 1)
+    qtbot.waitUntil(lambda: hasattr(QApplication.focusWidget(), "insertPlainText"))
+    editor = QApplication.focusWidget()
+    editor.selectAll()
+    editor.insertPlainText(bomber(4, "Mine"))
+    qtbot.keyClick(editor, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+    finish(dock)
+    assert column(dock.summary, "Change")[0] == "+" + column(dock.summary, "Score")[0] != "+0.0"
+    assert QApplication.focusWidget() is editor
+    assert battle.paths[0].read_text().endswith("dat 0")
+
+    editor.insertPlainText("mov 0, nowhere")
+    with qtbot.waitSignal(window.session.notices.warned, timeout=PATIENCE_MS) as warned:
+        tournaments.start(replace(plan, rounds=5))
+    assert "does not assemble" in warned.args[0]
+
+
+def test_skipped_files_are_listed_and_open_in_the_editor(qtbot, session, dock, play, field):
+    (field / "broken.red").write_text("\nmov 0, nowhere")
+    assert len(play(Kind.ROUND_ROBIN, field).summary) == 5
+    assert dock.bar.tabs.tabText(Page.SKIPPED) == "Skipped (1)"
+    assert dock.skipped.item(0).text().startswith("broken.red:2:8: error:")
+    dock.show_page(Page.SKIPPED)
+    dock.skipped.setCurrentRow(0)
+    with qtbot.waitSignal(session.cursor.open_file) as opened:
+        qtbot.keyClick(dock.skipped, Qt.Key.Key_Return)
+    assert opened.args == [(field / "broken.red").resolve(), 2]
+
+
+def test_the_battle_can_be_played_out_and_exported(qtbot, session, tournaments, finish, tmp_path):
+    session.actions["challenge"].trigger()
+    finish(tournaments.dock)
+    session.actions["export_results"].trigger()
+    dialog = session.window.findChild(QFileDialog)
+    dialog.selectFile(str(tmp_path / "out.JSON"))
+    with qtbot.waitSignal(session.notices.said):
+        dialog.accept()
+    scores = play_match(replace(session.battle.match, rounds=200)).scores
+    found = [row["score"] for row in json.loads((tmp_path / "out.JSON").read_text())["standings"]]
+    assert found == sorted((each / 2 for each in scores), reverse=True)
+    with qtbot.waitSignal(session.notices.said):
+        tournaments.export_to(tmp_path / "out.csv", list(EXPORTS)[1])
+    assert [
+        float(row["score"]) for row in csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    ] == found
+    with qtbot.waitSignal(session.notices.warned) as warned:
+        tournaments.export_to(tmp_path / "missing" / "out.txt", next(iter(EXPORTS)))
+    assert "was not saved" in warned.args[0]

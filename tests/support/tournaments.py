@@ -1,0 +1,84 @@
+"""Small tournaments for the tests, and a real Dask cluster on loopback."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from corewin_py.redcode import Rules
+from corewin_py.tournament.batch import Control
+from corewin_py.tournament.plan import Plan, draw_up
+from corewin_py.tournament.pool import Threads
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.runner import play_tournament
+from corewin_py.tournament.schedule import Kind
+
+TINY = Rules.preset("tiny")
+
+
+def bomber(step, name=None):
+    return f";name {name or f'Step {step}'}\nadd #{step}, 3\nmov 2, @2\njmp -2\ndat #0, #0\n"
+
+
+def write_field(folder, count):
+    """Bombers that beat each other by luck, and an imp that ties."""
+    folder.mkdir(exist_ok=True)
+    for number in range(1, count):
+        (folder / f"bomber{number:03}.red").write_text(bomber(4 * number))
+    (folder / "imp.red").write_text(";name Imp\nmov 0, 1\n")
+    return folder
+
+
+def drawn(kind, warriors, opponents=(), rules=TINY, rounds=20, permute=False, seed=1, skipped=None):
+    plan = Plan(
+        Kind(kind), tuple(map(Path, warriors)), tuple(map(Path, opponents)), rules, rounds, permute, seed
+    )
+
+    def skip(file):
+        assert skipped is not None, file.message
+        skipped.append(file)
+
+    return draw_up(plan, skip)
+
+
+def played(tournament, threads=2):
+    results, control = Results(tournament), Control()
+    play_tournament(results, Threads(tournament, control, threads), control)
+    return results
+
+
+@contextmanager
+def loopback_cluster(folder, workers=2):
+    """The scheduler's address, and the processes: the scheduler's first. They listen on 127.0.0.1 only."""
+    from distributed import Client
+
+    dask = [sys.executable, "-m", "dask"]
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    card, processes = folder / "scheduler.json", []
+
+    def start(*arguments):
+        processes.append(subprocess.Popen([*dask, *arguments, *local], stderr=log, stdout=log, cwd=folder))
+
+    with (folder / "dask.log").open("w") as log:
+        try:
+            start("scheduler", "--port", "0", "--scheduler-file", str(card))
+            wait_until(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
+            address = json.loads(card.read_text())["address"]
+            for _ in range(workers):
+                start("worker", address, "--nthreads", "1", "--no-nanny", "--local-directory", str(folder))
+            with Client(address, set_as_default=False) as client:
+                wait_until(lambda: len(client.nthreads()) == workers)
+            yield address, processes
+        finally:
+            for process in processes:
+                process.kill()
+                process.wait()
+
+
+def wait_until(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)

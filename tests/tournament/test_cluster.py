@@ -1,0 +1,82 @@
+"""On a real scheduler and two workers, each a process of its own."""
+
+import numpy as np
+import pytest
+from support.tournaments import drawn, loopback_cluster, played, wait_until, write_field
+
+from corewin_py.cli import main
+from corewin_py.tournament.batch import Control
+from corewin_py.tournament.cluster import Cluster, ClusterError
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.runner import play_tournament
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with loopback_cluster(tmp_path) as started:
+        yield started
+
+
+def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, tmp_path, capsys):
+    field = write_field(tmp_path / "field", 12)
+    command = [
+        "tournament",
+        "round-robin",
+        str(field),
+        "--preset=tiny",
+        "--seed=3",
+        "--format=csv",
+        "--details",
+    ]
+    assert main(command) == 0
+    local = capsys.readouterr()
+
+    long = drawn("round-robin", [write_field(tmp_path / "many", 200)], rounds=200)
+    results, control = Results(long), Control()
+    play_tournament(
+        results, Cluster(long, cluster[0]), control, None, lambda now: now.played and control.cancel()
+    )
+    assert 0 < results.rounds_played < results.rounds_planned
+
+    assert main([*command, "--cluster", cluster[0]]) == 0
+    assert capsys.readouterr() == local
+
+    endless, control = drawn("melee", ["dwarf", "imp"], rounds=20_000_000), Control()
+    with distributed.Client(cluster[0], set_as_default=False) as client:
+
+        def busy():
+            return any(client.run(lambda dask_worker: dask_worker.state.executing_count).values())
+
+        wait_until(lambda: not busy())
+        pool = Cluster(endless, cluster[0])
+        play_tournament(
+            Results(endless), pool, control, None, lambda now: now.seconds > 1 and busy() and control.cancel()
+        )
+        wait_until(lambda: not busy(), 30)
+
+
+def test_a_killed_worker_costs_nothing_and_a_killed_scheduler_only_the_rest(cluster, tmp_path):
+    address, (scheduler, *workers) = cluster
+    tournament = drawn("round-robin", [write_field(tmp_path / "field", 40)], rounds=100)
+    expected, results, killed_at = played(tournament).rows, Results(tournament), []
+
+    def kill_a_busy_worker(progress):
+        if progress.played and not killed_at and all(client.processing().values()):
+            workers[0].kill()
+            killed_at.append(progress.played)
+
+    with distributed.Client(address, set_as_default=False) as client:
+        play_tournament(results, Cluster(tournament, address), Control(), None, kill_a_busy_worker)
+        assert len(client.nthreads()) == 1
+    assert 0 < killed_at[0] < results.rounds_planned
+    assert np.array_equal(results.rows, expected)
+
+    results = Results(tournament)
+    with pytest.raises(ClusterError, match="was lost"):
+        pool = Cluster(tournament, address)
+        play_tournament(results, pool, Control(), None, lambda now: now.played and scheduler.kill())
+    finished = results.rows.any(axis=1)
+    assert finished.any()
+    assert np.array_equal(results.rows[finished], expected[finished])

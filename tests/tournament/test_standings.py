@@ -1,0 +1,165 @@
+from dataclasses import replace
+from statistics import mean
+
+import numpy as np
+import pytest
+from support.tournaments import TINY, bomber, drawn, played, write_field
+
+from corewin_py.mars.cancel import Cancel
+from corewin_py.mars.play import play_match
+from corewin_py.redcode import Rules, to_point
+from corewin_py.tournament import history
+from corewin_py.tournament.pairing import Outcome, Pairing, replay
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.standings import Standings
+
+FIELDS = {
+    "tiny": (TINY.replace(score_formula="10/S"), ["tiny", "dwarf", "imp", "clear"]),
+    "88": (Rules.preset("88", max_cycles=9000), ["dwarf", "imp", "dwarf"]),
+    "x16": (Rules.preset("x16", max_cycles=9000), ["x16-swapper", "dwarf", "imp"]),
+    "volume": (Rules.preset("volume", max_cycles=9000), ["volume-clear", "volume-paper", "volume-turner"]),
+}
+
+
+def rounds_of(tournament, entrant):
+    """Each round that the entrant played, with its seat."""
+    for number in range(tournament.matches):
+        if entrant in (seated := tournament.seated(number)):
+            yield from ((each, seated.index(entrant)) for each in play_match(tournament.match(number)).rounds)
+
+
+def check_against_the_rounds(tournament):
+    rules, seats = tournament.rules, tournament.seats
+    summary = Standings(played(tournament)).summary
+    assert sorted(record.entrant for record in summary) == list(tournament.ranked)
+    for record in summary:
+        rounds = list(rounds_of(tournament, record.entrant))
+        survivors = [len(each.survivors) if seat in each.survivors else 0 for each, seat in rounds]
+        given = [
+            rules.score(seats, len(each.survivors)) * len(set(each.survivors) - {seat}) / (seats - 1)
+            for each, seat in rounds
+        ]
+        assert [record.losses, record.wins, *record.ties] == [survivors.count(s) for s in range(seats + 1)]
+        assert record.score == pytest.approx(100 * mean(rules.score(seats, s) for s in survivors))
+        assert record.given == pytest.approx(100 * mean(given))
+        assert record.length == pytest.approx(mean(each.length for each, _ in rounds) / rules.max_cycles)
+
+
+@pytest.mark.parametrize("kind", ["melee", "round-robin", "challenge", "benchmark"])
+def test_the_columns_follow_from_the_rounds(kind):
+    rules, field = FIELDS["tiny"]
+    split = {"challenge": 1, "benchmark": 2}.get(kind, 4)
+    check_against_the_rounds(drawn(kind, field[:split], field[split:], rules))
+
+
+@pytest.mark.parametrize("preset", ["88", "x16", "volume"])
+def test_every_dialect_and_the_volume_play(preset):
+    rules, field = FIELDS[preset]
+    check_against_the_rounds(drawn("round-robin", field, rules=rules, rounds=8))
+
+
+def test_details_and_the_matrix_agree_with_the_summary(tmp_path):
+    standings = Standings(played(drawn("round-robin", [write_field(tmp_path, 5)])))
+    rows, columns, leads = standings.matrix
+    assert rows == columns == [record.entrant for record in standings.summary]
+    assert np.isnan(leads.diagonal()).all()
+    for row, record in zip(leads, standings.summary, strict=True):
+        details = standings.details(record.entrant)
+        assert sum(each.wins for each in details) == record.wins
+        assert mean(each.score for each in details) == pytest.approx(record.score)
+        for each in details:
+            assert row[columns.index(each.opponent)] == pytest.approx((each.wins - each.losses) / 20)
+
+
+def test_a_melees_details_say_who_outlived_whom():
+    tournament = drawn("melee", FIELDS["tiny"][1], rounds=60)
+    survivors = [set(each.survivors) for each in play_match(tournament.match(0)).rounds]
+    standings = Standings(played(tournament))
+    scores = {record.entrant: record.score for record in standings.summary}
+    for record in standings.details(0):
+        pairs = [each & {0, record.opponent} for each in survivors]
+        counts = [pairs.count(each) for each in ({0}, {record.opponent}, {0, record.opponent})]
+        assert [record.wins, record.losses, *record.ties] == counts
+        assert record.given == pytest.approx(scores[record.opponent])
+
+
+def test_equal_scores_share_a_place_and_a_challenger_has_none():
+    summary = Standings(played(drawn("challenge", ["imp"], ["imp", "imp"]))).summary
+    assert [(record.entrant, record.rank, record.score) for record in summary] == [
+        (0, None, 100),
+        (1, 1, 100),
+        (2, 1, 100),
+    ]
+
+
+def test_what_is_not_played_has_no_score():
+    standings = Standings(Results(drawn("round-robin", ["imp", "dwarf"])))
+    assert {(record.score, record.rank, record.rounds) for record in standings.summary} == {(None, None, 0)}
+
+
+def test_the_interval_holds_the_true_score_nineteen_times_in_twenty(tmp_path):
+    opponents = [write_field(tmp_path, 4)]
+    exact = Standings(played(drawn("challenge", ["tiny"], opponents, rounds=None, permute=True))).summary[0]
+    assert exact.margin == 0
+    sample = drawn("challenge", ["tiny"], opponents, rounds=40)
+    records = [Standings(played(replace(sample, seed=seed), 1)).summary[0] for seed in range(200)]
+    assert 184 <= sum(abs(each.score - exact.score) <= each.margin for each in records) <= 198
+
+
+def test_one_round_is_not_certainty():
+    assert Standings(played(drawn("melee", ["imp", "imp"], rounds=1))).summary[0].margin > 200
+
+
+def test_the_change_is_since_the_last_finished_run_against_the_same_field(tmp_path):
+    field, mine = write_field(tmp_path / "field", 3), tmp_path / "mine.red"
+
+    def challenger(text, opponents=field, **options):
+        mine.write_text(text)
+        tournament = drawn("challenge", [mine], [opponents], **options)
+        standings = Standings(played(tournament), history.previous_scores(tournament))
+        history.remember(standings)
+        history.remember(Standings(Results(tournament)))  # An unfinished run leaves no trace.
+        return standings.summary[0]
+
+    assert challenger("dat 0").change is None
+    better = challenger(bomber(4, "Renamed"), rounds=30, seed=2)
+    assert better.change == better.score > 0
+    assert challenger("dat 0", rules=TINY.replace(max_cycles=100)).change is None
+    assert challenger("dat 0", opponents="imp").change is None
+    assert challenger("dat 0").change == -better.score
+
+
+def test_a_newer_history_is_refused_and_a_damaged_one_begun_again():
+    standings, path = Standings(played(drawn("melee", ["imp", "dwarf"]))), history.history_path()
+    path.parent.mkdir(parents=True)
+    path.write_text('{"version": 2}')
+    with pytest.raises(history.HistoryError, match="newer"):
+        history.remember(standings)
+    assert path.read_text() == '{"version": 2}'
+    path.write_text('{"version": 1, "sco')
+    history.remember(standings)
+    assert len(history.previous_scores(standings.tournament)) == 2
+
+
+def pairing_of(results, number, *seats):
+    return Pairing(results.tournament.match(number), replay(results, number, Cancel()), *seats)
+
+
+def test_a_replay_has_the_rounds_that_were_counted():
+    results = played(drawn("round-robin", FIELDS["tiny"][1], rounds=50))
+    record = Standings(results).details(2)[0]
+    pairing = pairing_of(results, results.tournament.number(2, 0), 1, 0)
+    assert pairing.histogram(np.array([0, 800]))[:, 0].tolist() == [record.wins, *record.ties, record.losses]
+    assert pairing.distances.tolist() == [
+        800 - each.positions[1] for each in play_match(pairing.match).rounds
+    ]
+    last = Outcome(pairing.outcomes[-1])
+    assert pairing.distances[pairing.nearest(pairing.distances[-1], last)] == pairing.distances[-1]
+
+
+def test_distance_in_a_volume_is_the_short_way_round():
+    rules, field = FIELDS["volume"]
+    pairing = pairing_of(played(drawn("melee", field[:2], rules=rules)), 0, 0, 1)
+    points = [to_point(each.positions[1], rules.shape) for each in play_match(pairing.match).rounds]
+    assert pairing.distances == pytest.approx(np.linalg.norm(points, axis=1))
+    assert pairing.distance_text(0).startswith("[{},{},{}]".format(*points[0]))
