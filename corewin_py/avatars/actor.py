@@ -60,7 +60,9 @@ class Actor:
 
     @property
     def moving(self) -> bool:
-        caught_up = (self._change, self.fall, self._cheer) == self._goals() and self.place is self._goal
+        caught_up = (self._change, self.fall, self._cheer) == self._goals() and (
+            self.place == self._goal
+        ).all()
         return not caught_up or self._flinch + self._lunge > 0 or bool((self._glows != self._lit).any())
 
     def advance(self, seconds: float, still: bool) -> None:
@@ -87,7 +89,7 @@ class Actor:
     @property
     def height(self) -> float:
         standing = self._blend(*(skeleton(len(looks)).height for looks in self._bodies()))
-        return standing + (2.6 - standing) * _smooth(min(1.0, max(0.0, self.fall * 1.8 - 0.6)))
+        return standing + (3.0 - standing) * _smooth(min(1.0, max(0.0, self.fall * 1.8 - 0.6)))
 
     @property
     def radius(self) -> float:
@@ -104,12 +106,12 @@ class Actor:
             return self._guise[0], stride(len(self._guise[1]))
         return self.creature.number, self.stride
 
-    def figure(self, clock: float, facing: float, palette: Array, still: bool) -> Figure:
+    def figure(self, clock: float, facing: float, gaze: float, palette: Array, still: bool) -> Figure:
         """The body as it is now. A converted one has the `parts` and `nodes` of its captor's shape."""
         recoil = 0.0 if still else 0.5 * math.sin(math.pi * self._lunge) - math.sin(math.pi * self._flinch**2)
         lean = math.copysign(0.7, facing) * recoil
         clock = 0.0 if self.fall else clock + self.creature.number * 2.1
-        motion = Motion(clock, facing, lean, self._cheer, self._glows, self._angles)
+        motion = Motion(clock, facing, lean, gaze, self._cheer, self._glows, self._angles)
         colour, mood = self.colour(palette), self._mood()
         figure = pose(rig(self.looks), head(self._crest, mood), motion, colour, palette)
         if self._guise is not None and self._change:

@@ -45,7 +45,7 @@ class Lens:
         # Rows: to the right, up, and away from the eye.
         self.basis = np.array([[cos, sin, 0], [-sin * rise, cos * rise, run], [-sin * run, cos * run, -rise]])
         self.scale = max(min(width / camera.across, height / camera.above) / 2, 1e-6)
-        self.distance = max(2.6 * camera.across, 4.2 * camera.above)
+        self.distance = max(3.4 * camera.across, 5 * camera.above)
 
     def project(self, places: Array) -> tuple[Array, Array, Array]:
         """Each place's pixel, its depth behind the centre, and the pixels to a unit there."""
@@ -61,7 +61,7 @@ class Lens:
         view = np.identity(4)
         view[:3, :3] = self.basis
         view[:3, 3] = (0, 0, self.distance) - self.basis @ self.centre
-        near, far = self.distance / 10, self.distance + 100
+        near, far = self.distance / 10, self.distance + 120
         focus = 2 * self.scale * self.distance
         clip = np.diag([focus / self.width, focus / self.height, (far + near) / (far - near), 0])
         clip[2, 3], clip[3, 2] = -2 * far * near / (far - near), 1
@@ -151,5 +151,6 @@ class Director:
         close = close_ups[self._subject]
         if not self._knockout:
             return swaying.towards(close, 0.3)
-        swing = 0.75 * (self._close_for / KNOCKOUT_SECONDS) - 0.15
-        return replace(close, azimuth=math.copysign(1, close.x) * -swing, elevation=close.elevation + 0.1)
+        # Round to the outside, so that the victor is seen beyond the wreck.
+        swing = 0.1 + 0.45 * math.sin(math.pi * self._close_for / KNOCKOUT_SECONDS)
+        return replace(close, azimuth=math.copysign(swing, close.x), elevation=close.elevation + 0.1)

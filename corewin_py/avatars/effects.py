@@ -11,6 +11,8 @@ from corewin_py.avatars.scene import Shot
 
 FLIGHT_SECONDS = 0.5
 BURST_SECONDS = 0.45
+# Between shots that were all made since the last scene, so that each can be seen.
+VOLLEY_SECONDS = 0.05
 # The drawing samples: a clear hits thousands of cells a second.
 MOST_FLIGHTS = 14
 _TRAIL = np.linspace(0, 1, 14)
@@ -89,8 +91,8 @@ def glow_lights(nodes: Array, pieces: Pieces, firsts: Numbers, size: float) -> A
     glowing = pieces.glows[firsts] > 0.05
     lit = firsts[glowing]
     # Many halos close together would add up to white.
-    strengths = pieces.glows[lit] * 0.6 / (1 + 0.1 * min(len(lit), 12))
-    return blots(Blot.HALO, nodes[glowing], 2.0 * size, pieces.colours[lit], strengths)
+    strengths = pieces.glows[lit] * 0.5 / (1 + 0.16 * min(len(lit), 12))
+    return blots(Blot.HALO, nodes[glowing], 2.3 * size, pieces.colours[lit], strengths)
 
 
 def shadows(head: Array, nodes: Array, size: float) -> Array:

@@ -6,6 +6,9 @@ from corewin_py.avatars.scene import Creature, Scene
 from corewin_py.avatars.solids import Colour
 from corewin_py.redcode.shape import format_address
 
+# In a larger crowd, full labels would hide the creatures behind.
+ROOM_FOR_COUNTS = 4
+
 
 def label(scene: Scene, creature: Creature, palette: Array) -> Label:
     hold, warriors = creature.hold, scene.status.warriors
@@ -18,6 +21,8 @@ def label(scene: Scene, creature: Creature, palette: Array) -> Label:
     elif hold.captor is not None:
         state, about = f"{max(hold.share, 0.01):.0%} held by {warriors[hold.captor].name}", hold.captor
     counts = f"{_count(creature.processes, 'process', 'es')} · {_count(creature.hits_made, 'hit', 's')}"
+    if len(scene.creatures) > ROOM_FOR_COUNTS:
+        counts = ""
     own, other = _colour(palette[creature.number]), _colour(palette[about])
     return Label(creature.warrior.name, own, creature.health, counts, state, other)
 

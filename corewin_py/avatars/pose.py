@@ -17,11 +17,15 @@ GOLDEN = (math.sqrt(5) - 1) / 2
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """`glows` and `angles` have a value for each part. `lean` is along x, and `cheer` lifts the limbs."""
+    """`glows` and `angles` have a value for each part.
+
+    `lean` is along x, `gaze` tips the face up towards the camera, and `cheer` lifts the limbs.
+    """
 
     clock: float
     facing: float
     lean: float
+    gaze: float
     cheer: float
     glows: Array
     angles: Array
@@ -46,6 +50,8 @@ def pose(rig: Rig, head: Form, motion: Motion, colour: Array, palette: Array) ->
     nodes = spine[1 : len(bones.nodes) + 1]
     tilt = 0.07 * math.sin(motion.clock * 1.7 + 0.8) - 0.2 * motion.lean
     head_axes = turned(np.array([motion.facing * 1.15]), np.array([tilt]), np.array([bones.head_size]))
+    cos, sin = math.cos(motion.gaze), math.sin(motion.gaze)
+    head_axes = np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]]) @ head_axes
     groups = [
         Pieces((head,), spine[:1], head_axes, colour[None], np.zeros(1)),
         _parts(rig, nodes, motion, colour, palette),
@@ -78,12 +84,12 @@ def fallen(figure: Figure, fall: float, radius: float) -> Figure:
     loose = figure.parts < 0
     lots = np.where(loose, np.arange(len(loose)) + len(figure.nodes), figure.parts) + 1.0
     bearings = lots * GOLDEN * math.tau
-    reach = (radius + 1.1) * np.sqrt(0.12 + 0.88 * (lots * 0.7549 % 1))
+    reach = (radius + 1.3) * np.sqrt(0.3 + 0.7 * (lots * 0.7549 % 1))
     rest = np.stack(
-        [reach * np.cos(bearings), reach * np.sin(bearings) * 0.8, 0 * lots + 0.55 * figure.size], 1
+        [reach * np.cos(bearings), reach * np.sin(bearings) * 0.7, 0 * lots + 0.55 * figure.size], 1
     )
     rest[~loose] += pieces.places[~loose] - figure.nodes[figure.parts[~loose]]
-    rest[0] = (0, -radius * 0.8 - 0.4, 0.85 * np.linalg.norm(pieces.axes[0, :, 0]))
+    rest[0] = (0, -0.3, 0.9 * np.linalg.norm(pieces.axes[0, :, 0]))
     # Thrown up and out, then down, with one small bounce.
     flight = np.clip(fall * (1.25 + 0.3 * (lots * 0.5698 % 1)), 0, 1.25)
     down, bounce = np.minimum(flight, 1), np.maximum(flight - 1, 0) * 4
@@ -115,7 +121,8 @@ def _bent(points: Array, motion: Motion, height: float) -> Array:
 
 def _parts(rig: Rig, nodes: Array, motion: Motion, colour: Array, palette: Array) -> Pieces:
     bones, parts = rig.skeleton, rig.parts
-    glows = motion.glows[parts]
+    # Parts that run all the time pulse in turn, so that a busy loop still looks busy.
+    glows = motion.glows[parts] * (0.72 + 0.28 * np.sin(motion.clock * 7 - parts * 1.9))
     wave = np.sin(motion.clock * 2.2 + parts * 1.3 + rig.sides * 0.6) * 0.13
     work = glows * (0.12 + 0.26 * np.sin(motion.angles[parts] * 2.5 + parts * 1.9 + rig.sides))
     rolls = rig.rolls + rig.swings * (wave + work + 0.55 * motion.cheer) - rig.spins * motion.angles[parts]
@@ -125,14 +132,14 @@ def _parts(rig: Rig, nodes: Array, motion: Motion, colour: Array, palette: Array
     # A left limb is a right limb turned half round, and both reach a little forward.
     yaws = yaws + np.where(rig.sides < 0, math.pi, 0) - 0.25 * rig.sides
     colours = np.where((rig.wearers == OWN_COLOUR)[:, None], colour, palette[rig.wearers])
-    shades = rig.shades * _dimmed(bones.nodes[parts], bones.radius)
+    shades = rig.shades * _dimmed(bones.nodes, bones.radius)[parts]
     axes = turned(yaws, rolls, bones.size * (1 + 0.08 * glows))
     return Pieces(rig.forms, places, axes, colours * shades[:, None], glows)
 
 
 def _dimmed(nodes: Array, radius: float) -> Array:
-    """The back of a coil is in its own shade, which sets the front off."""
-    return np.where(nodes[:, 1] > 0.2 * radius, 0.62, 1.0)
+    """The back of a coil of several turns is in its own shade, which sets the front off."""
+    return np.where(nodes[:, 1] > 0.2 * radius, 0.6 if len(nodes) > 24 else 1.0, 1.0)
 
 
 def _spine(rig: Rig, spine: Array, colour: Array) -> Pieces:

@@ -83,8 +83,9 @@ class Show:
 
     def frame(self) -> Frame:
         stage = self._stage
+        gaze = 0.7 * stage.wide.elevation
         figures = [
-            actor.figure(self._clock, self._facing(actor), self._palette, self.still)
+            actor.figure(self._clock, self._facing(actor), gaze, self._palette, self.still)
             for actor in self._actors
         ]
         cast = list(zip(self._actors, figures, strict=True))
@@ -129,12 +130,13 @@ class Show:
             actor.take(creature, place, decided and not creature.knocked_out, since)
 
     def _react(self, before: Scene) -> None:
-        for shot in effects.sampled(self.scene.shots(before.status.steps), self._flights):
-            self._flights.append(Flight(shot))
+        for turn, shot in enumerate(effects.sampled(self.scene.shots(before.status.steps), self._flights)):
+            self._flights.append(Flight(shot, age=-effects.VOLLEY_SECONDS * turn))
             self._actors[shot.hit.attacker].lunge()
-        for was, now in zip(before.creatures, self.scene.creatures, strict=True):
-            if now.processes < was.processes and not self.still:
-                (self.director.swing_to if now.knocked_out else self.director.push_in)(now.number)
+        for creature in () if self.still else self.scene.creatures:
+            was, now = (scene.status.warriors[creature.number] for scene in (before, self.scene))
+            if now.deaths > was.deaths:
+                (self.director.swing_to if creature.knocked_out else self.director.push_in)(creature.number)
 
     def _show_damage(self) -> None:
         """A part changes when the shot that changed it lands. On the map, shots land on cells instead."""
@@ -194,6 +196,7 @@ class Show:
                 flight, *self._ends(flight.shot, figures), palette[flight.shot.hit.attacker], size
             )
             for flight in self._flights
+            if flight.age >= 0
         ]
 
     def _ends(self, shot: Shot, figures: list[Figure]) -> tuple[Array, Array]:

@@ -68,7 +68,7 @@ def _arena(creatures: int, tallest: float) -> Stage:
     if duel:
         wide = Camera(0, 0, tallest / 2 + 0.1, 0, 0.23, radius + 4.3, 0.58 * tallest + 1.3)
     else:
-        wide = Camera(0, 0, tallest / 2, 0, 0.5, radius + 4.5, 0.41 * radius + 0.5 * tallest + 2.2)
+        wide = Camera(0, 0, tallest / 2 - 0.6, 0, 0.46, radius + 4.5, 0.4 * radius + 0.5 * tallest + 2.2)
     # Pylons stand round the back only, where they hide nobody.
     bearings = np.linspace(0.16, math.pi - 0.16, 8)
     feet = np.stack([np.cos(bearings), np.sin(bearings), 0 * bearings], axis=1) * (rim + 1.1)
@@ -84,7 +84,7 @@ def _battlefield(field: Field, stands: list[int], palette: Array) -> Stage:
     places = grid.places(np.array(stands, dtype=np.int64))
     elevation = 0.4 if grid.is_cloud else 0.58
     above = (depth * math.sin(elevation) + (height + 4.5) * math.cos(elevation)) / 2 + 2.6
-    wide = Camera(0, 0, height / 2 + 1.8, 0, elevation, max(width, depth) / 2 + 3, above)
+    wide = Camera(0, 0, height / 2 + 1.8, 0, elevation, max(width, depth) / 2 + 4, above)
     colours, shades = _cell_colours(field, palette)
     if not grid.is_cloud:
         ground = Ground(width, depth, _tiles(field, colours, shades))

@@ -76,7 +76,7 @@ class _Tile(QPainter):
 def _part_icon(look: Look, own: Colour, enemy: Colour) -> QIcon:
     tile, worn = _Tile(), fittings(look, sides=(1,))
     limbs = [fitting for fitting in worn if fitting.side]
-    scale = _FINE * (15.0 if look.damage else 20.0)
+    scale = _FINE * (17.0 if look.damage else 20.0)
     # A limb says more alone than on a body too small to see.
     for fitting in sorted(limbs or worn, key=lambda fitting: fitting.form.lift):
         red, green, blue = (fitting.shade * part for part in (own if fitting.wearer == OWN_COLOUR else enemy))

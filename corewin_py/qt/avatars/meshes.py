@@ -14,11 +14,15 @@ from corewin_py.avatars.solids import Ball, Form, Slab, Solid, Tube
 Surface = tuple[Array, Array, Numbers]
 Mesh = tuple[NDArray[np.float32], NDArray[np.uint32]]
 
+# With fewer pieces than this on the stage there are triangles to spare for each.
+_FEW_PIECES = 300
+
 
 def merged(pieces: Pieces, scale: float) -> Mesh:
-    """Vertices of place, normal, colour, glow and brightness. What is small on screen has fewer."""
+    """Vertices of place, normal, colour, glow and brightness. What is small, in a crowd, has fewer."""
     sizes = np.maximum(np.linalg.norm(pieces.axes[:, :, 0], axis=1), 1e-6)
-    details = 2 ** np.round(np.log2(np.clip(sizes * scale, 8, 128)))
+    wanted = sizes * scale * np.maximum(2 * sizes, min(3.0, _FEW_PIECES / len(sizes)))
+    details = 2 ** np.round(np.log2(np.clip(wanted, 8, 256)))
     groups = defaultdict(list)
     for at, key in enumerate(zip(pieces.forms, details.tolist(), strict=True)):
         groups[key].append(at)
@@ -54,7 +58,7 @@ def _mesh(form: Form, detail: float) -> Mesh:
 def _surface(solid: Solid, detail: float, open_ended: bool) -> Surface:
     if isinstance(solid, Slab):
         return _slab(solid, bevelled=detail > 32)
-    sides = min(32, max(4, round(2.1 * math.sqrt(max(solid.radii) * detail) * (1 + detail / 400))))
+    sides = min(32, max(4, round(2.1 * math.sqrt(max(solid.radii) * detail))))
     return _ball(solid, sides) if isinstance(solid, Ball) else _tube(solid, sides, open_ended)
 
 

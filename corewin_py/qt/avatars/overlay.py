@@ -13,6 +13,7 @@ from corewin_py.qt.avatars.scenery import canvas
 
 _PANEL = QColor(10, 11, 28, 205)
 _TEXT = QColor(240, 243, 255)
+_LOST = QColor(255, 255, 255, 38)
 _MUTED = QColor(172, 180, 214)
 
 
@@ -32,6 +33,11 @@ def paint_overlay(painter: QPainter, picture: Picture, lens: Lens) -> None:
         _ring_part(painter, picture, lens)
     em = round(min(max(min(lens.height / 46, lens.width / (26 + 9 * len(frame.labels))), 10), 17))
     taken: list[QRectF] = []
+    if frame.caption:
+        image = _caption_image(frame.caption, round(1.7 * em), lens.width, ratio)
+        size = image.deviceIndependentSize()
+        taken.append(QRectF(QPointF((lens.width - size.width()) / 2, em), size))
+        painter.drawImage(taken[0].topLeft().toPoint(), image)
     for label, place in frame.labels:
         x, y = lens.project(place[None])[0][0].tolist()
         if -em < x < lens.width + em:
@@ -42,12 +48,6 @@ def paint_overlay(painter: QPainter, picture: Picture, lens: Lens) -> None:
             )
             taken.append(_clear_of(box, taken))
             painter.drawImage(taken[-1].topLeft().toPoint(), image)
-    if frame.caption:
-        image = _caption_image(frame.caption, 2 * em, lens.width, ratio)
-        size = image.deviceIndependentSize()
-        painter.drawImage(
-            round((lens.width - size.width()) / 2), round(lens.height - size.height() - em), image
-        )
 
 
 def _clear_of(box: QRectF, taken: list[QRectF]) -> QRectF:
@@ -102,33 +102,26 @@ def _write(painter: QPainter, box: QRectF, text: str, font: QFont, colour: QColo
 
 @lru_cache(maxsize=32)
 def _label_image(label: Label, em: int, ratio: float) -> QImage:
-    small, strong = _font(max(em * 0.8, 9)), _font(max(em * 0.85, 9), bold=True)
-    needed = max(
-        QFontMetrics(small).horizontalAdvance(label.counts),
-        QFontMetrics(strong).horizontalAdvance(label.state),
-    )
+    notes = [
+        (label.counts, _font(max(em * 0.8, 9)), _MUTED),
+        (label.state, _font(max(em * 0.85, 9), bold=True), QColor.fromRgbF(*label.state_colour).lighter(115)),
+    ]
+    notes = [note for note in notes if note[0]]
+    title = label.name, _font(em * 1.05, bold=True), _TEXT
+    needed = max(QFontMetrics(font).horizontalAdvance(text) for text, font, _ in (title, *notes))
     # In steps, so that the label does not tremble as its numbers change.
-    inner = min(max(9, needed // (2 * em) * 2 + 2), 18) * em
-    image = _panel(inner + em, round(em * (5.05 if label.state else 3.9)), ratio)
+    inner = min(max(6, needed // (2 * em) * 2 + 2), 20) * em
+    image = _panel(inner + em, round(em * (2.75 + 1.15 * len(notes))), ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(em / 2, 0)
-        _write(painter, QRectF(0, em * 0.2, inner, em * 1.4), label.name, _font(em * 1.05, bold=True), _TEXT)
+        _write(painter, QRectF(0, em * 0.2, inner, em * 1.4), *title)
         painter.setPen(Qt.PenStyle.NoPen)
-        for share, colour in (
-            (1.0, QColor(255, 255, 255, 38)),
-            (label.health, QColor.fromRgbF(*label.colour)),
-        ):
+        for share, colour in ((1.0, _LOST), (label.health, QColor.fromRgbF(*label.colour))):
             painter.setBrush(colour)
             painter.drawRoundedRect(QRectF(0, em * 1.75, inner * share, em * 0.55), em * 0.27, em * 0.27)
-        _write(painter, QRectF(0, em * 2.45, inner, em * 1.2), label.counts, small, _MUTED)
-        _write(
-            painter,
-            QRectF(0, em * 3.55, inner, em * 1.3),
-            label.state,
-            strong,
-            QColor.fromRgbF(*label.state_colour),
-        )
+        for row, note in enumerate(notes):
+            _write(painter, QRectF(0, em * (2.4 + 1.15 * row), inner, em * 1.3), *note)
     return image
 
 

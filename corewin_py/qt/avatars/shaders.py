@@ -35,7 +35,7 @@ LIT = _program(
         lit += edge * max(0.25 + 0.75 * normal.x, 0.0) * (vec3(0.2, 0.27, 0.55) + 0.3 * v_colour);
         float gloss = smoothstep(0.95, 1.0, dot(normal, vec3(-0.25, 0.37, -0.895)));
         lit += 0.3 * gloss * gloss;
-        lit += v_shine.x * (0.3 * v_colour + 0.1 + 0.45 * edge);
+        lit = mix(lit, 0.75 * v_colour + 0.3 + 0.5 * edge, 0.55 * v_shine.x);
         gl_FragColor = vec4(mix(lit, v_colour, v_shine.y), 1.0);
     }
     """,

@@ -25,7 +25,8 @@ def sprite(form: Form, colour: Colour, glow: float, turn: float, scale: float) -
     for path in paths:
         bounds |= path.boundingRect()
     margin = _OUTLINE + _FINE / scale
-    bounds.adjust(-margin, -margin, margin, margin)
+    ends = 0 if form.stretches else margin
+    bounds.adjust(-margin, -ends, margin, ends)
     zoom = scale / _FINE
     image = canvas(math.ceil(bounds.width() * zoom), math.ceil(bounds.height() * zoom))
     with QPainter(image) as painter:
@@ -46,11 +47,8 @@ def blot_sprite(blot: Blot, colour: Colour, small: bool) -> QImage:
 
 
 def _mixed(paint: Paint, colour: Colour, glow: float) -> QColor:
-    red, green, blue = (
-        min(1.0, (paint.tint * own + base) * (1 + 0.15 * glow) + (0 if paint.bright else 0.2 * glow))
-        for own, base in zip(colour, paint.base, strict=True)
-    )
-    return QColor.fromRgbF(red, green, blue)
+    mixed = np.minimum(np.multiply(colour, paint.tint) + paint.base, 1)
+    return QColor.fromRgbF(*(mixed if paint.bright else mixed + (1 - mixed) * 0.3 * glow).tolist())
 
 
 def _paint(painter: QPainter, solid: Solid, path: QPainterPath, colour: QColor) -> None:

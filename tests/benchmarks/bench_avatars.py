@@ -1,0 +1,78 @@
+"""Frames a second of both avatar views, with two warriors of 100 instructions.
+
+    python tests/benchmarks/bench_avatars.py [--frames N] [--size 1366x680]
+
+A frame is the whole job: step the battle, read the scene, animate, paint and show. CPU time adds up all
+threads, of which software OpenGL uses several. Without a display, run it under `xvfb-run -a`.
+"""
+
+import argparse
+import random
+import time
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from corewin_py import Debugger, Rules, assemble
+from corewin_py.avatars.scene import read_scene
+from corewin_py.avatars.show import Show
+from corewin_py.qt.avatars.flat import FlatView
+from corewin_py.qt.avatars.overlay import Picture
+from corewin_py.qt.opengl import has_opengl
+
+RULES = Rules(early_draw=False)
+COLOURS = [(0.34, 0.71, 0.91), (0.94, 0.66, 0.19)]
+STEPS_A_FRAME = 16
+WARM_UP_FRAMES = 30
+# Every kind of part, all of them run, and some that chip the enemy at 4000.
+LINES = ("mov.i 0, 0", "add.ab #0, 0", "jmp 1", "sne 0, 0", "nop <4000, 0", "mov.i 2, 2", "spl 2\ndat 0")
+
+
+def long_warrior(seed):
+    chance, lines = random.Random(seed), []
+    while len(lines) < 97:
+        lines += chance.choice(LINES).splitlines()
+    lines += ["nop 0"] * (99 - len(lines))
+    return assemble("\n".join([f";name Coil {seed}", *lines, "jmp -99"]), RULES)
+
+
+def measure(view, size, frames, with_field):
+    debugger = Debugger([long_warrior(1), long_warrior(2)], RULES, positions=[0, 4000])
+    show = Show(read_scene(debugger, with_field), COLOURS)
+    view.resize(*size)
+    view.show()
+    for frame in range(WARM_UP_FRAMES + frames):
+        if frame == WARM_UP_FRAMES:
+            wall, cpu = time.perf_counter(), time.process_time()
+        debugger.step(STEPS_A_FRAME)
+        show.take(read_scene(debugger, with_field), COLOURS)
+        show.advance(1 / 30)
+        view.present(Picture(show.frame(), show.director.camera, at_rest=False))
+        QApplication.processEvents()
+    wall, cpu = (time.perf_counter() - wall) / frames, (time.process_time() - cpu) / frames
+    assert debugger.outcome is None, "the battle ended, so the last frames had nothing to do"
+    return f"{1 / wall:5.1f} frames a second, {1000 * cpu:5.1f} ms of CPU a frame"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--frames", type=int, default=200)
+    parser.add_argument("--size", default="1366x680", type=lambda text: tuple(map(int, text.split("x"))))
+    options = parser.parse_args()
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QApplication([])
+    views = {"flat": FlatView()}
+    if has_opengl():
+        from corewin_py.qt.avatars.solid import SolidView
+
+        views["3-D"] = SolidView()
+    else:
+        print("3-D: this display has no OpenGL")
+    for name, view in views.items():
+        for setting in ("arena", "map"):
+            print(f"{name:4} {setting:5} {measure(view, options.size, options.frames, setting == 'map')}")
+        view.hide()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+
+from corewin_py.avatars.body import Kind
+from corewin_py.avatars.forms import HUBS, LEG, LIMBS, PYLON, SCARS, SPINE, WRECK
+from corewin_py.avatars.frame import Pieces
+from corewin_py.avatars.heads import Mood, head
+from corewin_py.qt.avatars.meshes import merged
+
+FORMS = (*HUBS.values(), *LIMBS.values(), *SCARS.values(), WRECK, LEG, PYLON, SPINE)
+HEADS = tuple(head(kind, mood) for kind in Kind for mood in Mood)
+
+
+@pytest.mark.parametrize("scale", [4, 60])
+def test_triangles_face_outwards_so_that_culling_leaves_no_holes(scale):
+    for form in (*FORMS, *HEADS):
+        pieces = Pieces((form,), np.zeros((1, 3)), np.identity(3)[None], np.ones((1, 3)), np.zeros(1))
+        vertices, triangles = merged(pieces, scale)
+        assert np.isfinite(vertices).all()
+        corners = vertices[triangles.reshape(-1, 3)]
+        faces = np.cross(corners[:, 1, :3] - corners[:, 0, :3], corners[:, 2, :3] - corners[:, 0, :3])
+        areas, outwards = (
+            np.linalg.norm(faces, axis=1),
+            (faces * corners[:, :, 3:6].sum(axis=1)).sum(axis=1) > 0,
+        )
+        assert areas[outwards].sum() > 0.95 * areas.sum()
