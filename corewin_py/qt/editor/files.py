@@ -167,9 +167,8 @@ class Files:
         box = QMessageBox(QMessageBox.Icon.Warning, PRODUCT, "", Button.Cancel, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(text)
-        for label in labels:
-            default = box.addButton(label, QMessageBox.ButtonRole.AcceptRole)
-        box.setDefaultButton(default)
+        buttons = {label: box.addButton(label, QMessageBox.ButtonRole.AcceptRole) for label in labels}
+        box.setDefaultButton(buttons[labels[-1]])
         box.exec()
         box.deleteLater()
-        return next((label for label in labels if box.clickedButton().text() == label), None)
+        return next((label for label, button in buttons.items() if button is box.clickedButton()), None)

@@ -8,7 +8,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QMouseEvent, 
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
 from corewin_py.debug.spec import BreakpointState
+from corewin_py.qt.coreview.markers import Shape, shape_of
 from corewin_py.qt.editor.marks import Marks
+from corewin_py.qt.map.inks import LIT
 from corewin_py.qt.plain import tooltip
 from corewin_py.qt.theme import Theme
 
@@ -126,16 +128,18 @@ class Gutter(QWidget):
             block = block.next()
 
     def _paint_breakpoint(self, painter: QPainter, centre: QPointF, state: BreakpointState) -> None:
-        settings = state.settings
-        role = "next" if state.id in self.halted else "accent" if settings.enabled else "disabled"
-        colour = self._theme.colour(role)
-        painter.setPen(QPen(colour, 1.3) if settings.tracking else Qt.PenStyle.NoPen)
-        painter.setBrush(Qt.BrushStyle.NoBrush if settings.tracking else colour)
-        if settings.tracking:
+        shape, colour = shape_of(state.settings), self._theme.colour("accent")
+        if state.id in self.halted or not state.settings.enabled:
+            colour = self._theme.colour("next" if state.settings.enabled else "disabled")
+        elif shape is Shape.TRACKED:
+            colour = QColor(LIT[self._theme.dark])
+        painter.setPen(QPen(colour, 1.3) if shape is Shape.TRACKED else Qt.PenStyle.NoPen)
+        painter.setBrush(Qt.BrushStyle.NoBrush if shape is Shape.TRACKED else colour)
+        if shape is Shape.TRACKED:
             painter.drawEllipse(centre, 6, 6)
-        elif not settings.plain:
+        elif shape is Shape.CUSTOM:
             painter.drawPolygon([centre + QPointF(x, y) for x, y in ((0, -6), (6, 0), (0, 6), (-6, 0))])
-        elif settings.movable:
+        elif shape is Shape.MOVABLE:
             painter.drawEllipse(centre, 4.5, 4.5)
         else:
             painter.drawRect(QRectF(centre.x() - 4, centre.y() - 4, 8, 8))
