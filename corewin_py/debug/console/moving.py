@@ -46,7 +46,7 @@ def finish(call: Call, _: str) -> None:
         status = debugger.status()
         debugger.step(status.max_cycles * len(status.warriors))
         call.say(call.result())
-        if status.round + 1 == status.rounds:
+        if not _has_next_round(call):
             return
         debugger.next_round()
 
@@ -82,9 +82,15 @@ def _enter_round(call: Call, number: int) -> None:
     call.debugger.enter_round(number - 1)
 
 
+def _has_next_round(call: Call) -> bool:
+    """Warriors made by `new` last for one round only."""
+    match = call.debugger.match
+    return bool(match.warriors) and call.debugger.round + 1 < match.rounds
+
+
 def _leave_finished_round(call: Call) -> None:
     status = call.debugger.status()
-    if status.outcome is not None and call.debugger.warriors and status.round + 1 < status.rounds:
+    if status.outcome is not None and _has_next_round(call):
         call.debugger.next_round()
         call.say(f"Round {status.round + 2:,} of {status.rounds:,}")
 

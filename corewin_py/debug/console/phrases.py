@@ -32,7 +32,7 @@ class Phrases:
         return format_address(address, self.status.core_size, self.status.shape)
 
     def span(self, first: int, count: int) -> str:
-        return self.address(first) + (f" to {self.address(first + count - 1)}" if count > 1 else "")
+        return self.address(first) + (f", {count:,} cells" if count > 1 else "")
 
     def instruction(self, instruction: Instruction) -> str:
         return instruction.text(self.status.core_size, shape=self.status.shape)

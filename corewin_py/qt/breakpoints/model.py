@@ -24,7 +24,7 @@ _HEADINGS = {
     Column.COPIES: ("Copies", "How often a MOV.I has carried it in this round"),
     Column.PLACES: ("Places", "At how many addresses it stands now"),
     Column.STEP: ("At step", "When the copy was made"),
-    Column.DETAILS: ("Conditions, and each copy's origin", ""),
+    Column.DETAILS: ("  Conditions, and each copy's origin", ""),
 }
 _NUMBERS = {Column.HITS, Column.COPIES, Column.PLACES, Column.STEP}
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -99,7 +99,7 @@ class BreakpointModel(QAbstractTableModel):
         row = self.row(number)
         if row is None or self.page is None:
             return {}
-        text = _text(row, column, self.page.phrases)
+        text = cell_text(row, column, self.page.phrases)
         roles: dict[int, Any] = {Role.DisplayRole: text, Role.DecorationRole: self._icon(row, column)}
         if column in _NUMBERS:
             roles[Role.TextAlignmentRole] = _RIGHT
@@ -131,7 +131,7 @@ class BreakpointModel(QAbstractTableModel):
         return self._theme.icon(f"mdi6.{'radar' if settings.tracking else shape}", role)
 
 
-def _text(row: Row, column: int, phrases: Phrases) -> str:
+def cell_text(row: Row, column: int, phrases: Phrases) -> str:
     state, place = row.state, row.place
     match column:
         case Column.BREAKPOINT if place is None:
@@ -149,7 +149,7 @@ def _text(row: Row, column: int, phrases: Phrases) -> str:
         case Column.STEP if place and place.step is not None:
             return f"{place.step:,}"
         case Column.DETAILS:
-            return _details(row, phrases)
+            return "  " + _details(row, phrases)
     return ""
 
 

@@ -7,23 +7,22 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from corewin_py.debug.stop import Stop
-from corewin_py.qt.breakpoints.model import BreakpointModel
+from corewin_py.qt.breakpoints.model import BreakpointModel, cell_text
 from corewin_py.qt.breakpoints.rows import SORTABLE, Column, Key, Page, Request, Row
 from corewin_py.qt.theme import Theme
 
 # Rows fetched beyond each edge, so that scrolling by a line shows no gap.
 _MARGIN = 6
-# In characters.
+# In characters, until something longer has to be shown.
 _WIDTHS = {
     Column.BREAKPOINT: 16,
-    Column.ADDRESS: 12,
+    Column.ADDRESS: 10,
     Column.INSTRUCTION: 21,
     Column.HITS: 7,
     Column.COPIES: 8,
     Column.PLACES: 8,
     Column.STEP: 9,
 }
-_WIDTHS_IN_A_VOLUME = {Column.ADDRESS: 16, Column.INSTRUCTION: 31}
 
 
 class BreakpointTable(QTableView):
@@ -40,7 +39,7 @@ class BreakpointTable(QTableView):
         self._wanted: Key | None = None
         self._awaited = False  # a row was selected before it had been fetched
         self._updating = False
-        self._in_volume = False
+        self._widths: dict[Column, int] = {}
         self._character = self.fontMetrics().horizontalAdvance("0")
         self.setModel(self.rows)
         self._set_look()
@@ -69,16 +68,18 @@ class BreakpointTable(QTableView):
         top.setSortIndicator(self.request.column, Qt.SortOrder.DescendingOrder)
         top.sectionPressed.disconnect()  # It would select the column, which visits every row.
         self.setColumnWidth(Column.ARROW, height + 4)
-        self._set_widths(_WIDTHS)
+        self._widen(_WIDTHS)
 
-    def _set_widths(self, widths: dict[Column, int]) -> None:
+    def _widen(self, widths: dict[Column, int]) -> None:
+        """Columns only grow, so that they stay still during a run."""
         for column, width in widths.items():
-            self.setColumnWidth(column, width * self._character)
+            if width > self._widths.get(column, 0):
+                self._widths[column] = width
+                self.setColumnWidth(column, width * self._character)
 
     def show_page(self, page: Page, stop: Stop | None) -> None:
-        if self._in_volume != (page.phrases.status.shape is not None):
-            self._in_volume = not self._in_volume
-            self._set_widths(_WIDTHS | _WIDTHS_IN_A_VOLUME if self._in_volume else _WIDTHS)
+        for row in page.rows.values():
+            self._widen({column: len(cell_text(row, column, page.phrases)) + 1 for column in _WIDTHS})
         self._updating = True
         self.rows.show(page, stop)
         self._keep_selection(page)

@@ -119,7 +119,7 @@ class HistoryPane(Pane):
 
     def show_cell(self, snapshot: Snapshot, report: CellReport | None) -> None:
         phrases = self.rows.phrases = Phrases(snapshot.status)
-        subject = report and (id(snapshot.match), snapshot.status.round, report.cell.address)
+        subject = report and (snapshot.match, snapshot.status.round, report.cell.address)
         if subject != self._subject or snapshot.running:
             self._subject, self._asked, self._declined = subject, None, None
             self.rows.replace(())

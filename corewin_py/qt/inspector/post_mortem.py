@@ -49,7 +49,7 @@ class PostMortemPane(Pane):
     def follow(self, snapshot: Snapshot) -> None:
         status, report = snapshot.status, self.report
         dead = [index for index, warrior in enumerate(status.warriors) if not warrior.processes]
-        this_round = (id(snapshot.match), status.round)
+        this_round = (snapshot.match, status.round)
         outlived = report and (
             status.furthest < report.step or (status.steps >= report.step and report.warrior not in dead)
         )

@@ -199,6 +199,13 @@ def test_the_x16_shell_works_with_no_warrior():
     assert shell.attempt("logout").quits
 
 
+def test_typed_code_is_not_lost_to_an_empty_next_round():
+    shell = Terminal(rounds=5)
+    shell("nop 7", "d 0", "new 1", "continue")
+    assert "round is over" in shell.attempt("go").error
+    assert shell.cell(0) == "NOP.F $7, $0"
+
+
 def test_load_adds_a_file_or_a_bundled_warrior(tmp_path):
     (tmp_path / "my one.red").write_text(";name \x1b[2JEvil\njmp 0")
     shell = Terminal()

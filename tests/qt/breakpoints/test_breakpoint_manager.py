@@ -130,7 +130,7 @@ def test_each_copy_is_listed_with_when_from_where_and_by_whom(tracked):
     assert tracked.column(Column.ADDRESS) == ["3", "3", "7", "11", "15"]
     assert tracked.column(Column.STEP) == ["", "", "3", "9", "15"]
     assert (tracked.text(0, Column.COPIES), tracked.text(0, Column.PLACES)) == ("3", "4")
-    assert tracked.text(2, Column.DETAILS) == "copied from 3 by Dwarf's MOV at 1"
+    assert tracked.text(2, Column.DETAILS).strip() == "copied from 3 by Dwarf's MOV at 1"
 
 
 def test_headings_sort_and_the_selection_keeps_to_its_copy(tracked):
@@ -169,7 +169,7 @@ def test_deleting_one_copy_then_the_breakpoint_then_all(tracked):
     assert tracked.states() == []
     tracked.act("toggle_breakpoint", 50)
     tracked.act("toggle_breakpoint", 60, 5)
-    assert tracked.column(Column.ADDRESS)[0] == "60 to 64"
+    assert tracked.column(Column.ADDRESS)[0] == "60, 5 cells"
     tracked.push("delete_all")
     assert tracked.states() == []
 
