@@ -116,7 +116,7 @@ class Standings:
         interval, imagined wins and losses are added, so that a few like rounds do not pass for certainty.
         """
         shares = meetings.outcomes.astype(np.float64)
-        shares[:, [0, -1]] += max(2 / pooled, 0.5)
+        shares[:, [0, -1]] += max(4 / self.tournament.seats / pooled, 0.5)
         shares /= shares.sum(axis=1, keepdims=True)
         deviations = self._points - (shares @ self._points)[:, None]
         variances: Array = (shares * deviations**2).sum(axis=1) * meetings.rounds

@@ -139,7 +139,16 @@ def test_a_scheduler_that_does_not_answer_is_named(run):
 def test_ctrl_c_prints_the_results_so_far_and_the_journal_resumes(run, tmp_path):
     journal, field = tmp_path / "journal", write_field(tmp_path / "many", 50)
     options = ["round-robin", str(field), "--preset=tiny", "--rounds=100", "--format=json"]
-    command = [sys.executable, "-m", "corewin_py", "tournament", *options, "--journal", journal]
+    command = [
+        sys.executable,
+        "-m",
+        "corewin_py",
+        "tournament",
+        *options,
+        "--threads=1",
+        "--journal",
+        journal,
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
         wait_until(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 1)
         child.send_signal(signal.SIGINT)

@@ -5,6 +5,7 @@ import pytest
 from support.tournaments import drawn, loopback_cluster, played, wait_until, write_field
 
 from corewin_py.cli import main
+from corewin_py.redcode import Rules
 from corewin_py.tournament.batch import Control
 from corewin_py.tournament.cluster import Cluster, ClusterError
 from corewin_py.tournament.results import Results
@@ -43,7 +44,7 @@ def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, t
     assert main([*command, "--cluster", cluster[0]]) == 0
     assert capsys.readouterr() == local
 
-    endless, control = drawn("melee", ["dwarf", "imp"], rounds=20_000_000), Control()
+    endless, control = drawn("melee", ["imp", "imp"], rules=Rules(early_draw=False), rounds=10**6), Control()
     with distributed.Client(cluster[0], set_as_default=False) as client:
 
         def busy():

@@ -82,6 +82,6 @@ class DistancePlot(Plot):
         self.edges = np.arange((low + 0.5) // width, (high + 0.5) // width + 2) * width - 0.5
         self.counts = self._pairing.histogram(self.edges)
         shares = self.counts / np.maximum(self.counts.sum(axis=0), 1)
-        gap = 0.04 * width
+        gap = 0.04 * width if len(self.edges) < _MOST_BARS / 3 else 0  # Below a pixel, gaps look uneven.
         for bars, height, top in zip(self._bars, shares, shares.cumsum(axis=0), strict=True):
             bars.setOpts(x0=self.edges[:-1] + gap, width=width - 2 * gap, y0=top - height, height=height)

@@ -74,6 +74,8 @@ class ResultsDock(Dock):
             self._keep_choices(report.standings.tournament)
             self.standings = report.standings
             self._draw()
+            if report.stage is Stage.ENDED and self.summary.wanted is not None:
+                self.summary.scrollTo(self.summary.currentIndex())
         elif report.stage is Stage.ENDED and report.trouble and report.skipped:
             self.show_page(Page.SKIPPED)
 

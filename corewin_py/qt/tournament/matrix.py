@@ -6,8 +6,8 @@ from math import ceil, floor
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QApplication
 
 from corewin_py.qt.theme import Theme
@@ -17,8 +17,8 @@ from corewin_py.tournament.standings import Standings
 
 _LABEL_WIDTH = 150
 _NARROWEST_LABEL = 60
-# Pixels that a cell needs before lines are drawn round it.
-_GRID_PITCH = 8
+# In pixels, for cells to be drawn one by one.
+_LOWEST_CELL = 6
 _SHADES = 201
 
 
@@ -47,31 +47,28 @@ class _Names(pg.AxisItem):  # type: ignore[misc]
 
 
 class _Cells(pg.ImageItem):  # type: ignore[misc]
-    """The image, with a grid and each cell's lead written in where there is room."""
+    """An image while the cells are small; given room, each stands apart with its lead written in."""
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self) -> None:
         super().__init__(axisOrder="row-major")
         self.leads = np.empty((0, 0))
-        self._theme = theme
 
     def paint(self, painter: QPainter, *args: object) -> None:
-        super().paint(painter, *args)
         to_screen, seen = painter.transform(), self.viewRect().toAlignedRect()
+        size, metrics = to_screen.mapRect(QRectF(0, 0, 1, 1)).size(), painter.fontMetrics()
+        if size.width() < metrics.horizontalAdvance("+100") + 4 or size.height() < _LOWEST_CELL:
+            super().paint(painter, *args)
+            return
         rows = range(max(0, seen.top()), min(self.leads.shape[0], seen.bottom() + 1))
         columns = range(max(0, seen.left()), min(self.leads.shape[1], seen.right() + 1))
-        cell, metrics = to_screen.mapRect(QRectF(0, 0, 1, 1)), painter.fontMetrics()
-        if min(cell.width(), cell.height()) >= _GRID_PITCH:
-            painter.setPen(QPen(self._theme.colour("base"), 0))
-            painter.drawLines([QLineF(columns.start, y, columns.stop, y) for y in rows])
-            painter.drawLines([QLineF(x, rows.start, x, rows.stop) for x in columns])
-        if cell.width() < metrics.horizontalAdvance("+100") + 4 or cell.height() < metrics.height():
-            return
         painter.resetTransform()
         for y, x in product(rows, columns):
             if not np.isnan(lead := self.leads[y, x]):
-                painter.setPen(QColor("black" if self.image[y, x, :3].mean() > 140 else "white"))
-                place = to_screen.mapRect(QRectF(x, y, 1, 1))
-                painter.drawText(place, Qt.AlignmentFlag.AlignCenter, f"{100 * lead:+z.0f}")
+                place, fill = to_screen.mapRect(QRectF(x, y, 1, 1)), QColor(*self.image[y, x].tolist())
+                painter.fillRect(place.adjusted(0, 0, -1, -1), fill)
+                if size.height() >= metrics.height():
+                    painter.setPen(QColor("black" if fill.lightness() > 135 else "white"))
+                    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, f"{100 * lead:+z.0f}")
 
 
 class Matrix(Plot):
@@ -82,7 +79,7 @@ class Matrix(Plot):
         super().__init__("Matrix of pairings", theme, axisItems=axes)
         self._axes = axes
         self._standings: Standings | None = None
-        self._cells = _Cells(theme)
+        self._cells = _Cells()
         self.addItem(self._cells)
         self.view.invertY()
         self.recolour()

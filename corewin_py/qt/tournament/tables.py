@@ -17,6 +17,8 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _NARROWEST_NAME = 110
+# Any wider, and the eye loses the row on its way to the figures.
+_WIDEST_NAME = 260
 
 
 class Rows(QAbstractTableModel):
@@ -144,8 +146,8 @@ class Table(QTableView):
 
     def _stretch(self) -> None:
         column = self._rows.text_column
-        others = self.horizontalHeader().length() - self.columnWidth(column)
-        self.setColumnWidth(column, max(_NARROWEST_NAME, self.viewport().width() - others))
+        spare = self.viewport().width() - self.horizontalHeader().length() + self.columnWidth(column)
+        self.setColumnWidth(column, min(max(_NARROWEST_NAME, spare), _WIDEST_NAME))
 
 
 class _Records(Rows):
