@@ -10,11 +10,11 @@ def install(session: Session, core_map: MapDock) -> CoreViews:
     views, actions = CoreViews(session), session.actions
     views.ranges_changed.connect(core_map.canvas.show_views)
     actions.bind("new_core_view", views.new)
-    actions.bind("go_to_address", lambda: views.last_used.ask_address())
-    actions.bind("search_core", lambda: views.last_used.ask_pattern())
-    actions.bind("edit_cell", lambda: views.last_used.edit())
-    actions.bind("fill_core", lambda: views.last_used.fill())
-    actions.bind("go_to_a_target", lambda: views.last_used.go_to_target("A"))
-    actions.bind("go_to_b_target", lambda: views.last_used.go_to_target("B"))
+    actions.bind("go_to_address", lambda: views.last_used.finding.ask_address())
+    actions.bind("search_core", lambda: views.last_used.finding.ask_pattern())
+    actions.bind("edit_cell", lambda: views.last_used.editing.edit())
+    actions.bind("fill_core", lambda: views.last_used.editing.fill())
+    actions.bind("go_to_a_target", lambda: views.last_used.finding.go_to_target("A"))
+    actions.bind("go_to_b_target", lambda: views.last_used.finding.go_to_target("B"))
     bind_setting(session, "signed_numbers", SIGNED, True)
     return views

@@ -6,9 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from corewin_py.qt.coreview.page import fill
-from corewin_py.qt.coreview.replies import reason, while_alive
+from corewin_py.qt.coreview.replies import FaultLine
 from corewin_py.qt.engine import Engine
-from corewin_py.qt.plain import plain_label
 
 Button = QDialogButtonBox.StandardButton
 
@@ -25,8 +24,7 @@ class FillDialog(QDialog):
         self.setMinimumWidth(340)
         self._engine, self._cursor = engine, cursor
         self.start, self.count, self.text = QLineEdit(start), QLineEdit(str(count)), QLineEdit(text)
-        self.fault = plain_label(role="error")
-        self.fault.setWordWrap(True)
+        self.fault = FaultLine()
         buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         buttons.button(Button.Ok).setText("Fill")
         buttons.accepted.connect(self._fill)
@@ -46,9 +44,4 @@ class FillDialog(QDialog):
 
     def _fill(self) -> None:
         command = partial(fill, self.start.text(), self.count.text(), self.text.text(), self._cursor)
-        self._engine.send(
-            command, while_alive(self, lambda _: self.accept()), while_alive(self, self._refuse)
-        )
-
-    def _refuse(self, error: ValueError) -> None:
-        self.fault.setText(reason(error))
+        self._engine.send(command, *self.fault.or_else(lambda _: self.accept()))

@@ -1,5 +1,6 @@
 """A page as text, and the columns that the text stands in."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -101,6 +102,12 @@ def lines_of(page: Page, signed: bool) -> list[Line]:
 
 def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…" if length > 1 else ""
+
+
+def operands_onwards(line: Line) -> str:
+    """The source without its label and opcode, which the row shows already."""
+    opcode = re.search(rf"\b{line.opcode[:3]}\b(\.\w+)? ", line.source, re.IGNORECASE)
+    return line.source[opcode.end() :] if opcode else line.source
 
 
 def operand_tags(preview: Preview | None) -> dict[int, list[tuple[str, bool]]]:

@@ -98,18 +98,19 @@ class MarkerClicks(QObject):
         self._engine, self._cursor, self._say = engine, cursor, say
         self._click: _Click | None = None
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._finish)
+        self._timer.timeout.connect(self.finish)
 
     def click(self, address: int) -> None:
-        self._finish()
+        self.finish()
         click = self._click = _Click(address)
         self._engine.send(click.advance, partial(self._advanced, click))
         self._timer.start(QApplication.doubleClickInterval())
 
-    def cycle(self, address: int) -> None:
-        """A click that nothing can follow."""
-        self.click(address)
-        self._finish()
+    def finish(self) -> None:
+        """The last click is not going to be half of a double-click."""
+        click, self._click = self._click, None
+        if click:
+            self._engine.send(click.finish, self._finished)
 
     def double_click(self, address: int) -> None:
         if self._click and self._click.address == address:
@@ -127,11 +128,6 @@ class MarkerClicks(QObject):
             self._say("This breakpoint has settings of its own: double-click its marker to edit it")
         elif number is not None and shape is Shape.MOVABLE and click is self._click:
             self._show_leaving((click.address, number))
-
-    def _finish(self) -> None:
-        click, self._click = self._click, None
-        if click:
-            self._engine.send(click.finish, self._finished)
 
     def _finished(self, _: None) -> None:
         # No repaint: the snapshot without the breakpoint is on its way.

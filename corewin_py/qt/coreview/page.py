@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from corewin_py.debug.spec import Settings
@@ -32,9 +32,10 @@ class Request:
 
     top: int
     rows: int
-    follow: int = NOBODY
-    seen: Moment | None = None
-    held: bool = False
+    follow: int
+    held: bool
+    # Left out of comparisons, or every step would call for a new request and so a second snapshot.
+    seen: Moment | None = field(compare=False)
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,23 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from corewin_py.debug.stop import Halt
 from corewin_py.debug.views import CellView
-from corewin_py.qt.coreview.lines import LINE_NUMBER_WIDTH, TAGS_WIDTH, Columns, Line, operand_tags, shorten
+from corewin_py.qt.coreview.lines import (
+    LINE_NUMBER_WIDTH,
+    TAGS_WIDTH,
+    Columns,
+    Line,
+    operand_tags,
+    operands_onwards,
+    shorten,
+)
 from corewin_py.qt.coreview.markers import Shape, foremost, shape_of
 from corewin_py.qt.coreview.page import Page
 from corewin_py.qt.map.inks import LIT
 from corewin_py.qt.theme import Theme
 
 TAG_ROLES = {"A": "ok", "B": "accent"}
-MIN_SOURCE_TEXT = 6
+# In characters.
+MIN_SOURCE_TEXT, WHOLE_SOURCE_TEXT = 6, 32
 
 
 @dataclass(frozen=True)
@@ -102,7 +111,8 @@ class RowPainter:
         text = f"{number:>{LINE_NUMBER_WIDTH}}"
         if room >= len(text):
             if room > len(text) + MIN_SOURCE_TEXT:
-                text = shorten(f"{text} {line.source}", room)
+                source = line.source if room >= WHOLE_SOURCE_TEXT else operands_onwards(line)
+                text = shorten(f"{text} {source}", room)
             painter.setPen(faint(self._colours["muted"], 0.85))
             painter.drawText(QPointF(columns.source, y), text)
 

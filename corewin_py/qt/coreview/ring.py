@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
+from corewin_py.qt.map.view_keys import NOTCH
+
 Key = Qt.Key
-NOTCH = 120
 DRAG_SCROLL_MS = 40
 
 

@@ -1,7 +1,16 @@
 """The listing in a core view."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QLineEdit
 
 from corewin_py.debug.views import CellView
@@ -58,8 +67,8 @@ class CoreTable(RingList):
         self.editor.setStyleSheet("padding: 0; border-radius: 0")
         self.editor.hide()
         self._theme, self._clicks = theme, clicks
-        self._signed = True
-        self._widths = Widths.least(self.raster, self._signed)
+        self.signed = True
+        self._widths = Widths.least(self.raster, self.signed)
         self._hovered: int | None = None
         clicks.changed.connect(self.viewport().update)
         theme.changed.connect(self.viewport().update)
@@ -75,6 +84,14 @@ class CoreTable(RingList):
         """That of the current row."""
         return None if self.current is None else self.raster.address(self.current)
 
+    @property
+    def here(self) -> int:
+        """The selected cell, or else the followed one, or else the top one."""
+        followed = self.page.moment.address if self.page else None
+        return next(
+            each for each in (self.address, followed, self.raster.address(self.top)) if each is not None
+        )
+
     def cell(self, address: int | None) -> CellView | None:
         """A cell, if it is on screen."""
         return (
@@ -82,8 +99,8 @@ class CoreTable(RingList):
         )
 
     def show_page(self, page: Page, marks: Highlights, signed: bool) -> None:
-        if (page.raster, signed) != (self.raster, self._signed):
-            self.raster, self._signed = page.raster, signed
+        if (page.raster, signed) != (self.raster, self.signed):
+            self.raster, self.signed = page.raster, signed
             self.set_length(page.raster.size)
             self.narrow_columns()
         elif (page, marks) == (self.page, self.marks):
@@ -93,7 +110,7 @@ class CoreTable(RingList):
         self.viewport().update()
 
     def narrow_columns(self) -> None:
-        self._widths = Widths.least(self.raster, self._signed)
+        self._widths = Widths.least(self.raster, self.signed)
         self.page = None
 
     def place_of(self, address: int, part: str = "opcode") -> QPoint:
@@ -103,9 +120,7 @@ class CoreTable(RingList):
         return QPoint(int(x), int((self.row_of(self.raster.index(address)) + 0.5) * self.row_height))
 
     def open_editor(self, text: str) -> None:
-        assert self.current is not None
-        left, top = int(self.columns.opcode) - 3, self.row_of(self.current) * self.row_height
-        self.editor.setGeometry(QRect(left, top - 1, self.viewport().width() - left, self.row_height + 2))
+        self._place_editor()
         self.editor.setText(text)
         self.editor.selectAll()
         self.editor.show()
@@ -137,8 +152,20 @@ class CoreTable(RingList):
             for row, cell in enumerate(self.page.cells):
                 rows.signs(row * height, cell, self._clicks.leaving, hovered=row == self._hovered)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if not self.editor.isHidden():
+            self._place_editor()
+        super().resizeEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        # Qt sends this before any key, so that a Run by key finds the last click carried out.
+        if event.type() == QEvent.Type.ShortcutOverride:
+            self._clicks.finish()
+        return super().event(event)
+
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
+            self._clicks.finish()
             self._hover(None)
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             if cell := self._cell_at(event.pos().y()):
@@ -182,9 +209,18 @@ class CoreTable(RingList):
         if event.key() in (Key.Key_Return, Key.Key_Enter):
             self.edit_wanted.emit()
         elif event.key() == Key.Key_Space and self.address is not None:
-            self._clicks.cycle(self.address)
+            self._clicks.click(self.address)
+            self._clicks.finish()
         else:
             super().keyPressEvent(event)
+
+    def _place_editor(self) -> None:
+        """Over the current row, which a message under the table must not push out of sight."""
+        index = self.raster.index(self.here)
+        if self.row_of(index) >= self.rows:
+            self.place(index - self.rows + 1)
+        left, top = int(self.columns.opcode) - 3, self.row_of(index) * self.row_height
+        self.editor.setGeometry(QRect(left, top - 1, self.viewport().width() - left, self.row_height + 2))
 
     def _selection_colour(self) -> QColor:
         return faint(self._theme.colour("selection"), 1 if self.hasFocus() else 0.6)

@@ -62,18 +62,20 @@ class CoreViews(QObject):
             dock.raise_()
 
     def _add(self, number: int, follow: int) -> CoreViewDock:
-        dock = CoreViewDock(number, follow, self._session)
+        session, actions = self._session, self._session.actions
+        pieces = (session.engine, session.cursor, session.theme, session.settings, actions)
+        dock = CoreViewDock(number, *pieces, session.notices.say)
+        dock.set_follow(follow)
         self.docks.append(dock)
         dock.used.connect(partial(self._use, dock))
         dock.moved.connect(self._publish_ranges)
         dock.on_screen_changed.connect(self._publish_ranges)
         if number not in STANDARD:
             dock.closed.connect(partial(self._remove, dock))
-        actions = self._session.actions
-        actions.bind("find", dock.ask_pattern, within=dock)
-        actions.bind("find_next", dock.search, within=dock)
-        actions.bind("find_previous", partial(dock.search, backwards=True), within=dock)
-        self._session.docks.add(dock, "views")
+        actions.bind("find", dock.finding.ask_pattern, within=dock)
+        actions.bind("find_next", dock.finding.search, within=dock)
+        actions.bind("find_previous", partial(dock.finding.search, backwards=True), within=dock)
+        session.docks.add(dock, "views")
         return dock
 
     def _remove(self, dock: CoreViewDock) -> None:

@@ -20,6 +20,7 @@ from corewin_py.qt.theme import Theme
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
+MIDDLE = Qt.AlignmentFlag.AlignVCenter
 # Qt counts a table's height in pixels, in 31 bits.
 MAX_ROWS = 50_000_000
 
@@ -99,7 +100,7 @@ class LiveModel(QAbstractTableModel):
             case Role.ToolTipRole:
                 return tooltip(entry.tip)
             case Role.TextAlignmentRole:
-                return self.alignment | Qt.AlignmentFlag.AlignVCenter
+                return self.alignment | MIDDLE
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -143,7 +144,7 @@ class LiveTable(QTableView):
         side = self.verticalHeader()
         side.setHighlightSections(False)
         side.setStyleSheet("QHeaderView::section { border: none; padding: 0 6px }")
-        side.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        side.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | MIDDLE)
         side.setMinimumSectionSize(1)
         side.setDefaultSectionSize(self.fontMetrics().height() + 2)
         side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

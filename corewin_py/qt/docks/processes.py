@@ -14,7 +14,7 @@ from corewin_py.debug.views import Status
 from corewin_py.qt.coreview.replies import reason
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
-from corewin_py.qt.docks.live_table import Entry, LiveTable, Window
+from corewin_py.qt.docks.live_table import MIDDLE, Entry, LiveTable, Window
 from corewin_py.qt.engine import Engine, Query, Snapshot
 from corewin_py.qt.map.controls import tool_button
 from corewin_py.qt.map.dock import SIGNED
@@ -59,7 +59,7 @@ class ProcessesDock(Dock):
         self.table = LiveTable("Process queues", theme)
         self.table.live.first_heading = 1
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | MIDDLE)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.add = self._action("Add", "plus", "Ins", "Add a process at the cell selected in core", self._add)
         self.move_process = self._action(

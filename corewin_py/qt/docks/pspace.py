@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QHeaderView, QSizePolicy, 
 from corewin_py.qt.coreview.replies import reason
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
-from corewin_py.qt.docks.live_table import Entry, LiveTable
+from corewin_py.qt.docks.live_table import MIDDLE, Entry, LiveTable
 from corewin_py.qt.engine import Engine, Query, Snapshot
 from corewin_py.qt.map.controls import name_control
 from corewin_py.qt.map.dock import SIGNED
@@ -67,7 +67,7 @@ class PSpaceDock(Dock):
         self.table.live.set_columns([f"+{column}" for column in range(COLUMNS)])
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | MIDDLE)
         self.set_content(self._lay_out())
         self.show_empty(NO_WARRIOR)
         self.warrior.activated.connect(cursor.select_warrior)

@@ -119,13 +119,14 @@ def _levels(raster: Raster, width: int, height: int, ratio: float, row_width: in
     else:
         cells = _fit(raster.size, 1, width, height, largest).sheet
     pitch = min(int(cells.room(width, height)), largest)
-    if pitch >= SMALLEST_CELL and raster.size <= MAX_SINGLE_CELLS:
+    # Where the user or the rules have given the sheet a shape, it is worth showing at a pixel a cell.
+    flows = raster.shape is None and not row_width
+    if pitch >= (SMALLEST_CELL if flows else 1) and raster.size <= MAX_SINGLE_CELLS:
         return tuple(Level(cells, each) for each in _pitches(pitch, largest))
 
     whole = _overview(raster.size, width, height, round(SMALLEST_SHARED_TILE * ratio), largest)
     spans = [whole.sheet.span >> halvings for halvings in range(1, whole.sheet.span.bit_length() - 1)]
     shared = [Level(replace(whole.sheet, span=span), whole.pitch, flows=True) for span in spans]
-    flows = raster.shape is None and not row_width
     return (whole, *shared, *(Level(cells, each, flows) for each in _pitches(whole.pitch, largest)))
 
 

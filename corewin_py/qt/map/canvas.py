@@ -18,12 +18,8 @@ from corewin_py.qt.map.inks import GROUND, Inks, kind
 from corewin_py.qt.map.overlay import Overlay, Viewed, next_addresses
 from corewin_py.qt.map.questions import Sighting, is_lettered, liveliest
 from corewin_py.qt.map.raster import Raster
+from corewin_py.qt.map.view_keys import NOTCH, steer
 from corewin_py.qt.theme import Theme
-
-Key = Qt.Key
-NOTCH = 120
-ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
-ZOOM_KEYS = {Key.Key_Plus: 1, Key.Key_Equal: 1, Key.Key_Minus: -1}
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -91,6 +87,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def fit(self) -> None:
         self._aim(replace(self.camera, zoom=0))
 
+    def nudge(self, right: int, down: int) -> None:
+        sheet = self._frame().sheet
+        start = self._cursor.address
+        step = 0 if start is None else right + down * sheet.row
+        tile = (sheet.raster.index(start or 0) // sheet.span + step) % sheet.tiles
+        self.picked.emit(sheet.raster.address(tile * sheet.span), sheet.span)
+
     def reveal(self, address: int) -> None:
         if not self._in_sight(address):
             self._aim(self.camera.centred_on(address))
@@ -154,16 +157,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._zoom_at(event.position(), notches)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = event.key()
-        if key in ARROWS:
-            far = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self._walk(*ARROWS[Key(key)], 10 if far else 1)
-        elif key in ZOOM_KEYS:
-            self.zoom(ZOOM_KEYS[Key(key)])
-        elif key in (Key.Key_0, Key.Key_Home):
-            self.fit()
-        else:
-            event.ignore()
+        steer(self, event)
 
     def _frame(self) -> Frame:
         return self.camera.frame(self.raster)
@@ -223,10 +217,3 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _refine(self, rough: int, exact: int) -> None:
         if self.camera.anchor == rough:
             self._aim(replace(self.camera, anchor=exact))
-
-    def _walk(self, right: int, down: int, tiles: int) -> None:
-        sheet = self._frame().sheet
-        start = self._cursor.address
-        step = 0 if start is None else (right + down * sheet.row) * tiles
-        tile = (sheet.raster.index(start or 0) // sheet.span + step) % sheet.tiles
-        self.picked.emit(sheet.raster.address(tile * sheet.span), sheet.span)

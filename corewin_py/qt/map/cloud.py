@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from corewin_py.debug.views import Status
 from corewin_py.qt.cursor import Cursor
-from corewin_py.qt.map.canvas import ARROWS, NOTCH, ZOOM_KEYS
 from corewin_py.qt.map.cloud_flat import FlatSurface
 from corewin_py.qt.map.glyphs import Glyph, Outline, Shares
 from corewin_py.qt.map.inks import Inks, rgb
 from corewin_py.qt.map.orbit import Eye, Orbit, Sample, Scene, box, in_space, points
 from corewin_py.qt.map.overlay import next_addresses
 from corewin_py.qt.map.raster import Numbers
+from corewin_py.qt.map.view_keys import NOTCH, steer
 from corewin_py.qt.opengl import has_opengl
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.theme import Theme
@@ -88,6 +88,9 @@ class Cloud(QWidget):
         self._slice = plane
         self._draw()
 
+    def nudge(self, right: int, down: int) -> None:
+        self._aim(self.orbit.turned(right * DEGREES_A_KEY, down * DEGREES_A_KEY))
+
     def zoom(self, steps: float) -> None:
         self._aim(self.orbit.zoomed(steps))
 
@@ -131,16 +134,7 @@ class Cloud(QWidget):
         self.zoom(event.angleDelta().y() / NOTCH)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = event.key()
-        if key in ARROWS:
-            right, down = ARROWS[Qt.Key(key)]
-            self._aim(self.orbit.turned(right * DEGREES_A_KEY, down * DEGREES_A_KEY))
-        elif key in ZOOM_KEYS:
-            self.zoom(ZOOM_KEYS[Qt.Key(key)])
-        elif key in (Qt.Key.Key_0, Qt.Key.Key_Home):
-            self.fit()
-        else:
-            event.ignore()
+        steer(self, event)
 
     def _aim(self, orbit: Orbit) -> None:
         self.orbit = orbit
@@ -187,8 +181,8 @@ class Cloud(QWidget):
         behind = np.clip((depth - eye.distance) / np.linalg.norm(eye.shape) + 0.35, 0, 1)
         strength = np.where(solid[chosen], 1 - FOG * behind, GHOST)[:, None]
         colours = (inks.ground + strength * (colours[chosen] - inks.ground)).astype(np.float32)
-        # The slice is drawn over its ghosts.
-        order = np.lexsort((-depth, solid[chosen]))
+        # The slice is drawn over its ghosts, and the next processes over everything.
+        order = np.lexsort((-depth, np.isin(chosen, leaders), solid[chosen]))
         return positions[order], colours[order], sizes[chosen][order]
 
     def _lines(self, eye: Eye, sample: Sample) -> tuple[Shares, Shares]:

@@ -2,7 +2,16 @@
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QSlider, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from corewin_py.qt.map.cloud import AXES
 from corewin_py.qt.map.inks import COLOUR_MODES
@@ -24,6 +33,18 @@ def tool_button(action: QAction) -> QToolButton:
 def name_control(widget: QWidget, name: str, tip: str) -> None:
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
+
+
+def stack(*widgets: QWidget, main: QWidget) -> QWidget:
+    """One above another, with `main` taking the room and the focus."""
+    content = QWidget()
+    content.setFocusProxy(main)
+    column = QVBoxLayout(content)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    for widget in widgets:
+        column.addWidget(widget, stretch=widget is main)
+    return content
 
 
 class Strip(QWidget):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QStackedWidget, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QToolTip
 
 from corewin_py.debug.views import Status
 from corewin_py.qt.actions import Actions
@@ -12,7 +12,7 @@ from corewin_py.qt.dock import Dock
 from corewin_py.qt.engine import Engine, Query, Snapshot
 from corewin_py.qt.map.canvas import Canvas
 from corewin_py.qt.map.cloud import AXES, Cloud
-from corewin_py.qt.map.controls import Controls
+from corewin_py.qt.map.controls import Controls, stack
 from corewin_py.qt.map.inks import COLOUR_MODES, Inks, Look
 from corewin_py.qt.map.legend import Legend
 from corewin_py.qt.map.orbit import Sample, sample
@@ -44,14 +44,7 @@ class MapDock(Dock):
         self.legend = Legend(theme)
         self._views = QStackedWidget()
         self._add_view(self.canvas)
-        content = QWidget()
-        content.setFocusProxy(self.canvas)
-        column = QVBoxLayout(content)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        for widget in (self.controls, self._views, self.legend):
-            column.addWidget(widget, stretch=widget is self._views)
-        self.set_content(content)
+        self.set_content(stack(self.controls, self._views, self.legend, main=self._views))
         self.show_empty("The core appears here as soon as the engine is ready.")
 
         self.canvas.camera_changed.connect(self.refresh)
@@ -110,7 +103,10 @@ class MapDock(Dock):
             self.cloud = Cloud(self._cursor, self._theme)
             self.cloud.camera_changed.connect(self._enable_zoom)
             self._add_view(self.cloud)
+            # Qt makes the window anew for its first OpenGL widget, and the keyboard goes with the old one.
+            self.activateWindow()
         self._views.setCurrentWidget(self.view)
+        self._views.setFocusProxy(self.view)
         self._slice()
 
     def _slice(self) -> None:

@@ -57,7 +57,7 @@ def entries(colour_by: str, names: tuple[str, ...], glyphs: bool) -> Iterator[En
     yield Entry("next", (kind(NEXT, Glyph.SQUARE),))
     yield Entry("process", (kind(NOBODY, Glyph.PROCESS),))
     yield Entry(
-        "breakpoint", tuple(kind(UNTOUCHED, Glyph.BLANK, each) for each in (Outline.SQUARE, Outline.CIRCLE))
+        "break", tuple(kind(UNTOUCHED, Glyph.BLANK, each) for each in (Outline.SQUARE, Outline.CIRCLE))
     )
     yield Entry("tracked", (kind(UNTOUCHED, Glyph.BLANK, Outline.LIT),))
 

@@ -55,9 +55,9 @@ class Overlay:
         if self._frame.pitch < CLEAR_TILE * self._frame.ratio:
             self._ring_breakpoints()
         if selected is not None and selected < self._status.core_size:
-            self._ring(selected, self._theme.colour("accent" if focused else "muted"), 1.5, 0.1)
+            self._ring(selected, self._theme.colour("accent" if focused else "muted"), 1, 0.1)
         for address in next_addresses(self._status)[:MAX_RINGS]:
-            self._ring(int(address), self._theme.colour("next"), 2.5, 0.3)
+            self._ring(int(address), self._theme.colour("next"), 2, 0.3, thickness=2)
 
     def _set_text(self, font: QFont, pixels: float, role: str) -> None:
         font = QFont(font)
@@ -98,8 +98,10 @@ class Overlay:
         colour = self._theme.colour("text" if view.last_used else "muted")
         pitch = self._frame.pitch
         thick = self._line * (1 if pitch < 8 * self._frame.ratio else 2)
+        # The smallest tiles have no gap under them for the line to lie in.
+        below = pitch - (thick + 1) // 2 if pitch > 2 else pitch
         for x, y, length in _stretches(self._frame, addresses):
-            self._painter.fillRect(x, y + pitch - (thick + 1) // 2, length - 1, thick, colour)
+            self._painter.fillRect(x, y + below, max(1, length - 1), thick, colour)
 
     def _ring_breakpoints(self) -> None:
         flags = self._survey.breakpoint
@@ -112,14 +114,18 @@ class Overlay:
             for address in addresses.tolist() if len(addresses) <= MAX_RINGS else ():
                 self._ring(address, colour, 2, roundness)
 
-    def _ring(self, address: int, colour: QColor, margin: float, roundness: float) -> None:
+    def _ring(
+        self, address: int, colour: QColor, margin: float, roundness: float, thickness: int = 1
+    ) -> None:
         x, y = self._frame.pixel(address)
         side = self._frame.pitch - (self._frame.pitch > 2)
-        grow = int(margin * self._frame.ratio) + self._line / 2
+        grow = int(margin * self._frame.ratio) + self._line * thickness / 2
         box = QRectF(x, y, side, side).adjusted(-grow, -grow, grow, grow)
         radius = min(box.width(), 16 * self._frame.ratio) * roundness
-        self._painter.setPen(QPen(colour, self._line * (1 if side < 16 * self._frame.ratio else 2)))
-        self._painter.drawRoundedRect(box, radius, radius)
+        # A rim of the ground's colour parts the ring from a busy map.
+        for ink, width in ((self._theme.colour("core"), thickness + 2), (colour, thickness)):
+            self._painter.setPen(QPen(ink, width * self._line))
+            self._painter.drawRoundedRect(box, radius, radius)
 
 
 def _stretches(frame: Frame, addresses: Numbers) -> Iterator[tuple[int, int, int]]:

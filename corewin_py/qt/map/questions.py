@@ -36,7 +36,7 @@ def sight(camera: Camera, opcodes: bool, debugger: Debugger) -> Sighting:
     frame = camera.frame(raster_of(debugger))
     addresses, span = frame.addresses, frame.sheet.span
     opcodes = opcodes or is_lettered(frame)
-    if span == 1 or not len(addresses):
+    if not len(addresses) or (np.diff(addresses) != span).any():
         return Sighting(frame, debugger.survey_cells(addresses, opcodes=opcodes))
     return Sighting(frame, debugger.survey(int(addresses[0]), span, len(addresses), opcodes=opcodes))
 

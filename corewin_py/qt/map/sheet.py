@@ -109,8 +109,8 @@ def layered(raster: Raster, width: int, height: int, heading: int) -> Sheet:
     sheets = []
     for across in range(1, min(layers, MAX_FOLDS) + 1):
         sheet = Sheet(raster, x, (x, y), across, head=1)
-        pitch = max(2, int(sheet.room(width, height)))
-        choices = (replace(sheet, head=ceiling(heading, each)) for each in range(pitch, 1, -1))
+        pitch = max(1, int(sheet.room(width, height)))
+        choices = (replace(sheet, head=ceiling(heading, each)) for each in range(pitch, 0, -1))
         fitting = (each for each in choices if int(each.room(width, height)) * each.head >= heading)
         sheets.append(next(fitting, replace(sheet, head=ceiling(heading, pitch))))
     return max(sheets, key=lambda each: (int(each.room(width, height)), each.room(width, height)))

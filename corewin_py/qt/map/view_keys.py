@@ -1,0 +1,37 @@
+"""The keys and the wheel, which the sheet and the cloud share."""
+
+from typing import Protocol
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+Key = Qt.Key
+# What Qt reports for one notch of a mouse wheel.
+NOTCH = 120
+ARROWS: dict[int, tuple[int, int]] = {
+    Key.Key_Left: (-1, 0),
+    Key.Key_Right: (1, 0),
+    Key.Key_Up: (0, -1),
+    Key.Key_Down: (0, 1),
+}
+ZOOMS: dict[int, int] = {Key.Key_Plus: 1, Key.Key_Equal: 1, Key.Key_Minus: -1}
+SHIFTED_STEPS = 10
+
+
+class Steered(Protocol):
+    def nudge(self, right: int, down: int) -> None: ...
+    def zoom(self, steps: int) -> None: ...
+    def fit(self) -> None: ...
+
+
+def steer(view: Steered, event: QKeyEvent) -> None:
+    key = event.key()
+    if key in ARROWS:
+        steps = SHIFTED_STEPS if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+        view.nudge(ARROWS[key][0] * steps, ARROWS[key][1] * steps)
+    elif key in ZOOMS:
+        view.zoom(ZOOMS[key])
+    elif key in (Key.Key_0, Key.Key_Home):
+        view.fit()
+    else:
+        event.ignore()

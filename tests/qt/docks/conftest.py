@@ -1,0 +1,1 @@
+from support.core_docks import show_core  # noqa: F401

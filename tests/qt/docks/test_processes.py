@@ -1,0 +1,74 @@
+from PySide6.QtCore import Qt
+from support.core_docks import SITTER
+
+from corewin_py.redcode import Rules
+
+Key = Qt.Key
+FORK = ";name Fork\nspl 2\njmp 0\nloop jmp 0"
+
+
+def open_dock(core):
+    dock = core.session.docks.find("processes")
+    dock.reveal()
+    core.settle()
+    return dock
+
+
+def place(table, row, column):
+    return table.viewport(), table.visualRect(table.live.index(row, column)).center()
+
+
+def test_each_queue_is_listed_in_running_order(show_core):
+    core = show_core(FORK, SITTER, positions=(0, 4000))
+    model = open_dock(core).table.live
+    core.step(3)
+    assert [[model.index(row, column).data() for row in range(model.rowCount())] for column in (0, 1)] == [
+        ["   2  JMP.B $0, $0", "   1  JMP.B $0, $0"],
+        ["4000  JMP.B $0, $0", None],
+    ]
+    assert model.headerData(0, Qt.Orientation.Horizontal) == "Fork: 2 processes"
+
+
+def test_only_the_processes_on_screen_are_fetched(show_core):
+    core = show_core("spl 0\njmp -1", positions=(0,))
+    table = open_dock(core).table
+    core.step(30000)
+    table.scrollToBottom()
+    core.settle()
+    assert table.live.rowCount() == 8000 and len(table.live.entries) < 60
+    assert table.live.index(7999, 0).data(Qt.ItemDataRole.EditRole) == str(
+        core.look(lambda d: d.processes(0)[-1])
+    )
+
+
+def test_a_process_is_shown_moved_added_and_killed(show_core):
+    core = show_core(FORK, SITTER, positions=(0, 4000))
+    dock = open_dock(core)
+    core.step(2)
+    core.click(*place(dock.table, 1, 1))
+    assert not dock.kill.isEnabled()
+    core.click(*place(dock.table, 0, 1))
+    assert core.view.shows(4000) and core.session.cursor.warrior == 1
+    core.press(Key.Key_Insert)
+    core.press(Key.Key_Return)
+    core.enter("loop+1")
+    assert core.look(lambda debugger: debugger.processes(1)) == [3, 4000]
+    core.click(*place(dock.table, 0, 0))
+    core.press(Key.Key_Delete)
+    assert core.look(lambda debugger: debugger.processes(0)) == [2]
+
+
+def test_a_bad_address_moves_nothing(show_core):
+    core = show_core()
+    core.click(*place(open_dock(core).table, 0, 0))
+    core.press(Key.Key_Return)
+    with core.qtbot.waitSignal(core.session.notices.said) as said:
+        core.enter("nowhere")
+    assert "nowhere" in said.args[0] and core.look(lambda debugger: debugger.processes(0)) == [100]
+
+
+def test_headings_show_in_a_volume(show_core):
+    core = show_core("trn [0,1,0]", rules=Rules.preset("volume"), positions=(0,))
+    model = open_dock(core).table.live
+    core.step(1)
+    assert model.index(0, 0).data().split()[:2] == ["[0,1,0]", "+y"]

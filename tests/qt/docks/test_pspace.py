@@ -1,0 +1,69 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from support.core_docks import SITTER
+
+from corewin_py.redcode import Rules
+
+KEEPER = ";name Keeper\nstp.ab #-7, #12\njmp 0"
+
+
+def open_dock(core):
+    dock = core.session.docks.find("pspace")
+    dock.reveal()
+    core.settle()
+    return dock
+
+
+def click_cell(core, table, index):
+    core.click(table.viewport(), table.visualRect(table.live.index(*divmod(index, 10))).center())
+
+
+def test_any_warriors_pspace_is_shown_live(show_core):
+    core = show_core(SITTER, KEEPER)
+    dock = open_dock(core)
+    core.step(2)
+    assert [dock.table.live.index(*cell).data() for cell in ((0, 0), (1, 2))] == ["-1", "0"]
+    core.choose(dock.warrior, "Keeper")
+    assert dock.table.live.index(1, 2).data() == "-7"
+
+
+def test_a_cell_is_typed_over_and_a_mistake_changes_nothing(show_core):
+    core = show_core(SITTER, KEEPER)
+    dock = open_dock(core)
+    core.choose(dock.warrior, "Keeper")
+    click_cell(core, dock.table, 13)
+    core.press(Qt.Key.Key_Return)
+    core.enter("$10+1")
+    core.press(Qt.Key.Key_Return)
+    with core.qtbot.waitSignal(core.session.notices.said) as said:
+        core.enter("1+")
+    assert said.args[0].startswith("P-space cell 13 is unchanged")
+    assert core.look(lambda debugger: (debugger.pspace(0)[13], debugger.pspace(1)[13])) == (0, 17)
+
+
+def test_a_store_neither_overwrites_typing_nor_is_undone_by_an_untouched_editor(show_core):
+    core = show_core(KEEPER)
+    table = open_dock(core).table
+    click_cell(core, table, 12)
+    core.press(Qt.Key.Key_Return)
+    core.step(1)
+    core.press(Qt.Key.Key_Return)
+    assert core.look(lambda debugger: debugger.pspace(0)[12]) == 7993
+    core.press(Qt.Key.Key_Return)
+    QTest.keyClicks(QApplication.focusWidget(), "4")
+    core.do(lambda debugger: debugger.restart())
+    core.enter("2")
+    assert core.look(lambda debugger: debugger.pspace(0)[12]) == 42
+
+
+def test_a_huge_pspace_scrolls_to_its_last_cell(show_core):
+    core = show_core(SITTER, rules=Rules(core_size=1_000_003, pspace_size=1_000_003))
+    table = open_dock(core).table
+    table.scrollToBottom()
+    core.settle()
+    assert max(table.live.entries) == (100_000, 2) and len(table.live.entries) < 600
+
+
+def test_it_says_when_the_rules_have_none(show_core):
+    assert "no P-space" in open_dock(show_core(SITTER, rules=Rules(pspace_size=0))).empty_text
