@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
 FIRST_PAIR = ("paper", "scanner")
+# Some placements end the fight at once. With this one, the paper spreads and the scanner turns the tide.
+FIRST_SEED = 12
 FILTER = f"Workspaces (*{SUFFIX});;All files (*)"
 KEEP_MS = 1000
 _TOPIC = "workspace"
@@ -71,12 +73,12 @@ class Workspaces(QObject):
         else:
             opened = path is not None and self._read(path, path)
         if not opened:
-            self.begin([warrior_path(name) for name in FIRST_PAIR], Rules())
+            self.begin([warrior_path(name) for name in FIRST_PAIR], Rules(), FIRST_SEED)
 
-    def begin(self, paths: Sequence[Path], rules: Rules) -> None:
+    def begin(self, paths: Sequence[Path], rules: Rules, seed: int | None = None) -> None:
         """Start a workspace that has no file yet."""
         battle = self._session.battle
-        setup = {"rules": rules, "rounds": DEFAULT_ROUNDS, "seed": None, "positions": None}
+        setup = {"rules": rules, "rounds": DEFAULT_ROUNDS, "seed": seed, "positions": None}
         fit, faults = battle.sort_out(paths, rules)
         if not battle.change(fresh=True, paths=fit, **setup):
             battle.change(fresh=True, paths=(), **setup)

@@ -63,12 +63,12 @@ def test_the_window_works_while_the_kernel_compiles_and_closing_it_ends_the_comp
     program = start(
         """
         def look():
-            if children := multiprocessing.active_children():
+            if (children := multiprocessing.active_children()) and window.status_line.wait.isVisible():
                 print(children[0].pid, engine.snapshot, window.status_line.message.text(), flush=True)
                 window.close()
             else:
                 QTimer.singleShot(20, look)
-        engine.busy.connect(lambda busy: QTimer.singleShot(0, look))
+        look()
         """,
         XDG_CACHE_HOME=cache,
         WIN_PD_OVERRIDE_LOCAL_APPDATA=cache,
