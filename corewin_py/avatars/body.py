@@ -1,14 +1,14 @@
 """The code is the body: which part an instruction is, and what an enemy has done to it."""
 
-from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
+from typing import NamedTuple
 
 from corewin_py.debug.views import BodyCell
 from corewin_py.redcode.instruction import Opcode
 from corewin_py.redcode.warrior import Warrior
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     EYE = "eye"
     GEAR = "gear"
     POD = "ammo pod"
@@ -18,7 +18,7 @@ class Kind(Enum):
     PLATE = "plate"
 
 
-class Damage(Enum):
+class Damage(StrEnum):
     CHIPPED = "chipped"
     SMASHED = "smashed"
     WEBBED = "webbed"
@@ -36,8 +36,7 @@ OPCODES = {
 _KINDS = {opcode: kind for kind, opcodes in OPCODES.items() for opcode in opcodes}
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(NamedTuple):
     """How a part appears. A converted part's `kind` is that of its new opcode."""
 
     kind: Kind
@@ -45,11 +44,10 @@ class Look:
     attacker: int | None = None
 
 
-@dataclass(frozen=True)
-class Part:
-    """`index` is the instruction's place in the listing."""
+class Part(NamedTuple):
+    """`line` is the source line of its instruction."""
 
-    index: int
+    line: int
     cell: BodyCell
     look: Look
 

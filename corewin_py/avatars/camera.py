@@ -1,7 +1,7 @@
 """Where the battle is seen from, and the director who moves the camera."""
 
 import math
-from dataclasses import astuple, dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ PUSH_EVERY = 6.0
 KNOCKOUT_SECONDS = 4.5
 
 
-@dataclass(frozen=True)
-class Camera:
+class Camera(NamedTuple):
     """Looks at (x, y, z), and shows at least `across` to each side of it and `above` over and under it."""
 
     x: float
@@ -28,10 +27,10 @@ class Camera:
     above: float
 
     def towards(self, other: "Camera", share: float) -> "Camera":
-        return Camera(*(a + (b - a) * share for a, b in zip(astuple(self), astuple(other), strict=True)))
+        return Camera(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
 
     def zoomed(self, factor: float) -> "Camera":
-        return replace(self, across=self.across / factor, above=self.above / factor)
+        return self._replace(across=self.across / factor, above=self.above / factor)
 
 
 class Lens:
@@ -109,8 +108,7 @@ class Director:
 
     def orbit(self, azimuth: float, elevation: float) -> None:
         self._hands_off = QUIET_SECONDS
-        self.camera = replace(
-            self.camera,
+        self.camera = self.camera._replace(
             azimuth=math.remainder(self.camera.azimuth + azimuth, math.tau),
             elevation=min(max(self.camera.elevation + elevation, 0.05), 1.3),
         )
@@ -137,20 +135,19 @@ class Director:
         self._close_for = max(0.0, self._close_for - seconds)
         self._goal = self._framing(wide, close_ups, clock)
         self.camera = self.camera.towards(self._goal, 1 - math.exp(-2.4 * (seconds - waited)))
-        if np.allclose(astuple(self.camera), astuple(self._goal), rtol=0, atol=0.004):
+        if math.dist(self.camera, self._goal) < 0.01:
             self.camera = self._goal
 
     def _framing(self, wide: Camera, close_ups: list[Camera], clock: float) -> Camera:
-        swaying = replace(
-            wide,
-            azimuth=wide.azimuth + 0.24 * math.sin(clock * 0.31),
+        swaying = wide._replace(
+            azimuth=wide.azimuth + min(0.24, 3 / wide.across) * math.sin(clock * 0.31),
             elevation=wide.elevation + 0.04 * math.sin(clock * 0.23),
         )
         if self._subject is None or not self._close_for:
             return swaying
         close = close_ups[self._subject]
         if not self._knockout:
-            return swaying.towards(close, 0.3)
+            return swaying.towards(close, min(0.3, 3 / wide.across))
         # Round to the outside, so that the victor is seen beyond the wreck.
         swing = 0.1 + 0.45 * math.sin(math.pi * self._close_for / KNOCKOUT_SECONDS)
-        return replace(close, azimuth=math.copysign(swing, close.x), elevation=close.elevation + 0.1)
+        return close._replace(azimuth=math.copysign(swing, close.x), elevation=close.elevation + 0.1)

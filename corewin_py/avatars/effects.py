@@ -48,7 +48,9 @@ def shot_lights(flight: Flight, start: Array, end: Array, colour: Array, size: f
     size *= 0.6 if flight.shot.target is None else 1.0
     if flight.landed:
         return _burst(end, (flight.age - FLIGHT_SECONDS) / BURST_SECONDS, colour, size)
-    along = np.maximum(flight.age / FLIGHT_SECONDS - 0.26 * _TRAIL, 0)
+    along = np.maximum(
+        flight.age / FLIGHT_SECONDS - _TRAIL * min(0.4, 3 * size / (math.dist(start, end) + 0.1)), 0
+    )
     trail = _arc(flight.shot, start, end, along)
     return np.concatenate(
         [
@@ -88,16 +90,17 @@ def spark_lights(colours: Array, clock: float, radius: float, height: float) -> 
 
 def glow_lights(nodes: Array, pieces: Pieces, firsts: Numbers, size: float) -> Array:
     """A halo round each part that glows. `firsts` has the first piece of each."""
-    glowing = pieces.glows[firsts] > 0.05
+    glowing = np.flatnonzero(pieces.glows[firsts] > 0.05)
+    # Many halos close together would cost much, and add up to white.
+    glowing = glowing[:: 1 + len(glowing) // 14]
     lit = firsts[glowing]
-    # Many halos close together would add up to white.
-    strengths = pieces.glows[lit] * 0.5 / (1 + 0.16 * min(len(lit), 12))
+    strengths = pieces.glows[lit] * 0.55 / (1 + 0.14 * len(lit))
     return blots(Blot.HALO, nodes[glowing], 2.3 * size, pieces.colours[lit], strengths)
 
 
 def shadows(head: Array, nodes: Array, size: float) -> Array:
     """A soft blot for the head and for some of the parts, cast back and to the right."""
-    casting = np.concatenate([head[None], nodes[:: 1 + len(nodes) // 16]])
+    casting = np.concatenate([head[None], nodes[:: 1 + len(nodes) // 10]])
     heights = casting[:, 2:]
     places = casting * (1, 1, 0) + heights * (0.2, 0.26, 0)
     radii = max(size, 0.7) * 1.35 + 0.07 * heights[:, 0]
@@ -118,7 +121,7 @@ def _burst(place: Array, share: float, colour: Array, size: float) -> Array:
     splinters = place + np.stack([np.cos(lots), np.sin(lots * 2) / 2, np.sin(lots)], axis=1) * spread * 2
     return np.concatenate(
         [
-            blots(Blot.SPARK, place, size * 2.4 * fading + 0.01, colour, fading),
+            blots(Blot.SPARK, place, size * 1.8 * fading + 0.01, colour, fading),
             blots(Blot.RING, place, 0.4 * size + 1.3 * spread, colour, fading),
             blots(Blot.SPARK, splinters, 0.36 * size, colour, fading),
         ]

@@ -52,7 +52,8 @@ class Grid:
     @property
     def extent(self) -> Array:
         """The field's width, depth and height on the stage. A floor has no height."""
-        return np.array(self.sides) * self.pitch * (1, 1, self.is_cloud)
+        columns, rows, layers = self.sides
+        return np.array([columns, rows, layers * self.is_cloud], dtype=float) * self.pitch
 
     def points(self, addresses: NDArray[np.int64]) -> NDArray[np.int64]:
         """Column, row and layer of each address. In a volume these are its vector, from 0 on each axis."""

@@ -93,7 +93,7 @@ HUBS = {
                 for at in (0.03, 0.12, 0.38, 0.47)
             ),
             Ball((0, 0, 0), (0.76, 0.56, 0.64), SKIN),
-            Ball((0, -0.26, 0), (0.6, 0.44, 0.48), BONE),
+            Ball((0, -0.26, 0), (0.6, 0.44, 0.48), WHITE),
             Ball((0, -0.6, 0), (0.31, 0.15, 0.31), DEEP),
             Ball((0, -0.7, 0), (0.17, 0.09, 0.17), INK),
             ball(-0.1, -0.76, 0.11, 0.06, WHITE),
@@ -175,6 +175,7 @@ SCARS = {
 }
 
 SPINE = Form((tube(DEEP, (0, 0, 1), (0, 1, 1)),), lift=-3, stretches=True)
+TAIL = Form((tube(DEEP, (0, 0, 1), (0, 1, 0.05)),), lift=-3, stretches=True)
 BEAM = Form((tube(NEON, (0, 0, 1), (0, 1, 1)),), stretches=True)
 # From the hip down to the ground, 1.25 below it.
 LEG = Form(

@@ -122,11 +122,11 @@ def turned(yaw: Array, roll: Array, size: Array) -> Array:
     return axes * size[:, None, None]
 
 
-def rods(form: Form, starts: Array, ends: Array, radii: ArrayLike, colours: ArrayLike) -> Pieces:
+def rods(form: Form, starts: Array, ends: Array, radius: float, colour: Array) -> Pieces:
     """A form that stretches, laid from each start to its end."""
     along = ends - starts
     yaw = np.arctan2(along[:, 1], along[:, 0])
     roll = -np.arctan2(np.hypot(along[:, 0], along[:, 1]), along[:, 2])
-    axes = turned(yaw, roll, np.zeros(len(yaw)) + radii)
+    axes = turned(yaw, roll, np.full(len(yaw), radius))
     axes[:, :, 2] = along
-    return Pieces((form,) * len(yaw), starts, axes, np.zeros((len(yaw), 3)) + colours, np.zeros(len(yaw)))
+    return Pieces((form,) * len(yaw), starts, axes, np.tile(colour, (len(yaw), 1)), np.zeros(len(yaw)))

@@ -39,11 +39,10 @@ def caption(scene: Scene) -> str:
 def describe(scene: Scene, creature: Creature, part: Part) -> str:
     """A part's source line, and what has become of it."""
     status, warrior, cell, look = scene.status, creature.warrior, part.cell, part.look
-    line = warrior.lines[part.index]
     address = format_address(cell.address, status.core_size, status.shape)
     lines = [
-        f"{warrior.name}, line {line}: {look.kind.value} at {address}",
-        " ".join(warrior.source.split("\n")[line - 1].split()),
+        f"{warrior.name}, line {part.line}: {look.kind.value} at {address}",
+        " ".join(warrior.source.split("\n")[part.line - 1].split()),
     ]
     if cell.now != cell.loaded:
         lines.append(f"Now {cell.now.text(status.core_size, shape=status.shape)}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corewin_py.avatars.forms import LEG, SPINE
+from corewin_py.avatars.forms import LEG, SPINE, TAIL
 from corewin_py.avatars.frame import Array, Numbers, Pieces, rods, turned
 from corewin_py.avatars.rig import OWN_COLOUR, Rig
 from corewin_py.avatars.skeleton import LEG_LENGTH, SPACING
@@ -50,10 +50,8 @@ def pose(rig: Rig, head: Form, motion: Motion, colour: Array, palette: Array) ->
     nodes = spine[1 : len(bones.nodes) + 1]
     tilt = 0.07 * math.sin(motion.clock * 1.7 + 0.8) - 0.2 * motion.lean
     head_axes = turned(np.array([motion.facing * 1.15]), np.array([tilt]), np.array([bones.head_size]))
-    cos, sin = math.cos(motion.gaze), math.sin(motion.gaze)
-    head_axes = np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]]) @ head_axes
     groups = [
-        Pieces((head,), spine[:1], head_axes, colour[None], np.zeros(1)),
+        Pieces((head,), spine[:1], _tipped(motion.gaze) @ head_axes, colour[None], np.zeros(1)),
         _parts(rig, nodes, motion, colour, palette),
         _spine(rig, spine, colour),
     ]
@@ -110,6 +108,12 @@ def fallen(figure: Figure, fall: float, radius: float) -> Figure:
     return replace(figure, pieces=pieces, nodes=nodes)
 
 
+def _tipped(angle: float) -> Array:
+    return np.array(
+        [[1, 0, 0], [0, math.cos(angle), math.sin(angle)], [0, -math.sin(angle), math.cos(angle)]]
+    )
+
+
 def _bent(points: Array, motion: Motion, height: float) -> Array:
     """The spine turned to face its enemy, with a wave running down it."""
     up = points[:, 2] / height
@@ -126,14 +130,14 @@ def _parts(rig: Rig, nodes: Array, motion: Motion, colour: Array, palette: Array
     wave = np.sin(motion.clock * 2.2 + parts * 1.3 + rig.sides * 0.6) * 0.13
     work = glows * (0.12 + 0.26 * np.sin(motion.angles[parts] * 2.5 + parts * 1.9 + rig.sides))
     rolls = rig.rolls + rig.swings * (wave + work + 0.55 * motion.cheer) - rig.spins * motion.angles[parts]
-    yaws = motion.facing * 0.8 + bones.yaws[parts]
+    yaws = motion.facing * 0.6 + bones.yaws[parts]
     shoulders = np.stack([np.cos(yaws), np.sin(yaws), 0 * yaws], axis=1) * rig.sides[:, None]
     places = nodes[parts] + shoulders * bones.size * (0.45 if bones.coiled else 0.66)
     # A left limb is a right limb turned half round, and both reach a little forward.
     yaws = yaws + np.where(rig.sides < 0, math.pi, 0) - 0.25 * rig.sides
     colours = np.where((rig.wearers == OWN_COLOUR)[:, None], colour, palette[rig.wearers])
     shades = rig.shades * _dimmed(bones.nodes, bones.radius)[parts]
-    axes = turned(yaws, rolls, bones.size * (1 + 0.08 * glows))
+    axes = _tipped(motion.gaze * bones.coiled) @ turned(yaws, rolls, bones.size * (1 + 0.08 * glows))
     return Pieces(rig.forms, places, axes, colours * shades[:, None], glows)
 
 
@@ -145,12 +149,12 @@ def _dimmed(nodes: Array, radius: float) -> Array:
 def _spine(rig: Rig, spine: Array, colour: Array) -> Pieces:
     bones = rig.skeleton
     if not bones.coiled:
-        hip = np.array([[0, 0, (LEG_LENGTH - 0.1) * bones.size]])
-        spine = np.concatenate([spine, hip])
-    radii = np.full(len(spine) - 1, (0.42 if bones.coiled else 0.24) * bones.size)
-    if bones.coiled:
-        radii[-3:] *= (0.9, 0.62, 0.34)
-    return rods(SPINE, spine[:-1], spine[1:], radii, colour)
+        spine = np.concatenate([spine, [[0, 0, (LEG_LENGTH - 0.1) * bones.size]]])
+        return rods(SPINE, spine[:-1], spine[1:], 0.24 * bones.size, colour)
+    if len(spine) > 50:  # The parts cover nearly all of it, so half as many rods will do.
+        spine = np.concatenate([spine[:4], spine[4:-3:2], spine[-3:]])
+    pieces = rods(SPINE, spine[:-1], spine[1:], 0.32 * bones.size, colour)
+    return replace(pieces, forms=(*pieces.forms[:-1], TAIL))
 
 
 def _legs(size: float, facing: float, colour: Array) -> Pieces:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 MOST_CREATURES = 8
 # A fraction of a second at a watchable speed, yet seldom enough for a seek to stay quick.
 SAMPLE_CYCLES = 64
+# A share of many processes changes slowly and is costly to count: above this, the wait grows with them.
+_CROWD = 1024
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Sample:
 
     hold: Hold
     stand: int
+    processes: int = 0
 
 
 @dataclass(frozen=True)
@@ -118,11 +121,16 @@ def damaging_step(debugger: "Debugger", warrior: int, part: Part) -> int:
 
 
 def _take_samples(previous: tuple[Sample, ...] | None, debugger: "Debugger") -> tuple[Sample, ...]:
-    samples = []
-    for number in range(min(len(debugger.warriors), MOST_CREATURES)):
-        last, census = _sample_of(debugger, previous, number), debugger.census(number)
-        samples.append(Sample(next_hold(last.hold, census, number), _stand(debugger, census, last.stand)))
-    return tuple(samples)
+    numbers = range(min(len(debugger.warriors), MOST_CREATURES))
+    return tuple(_next_sample(debugger, number, _sample_of(debugger, previous, number)) for number in numbers)
+
+
+def _next_sample(debugger: "Debugger", number: int, last: Sample) -> Sample:
+    if debugger.cycle % (SAMPLE_CYCLES << (last.processes // _CROWD).bit_length()):
+        return last
+    census = debugger.census(number)
+    hold = next_hold(last.hold, census, number)
+    return Sample(hold, _stand(debugger, census, last.stand), len(census.addresses))
 
 
 def _sample_of(debugger: "Debugger", samples: tuple[Sample, ...] | None, number: int) -> Sample:
@@ -147,7 +155,8 @@ def _read_creature(debugger: "Debugger", number: int, hits: Hits) -> Creature:
         number=number,
         warrior=warrior,
         parts=tuple(
-            Part(index, cells[index], look_of(cells[index], number)) for index in head_first(warrior)
+            Part(warrior.lines[index], cells[index], look_of(cells[index], number))
+            for index in head_first(warrior)
         ),
         processes=len(census.addresses),
         sparks=_sparks(np.bincount(masters(census, number)[elsewhere]).tolist()),

@@ -36,6 +36,7 @@ class Show:
     def __init__(self, scene: Scene, colours: Sequence[Colour], still: bool = False) -> None:
         self.still = still
         self._clock = self._lively_for = 0.0
+        self._flights: list[Flight] = []
         self._set(scene, colours)
         self.director = Director(self._stage.wide)
         self._cast()
@@ -116,7 +117,7 @@ class Show:
 
     def _cast(self) -> None:
         """Start afresh, with every creature already as the scene has it."""
-        self._flights: list[Flight] = []
+        self._flights = []
         self._actors = [Actor(*pair) for pair in zip(self.scene.creatures, self._stage.places, strict=True)]
         self._follow(None)
         for actor in self._actors:
@@ -234,6 +235,6 @@ def _cast_of(scene: Scene) -> tuple[object, ...]:
 
 
 def _node(actor: Actor, figure: Figure, part: int | None) -> Array:
-    at_head = part is None or actor.disguised
-    node: Array = figure.pieces.places[0] if at_head or part is None else figure.nodes[part // actor.stride]
-    return node
+    if part is None or actor.disguised:
+        return np.asarray(figure.pieces.places[0])
+    return np.asarray(figure.nodes[part // actor.stride])

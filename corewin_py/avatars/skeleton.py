@@ -67,25 +67,32 @@ def _column(parts: int) -> Skeleton:
 
 
 def _coil(parts: int) -> Skeleton:
-    """Walk down from the neck in small steps, circling ever wider and falling ever more gently."""
-    fine, tail = 8, 3
-    step = SPACING * 1.14 / fine
-    along = np.arange((parts + tail) * fine) * step
-    opening = 1 - np.exp(-((along / 3.0) ** 2))
-    radii = opening * (0.5 + 0.62 * np.sqrt(along))
+    radii, angles, heights = _spiral(parts)
+    at = np.zeros(parts, dtype=np.int64)
+    # Turning the spiral to bring the last part to the front moves the parts along it. A few goes settle it.
+    for _ in range(5):
+        angles = angles + 0.5 - angles[at[parts - 1]]
+        curve = np.stack([radii * np.sin(angles), -radii * np.cos(angles), heights], axis=1)
+        # In a short coil, distance away from the eye counts for less, so that no part hides behind the next.
+        seen = np.linalg.norm(np.diff(curve, axis=0, prepend=0) * (1, min(1, 0.3 + parts / 80), 1), axis=1)
+        at = np.searchsorted(np.cumsum(seen), np.arange(parts + 3) * SPACING * 1.08)
+    points, radius = curve[at], float(radii[at[-1]])
+    points[:, 2] = np.maximum(points[:, 2] - points[parts - 1, 2] + 0.65, 0.4)
+    size = min(0.85, 6.6 / points[0, 2], 4.2 / (radius + 1))
+    points *= size
+    head = points[0] + (0, -0.1, 0.6 * size + 0.8)
+    yaws = 0.5 * np.sin(angles[at[:parts]]) * np.minimum(np.arange(parts) / 3, 1)
+    return Skeleton(points[:parts], yaws, points[[parts, -1]], size, head, 1.0, (radius + 0.8) * size)
+
+
+def _spiral(parts: int) -> tuple[Array, Array, Array]:
+    """Radii, bearings and heights from the neck down, circling ever wider and falling ever more gently."""
+    step = 0.05
+    along = np.arange(0, 2 * (parts + 3) * SPACING, step)
+    opening = 1 - np.exp(-((along / 3.2) ** 2))
+    radii = opening * (0.6 + 0.62 * np.sqrt(along))
     # A short coil is a steep corkscrew, all of which can be seen; a long one is packed like a spring.
-    pitch = 3.1 + 50 / parts
+    pitch = 3.1 + 44 / parts
     falls = 1 - opening + opening * pitch / np.hypot(math.tau * radii, pitch)
-    falls[(parts - 1) * fine :] = 0.06
     around = np.sqrt(np.maximum(1 - falls**2 - np.gradient(radii, step) ** 2, 0.1))
-    angles = np.cumsum(around * step / np.maximum(radii, 0.8))
-    # The last parts come round the front.
-    angles += 0.45 - angles[(parts - 1) * fine]
-    points = np.stack([radii * np.sin(angles), -radii * np.cos(angles), -np.cumsum(falls) * step], axis=1)
-    points[:, 2] += 0.5 - points[-1, 2]
-    size = min(0.85, 6.6 / points[0, 2], 4.2 / (radii[-1] + 1))
-    points = points[::fine] * size
-    head_size = 1.0
-    head = points[0] + (0, -0.1, 0.6 * size + 0.8 * head_size)
-    yaws = 0.6 * np.sin(angles[::fine][:parts]) * opening[::fine][:parts]
-    return Skeleton(points[:parts], yaws, points[parts:], size, head, head_size, (radii[-1] + 0.8) * size)
+    return radii, np.cumsum(around * step / np.maximum(radii, 0.8)), -np.cumsum(falls) * step

@@ -60,15 +60,19 @@ def set_stage(scene: Scene, palette: Array) -> Stage:
 
 @lru_cache(maxsize=8)
 def _arena(creatures: int, tallest: float) -> Stage:
-    duel = creatures <= 2
-    radius = (1.2 + 0.48 * tallest) * (creatures == 2) if duel else 3.6 + 1.4 * creatures
-    angles = math.pi - np.arange(creatures) * math.tau / max(creatures, 1) + (0 if duel else 0.3)
-    places = np.stack([np.cos(angles), np.sin(angles) * 0.85, 0 * angles], axis=1) * radius
-    rim = max(radius, 3) + 5.2
-    if duel:
-        wide = Camera(0, 0, tallest / 2 + 0.1, 0, 0.23, radius + 4.3, 0.58 * tallest + 1.3)
+    if creatures <= 2:
+        reach = (1.2 + 0.48 * tallest) * (creatures == 2)
+        places = np.linspace(-reach, reach, creatures)[:, None] * (1, 0, 0)
+        wide = Camera(0, 0, tallest / 2 + 0.1, 0, 0.23, reach + 4.3, 0.58 * tallest + 1.3)
     else:
-        wide = Camera(0, 0, tallest / 2 - 0.6, 0, 0.46, radius + 4.5, 0.4 * radius + 0.5 * tallest + 2.2)
+        # By turns at the back and the front of a ring, each with a strip of the picture to itself.
+        reach, depth, across = 2.2 * creatures - 0.6, 2 + 0.7 * creatures, np.linspace(-1, 1, creatures)
+        back = (
+            depth * (-1) ** np.arange(creatures) * np.sqrt(1 - 0.8 * across**2) * (1 if creatures > 3 else -1)
+        )
+        places = np.stack([across * reach, back, 0 * back], axis=1)
+        wide = Camera(0, 0, tallest / 2 + 0.2, 0, 0.4, reach + 4.3, 0.42 * depth + 0.52 * tallest + 1.8)
+    rim = max(reach, 3) + 5.2
     # Pylons stand round the back only, where they hide nobody.
     bearings = np.linspace(0.16, math.pi - 0.16, 8)
     feet = np.stack([np.cos(bearings), np.sin(bearings), 0 * bearings], axis=1) * (rim + 1.1)

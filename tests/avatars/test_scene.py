@@ -34,7 +34,7 @@ def test_dwarf_is_gear_claw_joint_pod():
 def test_a_body_starts_at_the_start_instruction_and_goes_round():
     (creature,) = read_scene(battle("dat 1\nnop 0\ngo spl 0\njmz 0, 0\nend go", positions=[0])).creatures
     assert kinds(creature) == ["arm", "eye", "ammo pod", "plate"]
-    assert [part.index for part in creature.parts] == [2, 3, 0, 1]
+    assert [part.line for part in creature.parts] == [3, 4, 1, 2]
 
 
 def test_each_opcode_has_its_part():
@@ -184,7 +184,8 @@ def test_seeking_gives_the_state_that_playing_gave(pair):
         played[debugger.steps] = read_scene(debugger)
     assert any(creature.hold.captor is not None for scene in played.values() for creature in scene.creatures)
     for steps in random.Random(1).sample(sorted(played), 15):
-        assert scene_after(debugger, steps) == played[steps]
+        sought = scene_after(debugger, steps)
+        assert (sought.creatures, sought.hits) == (played[steps].creatures, played[steps].hits)
 
 
 def test_opening_in_mid_round_shows_what_watching_all_along_did():

@@ -25,11 +25,11 @@ COLOURS = [(0.34, 0.71, 0.91), (0.94, 0.66, 0.19)]
 STEPS_A_FRAME = 16
 WARM_UP_FRAMES = 30
 # Every kind of part, all of them run, and some that chip the enemy at 4000.
-LINES = ("mov.i 0, 0", "add.ab #0, 0", "jmp 1", "sne 0, 0", "nop <4000, 0", "mov.i 2, 2", "spl 2\ndat 0")
+LINES = ("mov.b 0, 0", "add.ab #0, 0", "jmp 1", "sne 0, 0", "nop <4000, 0", "mov.b 2, 2", "spl 2\ndat 0")
 
 
 def long_warrior(seed):
-    chance, lines = random.Random(seed), []
+    chance, lines = random.Random(seed), ["spl 0"]
     while len(lines) < 97:
         lines += chance.choice(LINES).splitlines()
     lines += ["nop 0"] * (99 - len(lines))

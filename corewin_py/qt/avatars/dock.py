@@ -140,7 +140,7 @@ class AvatarsDock(Dock):
         self._cursor.show_address.emit(part.cell.address)
 
     def _show_source(self, creature: Creature, part: Part) -> None:
-        self._cursor.show_source.emit(creature.number, creature.warrior.lines[part.index])
+        self._cursor.show_source.emit(creature.number, part.line)
 
     def _go_to_damage(self, creature: Creature, part: Part) -> None:
         self._cursor.select(part.cell.address)

@@ -1,12 +1,28 @@
 """The flat view: a frame as a cartoon, painted without OpenGL."""
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QWidget
 
 from corewin_py.avatars.camera import Camera, Lens
-from corewin_py.avatars.frame import BLOT, COLOUR, PLACE, RADIUS, STRENGTH, Array, Blot, Cloud, Ground, Pieces
+from corewin_py.avatars.frame import (
+    BLOT,
+    COLOUR,
+    PLACE,
+    RADIUS,
+    STRENGTH,
+    Array,
+    Blot,
+    Cloud,
+    Frame,
+    Ground,
+    Pieces,
+)
+from corewin_py.avatars.solids import Colour
 from corewin_py.qt.avatars.overlay import Picture, paint_overlay
 from corewin_py.qt.avatars.scenery import NIGHT, ground_image, sky
 from corewin_py.qt.avatars.sprites import blot_sprite, sprite
@@ -14,7 +30,6 @@ from corewin_py.qt.avatars.sprites import blot_sprite, sprite
 # Colours, glows, turns and sizes are rounded to a few steps, so that sprites are painted once and reused.
 _COLOUR_STEPS = 24
 _TURN_STEP = 0.18
-_Mode = QPainter.CompositionMode
 
 
 class FlatView(QWidget):
@@ -42,13 +57,13 @@ class FlatView(QWidget):
             self._paint_sky(painter)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             self._paint_ground(painter, frame.ground, lens)
-            _paint_blots(
-                painter, frame.marks, lens, squash=float(lens.basis[1, :2] @ lens.basis[1, :2]) ** 0.5
-            )
+            _paint_blots(painter, frame.marks, lens, squash=math.sin(lens.camera.elevation))
             if frame.cloud is not None:
                 _paint_cloud(painter, frame.cloud, lens)
+            behind = _behind_a_body(frame, lens)
+            _paint_blots(painter, frame.lights[behind], lens)
             _paint_pieces(painter, frame.pieces, lens)
-            _paint_blots(painter, frame.lights, lens)
+            _paint_blots(painter, frame.lights[~behind], lens)
             paint_overlay(painter, self._picture, lens)
 
     def _paint_sky(self, painter: QPainter) -> None:
@@ -69,25 +84,36 @@ class FlatView(QWidget):
         painter.resetTransform()
 
 
-def _rounded(colours: Array) -> list[list[float]]:
-    rounded: list[list[float]] = (np.round(colours * _COLOUR_STEPS) / _COLOUR_STEPS).tolist()
-    return rounded
+def _behind_a_body(frame: Frame, lens: Lens) -> NDArray[np.bool_]:
+    """Which lights are well beyond the creature that is nearest to them, seen from above."""
+    if not frame.labels:
+        return np.zeros(len(frame.lights), dtype=bool)
+    offsets = frame.lights[:, None, :2] - np.array([place[:2] for _, place in frame.labels])
+    nearest = offsets[np.arange(len(offsets)), (offsets**2).sum(axis=2).argmin(axis=1)]
+    return np.asarray(nearest @ lens.basis[2, :2] > frame.lights[:, RADIUS])
+
+
+def _rounded(colours: Array) -> list[Colour]:
+    return list(map(tuple, (np.round(colours * _COLOUR_STEPS) / _COLOUR_STEPS).tolist()))
 
 
 def _paint_blots(painter: QPainter, rows: Array, lens: Lens, squash: float = 1.0) -> None:
-    pixels, _, scales = lens.project(rows[:, PLACE])
-    radii = (rows[:, RADIUS] * scales)[:, None] * (1, squash)
-    boxes = np.concatenate([pixels - radii, 2 * radii], axis=1).tolist()
-    for box, colour, strength, blot in zip(
-        boxes, _rounded(rows[:, COLOUR]), rows[:, STRENGTH].tolist(), rows[:, BLOT].tolist(), strict=True
-    ):
-        painter.setOpacity(strength)
-        painter.setCompositionMode(
-            _Mode.CompositionMode_SourceOver if blot == Blot.SHADOW else _Mode.CompositionMode_Plus
-        )
-        painter.drawImage(QRectF(*box), blot_sprite(Blot(int(blot)), tuple(colour), box[2] < 40))
-    painter.setOpacity(1)
-    painter.setCompositionMode(_Mode.CompositionMode_SourceOver)
+    for blot in Blot:
+        some = rows[rows[:, BLOT] == blot]
+        if not len(some):
+            continue
+        pixels, _, scales = lens.project(some[:, PLACE])
+        radii = (some[:, RADIUS] * scales)[:, None] * (1, squash)
+        boxes = np.concatenate([pixels - radii, 2 * radii], axis=1).tolist()
+        painter.save()
+        if blot is not Blot.SHADOW:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Plus)
+        for box, colour, strength in zip(
+            boxes, _rounded(some[:, COLOUR]), some[:, STRENGTH].tolist(), strict=True
+        ):
+            painter.setOpacity(strength)
+            painter.drawImage(QRectF(*box), blot_sprite(blot, colour, box[2] < 40))
+        painter.restore()
 
 
 def _paint_cloud(painter: QPainter, cloud: Cloud, lens: Lens) -> None:
@@ -122,7 +148,7 @@ def _paint_pieces(painter: QPainter, pieces: Pieces, lens: Lens) -> None:
     colours = _rounded(pieces.colours)
     order = np.argsort(lifts * sizes - depths - stretches * np.maximum(seen[:, 2, 2], 0), kind="stable")
     for at in order[wanted[order] > 0.3].tolist():
-        image, corner = sprite(pieces.forms[at], tuple(colours[at]), *looks[at])
+        image, corner = sprite(pieces.forms[at], colours[at], *looks[at])
         painter.setTransform(QTransform(*transforms[at]))
         painter.drawImage(corner, image)
     painter.resetTransform()

@@ -142,4 +142,4 @@ def blot_layers(blot: Blot) -> Array:
         layers = [0.42 * inside**0.9 + 0.55 * band(0.8, 0.022) + 0.14 * band(0.8, 0.09), none, none]
     else:
         layers = [none, none, inside**2 * (3 - 2 * inside)]
-    return np.clip(np.stack(layers, axis=-1), 0, 1)
+    return np.asarray(np.clip(np.stack(layers, axis=-1), 0, 1))

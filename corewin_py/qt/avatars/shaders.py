@@ -28,12 +28,12 @@ LIT = _program(
     """
     void main() {
         vec3 normal = normalize(v_normal);
-        float key = smoothstep(-0.25, 0.95, dot(normal, vec3(-0.45, 0.66, -0.6)));
-        vec3 lit = v_colour * mix(vec3(0.27, 0.26, 0.42), vec3(1.08, 1.04, 0.98), key);
+        float key = smoothstep(-0.25, 0.95, dot(normal, vec3(-0.36, 0.6, -0.71)));
+        vec3 lit = v_colour * mix(vec3(0.3, 0.29, 0.45), vec3(1.08, 1.04, 0.98), key);
         float edge = 1.0 - abs(normal.z);
         edge *= edge;
         lit += edge * max(0.25 + 0.75 * normal.x, 0.0) * (vec3(0.2, 0.27, 0.55) + 0.3 * v_colour);
-        float gloss = smoothstep(0.95, 1.0, dot(normal, vec3(-0.25, 0.37, -0.895)));
+        float gloss = smoothstep(0.95, 1.0, dot(normal, vec3(-0.27, 0.42, -0.866)));
         lit += 0.3 * gloss * gloss;
         lit = mix(lit, 0.75 * v_colour + 0.3 + 0.5 * edge, 0.55 * v_shine.x);
         gl_FragColor = vec4(mix(lit, v_colour, v_shine.y), 1.0);

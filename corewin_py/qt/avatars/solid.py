@@ -15,7 +15,7 @@ from PySide6.QtOpenGL import QOpenGLBuffer, QOpenGLFramebufferObject, QOpenGLFra
 from corewin_py.avatars.camera import Camera, Lens
 from corewin_py.avatars.frame import BLOT, COLOUR, PLACE, RADIUS, STRENGTH, Array, Blot, Cloud, Frame, Ground
 from corewin_py.qt.avatars import shaders
-from corewin_py.qt.avatars.meshes import merged
+from corewin_py.qt.avatars.meshes import Mesh, merged
 from corewin_py.qt.avatars.overlay import Picture, paint_overlay
 from corewin_py.qt.avatars.scenery import NIGHT, blot_layers, ground_image, image_of, sky
 
@@ -50,8 +50,9 @@ class SolidView(GLViewWidget):  # type: ignore[misc]
             super().paintGL()
             return
         lens = self.lens(self._picture.camera)
-        self._stage.showing = self._picture.frame, lens
-        if self._picture.at_rest or not self._on_software():
+        fine = self._picture.at_rest or not self._on_software()
+        self._stage.showing = self._picture.frame, lens, 4 if fine else 1
+        if fine:
             self._paint_smoothly()
         else:
             super().paintGL()
@@ -59,7 +60,7 @@ class SolidView(GLViewWidget):  # type: ignore[misc]
             paint_overlay(painter, self._picture, lens)
 
     def _on_software(self) -> bool:
-        """There, smoothing the edges would halve the frame rate."""
+        """There, smooth edges and finer meshes would halve the frame rate."""
         return any(
             name in GL.glGetString(GL.GL_RENDERER) for name in (b"llvmpipe", b"oftware", b"Basic Render")
         )
@@ -86,7 +87,7 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self.showing: tuple[Frame, Lens] | None = None
+        self.showing: tuple[Frame, Lens, int] | None = None  # and how fine its meshes are
         self._vertices = QOpenGLBuffer(QOpenGLBuffer.Type.VertexBuffer)
         self._triangles = QOpenGLBuffer(QOpenGLBuffer.Type.IndexBuffer)
         self._textures: dict[str, tuple[int, object]] = {}
@@ -94,7 +95,7 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
     def paint(self) -> None:
         if self.showing is None:
             return
-        frame, lens = self.showing
+        frame, lens, fineness = self.showing
         matrix = lens.matrix()
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_BLEND)
@@ -103,7 +104,7 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         self._paint_ground(frame.ground, matrix)
         self._paint_blots(frame.marks, _LEVEL, matrix)
-        self._paint_pieces(frame, lens, matrix)
+        self._paint_mesh(merged(frame.pieces, lens.scale * fineness), lens, matrix)
         GL.glDepthMask(False)
         if frame.cloud is not None:
             self._paint_cloud(frame.cloud, lens, matrix)
@@ -141,7 +142,7 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
         colours = cloud.palette[cloud.shades] * (1, 1, 1, 0.7)
         self._draw_quads(shaders.CELLS, matrix, corners, _SPOTS, colours[:, None])
 
-    def _paint_pieces(self, frame: Frame, lens: Lens, matrix: Array) -> None:
+    def _paint_mesh(self, mesh: Mesh, lens: Lens, matrix: Array) -> None:
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glEnable(GL.GL_CULL_FACE)
         GL.glDisable(GL.GL_BLEND)
@@ -149,7 +150,7 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
             GL.glUniformMatrix3fv(
                 shaders.LIT.uniform("u_basis"), 1, False, lens.basis.T.astype(np.float32, "C")
             )
-        self._draw(shaders.LIT, matrix, _MESH_LAYOUT, *merged(frame.pieces, lens.scale))
+        self._draw(shaders.LIT, matrix, _MESH_LAYOUT, *mesh)
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glEnable(GL.GL_BLEND)
 
@@ -181,7 +182,7 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
         for buffer, data in ((self._vertices, vertices), (self._triangles, triangles)):
             buffer.create()
             buffer.bind()
-            buffer.allocate(data.data.cast("B"), data.nbytes)
+            buffer.allocate(data.tobytes(), data.nbytes)
         with program:
             GL.glUniformMatrix4fv(program.uniform("u_matrix"), 1, False, matrix.T.astype(np.float32, "C"))
             stride, offset, used = 4 * vertices.shape[-1], 0, []

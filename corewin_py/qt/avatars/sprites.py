@@ -74,10 +74,10 @@ def _paint(painter: QPainter, solid: Solid, path: QPainterPath, colour: QColor) 
 
 @lru_cache(maxsize=256)
 def _paths(form: Form, turn: float) -> list[QPainterPath]:
-    if form.stretches:  # Round ends would be stretched too.
-        shaft = QPainterPath()
-        shaft.addRect(-_FINE, -_FINE, 2 * _FINE, _FINE)
-        return [shaft]
+    shaft = form.solids[0]
+    if form.stretches and isinstance(shaft, Tube):  # Its round ends would be stretched too.
+        start, end = shaft.radii
+        return [_path(Slab(((-start, 0), (start, 0), (end, 1), (-end, 1)), 0, 0, shaft.paint), 0)]
     return [_path(solid, turn) for solid in form.solids]
 
 
