@@ -107,12 +107,17 @@ class Machine:
         return tuple(index for index, queue in enumerate(self.queues) if queue)
 
     @property
-    def over(self):
-        return self.budget <= 0 or len(self.survivors) < min(2, len(self.queues))
+    def decided(self):
+        return len(self.survivors) < min(2, len(self.queues))
+
+    @property
+    def length(self):
+        """In cycles. A draw counts in full, though deaths may have rounded its budget down."""
+        return self.cycles if self.decided else self.rules.max_cycles
 
     def run(self, steps=float("inf")):
         goal = self.steps + steps
-        while self.steps < goal and not self.over:
+        while self.steps < goal and self.budget > 0 and not self.decided:
             self.step()
 
     def step(self):
@@ -147,6 +152,12 @@ class Machine:
         folded = offset % limit
         return (folded - limit if folded > limit // 2 else folded) % self.size
 
+    def follow(self, offset, pointer, limit):
+        if limit is not None and self.rules.limit_style == "pmars":
+            # The sum is not reduced first, which shows only if the limit does not divide the core.
+            return self.fold(offset + pointer, limit)
+        return self.fold(self.space.add(offset, pointer), limit)
+
     def evaluate(self, here, mode, number, written):
         """One operand, with its side effects. `written` says that the opcode stores through it."""
         if mode == "#":
@@ -162,8 +173,7 @@ class Machine:
             if mode in "<{":
                 self.bump(pointer_at, field, -1)
             pointer = getattr(self.cell(pointer_at), field)
-            read = self.fold(self.space.add(read, pointer), read_limit)
-            write = self.fold(self.space.add(write, pointer), write_limit)
+            read, write = self.follow(read, pointer, read_limit), self.follow(write, pointer, write_limit)
         if written and self.rules.limit_style == "corewin":
             read = write
         address = self.space.add(here, read)
