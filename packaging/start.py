@@ -4,6 +4,8 @@ python3 packaging/start.py [ARGUMENT...]        as `corewin [ARGUMENT...]`
 python3 packaging/start.py test [ARGUMENT...]   as `pytest [ARGUMENT...]`
 """
 
+from __future__ import annotations
+
 import os
 import shutil
 import subprocess
@@ -25,6 +27,17 @@ def python_in(venv: Path) -> Path:
     return venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def make_venv(venv: Path) -> None:
+    if not find_spec("ensurepip"):
+        system_libraries.provide({"Python's venv module": f"python3.{sys.version_info.minor}-venv"})
+    subprocess.check_call([sys.executable, "-m", "venv", "--clear", venv])
+
+
+def pip_install(python: Path, *arguments: str) -> None:
+    pip = [python, "-m", "pip", "install", "--disable-pip-version-check", "--constraint", CONSTRAINTS]
+    subprocess.check_call([*pip, *arguments], cwd=ROOT)
+
+
 def set_up(extras: str) -> Path:
     """Bring .venv up to date, with these extras (`dev,cluster`), and return its Python."""
     python = python_in(VENV)
@@ -35,11 +48,8 @@ def set_up(extras: str) -> Path:
         return python
     print(f"Setting up {VENV}. The first time takes a few minutes.", flush=True)
     if not (python.exists() and any(VENV.glob("installed-*"))):
-        if not find_spec("ensurepip"):
-            system_libraries.provide({"Python's venv module": f"python3.{sys.version_info.minor}-venv"})
-        subprocess.check_call([sys.executable, "-m", "venv", "--clear", VENV])
-    pip = [python, "-m", "pip", "install", "--disable-pip-version-check", "--constraint", CONSTRAINTS]
-    subprocess.check_call([*pip, "--editable", f".[{extras}]" if extras else "."], cwd=ROOT)
+        make_venv(VENV)
+    pip_install(python, "--editable", f".[{extras}]" if extras else ".")
     stamp.write_bytes(wanted)
     return python
 
