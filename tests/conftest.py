@@ -1,9 +1,11 @@
 """What every test gets: repeatable Hypothesis runs, a Qt platform, and a home that is not the user's."""
 
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from platformdirs import user_cache_path
 from PySide6.QtCore import QCoreApplication, QSettings, Qt
 
 # No deadline: the first example may have to wait for the kernel to compile.
@@ -28,6 +30,17 @@ USER_FOLDERS = {
     "WIN_PD_OVERRIDE_APPDATA": "roaming",
     "WIN_PD_OVERRIDE_LOCAL_APPDATA": "local",
 }
+KERNEL_CACHE = user_cache_path("corewin-py", appauthor=False)
+
+
+def keep_kernel_cache():
+    """On Windows the cache lies among the local data, and has just moved with it."""
+    import _winapi
+
+    moved = user_cache_path("corewin-py", appauthor=False)
+    KERNEL_CACHE.mkdir(parents=True, exist_ok=True)
+    moved.parent.mkdir(parents=True)
+    _winapi.CreateJunction(str(KERNEL_CACHE), str(moved))
 
 
 def move_home(home, patch):
@@ -35,6 +48,8 @@ def move_home(home, patch):
         patch.setenv(variable, str(home / folder))
     for settings_format in (QSettings.Format.IniFormat, QSettings.Format.NativeFormat):
         QSettings.setPath(settings_format, QSettings.Scope.UserScope, str(home / "config"))
+    if sys.platform == "win32":
+        keep_kernel_cache()
 
 
 @pytest.fixture(scope="session", autouse=True)
