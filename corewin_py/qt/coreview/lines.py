@@ -105,9 +105,9 @@ def shorten(text: str, length: int) -> str:
 
 
 def operands_onwards(line: Line) -> str:
-    """The source without its label and opcode, which the row shows already."""
+    """The source without its label and opcode, which the row shows already, or its comment."""
     opcode = re.search(rf"\b{line.opcode[:3]}\b(\.\w+)? ", line.source, re.IGNORECASE)
-    return line.source[opcode.end() :] if opcode else line.source
+    return line.source[opcode.end() if opcode else 0 :].partition(";")[0].rstrip()
 
 
 def operand_tags(preview: Preview | None) -> dict[int, list[tuple[str, bool]]]:

@@ -18,7 +18,7 @@ from corewin_py.qt.coreview.lines import (
 )
 from corewin_py.qt.coreview.markers import Shape, foremost, shape_of
 from corewin_py.qt.coreview.page import Page
-from corewin_py.qt.map.inks import LIT
+from corewin_py.qt.map.inks import LIT, faint
 from corewin_py.qt.theme import Theme
 
 TAG_ROLES = {"A": "ok", "B": "accent"}
@@ -32,10 +32,6 @@ class Highlights:
 
     waiting: frozenset[int] = frozenset()
     halts: tuple[Halt, ...] = ()
-
-
-def faint(colour: QColor, strength: float) -> QColor:
-    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * strength))
 
 
 class RowPainter:

@@ -17,8 +17,9 @@ from corewin_py.debug.views import CellView
 from corewin_py.qt.coreview.lines import Columns, Line, Widths, lines_of
 from corewin_py.qt.coreview.markers import MarkerClicks
 from corewin_py.qt.coreview.page import Page
-from corewin_py.qt.coreview.painting import Highlights, RowPainter, faint
+from corewin_py.qt.coreview.painting import Highlights, RowPainter
 from corewin_py.qt.coreview.ring import Key, RingList
+from corewin_py.qt.map.inks import faint
 from corewin_py.qt.map.raster import Raster
 from corewin_py.qt.theme import Theme
 

@@ -89,6 +89,9 @@ class CoreViews(QObject):
         self._publish_ranges()
 
     def _publish_ranges(self) -> None:
+        # Docks also leave the screen as the window is destroyed, some after their neighbours' tables.
+        if self._session.closed:
+            return
         shown = [dock for dock in self.docks if dock.on_screen and dock.table.page]
         ranges = tuple(Viewed(dock.table.top, dock.table.rows, dock is self.last_used) for dock in shown)
         if ranges != self._ranges:

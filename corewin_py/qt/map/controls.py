@@ -77,6 +77,7 @@ class Controls(Strip):
         self.row_width = QSpinBox(prefix="Row width: ")
         self.row_width.setSpecialValueText("Row width: auto")
         self.row_width.setKeyboardTracking(False)
+        self.row_width.setFixedWidth(self.fontMetrics().horizontalAdvance("Row width: 00000") + 34)
         name_control(
             self.row_width, "Row width", "Cells in a row. At a multiple of a bomber's step, its bombs line up"
         )

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QStackedWidget, QToolTip
 
-from corewin_py.debug.views import Status
 from corewin_py.qt.actions import Actions
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
@@ -16,7 +15,7 @@ from corewin_py.qt.map.controls import Controls, stack
 from corewin_py.qt.map.inks import COLOUR_MODES, Inks, Look
 from corewin_py.qt.map.legend import Legend
 from corewin_py.qt.map.orbit import Sample, sample
-from corewin_py.qt.map.questions import Sighting, counted, describe, liveliest, sight
+from corewin_py.qt.map.questions import Sighting, describe, liveliest, sight
 from corewin_py.qt.map.raster import Raster
 from corewin_py.qt.plain import tooltip
 from corewin_py.qt.settings import Settings
@@ -82,7 +81,7 @@ class MapDock(Dock):
         )
         names = tuple(warrior.name for warrior in status.warriors)
         self.legend.explain(self._inks, names, glyphs=not self.controls.cloud)
-        self.controls.caption.setText(self._caption(answer, status))
+        self.controls.caption.setText(self._caption(answer))
         self._enable_zoom()
 
     def _add_view(self, view: Canvas | Cloud) -> None:
@@ -127,7 +126,7 @@ class MapDock(Dock):
         self.legend.setVisible(self._settings.get(LEGEND, True))
         self.refresh()
 
-    def _caption(self, answer: Sighting | Sample, status: Status) -> str:
+    def _caption(self, answer: Sighting | Sample) -> str:
         if isinstance(answer, Sample):
             plane = self.controls.slice
             if plane:
@@ -138,7 +137,7 @@ class MapDock(Dock):
             return f"{sheet.span:,} cells a block"
         if sheet.raster.shape:
             return " × ".join(str(length) for length in sheet.raster.shape[: 3 if sheet.head else 2])
-        return f"{counted(status.core_size, 'cell')}, {sheet.row:,} a row"
+        return f"{sheet.row:,} cells a row"
 
     def _enable_zoom(self) -> None:
         camera = self.canvas.camera

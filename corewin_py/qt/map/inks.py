@@ -82,6 +82,10 @@ def rgb(colour: QColor) -> Shares:
     return np.array([colour.red(), colour.green(), colour.blue()], np.float32)
 
 
+def faint(colour: QColor, strength: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * strength))
+
+
 class Inks:
     """The colours of one theme, look and number of warriors."""
 

@@ -42,6 +42,9 @@ class Entry(NamedTuple):
     kinds: tuple[int, ...]
 
 
+FIRST_MARK = Entry("next", (kind(NEXT, Glyph.SQUARE),))
+
+
 def entries(colour_by: str, names: tuple[str, ...], glyphs: bool) -> Iterator[Entry]:
     if colour_by == "heat":
         shades = range(0, SHADES, 4)
@@ -54,10 +57,11 @@ def entries(colour_by: str, names: tuple[str, ...], glyphs: bool) -> Iterator[En
             yield Entry(name, (kind(FIRST_WARRIOR + index, Glyph.SQUARE),))
         if glyphs:
             yield from (Entry(text, (kind(NOBODY, glyph),)) for text, glyph in EVENTS)
-    yield Entry("next", (kind(NEXT, Glyph.SQUARE),))
-    yield Entry("process", (kind(NOBODY, Glyph.PROCESS),))
+    yield FIRST_MARK
+    if glyphs:
+        yield Entry("process", (kind(NOBODY, Glyph.PROCESS),))
     yield Entry(
-        "break", tuple(kind(UNTOUCHED, Glyph.BLANK, each) for each in (Outline.SQUARE, Outline.CIRCLE))
+        "breakpoint", tuple(kind(UNTOUCHED, Glyph.BLANK, each) for each in (Outline.SQUARE, Outline.CIRCLE))
     )
     yield Entry("tracked", (kind(UNTOUCHED, Glyph.BLANK, Outline.LIT),))
 
@@ -106,13 +110,20 @@ class Legend(QWidget):
                 painter.drawText(QRectF(left, top, self.width(), metrics.height()), entry.text)
 
     def _flow(self) -> Iterator[tuple[Entry, int, int]]:
-        """Each entry with its left edge and its line."""
+        """Each entry with its left edge and its line. If one line will not do, the marks start the second."""
         metrics = self.fontMetrics()
+        texts = [
+            metrics.elidedText(each.text, Qt.TextElideMode.ElideRight, MAX_NAME_WIDTH)
+            for each in self.entries
+        ]
+        widths = [
+            TILE * len(entry.kinds) + SPACE + metrics.horizontalAdvance(text)
+            for entry, text in zip(self.entries, texts, strict=True)
+        ]
+        wraps = MARGIN + sum(widths) + GAP * (len(widths) - 1) > self.width()
         x, line = MARGIN, 0
-        for text, kinds in self.entries:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, MAX_NAME_WIDTH)
-            width = TILE * len(kinds) + SPACE + metrics.horizontalAdvance(text)
-            if x > MARGIN and x + width > self.width():
+        for entry, text, width in zip(self.entries, texts, widths, strict=True):
+            if x > MARGIN and (x + width > self.width() or (wraps and entry is FIRST_MARK and not line)):
                 x, line = MARGIN, line + 1
-            yield Entry(text, kinds), x, line
+            yield Entry(text, entry.kinds), x, line
             x += width + GAP

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from corewin_py.debug.views import Marker, Status
 from corewin_py.qt.map.camera import HEADING, Frame
-from corewin_py.qt.map.inks import LIT
+from corewin_py.qt.map.inks import LIT, faint
 from corewin_py.qt.map.questions import Sighting, is_lettered
 from corewin_py.qt.map.raster import Numbers, Raster
 from corewin_py.qt.theme import Theme
@@ -56,8 +56,11 @@ class Overlay:
             self._ring_breakpoints()
         if selected is not None and selected < self._status.core_size:
             self._ring(selected, self._theme.colour("accent" if focused else "muted"), 1, 0.1)
-        for address in next_addresses(self._status)[:MAX_RINGS]:
-            self._ring(int(address), self._theme.colour("next"), 2, 0.3, thickness=2)
+        leaders = next_addresses(self._status)
+        for address in leaders if len(leaders) <= MAX_RINGS else ():
+            # A clearing round the ring parts it from a busy map.
+            self._ring(int(address), faint(self._theme.colour("core"), 0.6), 0, 0.3, width=5)
+            self._ring(int(address), self._theme.colour("next"), 2, 0.3, width=1.6)
 
     def _set_text(self, font: QFont, pixels: float, role: str) -> None:
         font = QFont(font)
@@ -114,18 +117,16 @@ class Overlay:
             for address in addresses.tolist() if len(addresses) <= MAX_RINGS else ():
                 self._ring(address, colour, 2, roundness)
 
-    def _ring(
-        self, address: int, colour: QColor, margin: float, roundness: float, thickness: int = 1
-    ) -> None:
+    def _ring(self, address: int, colour: QColor, margin: float, roundness: float, width: float = 1) -> None:
+        """`margin` and `width` are in logical pixels."""
         x, y = self._frame.pixel(address)
-        side = self._frame.pitch - (self._frame.pitch > 2)
-        grow = int(margin * self._frame.ratio) + self._line * thickness / 2
+        ratio, side = self._frame.ratio, self._frame.pitch - (self._frame.pitch > 2)
+        pen = round(width * ratio)
+        grow = int(margin * ratio) + pen / 2
         box = QRectF(x, y, side, side).adjusted(-grow, -grow, grow, grow)
-        radius = min(box.width(), 16 * self._frame.ratio) * roundness
-        # A rim of the ground's colour parts the ring from a busy map.
-        for ink, width in ((self._theme.colour("core"), thickness + 2), (colour, thickness)):
-            self._painter.setPen(QPen(ink, width * self._line))
-            self._painter.drawRoundedRect(box, radius, radius)
+        radius = min(box.width(), 16 * ratio) * roundness
+        self._painter.setPen(QPen(colour, pen))
+        self._painter.drawRoundedRect(box, radius, radius)
 
 
 def _stretches(frame: Frame, addresses: Numbers) -> Iterator[tuple[int, int, int]]:
