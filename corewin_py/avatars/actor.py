@@ -82,7 +82,7 @@ class Actor:
             self._goal if abs(apart).max() < 0.01 else self.place + apart * (1 - math.exp(-5 * seconds))
         )
 
-    def colour(self, palette: Array) -> Array:
+    def _colour(self, palette: Array) -> Array:
         own: Array = palette[self.creature.number]
         return own if self._guise is None else own + (palette[self._guise[0]] - own) * self._change
 
@@ -100,11 +100,9 @@ class Actor:
         return self._change > 0.5
 
     @property
-    def wearing(self) -> tuple[int, int]:
-        """The warrior whose body it shows, and how many instructions there are to each part drawn."""
-        if self._guise is not None and self.disguised:
-            return self._guise[0], stride(len(self._guise[1]))
-        return self.creature.number, self.stride
+    def wearing(self) -> int:
+        """The warrior whose body it shows."""
+        return self._guise[0] if self._guise is not None and self.disguised else self.creature.number
 
     def figure(self, clock: float, facing: float, gaze: float, palette: Array, still: bool) -> Figure:
         """The body as it is now. A converted one has the `parts` and `nodes` of its captor's shape."""
@@ -112,7 +110,7 @@ class Actor:
         lean = math.copysign(0.7, facing) * recoil
         clock = 0.0 if self.fall else clock + self.creature.number * 2.1
         motion = Motion(clock, facing, lean, gaze, self._cheer, self._glows, self._angles)
-        colour, mood = self.colour(palette), self._mood()
+        colour, mood = self._colour(palette), self._mood()
         figure = pose(rig(self.looks), head(self._crest, mood), motion, colour, palette)
         if self._guise is not None and self._change:
             looks = self._bodies()[1]

@@ -140,7 +140,7 @@ class Director:
 
     def _framing(self, wide: Camera, close_ups: list[Camera], clock: float) -> Camera:
         swaying = wide._replace(
-            azimuth=wide.azimuth + min(0.24, 3 / wide.across) * math.sin(clock * 0.31),
+            azimuth=wide.azimuth + min(0.24, 2.6 / wide.across) * math.sin(clock * 0.31),
             elevation=wide.elevation + 0.04 * math.sin(clock * 0.23),
         )
         if self._subject is None or not self._close_for:

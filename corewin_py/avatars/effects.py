@@ -68,7 +68,7 @@ def trace_lights(shot: Shot, start: Array, end: Array, colour: Array, size: floa
     )
 
 
-def orbit(lots: Array, clock: Array | float, radius: float, height: float) -> Array:
+def _orbit(lots: Array, clock: Array | float, radius: float, height: float) -> Array:
     """Points on tilted rings round a body whose feet are at the origin; each lot has its own ring."""
     angles = lots * GOLDEN * math.tau + clock * (0.9 + 0.7 * (lots * 0.7549 % 1))
     reach = radius + 0.3 + 0.8 * (lots * 0.5698 % 1)
@@ -79,11 +79,11 @@ def orbit(lots: Array, clock: Array | float, radius: float, height: float) -> Ar
 def spark_lights(colours: Array, clock: float, radius: float, height: float) -> Array:
     lots, lags = np.arange(len(colours), dtype=float), np.arange(1, 4)
     behind = np.tile(lags, len(lots))
-    tails = orbit(lots.repeat(len(lags)), clock - 0.045 * behind, radius, height)
+    tails = _orbit(lots.repeat(len(lags)), clock - 0.045 * behind, radius, height)
     return np.concatenate(
         [
             blots(Blot.HALO, tails, 0.24 - 0.04 * behind, colours.repeat(len(lags), 0), 1 - 0.2 * behind),
-            blots(Blot.SPARK, orbit(lots, clock, radius, height), 0.46, colours, 1),
+            blots(Blot.SPARK, _orbit(lots, clock, radius, height), 0.46, colours, 1),
         ]
     )
 

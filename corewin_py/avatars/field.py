@@ -53,7 +53,7 @@ class Grid:
     def extent(self) -> Array:
         """The field's width, depth and height on the stage. A floor has no height."""
         columns, rows, layers = self.sides
-        return np.array([columns, rows, layers * self.is_cloud], dtype=float) * self.pitch
+        return np.array([columns * self.pitch, rows * self.pitch, layers * self.pitch * self.is_cloud])
 
     def points(self, addresses: NDArray[np.int64]) -> NDArray[np.int64]:
         """Column, row and layer of each address. In a volume these are its vector, from 0 on each axis."""

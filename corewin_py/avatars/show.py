@@ -1,5 +1,6 @@
 """Scenes and wall time in, frames out. This is the only place that knows what time it is."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from corewin_py.avatars import effects
 from corewin_py.avatars.actor import Actor
+from corewin_py.avatars.body import Look, Part, kind_of
 from corewin_py.avatars.camera import Camera, Director
 from corewin_py.avatars.effects import Flight
 from corewin_py.avatars.frame import (
@@ -21,8 +23,9 @@ from corewin_py.avatars.frame import (
     blots,
 )
 from corewin_py.avatars.labels import caption, label
-from corewin_py.avatars.pose import Figure
-from corewin_py.avatars.scene import Scene, Shot
+from corewin_py.avatars.pose import GOLDEN, Figure
+from corewin_py.avatars.scene import Creature, Scene, Shot
+from corewin_py.avatars.skeleton import thinned
 from corewin_py.avatars.solids import Colour
 from corewin_py.avatars.stage import set_stage
 
@@ -111,6 +114,18 @@ class Show:
             handles=self._handles(cast),
         )
 
+    def part(self, number: int, place: int) -> tuple[Creature, Part] | None:
+        """The part behind a handle, and whose it is: a converted creature shows its captor's code."""
+        creatures = self.scene.creatures
+        owner = self._actors[number].wearing if number < len(creatures) else number
+        parts = thinned(creatures[owner].parts) if owner < len(creatures) else ()
+        if place >= len(parts):
+            return None
+        part = parts[place]
+        if owner != number:
+            part = part._replace(look=Look(kind_of(part.cell.loaded.opcode)))
+        return creatures[owner], part
+
     def _set(self, scene: Scene, colours: Sequence[Colour]) -> None:
         self.scene, self._palette = scene, np.array(colours).reshape(-1, 3)
         self._stage = set_stage(scene, self._palette)
@@ -173,7 +188,11 @@ class Show:
 
     def _marks(self, actor: Actor, figure: Figure) -> Array:
         pad = blots(
-            Blot.PAD, (0, 0, 0), max(actor.radius, 2.2) + 1, actor.colour(self._palette), 1 - 0.7 * actor.fall
+            Blot.PAD,
+            (0, 0, 0),
+            max(actor.radius, 2.2) + 1,
+            self._palette[actor.creature.number],
+            1 - 0.7 * actor.fall,
         )
         shadows = effects.shadows(figure.pieces.places[0], figure.nodes, figure.size)
         return self._moved(actor, np.concatenate([pad, shadows]))
@@ -201,30 +220,27 @@ class Show:
         ]
 
     def _ends(self, shot: Shot, figures: list[Figure]) -> tuple[Array, Array]:
-        """From the part that wrote, or else the head; to the part hit, or else among the victim's sparks."""
+        """From the part that wrote, or else the head; to the part hit, or else short of the body."""
         hit = shot.hit
         attacker, victim = self._actors[hit.attacker], self._actors[hit.victim]
         start = self._on_stage(attacker, _node(attacker, figures[hit.attacker], shot.source))
         if self.scene.field is not None:
             return start, self.scene.field.grid.place(hit.target)
         if shot.target is None:
-            return start, victim.place + effects.orbit(
-                np.array(hit.target % 89.0), 0, victim.radius, victim.height
+            side = math.copysign(victim.radius + 0.7, attacker.place[0] - victim.place[0])
+            return start, victim.place + np.array(
+                [side, 0, victim.height * (0.15 + 0.6 * (hit.target * GOLDEN % 1))]
             )
         return start, self._on_stage(victim, _node(victim, figures[hit.victim], shot.target))
 
     def _handles(self, cast: list[tuple[Actor, Figure]]) -> Handles:
-        """A converted creature shows its captor's code, so that is where its parts lead."""
         places, radii, parts = [np.empty((0, 3))], [np.empty(0)], [np.empty((0, 2), dtype=np.int64)]
-        for actor, figure in cast:
-            owner, stride = actor.wearing
-            shown = figure.parts >= 0
-            pieces, numbers = figure.pieces, figure.parts[shown]
+        for number, (actor, figure) in enumerate(cast):
+            pieces, shown = figure.pieces, figure.parts >= 0
             reach = np.array([form.middle for form in pieces.forms])[shown, None] * pieces.axes[shown, :, 0]
-            if owner < len(cast):
-                places.append(self._on_stage(actor, pieces.places[shown] + reach))
-                radii.append(np.full(len(numbers), 0.8 * figure.size * self._stage.size))
-                parts.append(np.stack([np.full(len(numbers), owner), numbers * stride], axis=1))
+            places.append(self._on_stage(actor, pieces.places[shown] + reach))
+            radii.append(np.full(len(reach), 0.8 * figure.size * self._stage.size))
+            parts.append(np.stack([np.full(len(reach), number), figure.parts[shown]], axis=1))
         return Handles(np.concatenate(places), np.concatenate(radii), np.concatenate(parts))
 
 

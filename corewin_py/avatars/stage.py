@@ -66,12 +66,10 @@ def _arena(creatures: int, tallest: float) -> Stage:
         wide = Camera(0, 0, tallest / 2 + 0.1, 0, 0.23, reach + 4.3, 0.58 * tallest + 1.3)
     else:
         # By turns at the back and the front of a ring, each with a strip of the picture to itself.
-        reach, depth, across = 2.2 * creatures - 0.6, 2 + 0.7 * creatures, np.linspace(-1, 1, creatures)
-        back = (
-            depth * (-1) ** np.arange(creatures) * np.sqrt(1 - 0.8 * across**2) * (1 if creatures > 3 else -1)
-        )
+        reach, depth, across = 2.3 * creatures - 0.4, 2 + 0.6 * creatures, np.linspace(-1, 1, creatures)
+        back = depth * (-1) ** np.arange(creatures) * (1 - 0.8 * across**2) * (1 if creatures > 3 else -1)
         places = np.stack([across * reach, back, 0 * back], axis=1)
-        wide = Camera(0, 0, tallest / 2 + 0.2, 0, 0.4, reach + 4.3, 0.42 * depth + 0.52 * tallest + 1.8)
+        wide = Camera(0, 0, tallest / 2 + 0.2, 0, 0.4, reach + 3.8, 0.42 * depth + 0.52 * tallest + 1.8)
     rim = max(reach, 3) + 5.2
     # Pylons stand round the back only, where they hide nobody.
     bearings = np.linspace(0.16, math.pi - 0.16, 8)
@@ -87,18 +85,18 @@ def _battlefield(field: Field, stands: list[int], palette: Array) -> Stage:
     width, depth, height = grid.extent
     places = grid.places(np.array(stands, dtype=np.int64))
     elevation = 0.4 if grid.is_cloud else 0.58
-    above = (depth * math.sin(elevation) + (height + 4.5) * math.cos(elevation)) / 2 + 2.6
-    wide = Camera(0, 0, height / 2 + 1.8, 0, elevation, max(width, depth) / 2 + 4, above)
+    above = (depth * math.sin(elevation) + (height + 6.2) * math.cos(elevation)) / 2 + 1.9
+    wide = Camera(0, 0, height / 2 + 3.1, 0, elevation, max(width, depth) / 2 + 4, above)
     colours, shades = _cell_colours(field, palette)
     if not grid.is_cloud:
         ground = Ground(width, depth, _tiles(field, colours, shades))
-        return Stage(places, 0.56, wide, ground, _edges(width, depth, height), NO_BLOTS)
+        return Stage(places, 0.68, wide, ground, _edges(width, depth, height), NO_BLOTS)
     touched = shades >= 0
     size = grid.pitch * grid.sides[0] / field.counts[0] * 0.3
     cloud = Cloud(grid.places(field.addresses[touched]), shades[touched], colours, min(size, 0.5))
     floor = np.full((field.counts[1], field.counts[0], 3), np.multiply(_EMPTY_TILE, 190), dtype=np.uint8)
     return Stage(
-        places, 0.62, wide, Ground(width, depth, floor), _edges(width, depth, height), NO_BLOTS, cloud
+        places, 0.68, wide, Ground(width, depth, floor), _edges(width, depth, height), NO_BLOTS, cloud
     )
 
 

@@ -135,6 +135,8 @@ def test_a_converted_creature_slides_into_its_captors_shape_and_colour():
     legs = frame.pieces.colours[[form is LEG for form in frame.pieces.forms]]
     assert legs == pytest.approx(np.tile(COLOURS[0], (4, 1)))
     assert frame.labels[1][0].state.startswith("converted → Imp")
+    assert set(map(tuple, frame.handles.parts.tolist())) == {(0, 0), (1, 0)}
+    assert show.part(1, 0) == show.part(0, 0)
 
 
 def test_the_camera_pushes_in_when_a_process_dies():
@@ -194,9 +196,11 @@ def test_the_matrix_for_opengl_projects_as_the_lens_does():
 def test_a_very_long_body_is_thinned_but_counted_whole():
     rules = Rules(max_length=1000)
     debugger = battle("nop <1001, 0\njmp 0", "jmp 0\nfor 999\nnop 1\nrof", positions=(0, 1000), rules=rules)
-    frame = rest(start(debugger, 2))
+    show = start(debugger, 2)
+    frame = rest(show)
     assert (frame.handles.parts[:, 0] == 1).sum() <= MOST_PARTS
     assert frame.labels[1][0].health == 0.999
+    assert show.part(1, MOST_PARTS - 1)[1].cell.address == 1996
 
 
 @pytest.mark.parametrize("with_field", [False, True])

@@ -17,6 +17,7 @@ from corewin_py.qt.breakpoints.commands import Target, toggle
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.engine import Engine, Query, Snapshot
+from corewin_py.qt.layout import Docks
 from corewin_py.qt.notices import Notices
 from corewin_py.qt.opengl import has_opengl
 from corewin_py.qt.settings import Settings
@@ -34,10 +35,12 @@ class AvatarsDock(Dock):
         theme: Theme,
         settings: Settings,
         notices: Notices,
+        docks: Docks,
         pairings: QMenu,
     ) -> None:
         super().__init__("avatars", "Avatars", engine)
         self._cursor, self._theme, self._settings, self._notices = cursor, theme, settings, notices
+        self._docks = docks
         self.theatre, self.legend, self.bar = Theatre(), Legend(), QToolBar()
         self.bar.setIconSize(QSize(16, 16))
         self.bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -50,6 +53,8 @@ class AvatarsDock(Dock):
             "still", "Still", "motion-pause-outline", "Reduced motion: still the camera"
         )
         self.show_legend = self._add_switch("legend", "Legend", "help-box-outline", "What the shapes mean")
+        self.fill = self.bar.addAction(theme.icon("mdi6.arrow-expand"), "Fill", lambda: docks.fill(self))
+        self.fill.setToolTip("Fill the window, or go back")
         self._lay_out()
         self.solid.triggered.connect(self.theatre.use_solid)
         self.map_mode.toggled.connect(self.refresh)
@@ -135,11 +140,18 @@ class AvatarsDock(Dock):
     def _click(self, creature: Creature, part: Part) -> None:
         (self._go_to_damage if part.look.damage else self._open_cell)(creature, part)
 
+    def _make_room(self) -> None:
+        """Bring back the other docks, one of which is about to show something."""
+        if self._docks.filled is self:
+            self._docks.fill(self)
+
     def _open_cell(self, creature: Creature, part: Part) -> None:
+        self._make_room()
         self._cursor.select(part.cell.address)
         self._cursor.show_address.emit(part.cell.address)
 
     def _show_source(self, creature: Creature, part: Part) -> None:
+        self._make_room()
         self._cursor.show_source.emit(creature.number, part.line)
 
     def _go_to_damage(self, creature: Creature, part: Part) -> None:

@@ -11,14 +11,11 @@ from corewin_py.redcode import bundled_paths
 
 def install(session: Session) -> None:
     menu = session.actions.menu("pairings")
-    dock = AvatarsDock(session.engine, session.cursor, session.theme, session.settings, session.notices, menu)
+    pieces = session.engine, session.cursor, session.theme, session.settings, session.notices, session.docks
+    dock = AvatarsDock(*pieces, menu)
     session.docks.add(dock, "map", shown=False)
     session.actions.bind("show_avatars", dock.reveal)
     session.on_close(dock.theatre.end)
-    fill = dock.bar.addAction(
-        session.theme.icon("mdi6.arrow-expand"), "Fill", lambda: session.docks.fill(dock)
-    )
-    fill.setToolTip("Fill the window, or go back")
     menu.setToolTipsVisible(True)
     for pairing in PAIRINGS:
         menu.addAction(pairing.title, partial(_start, session, dock, pairing)).setToolTip(pairing.story)

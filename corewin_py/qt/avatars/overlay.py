@@ -47,6 +47,9 @@ def paint_overlay(painter: QPainter, picture: Picture, lens: Lens) -> None:
                 min(max(x - box.width() / 2, 2), lens.width - box.width() - 2), max(y - box.height() - 2, 2)
             )
             taken.append(_clear_of(box, taken))
+            if taken[-1].top() < box.top():
+                painter.setPen(QColor.fromRgbF(*label.colour))
+                painter.drawLine(QPointF(x, taken[-1].bottom()), QPointF(x, y))
             painter.drawImage(taken[-1].topLeft().toPoint(), image)
 
 

@@ -35,7 +35,7 @@ LIT = _program(
         lit += edge * max(0.25 + 0.75 * normal.x, 0.0) * (vec3(0.2, 0.27, 0.55) + 0.3 * v_colour);
         float gloss = smoothstep(0.95, 1.0, dot(normal, vec3(-0.27, 0.42, -0.866)));
         lit += 0.3 * gloss * gloss;
-        lit = mix(lit, 0.75 * v_colour + 0.3 + 0.5 * edge, 0.55 * v_shine.x);
+        lit += v_shine.x * max(1.0 - lit, 0.0) * (0.06 + 0.3 * v_colour + 0.8 * edge);
         gl_FragColor = vec4(mix(lit, v_colour, v_shine.y), 1.0);
     }
     """,

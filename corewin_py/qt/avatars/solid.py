@@ -76,7 +76,8 @@ class SolidView(GLViewWidget):  # type: ignore[misc]
             layout.setAttachment(QOpenGLFramebufferObject.Attachment.Depth)
             self._smooth = QOpenGLFramebufferObject(size, layout)
         self._smooth.bind()
-        GL.glEnable(GL.GL_MULTISAMPLE)
+        if not self.context().isOpenGLES():  # There it is always on; elsewhere QPainter turns it off.
+            GL.glEnable(GL.GL_MULTISAMPLE)
         super().paintGL()
         QOpenGLFramebufferObject.blitFramebuffer(None, self._smooth)  # type: ignore[call-overload]
         self._smooth.release()

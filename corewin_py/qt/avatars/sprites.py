@@ -17,7 +17,7 @@ _FINE = 100
 _OUTLINE = 0.055 * _FINE
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=640)
 def sprite(form: Form, colour: Colour, glow: float, turn: float, scale: float) -> tuple[QImage, QPointF]:
     """A form at `scale` pixels to a unit, turned to the right, and where its corner is from its origin."""
     paths = _paths(form, turn)

@@ -193,14 +193,7 @@ class Theatre(QStackedWidget):
         return None if found is None else tuple(handles.parts[found].tolist())
 
     def _find(self, pointed: tuple[int, int] | None) -> tuple[Creature, Part] | None:
-        """The picture may be a frame older than the scene, and of another battle."""
-        if pointed is None or self.performance is None:
-            return None
-        warrior, place = pointed
-        creatures = self.performance.scene.creatures
-        if warrior >= len(creatures) or place >= len(creatures[warrior].parts):
-            return None
-        return creatures[warrior], creatures[warrior].parts[place]
+        return None if pointed is None or self.performance is None else self.performance.part(*pointed)
 
     def _choose(self, pointed: tuple[int, int] | None, modifiers: Qt.KeyboardModifier) -> None:
         if found := self._find(pointed):
@@ -222,7 +215,7 @@ class Theatre(QStackedWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)
         if found and spot and self.performance is not None:
             does = "go to the write that did it" if found[1].look.damage else "open its cell"
-            text = f"{describe(self.performance.scene, *found)}\nClick: {does}. Ctrl+click: breakpoint."
+            text = f"{describe(self.performance.scene, *found)}\nClick: {does}\nCtrl+click: breakpoint"
             QToolTip.showText(self.mapToGlobal(spot + QPoint(24, 8)), tooltip(text), self)
         else:
             QToolTip.hideText()

@@ -277,8 +277,11 @@ def test_it_fills_the_window_and_then_has_room_for_its_legend(make_window, rest,
     session.actions["show_avatars"].trigger()
     rest(session)
     assert not dock.legend.isVisible()
-    dock.bar.actions()[-1].trigger()
+    dock.fill.trigger()
     qtbot.waitUntil(dock.legend.isVisible)
     assert dock.width() > 0.95 * window.width()
     names = [dock.legend.item(row).text().splitlines()[0] for row in range(dock.legend.count())]
     assert {"Claw", "Ammo pod", "Webbed", "Converted"} <= set(names)
+    rest(session)
+    qtbot.mouseClick(dock.theatre, LEFT, pos=dock.theatre.spot(1, 0))
+    assert session.docks.filled is None
