@@ -140,8 +140,8 @@ def _play_and_report(
 
 def _pool(tournament: Tournament, control: Control, options: argparse.Namespace) -> Pool:
     if options.cluster is not None:
-        # Dask would log each of its retries, with tracebacks; ClusterError tells the outcome.
-        logging.getLogger("distributed").disabled = True
+        # Dask logs a traceback for a lost scheduler, of which ClusterError tells in a line.
+        logging.getLogger("distributed.client").disabled = True
         return Cluster(tournament, options.cluster)
     if not is_compiled(tournament.rules, tournament.kernel):
         if sys.stderr.isatty():

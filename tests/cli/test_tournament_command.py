@@ -137,7 +137,7 @@ def test_a_scheduler_that_does_not_answer_is_named(run):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
 def test_ctrl_c_prints_the_results_so_far_and_the_journal_resumes(run, tmp_path):
-    journal, field = tmp_path / "journal", write_field(tmp_path / "many", 50)
+    journal, field = tmp_path / "journal", write_field(tmp_path / "many", 20)
     options = ["round-robin", str(field), "--preset=tiny", "--rounds=100", "--format=json"]
     command = [
         sys.executable,

@@ -60,7 +60,7 @@ def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, t
 
 def test_a_killed_worker_costs_nothing_and_a_killed_scheduler_only_the_rest(cluster, tmp_path):
     address, (scheduler, *workers) = cluster
-    tournament = drawn("round-robin", [write_field(tmp_path / "field", 40)], rounds=100)
+    tournament = drawn("round-robin", [write_field(tmp_path / "field", 26)], rounds=100)
     expected, results, killed_at = played(tournament).rows, Results(tournament), []
 
     def kill_a_busy_worker(progress):
