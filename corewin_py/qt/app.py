@@ -1,10 +1,15 @@
 """Starting and ending the program."""
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from corewin_py.redcode import Rules
+
+if TYPE_CHECKING:
+    from corewin_py.qt.engine import Engine
 
 # While the worker runs Python, the UI thread waits this long for the GIL after every call into Qt.
 SWITCH_SECONDS = 0.0005
@@ -21,13 +26,13 @@ def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -
     from corewin_py.qt.plain import PRODUCT
     from corewin_py.qt.window import Window
 
-    sys.setswitchinterval(SWITCH_SECONDS)
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     application = QApplication(sys.argv[:1])
     application.setApplicationName(PRODUCT)
     application.setDesktopFileName("corewin")
     window = Window()
     window.session.threads = threads
+    shorten_stalls(window.session.engine)
     application.setWindowIcon(window.windowIcon())
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(
@@ -42,6 +47,16 @@ def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -
         return application.exec()
     finally:
         window.session.close()
+
+
+def shorten_stalls(engine: "Engine") -> None:
+    def freeze() -> None:
+        # By now Numba is loaded, and a full collection of its objects would stop the window for 0.1 s.
+        engine.published.disconnect(freeze)
+        gc.freeze()
+
+    sys.setswitchinterval(SWITCH_SECONDS)
+    engine.published.connect(freeze)
 
 
 if __name__ == "__main__":

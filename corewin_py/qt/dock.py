@@ -20,6 +20,7 @@ class Dock(QDockWidget):
         self.setAccessibleName(title)
         self.engine = engine
         self.on_screen = False
+        self.every_frame = False  # Otherwise it takes turns with the other docks during a fast run.
         self._watch_key = object()
         self._content: QWidget | None = None
         self._empty_label = plain_label(role="muted")
@@ -44,7 +45,7 @@ class Dock(QDockWidget):
     def refresh(self) -> None:
         """Call this when `query` would give something new."""
         query = (self.query() or _nothing) if self.on_screen else None
-        self.engine.watch(self._watch_key, query)
+        self.engine.watch(self._watch_key, query, takes_turns=not self.every_frame)
 
     def set_content(self, widget: QWidget) -> None:
         self._content = widget

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import Match
-from corewin_py.qt.worker import Busy, Query, Snapshot, Worker
+from corewin_py.qt.worker import Busy, Query, Snapshot, Watch, Worker
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -102,10 +102,13 @@ class Engine(QObject):
             self._worker.jobs.put(partial(setattr, self._worker, "speed", speed))
             self.speed_changed.emit()
 
-    def watch(self, key: Hashable, query: Query | None) -> None:
-        """Have each snapshot's `answers[key]` hold the query's answer. None ends that."""
+    def watch(self, key: Hashable, query: Query | None, takes_turns: bool = False) -> None:
+        """Have each snapshot's `answers[key]` hold the query's answer. None ends that.
+
+        During a fast run, a watch that `takes_turns` is answered only in some of the snapshots.
+        """
         watches = {name: each for name, each in self._worker.watches.items() if name != key}
-        self._worker.watches = watches if query is None else {**watches, key: query}
+        self._worker.watches = watches if query is None else {**watches, key: Watch(query, takes_turns)}
         if query is not None:
             self._post(lambda: None, changes=False)
 

@@ -52,6 +52,7 @@ class Docks(QObject):
         self._unfill()
         peers = [peer for peer in self._in(place) if not (peer.isHidden() or peer.isFloating())]
         self._places[dock] = place
+        dock.every_frame = place == "map"
         if not shown:
             self._closed_by_default.add(dock)
         dock.setParent(self._window)

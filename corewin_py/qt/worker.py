@@ -29,6 +29,10 @@ PATIENCE_SECONDS = 0.2
 REPORT_SECONDS = 0.05
 # A run that has fallen behind its speed does not race to make up more than this.
 ARREARS_SECONDS = 0.1
+# Above this many steps a second, each frame brings only so many of the watches that take turns.
+# Text is unreadable at that pace, and repainting all of it would halve the map's frame rate.
+HURRY_SPEED = 60
+TURNS_A_FRAME = 2
 COMPILING = "Compiling the engine for these rules. This happens only once."
 
 
@@ -54,6 +58,12 @@ class Busy:
     fraction: float | None = None
 
 
+@dataclass(frozen=True)
+class Watch:
+    query: Query
+    takes_turns: bool
+
+
 class Listener(Protocol):
     def __call__(self, news: Snapshot | Busy | Exception | None, /) -> None:
         """None ends a spell of `Busy`."""
@@ -67,7 +77,7 @@ class Worker(threading.Thread):
         self.jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self.cancel = threading.Event()
         self.closing = threading.Event()
-        self.watches: Mapping[Hashable, Query] = {}
+        self.watches: Mapping[Hashable, Watch] = {}
         self.debugger: Debugger | None = None
         self.speed: float | None = None
         self.serial = 0
@@ -83,6 +93,8 @@ class Worker(threading.Thread):
         self._paid_until = 0.0
         self._report_at = 0.0
         self._busy = False
+        self._answered: dict[Hashable, int] = {}  # the frame in which each watch last had its turn
+        self._frames = 0
 
     def run(self) -> None:
         while not self.closing.is_set():
@@ -178,7 +190,7 @@ class Worker(threading.Thread):
             self._stop_reached, self._stop_text = None, ""
         if status.outcome and status.warriors and not self._stop_reached:
             self.stopped(Stop(status.outcome, steps=status.steps))
-        for key, query in self.watches.items():
+        for key, query in self._queries_due().items():
             try:
                 # A query may have been made for the battle before this one. Its dock will ask again.
                 with contextlib.suppress(ValueError, IndexError, Cancelled):
@@ -188,6 +200,17 @@ class Worker(threading.Thread):
         self._frame_wanted = False
         state = (self._running, self._stop_reached, self._stop_text, self._revision, self.serial)
         self._tell(Snapshot(status, self.debugger.match, *state, answers))
+
+    def _queries_due(self) -> dict[Hashable, Query]:
+        watches, resting = self.watches, []
+        if self._running and (self.speed is None or self.speed > HURRY_SPEED):
+            in_line = (key for key, watch in watches.items() if watch.takes_turns)
+            resting = sorted(in_line, key=lambda key: self._answered.get(key, 0))[TURNS_A_FRAME:]
+        self._frames += 1
+        self._answered = {
+            key: self._answered.get(key, 0) if key in resting else self._frames for key in watches
+        }
+        return {key: watch.query for key, watch in watches.items() if key not in resting}
 
     def _on_progress(self, fraction: float) -> None:
         if self.cancel.is_set() or self.closing.is_set():

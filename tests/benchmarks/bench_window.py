@@ -48,11 +48,8 @@ def measure(size, seconds):
         session = window.session
         while sum(dock.objectName().startswith("coreview") for dock in session.docks.all) < CORE_VIEWS:
             session.actions["new_core_view"].trigger()
-        paper = session.battle.warriors[0]
-        silk = next(
-            index for index, line in enumerate(paper.instructions) if line.opcode.name == "MOV" and line.b > 1
-        )
-        session.engine.send(lambda debugger: debugger.track(debugger.positions[0] + silk))
+        length = len(session.battle.warriors[0].instructions)
+        session.engine.send(lambda debugger: debugger.track(debugger.positions[0], length))
         session.engine.set_speed(None)
         settle(window)
         frames, ticks = Frames(window), []

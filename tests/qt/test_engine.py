@@ -60,6 +60,21 @@ def test_a_dock_behind_a_tab_asks_nothing_until_it_is_raised(make_session, settl
     assert back.shown == 5
 
 
+def test_docks_take_turns_in_a_fast_run_and_all_catch_up_when_it_stops(make_session, settle, qtbot):
+    session, frames = make_session(SITTER, SITTER, rules=ENDLESS), []
+    docks = [StepCounter(f"view{number}", session.engine) for number in range(6)]
+    for dock in docks:
+        session.docks.add(dock, "views")
+    settle(session)
+    session.engine.published.connect(frames.append)
+    session.engine.run()
+    qtbot.waitUntil(lambda: all(dock.shown for dock in docks))
+    session.engine.pause()
+    settle(session)
+    assert {len(frame.answers) for frame in frames if frame.running} == {2}
+    assert {dock.shown for dock in docks} == {frames[-1].status.steps}
+
+
 def test_a_command_is_answered_in_the_middle_of_a_flat_out_run(make_session, look, settle, qtbot):
     session = make_session(SITTER, SITTER, rules=ENDLESS)
     session.engine.run()

@@ -1,6 +1,5 @@
 """A window for a benchmark, which leaves the user's settings and last workspace alone."""
 
-import sys
 import tempfile
 from contextlib import contextmanager
 
@@ -8,13 +7,12 @@ import pytest
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from corewin_py.qt.app import SWITCH_SECONDS
+from corewin_py.qt.app import shorten_stalls
 from corewin_py.qt.window import Window
 
 
 @contextmanager
 def open_window(*warriors, rules=None):
-    sys.setswitchinterval(SWITCH_SECONDS)
     if not QApplication.instance():
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
         QApplication([])
@@ -23,6 +21,7 @@ def open_window(*warriors, rules=None):
             patch.setenv(variable, home)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         window = Window()
+        shorten_stalls(window.session.engine)
         window.resize(1366, 768)
         window.start(warriors, rules)
         window.show()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
@@ -29,16 +30,27 @@ MARKS = {
     "halt": ("t", "muted", "Halt"),
 }
 SNAP_PIXELS = 6
+HEIGHT_STEP = 0.04  # about a pixel
 # Curves beyond so many cannot be told apart, and would slow every frame.
 MAX_CURVES = 16
 # The chart creeps during a run, so the frames are better spent on the map.
-REDRAW_SECONDS = 0.1
+REDRAW_SECONDS = 0.15
 EMPTY = "Each warrior's processes, cycle by cycle, will be charted here."
 
 
-def height_of(processes: np.typing.ArrayLike) -> np.typing.NDArray[np.float64]:
+def height_of(processes: ArrayLike) -> NDArray[np.float64]:
     """A scale on which one process and 8,000 are both plain to see, and which has room for none."""
     return np.log10(1 + 2 * np.asarray(processes, np.float64))
+
+
+def corners(
+    cycles: NDArray[np.int64], heights: NDArray[np.float64]
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Only the points at which a curve visibly rises or falls. Smooth lines are dear to draw."""
+    jumps = np.diff(np.round(heights / HEIGHT_STEP), prepend=np.inf, append=np.inf) != 0
+    steep = np.abs(np.diff(heights, append=np.inf)) > HEIGHT_STEP
+    keep = jumps[:-1] | steep
+    return cycles[keep], heights[keep]
 
 
 def round_up(number: int, least: int) -> int:
@@ -80,7 +92,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         if shown != len(self._curves):
             self._make_curves(shown)
         for curve, counts in zip(self._curves, chart.processes.T, strict=False):
-            curve.setData(chart.cycles, height_of(counts))
+            curve.setData(*corners(chart.cycles, height_of(counts)))
         known = max(int(chart.cycles.max(initial=0)), status.cycle)
         cycles = self._extent[0] if self._dragging else min(round_up(known, 100), status.max_cycles)
         extent = (cycles, round_up(int(chart.processes.max(initial=0)), 10))
@@ -147,6 +159,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
             self.removeItem(curve)
         self._curves = [pg.PlotCurveItem(skipFiniteCheck=True, antialias=True) for _ in range(count)]
         for index, curve in enumerate(self._curves):
+            curve.setSegmentedLineMode("on")
             curve.setPen(self._theme.warrior(index), width=1.8)
             self.addItem(curve, ignoreBounds=True)
 
