@@ -3,9 +3,8 @@
 python3 packaging/check_installs.py
 """
 
-import hashlib
 import os
-import stat
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -48,28 +47,22 @@ def try_out(how: str, python: Path, home: Path) -> None:
     print(f"{how}: plays a match and opens the window", flush=True)
 
 
-def set_writable(paths: list[Path], writable: bool) -> None:
-    for path in paths:
-        mode = path.stat().st_mode
-        path.chmod(mode | stat.S_IWUSR if writable else mode & ~0o222)
-
-
-def fingerprint(folder: Path) -> dict[Path, str]:
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+def make_read_only(package: Path) -> None:
+    """Permissions hold back neither root nor Windows, so a plain file also stands where caches would go."""
+    for folder in {module.parent for module in package.rglob("*.py")}:
+        shutil.rmtree(folder / "__pycache__", ignore_errors=True)
+        (folder / "__pycache__").touch()
+    for path in [package, *package.rglob("*")]:
+        path.chmod(path.stat().st_mode & ~0o222)
 
 
 def try_read_only(python: Path, home: Path) -> None:
     package = next(python.parent.parent.glob("**/site-packages/corewin_py"))
-    paths, before = [package, *package.rglob("*")], fingerprint(package)
-    set_writable(paths, False)
-    try:
-        try_out("git URL, read-only", python, home)
-    finally:
-        set_writable(paths, True)
-    # Permissions do not hold root back, so look for writes as well.
-    if fingerprint(package) != before:
-        sys.exit(f"The program wrote into {package}")
+    make_read_only(package)
+    before = set(package.rglob("*"))
+    try_out("git URL, read-only", python, home)
+    if written := set(package.rglob("*")) - before:
+        sys.exit(f"The program wrote into its install: {', '.join(map(str, written))}")
 
 
 def check(scratch: Path) -> None:
