@@ -39,6 +39,12 @@ class CoreDocks:
         qtbot.waitUntil(session.window.isActiveWindow)
         self.settle()
 
+    def open(self, name):
+        dock = self.session.docks.find(name)
+        dock.reveal()
+        self.settle()
+        return dock
+
     def do(self, command):
         self.session.engine.move(command)
         self.settle()

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMenu, QToolTip
+from PySide6.QtWidgets import QMenu
 
 from corewin_py.qt.actions import Actions
 from corewin_py.qt.coreview.bars import Header, SearchBar
@@ -20,10 +20,9 @@ from corewin_py.qt.coreview.table import CoreTable
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.engine import Engine, Query, Snapshot
-from corewin_py.qt.map.controls import stack
+from corewin_py.qt.map.controls import show_tip, stack
 from corewin_py.qt.map.dock import SIGNED
 from corewin_py.qt.map.questions import describe
-from corewin_py.qt.plain import tooltip
 from corewin_py.qt.settings import Settings
 from corewin_py.qt.theme import Theme
 
@@ -60,7 +59,8 @@ class CoreViewDock(Dock):
         self.finding = Finding(engine, self.table, self.fault, self.header, self.search_bar)
         self.editing = Editing(engine, self.table, self.fault, say)
         self.set_content(stack(self.header, self.search_bar, self.table, self.fault, main=self.table))
-        self.show_empty("The cells of core are listed here as soon as the engine is ready.")
+        if engine.snapshot is None:
+            self.show_empty("The cells of core are listed here as soon as the engine is ready.")
         self.menu.aboutToShow.connect(self._point)
         self.menu.aboutToShow.connect(partial(fill_menu, self.menu, actions, self.table))
         settings.changed.connect(self.refresh)
@@ -174,6 +174,6 @@ class CoreViewDock(Dock):
 
     def _tip(self, address: int, on_marker: bool, where: QPoint) -> None:
         def show(text: str) -> None:
-            QToolTip.showText(where, tooltip(f"{text}\n{MARKER_TIP}" if on_marker else text), self.table)
+            show_tip(f"{text}\n{MARKER_TIP}" if on_marker else text, where, self.table)
 
         self.engine.ask(partial(describe, address, 1, self.table.signed), *self.fault.or_else(show))

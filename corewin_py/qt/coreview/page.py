@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -75,7 +76,9 @@ def as_redcode(first: int, count: int, signed: bool, debugger: Debugger) -> str:
         raise ValueError(f"At most {MAX_COPIED:,} cells can be copied at once")
     raster = raster_of(debugger)
     cells = (debugger.cell(raster.address(first + row)) for row in range(count))
-    return "".join(f"{cell.text(raster.size, shape=raster.shape, signed=signed)}\n" for cell in cells)
+    text = "".join(f"{cell.text(raster.size, shape=raster.shape, signed=signed)}\n" for cell in cells)
+    # ICWS'88 would refuse the modifiers.
+    return re.sub(r"\.[A-Z]+", "", text) if debugger.rules.dialect == "88" else text
 
 
 def fill(start: str, count: str, text: str, cursor: int, debugger: Debugger) -> None:

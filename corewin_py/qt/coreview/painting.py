@@ -108,7 +108,7 @@ class RowPainter:
         if room >= len(text):
             if room > len(text) + MIN_SOURCE_TEXT:
                 source = line.source if room >= WHOLE_SOURCE_TEXT else operands_onwards(line)
-                text = shorten(f"{text} {source}", room)
+                text = shorten(f"{text}: {source}", room)
             painter.setPen(faint(self._colours["muted"], 0.85))
             painter.drawText(QPointF(columns.source, y), text)
 

@@ -76,6 +76,8 @@ class CoreViews(QObject):
         actions.bind("find_next", dock.finding.search, within=dock)
         actions.bind("find_previous", partial(dock.finding.search, backwards=True), within=dock)
         session.docks.add(dock, "views")
+        dock.every_frame = True
+        dock.refresh()
         return dock
 
     def _remove(self, dock: CoreViewDock) -> None:

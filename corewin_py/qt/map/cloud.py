@@ -179,10 +179,11 @@ class Cloud(QWidget):
         positions = in_space(cells[chosen], eye.shape)
         depth = eye.project(positions)[2]
         behind = np.clip((depth - eye.distance) / np.linalg.norm(eye.shape) + 0.35, 0, 1)
-        strength = np.where(solid[chosen], 1 - FOG * behind, GHOST)[:, None]
+        leading = np.isin(chosen, leaders)
+        strength = np.where(solid[chosen], 1 - FOG * behind * ~leading, GHOST)[:, None]
         colours = (inks.ground + strength * (colours[chosen] - inks.ground)).astype(np.float32)
         # The slice is drawn over its ghosts, and the next processes over everything.
-        order = np.lexsort((-depth, np.isin(chosen, leaders), solid[chosen]))
+        order = np.lexsort((-depth, leading, solid[chosen]))
         return positions[order], colours[order], sizes[chosen][order]
 
     def _lines(self, eye: Eye, sample: Sample) -> tuple[Shares, Shares]:

@@ -1,6 +1,8 @@
 """The row of controls above the map."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+import html
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QComboBox,
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QSpinBox,
     QToolButton,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
@@ -19,6 +22,7 @@ from corewin_py.qt.map.raster import Raster
 from corewin_py.qt.plain import plain_label
 
 ICON = QSize(16, 16)
+MAX_TIP_LINE = 120
 
 
 def tool_button(action: QAction) -> QToolButton:
@@ -45,6 +49,12 @@ def stack(*widgets: QWidget, main: QWidget) -> QWidget:
     for widget in widgets:
         column.addWidget(widget, stretch=widget is main)
     return content
+
+
+def show_tip(text: str, where: QPoint, over: QWidget) -> None:
+    """Unlike other tooltips it is never wrapped, which would cut instructions in two."""
+    lines = (html.escape(line[:MAX_TIP_LINE]) for line in text.splitlines())
+    QToolTip.showText(where, f'<p style="white-space:pre">{"<br>".join(lines)}</p>', over)
 
 
 class Strip(QWidget):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QStackedWidget, QToolTip
+from PySide6.QtWidgets import QStackedWidget
 
 from corewin_py.qt.actions import Actions
 from corewin_py.qt.cursor import Cursor
@@ -11,13 +11,12 @@ from corewin_py.qt.dock import Dock
 from corewin_py.qt.engine import Engine, Query, Snapshot
 from corewin_py.qt.map.canvas import Canvas
 from corewin_py.qt.map.cloud import AXES, Cloud
-from corewin_py.qt.map.controls import Controls, stack
+from corewin_py.qt.map.controls import Controls, show_tip, stack
 from corewin_py.qt.map.inks import COLOUR_MODES, Inks, Look
 from corewin_py.qt.map.legend import Legend
 from corewin_py.qt.map.orbit import Sample, sample
 from corewin_py.qt.map.questions import Sighting, describe, liveliest, sight
 from corewin_py.qt.map.raster import Raster
-from corewin_py.qt.plain import tooltip
 from corewin_py.qt.settings import Settings
 from corewin_py.qt.theme import Theme
 
@@ -160,4 +159,4 @@ class MapDock(Dock):
 
     def _describe(self, first: int, span: int, where: QPoint) -> None:
         question = partial(describe, first, span, self._settings.get(SIGNED, True))
-        self.engine.ask(question, lambda text: QToolTip.showText(where, tooltip(text), self.view))
+        self.engine.ask(question, lambda text: show_tip(text, where, self.view))

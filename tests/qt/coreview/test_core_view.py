@@ -220,6 +220,7 @@ def test_views_are_added_closed_and_remembered(show_core):
     for _ in range(3):
         core.trigger("new_core_view")
     assert [dock.number for dock in core.views.docks if dock.table.lines] == [1, 2, 3, 4, 5]
+    assert core.views.docks[4].table.hasFocus()
     core.session.cursor.show_address.emit(2000)
     core.settle()
     assert [dock.number for dock in core.views.docks if dock.shows(2000)] == [5]
@@ -252,3 +253,28 @@ def test_in_a_volume_it_speaks_in_vectors_and_shows_headings(show_core):
     assert [line.address for line in core.table.lines if line.opcode == "NOP.F"] == [
         f"[{x},5,5]" for x in range(18, 22)
     ]
+
+
+def test_flat_out_four_views_show_every_snapshot(show_core):
+    core = show_core(IMP, rules=Rules(max_cycles=10**9, early_draw=False), positions=(0,))
+    for _ in range(2):
+        core.trigger("new_core_view")
+    behind = []
+
+    def compare(snapshot):
+        behind.append([dock.table.page.moment.steps != snapshot.status.steps for dock in core.views.docks])
+
+    core.session.engine.published.connect(compare)
+    core.session.engine.run()
+    core.qtbot.waitUntil(lambda: len(behind) >= 6, timeout=60_000)
+    assert behind[:6] == [[False] * 4] * 6
+
+
+@pytest.mark.parametrize("rules", [Rules(dialect="88"), Rules.preset("x16")], ids=["88", "x16"])
+def test_the_text_offered_for_editing_assembles_in_other_dialects(show_core, rules):
+    core = show_core("add #4, 3", rules=rules, positions=(100,))
+    select(core, 100)
+    core.press(Key.Key_Return)
+    core.press(Key.Key_End)
+    core.enter("0")
+    assert text_at(core, 100) == "ADD.AB #4, $30"

@@ -7,20 +7,13 @@ Key = Qt.Key
 FORK = ";name Fork\nspl 2\njmp 0\nloop jmp 0"
 
 
-def open_dock(core):
-    dock = core.session.docks.find("processes")
-    dock.reveal()
-    core.settle()
-    return dock
-
-
 def place(table, row, column):
     return table.viewport(), table.visualRect(table.live.index(row, column)).center()
 
 
 def test_each_queue_is_listed_in_running_order(show_core):
     core = show_core(FORK, SITTER, positions=(0, 4000))
-    model = open_dock(core).table.live
+    model = core.open("processes").table.live
     core.step(3)
     assert [[model.index(row, column).data() for row in range(model.rowCount())] for column in (0, 1)] == [
         ["   2  JMP.B $0, $0", "   1  JMP.B $0, $0"],
@@ -31,7 +24,7 @@ def test_each_queue_is_listed_in_running_order(show_core):
 
 def test_only_the_processes_on_screen_are_fetched(show_core):
     core = show_core("spl 0\njmp -1", positions=(0,))
-    table = open_dock(core).table
+    table = core.open("processes").table
     core.step(30000)
     table.scrollToBottom()
     core.settle()
@@ -43,7 +36,7 @@ def test_only_the_processes_on_screen_are_fetched(show_core):
 
 def test_a_process_is_shown_moved_added_and_killed(show_core):
     core = show_core(FORK, SITTER, positions=(0, 4000))
-    dock = open_dock(core)
+    dock = core.open("processes")
     core.step(2)
     core.click(*place(dock.table, 1, 1))
     assert not dock.kill.isEnabled()
@@ -60,7 +53,7 @@ def test_a_process_is_shown_moved_added_and_killed(show_core):
 
 def test_a_bad_address_moves_nothing(show_core):
     core = show_core()
-    core.click(*place(open_dock(core).table, 0, 0))
+    core.click(*place(core.open("processes").table, 0, 0))
     core.press(Key.Key_Return)
     with core.qtbot.waitSignal(core.session.notices.said) as said:
         core.enter("nowhere")
@@ -69,6 +62,6 @@ def test_a_bad_address_moves_nothing(show_core):
 
 def test_headings_show_in_a_volume(show_core):
     core = show_core("trn [0,1,0]", rules=Rules.preset("volume"), positions=(0,))
-    model = open_dock(core).table.live
+    model = core.open("processes").table.live
     core.step(1)
     assert model.index(0, 0).data().split()[:2] == ["[0,1,0]", "+y"]

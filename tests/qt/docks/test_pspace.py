@@ -8,20 +8,13 @@ from corewin_py.redcode import Rules
 KEEPER = ";name Keeper\nstp.ab #-7, #12\njmp 0"
 
 
-def open_dock(core):
-    dock = core.session.docks.find("pspace")
-    dock.reveal()
-    core.settle()
-    return dock
-
-
 def click_cell(core, table, index):
     core.click(table.viewport(), table.visualRect(table.live.index(*divmod(index, 10))).center())
 
 
 def test_any_warriors_pspace_is_shown_live(show_core):
     core = show_core(SITTER, KEEPER)
-    dock = open_dock(core)
+    dock = core.open("pspace")
     core.step(2)
     assert [dock.table.live.index(*cell).data() for cell in ((0, 0), (1, 2))] == ["-1", "0"]
     core.choose(dock.warrior, "Keeper")
@@ -30,7 +23,7 @@ def test_any_warriors_pspace_is_shown_live(show_core):
 
 def test_a_cell_is_typed_over_and_a_mistake_changes_nothing(show_core):
     core = show_core(SITTER, KEEPER)
-    dock = open_dock(core)
+    dock = core.open("pspace")
     core.choose(dock.warrior, "Keeper")
     click_cell(core, dock.table, 13)
     core.press(Qt.Key.Key_Return)
@@ -44,7 +37,7 @@ def test_a_cell_is_typed_over_and_a_mistake_changes_nothing(show_core):
 
 def test_a_store_neither_overwrites_typing_nor_is_undone_by_an_untouched_editor(show_core):
     core = show_core(KEEPER)
-    table = open_dock(core).table
+    table = core.open("pspace").table
     click_cell(core, table, 12)
     core.press(Qt.Key.Key_Return)
     core.step(1)
@@ -59,11 +52,11 @@ def test_a_store_neither_overwrites_typing_nor_is_undone_by_an_untouched_editor(
 
 def test_a_huge_pspace_scrolls_to_its_last_cell(show_core):
     core = show_core(SITTER, rules=Rules(core_size=1_000_003, pspace_size=1_000_003))
-    table = open_dock(core).table
+    table = core.open("pspace").table
     table.scrollToBottom()
     core.settle()
     assert max(table.live.entries) == (100_000, 2) and len(table.live.entries) < 600
 
 
 def test_it_says_when_the_rules_have_none(show_core):
-    assert "no P-space" in open_dock(show_core(SITTER, rules=Rules(pspace_size=0))).empty_text
+    assert "no P-space" in show_core(SITTER, rules=Rules(pspace_size=0)).open("pspace").empty_text
