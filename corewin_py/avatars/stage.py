@@ -71,8 +71,8 @@ def _arena(creatures: int, tallest: float) -> Stage:
         places = np.stack([across * reach, back, 0 * back], axis=1)
         wide = Camera(0, 0, tallest / 2 + 0.2, 0, 0.4, reach + 3.8, 0.42 * depth + 0.52 * tallest + 1.8)
     rim = max(reach, 3) + 5.2
-    # Pylons stand round the back only, where they hide nobody.
-    bearings = np.linspace(0.16, math.pi - 0.16, 8)
+    # Pylons stand round the back, where they hide nobody, and not right behind a duellist.
+    bearings = math.pi / 2 + np.array([-1.4, -1.02, -0.15, 0.15, 1.02, 1.4])
     feet = np.stack([np.cos(bearings), np.sin(bearings), 0 * bearings], axis=1) * (rim + 1.1)
     axes = turned(-0.4 * np.cos(bearings), 0 * bearings, 0 * bearings + 0.8)
     props = Pieces((PYLON,) * len(feet), feet, axes, np.tile(_TRIM, (len(feet), 1)), 0 * bearings)

@@ -12,9 +12,11 @@ from corewin_py.avatars.frame import Blot
 from corewin_py.avatars.solids import Ball, Colour, Form, Paint, Slab, Solid, Tube, Vector
 from corewin_py.qt.avatars.scenery import blot_layers, canvas, image_of
 
-# Paths are built this many times too large, because Qt flattens curves to about a unit when it unites them.
+# Paths are built this many times too large, because Qt strokes curves to within about a unit.
 _FINE = 100
 _OUTLINE = 0.055 * _FINE
+_SHADE = 0.12
+_TO_LIGHT = QPointF(-0.42, -0.88)
 
 
 @lru_cache(maxsize=640)
@@ -22,7 +24,7 @@ def sprite(form: Form, colour: Colour, glow: float, turn: float, scale: float) -
     """A form at `scale` pixels to a unit, turned to the right, and where its corner is from its origin."""
     paths = _paths(form, turn)
     bounds = QRectF()
-    for path in paths:
+    for path, _ in paths:
         bounds |= path.boundingRect()
     margin = _OUTLINE + _FINE / scale
     ends = 0 if form.stretches else margin
@@ -33,8 +35,8 @@ def sprite(form: Form, colour: Colour, glow: float, turn: float, scale: float) -
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(zoom, zoom)
         painter.translate(-bounds.topLeft())
-        for solid, path in zip(form.solids, paths, strict=True):
-            _paint(painter, solid, path, _mixed(solid.paint, colour, glow))
+        for solid, (path, lit) in zip(form.solids, paths, strict=True):
+            _paint(painter, solid, path, lit, _mixed(solid.paint, colour, glow))
     return image, bounds.topLeft() * zoom
 
 
@@ -51,7 +53,7 @@ def _mixed(paint: Paint, colour: Colour, glow: float) -> QColor:
     return QColor.fromRgbF(*(mixed if paint.bright else mixed + (1 - mixed) * 0.3 * glow).tolist())
 
 
-def _paint(painter: QPainter, solid: Solid, path: QPainterPath, colour: QColor) -> None:
+def _paint(painter: QPainter, solid: Solid, path: QPainterPath, lit: QPainterPath, colour: QColor) -> None:
     """Like a cartoon: an outline, a shaded side, a lit side, and a glint on what is round."""
     if solid.paint.bright:
         painter.fillPath(path, colour)
@@ -61,11 +63,10 @@ def _paint(painter: QPainter, solid: Solid, path: QPainterPath, colour: QColor) 
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     painter.strokePath(path, pen)
     painter.fillPath(path, colour.darker(145))
-    thickness = 2 * max(solid.radii) * _FINE if isinstance(solid, Tube) else min(box.width(), box.height())
     light = QLinearGradient(box.topLeft(), box.bottomRight())
     light.setStops([(0, colour.lighter(122)), (0.6, colour)])
-    painter.fillPath(path.intersected(path.translated(-0.06 * thickness, -0.13 * thickness)), light)
-    if isinstance(solid, Ball) and thickness > 0.5 * _FINE:
+    painter.fillPath(lit, light)
+    if isinstance(solid, Ball) and box.height() > 0.5 * _FINE:
         glint = QPainterPath()
         middle = box.center() - QPointF(box.width() * 0.2, box.height() * 0.3)
         glint.addEllipse(middle, box.width() * 0.12, box.height() * 0.07)
@@ -73,46 +74,58 @@ def _paint(painter: QPainter, solid: Solid, path: QPainterPath, colour: QColor) 
 
 
 @lru_cache(maxsize=256)
-def _paths(form: Form, turn: float) -> list[QPainterPath]:
-    shaft = form.solids[0]
-    if form.stretches and isinstance(shaft, Tube):  # Its round ends would be stretched too.
-        start, end = shaft.radii
-        return [_path(Slab(((-start, 0), (start, 0), (end, 1), (-end, 1)), 0, 0, shaft.paint), 0)]
-    return [_path(solid, turn) for solid in form.solids]
+def _paths(form: Form, turn: float) -> list[tuple[QPainterPath, QPainterPath]]:
+    """Each solid's outline, and that of its lit side."""
+    solids = form.solids
+    if form.stretches and isinstance(solids[0], Tube):  # Its round ends would be stretched too.
+        start, end = solids[0].radii
+        solids = (Slab(((-start, 0), (start, 0), (end, 1), (-end, 1)), 0, 0, solids[0].paint),)
+    return [(_path(solid, turn, 0), _path(solid, turn, _SHADE)) for solid in solids]
 
 
-def _path(solid: Solid, turn: float) -> QPainterPath:
+def _path(solid: Solid, turn: float, shade: float) -> QPainterPath:
+    """The solid seen from the front, less a share of its thickness on the side away from the light."""
+
     def seen(point: Vector) -> QPointF:
         x, y, z = point
         return QPointF(x * math.cos(turn) - y * math.sin(turn), -z) * _FINE
 
     path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
     if isinstance(solid, Ball):
-        width, depth, height = solid.radii
-        across = math.hypot(width * math.cos(turn), depth * math.sin(turn))
-        path.addEllipse(seen(solid.centre), across * _FINE, height * _FINE)
+        width, depth, height = (radius * _FINE for radius in solid.radii)
+        width = math.hypot(width * math.cos(turn), depth * math.sin(turn))
+        middle = seen(solid.centre) + QPointF(_TO_LIGHT.x() * width, _TO_LIGHT.y() * height) * shade
+        path.addEllipse(middle, width * (1 - shade), height * (1 - shade))
     elif isinstance(solid, Slab):
-        path.addPolygon(QPolygonF([seen((x, solid.y, z)) for x, z in solid.outline]))
+        corners = np.array(solid.outline, dtype=float)
+        corners += (corners.mean(axis=0) - corners) * shade
+        path.addPolygon(QPolygonF([seen((x, solid.y, z)) for x, z in corners.tolist()]))
         path.closeSubpath()
     else:
-        knots = [(seen((x, y, z)), radius * _FINE) for x, y, z, radius in solid.knots(smooth=True).tolist()]
+        knots = [
+            (seen((x, y, z)) + _TO_LIGHT * (2 * shade * radius * _FINE), radius * _FINE * (1 - 2 * shade))
+            for x, y, z, radius in solid.knots(smooth=True).tolist()
+        ]
         for first, second in itertools.pairwise(knots):
-            path = path.united(_capsule(*first, *second))
+            path.addPolygon(_capsule(*first, *second))
+            path.closeSubpath()
     return path
 
 
-def _capsule(start: QPointF, start_radius: float, end: QPointF, end_radius: float) -> QPainterPath:
+def _capsule(start: QPointF, start_radius: float, end: QPointF, end_radius: float) -> QPolygonF:
     along = end - start
     heading = math.atan2(along.y(), along.x())
     slope = (start_radius - end_radius) / max(math.hypot(along.x(), along.y()), 1e-6)
     side = math.acos(min(max(slope, -1), 1))
-    arcs = ((end, end_radius, -side, side), (start, start_radius, side, math.tau - side))
-    outline = [
-        middle + QPointF(math.cos(heading + angle), math.sin(heading + angle)) * radius
-        for middle, radius, first, last in arcs
-        for angle in np.linspace(first, last, 10).tolist()
-    ]
-    path = QPainterPath()
-    path.addPolygon(QPolygonF(outline))
-    path.closeSubpath()
-    return path
+    arcs = (
+        (end, end_radius, heading - side, 2 * side),
+        (start, start_radius, heading + side, math.tau - 2 * side),
+    )
+    return QPolygonF(
+        [
+            middle + QPointF(math.cos(first + sweep * at / 8), math.sin(first + sweep * at / 8)) * radius
+            for middle, radius, first, sweep in arcs
+            for at in range(9)
+        ]
+    )

@@ -1,4 +1,5 @@
 import os
+import random
 import subprocess
 import sys
 
@@ -285,3 +286,30 @@ def test_it_fills_the_window_and_then_has_room_for_its_legend(make_window, rest,
     rest(session)
     qtbot.mouseClick(dock.theatre, LEFT, pos=dock.theatre.spot(1, 0))
     assert session.docks.filled is None
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")  # pyqtgraph turns a fault in drawing into a warning
+@both_views
+def test_it_keeps_up_with_whatever_the_user_does(open_avatars, settle, rest, qtbot, solid):
+    session, dock = open_avatars("vampire", "paper", solid=solid, still=False, positions=(0, 4000))
+    engine, battle, chance = session.engine, session.battle, random.Random(7)
+    deeds = [
+        lambda: engine.move(lambda debugger: debugger.step(3000)),
+        lambda: engine.move(lambda debugger: debugger.back(700)),
+        lambda: engine.move(lambda debugger: debugger.next_round()),
+        lambda: engine.send(lambda debugger: debugger.add_process(len(debugger.warriors), 9)),
+        lambda: battle.add(chance.sample(["imp", "scanner", "hybrid", "clear"], 3)),
+        lambda: battle.remove(0),
+        lambda: session.window.resize(chance.randrange(130, 900), chance.randrange(130, 600)),
+        lambda: qtbot.keyClick(dock.theatre, Qt.Key.Key_PageUp),
+        lambda: (dock.close(), dock.reveal()),
+        dock.map_mode.trigger,
+    ]
+    for deed in chance.sample(deeds * 2, 20):
+        deed()
+        settle(session)
+        qtbot.wait(20)
+    dock.still.trigger()
+    rest(session)
+    shown = [label.name for label, _ in dock.theatre.picture.frame.labels]
+    assert shown == [warrior.name for warrior in engine.snapshot.status.warriors[:8]]
