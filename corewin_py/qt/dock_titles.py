@@ -9,6 +9,9 @@ from corewin_py.qt.layout import Docks
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.theme import Theme
 
+# A floating dock has no frame of the system's to resize it by.
+GRIP_PIXELS = 3
+
 
 class TitleBar(QWidget):
     def __init__(self, dock: Dock, docks: Docks, theme: Theme) -> None:
@@ -63,8 +66,11 @@ class DockTitles(QObject):
             if not isinstance(bar, TitleBar):
                 bar = TitleBar(dock, self._docks, self._theme)
                 dock.setTitleBarWidget(bar)
+            edge = GRIP_PIXELS * dock.isFloating()
+            dock.setContentsMargins(edge, edge, edge, edge)
             peers = [] if dock.isFloating() else self._window.tabifiedDockWidgets(dock)
-            bar.body.setVisible(all(peer.isHidden() for peer in peers))
+            if not dock.isHidden():  # A title that came and went would push the other docks about.
+                bar.body.setVisible(all(peer.isHidden() for peer in peers))
         for tabs in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             if tabs.contextMenuPolicy() != Qt.ContextMenuPolicy.CustomContextMenu:
                 tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -79,7 +85,7 @@ class DockTitles(QObject):
     def _float(self, index: int) -> None:
         tabs = self.sender()
         if isinstance(tabs, QTabBar) and (dock := self._dock_at(tabs, index)):
-            dock.setFloating(True)
+            self._docks.lift(dock)
 
     def _show_menu(self, point: QPoint) -> None:
         tabs = self.sender()
@@ -87,6 +93,6 @@ class DockTitles(QObject):
             menu = QMenu(self._window)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addAction("Fill &Window", lambda: self._docks.fill(dock))
-            menu.addAction("&Float", lambda: dock.setFloating(True))
+            menu.addAction("&Float", lambda: self._docks.lift(dock))
             menu.addAction("&Close", dock.close)
             menu.popup(tabs.mapToGlobal(point))

@@ -1,6 +1,7 @@
 """Where the docks stand: by default, as the user left them, or one of them filling the window."""
 
 from itertools import pairwise
+from math import sqrt
 
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
@@ -11,14 +12,11 @@ from corewin_py.qt.settings import Settings
 Area = Qt.DockWidgetArea
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
-# Each column's share of the width, and its places with their shares of its height.
-COLUMNS = (
-    (30, {"editor": 76, "warriors": 24}),
-    (38, {"map": 76, "timeline": 24}),
-    (32, {"views": 50}),
-)
+# Each column's percentage of the width, and its places from the top down.
+COLUMNS = ((30, ("editor", "warriors")), (38, ("map", "timeline")), (32, ("views",)))
 PLACES = (*(place for _, places in COLUMNS for place in places), "bottom")
-BOTTOM_SHARE = 0.23
+# Heights in a window of `SMALL_HEIGHT`. In a taller one, most of the gain goes to the docks above them.
+STRIP_HEIGHT, BOTTOM_HEIGHT, SMALL_HEIGHT = 112, 166, 730
 # Raise this when the default layout changes so much that saved ones should be let go.
 VERSION = 1
 
@@ -60,7 +58,7 @@ class Docks(QObject):
         for signal in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
             signal.connect(self.rearranged)
         if not self._window.isVisible():
-            self._window.addDockWidget(Area.TopDockWidgetArea, dock)
+            self._window.addDockWidget(Area.LeftDockWidgetArea, dock)
         elif peers:
             self._join(peers[-1], dock)
             dock.setVisible(shown)
@@ -78,6 +76,19 @@ class Docks(QObject):
     def close(self, dock: Dock) -> None:
         self._unfill()
         dock.close()
+
+    def lift(self, dock: Dock) -> None:
+        """Lift a dock clear of its place, where it would look as though nothing had happened."""
+        dock.setFloating(True)
+        dock.resize(self._window.size() * 0.6)
+        dock.move(self._window.geometry().center() - dock.rect().center())
+
+    def raise_floating(self) -> None:
+        """Those restored before the window was shown would otherwise lie beneath it."""
+        for dock in self._places:
+            if dock.isFloating() and not dock.isHidden():
+                dock.hide()
+                dock.show()
 
     def fill(self, dock: Dock) -> None:
         """Give a dock the whole window, or if it has that, bring the others back."""
@@ -129,44 +140,51 @@ class Docks(QObject):
         dock.show()
         self._even_out_views()
 
-    def _even_out_views(self) -> None:
-        views = [view for view in self._in("views") if not (view.isHidden() or view.isFloating())]
-        height = int(self._window.height() * (1 - BOTTOM_SHARE))
-        self._window.resizeDocks(views, [height // len(views) for _ in views], DOWN)
-
     def _arrange(self, shown: set[Dock]) -> None:
         window = self._window
         for dock in self._places:
             dock.setFloating(False)
             window.removeDockWidget(dock)
-        columns = [
-            (width, {docks[0]: height for place, height in places.items() if (docks := self._in(place))})
-            for width, places in COLUMNS
-        ]
-        columns = [(width, heads) for width, heads in columns if heads]
-        tops = [next(iter(heads)) for _, heads in columns]
-        for top in tops:
-            window.addDockWidget(Area.TopDockWidgetArea, top, ACROSS)
-        for top, (_, heads) in zip(tops, columns, strict=True):
-            for below in list(heads)[1:]:
-                window.splitDockWidget(top, below, DOWN)
-        bottom = self._in("bottom")[:1]
-        for dock in bottom:
-            window.addDockWidget(Area.BottomDockWidgetArea, dock)
-        for place in dict.fromkeys(self._places.values()):
+        heads = (
+            (share, [dock for place in places for dock in self._in(place)[:1]]) for share, places in COLUMNS
+        )
+        columns = [(share, docks) for share, docks in heads if docks]
+        tops = [docks[0] for _, docks in columns]
+        # All in one area, since only there is a change in the window's size shared out in proportion.
+        for dock in (*tops[:1], *self._in("bottom")[:1]):
+            window.addDockWidget(Area.LeftDockWidgetArea, dock, DOWN)
+        for left, right in pairwise(tops):
+            window.splitDockWidget(left, right, ACROSS)
+        for _, docks in columns:
+            for above, below in pairwise(docks):
+                window.splitDockWidget(above, below, DOWN)
+        for place in PLACES:
             for peer, dock in pairwise(self._in(place)):
                 self._join(peer, dock)
         for dock in self._places:
             dock.setVisible(dock in shown)
         for dock in reversed(self._places):
             dock.raise_()
-        self._size(columns, tops, bottom)
+        self._size(columns)
 
-    def _size(self, columns: list[tuple[int, dict[Dock, int]]], tops: list[Dock], bottom: list[Dock]) -> None:
-        window = self._window
-        height = window.height() * (1 - BOTTOM_SHARE)
-        window.resizeDocks(tops, [width * window.width() // 100 for width, _ in columns], ACROSS)
-        for _, heads in columns:
-            window.resizeDocks(list(heads), [int(share * height / 100) for share in heads.values()], DOWN)
+    def _size(self, columns: list[tuple[int, list[Dock]]]) -> None:
+        window, strip = self._window, self._scaled(STRIP_HEIGHT)
+        widths = [share * window.width() // 100 for share, _ in columns]
+        window.resizeDocks([docks[0] for _, docks in columns], widths, ACROSS)
+        for _, docks in columns:
+            window.resizeDocks(docks, [self._column_height - strip, strip][: len(docks)], DOWN)
         self._even_out_views()
-        window.resizeDocks(bottom, [int(window.height() * BOTTOM_SHARE)] * len(bottom), DOWN)
+        for dock in self._in("bottom")[:1]:
+            window.resizeDocks([dock], [self._scaled(BOTTOM_HEIGHT)], DOWN)
+
+    def _even_out_views(self) -> None:
+        views = [view for view in self._in("views") if not (view.isHidden() or view.isFloating())]
+        self._window.resizeDocks(views, [self._column_height // len(views) for _ in views], DOWN)
+
+    def _scaled(self, height: int) -> int:
+        return int(height * sqrt(self._window.height() / SMALL_HEIGHT))
+
+    @property
+    def _column_height(self) -> int:
+        bars = 4 * self._window.menuBar().sizeHint().height()  # about the menus, toolbar and status line
+        return max(SMALL_HEIGHT // 3, self._window.height() - bars - self._scaled(BOTTOM_HEIGHT))

@@ -1,5 +1,6 @@
 """The ways in which files reach the battle: a dialog, the library, the recent list and a drop."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QFileDialog
 
 from corewin_py.qt.battle import warrior_path
-from corewin_py.qt.plain import menu_text
+from corewin_py.qt.plain import menu_text, tooltip
 from corewin_py.qt.session import Session
 from corewin_py.qt.workspaces import Workspaces
 from corewin_py.redcode import bundled_paths
@@ -16,6 +17,7 @@ from corewin_py.workspace import SUFFIX
 
 FILTER = "Warriors (*.red *.RED *.rc *.txt);;All files (*)"
 MAX_RECENT = 10
+_STRATEGY = re.compile(r"^; ?strategy:? +(.*)", re.MULTILINE)
 
 
 def is_workspace(path: Path) -> bool:
@@ -33,8 +35,11 @@ class Opening(QObject):
         self._workspaces = workspaces
         self._recent = session.actions.menu("recent")
         session.actions.bind("open", self._choose)
-        for name in bundled_paths():
-            session.actions.menu("library").addAction(name, partial(self._add_bundled, name))
+        library = session.actions.menu("library")
+        library.setToolTipsVisible(True)
+        for name, path in bundled_paths().items():
+            strategy = " ".join(_STRATEGY.findall(path.read_text(encoding="utf-8")))
+            library.addAction(name, partial(session.battle.add, [path])).setToolTip(tooltip(strategy))
         workspaces.used.connect(self.remember)
         self._list_recent()
 
@@ -53,9 +58,6 @@ class Opening(QObject):
             self._session.settings.set("files/recent", [str(path), *others][:MAX_RECENT])
             self._session.settings.set("files/folder", str(path.parent))
             self._list_recent()
-
-    def _add_bundled(self, name: str) -> None:
-        self._session.battle.add([bundled_paths()[name]])
 
     def _choose(self) -> None:
         folder = self._session.settings.get("files/folder", "")

@@ -95,7 +95,7 @@ class Running(QObject):
             self._engine.pause()
             return
         if self._status and self._status.outcome:
-            self._engine.move(lambda debugger: debugger.outcome and debugger.next_round())
+            self._engine.move(lambda debugger: debugger.next_round() if debugger.outcome else None)
         self._engine.run()
 
     def _run_to_cursor(self) -> None:

@@ -16,6 +16,7 @@ from corewin_py.redcode import PRESETS, Rules, format_shape
 SPEEDS = (*(digit * 10**power for power in range(6) for digit in (1, 2, 5)), 1_000_000)
 # A standard round then lasts up to half a minute: slow enough to follow, quick enough to finish.
 DEFAULT_SPEED = 5000
+SLIDER_WIDTH = 150
 GROUPS = (
     ("open", "save", "reload"),
     ("restart", "run_back", "back_cycle", "back", "run", "step", "step_cycle", "next_round"),
@@ -32,7 +33,8 @@ class SpeedControl(QWidget):
         self.slider.setMaximum(len(SPEEDS))
         self.slider.setPageStep(3)
         self.slider.setAccessibleName("Speed")
-        self.slider.setFixedWidth(150)
+        self.slider.setMinimumWidth(60)
+        self.slider.setMaximumWidth(SLIDER_WIDTH)
         keys = (actions[name].shortcut().toString() for name in ("slower", "faster"))
         self.slider.setToolTip("Instructions a second (slower: {}  faster: {})".format(*keys))
         self.label = plain_label()
@@ -41,7 +43,8 @@ class SpeedControl(QWidget):
         row.setContentsMargins(4, 0, 0, 0)
         for widget in (plain_label("Speed", "muted"), self.slider, self.label):
             row.addWidget(widget)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setMaximumWidth(row.minimumSize().width() + SLIDER_WIDTH - self.slider.minimumWidth())
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         engine.set_speed(max(0, settings.get("run/speed", DEFAULT_SPEED)) or None)
         self._follow_engine()
         engine.speed_changed.connect(self._follow_engine)

@@ -67,6 +67,8 @@ class Window(QMainWindow):
         session.battle.changed.connect(self._retitle)
         self.workspaces.changed.connect(self._retitle)
         self._retitle()
+        QTimer.singleShot(0, self, session.docks.raise_floating)
+        self.setFocus()  # or else the speed slider would have it
         if session.settings.refusal:
             session.notices.warn(session.settings.refusal)
 

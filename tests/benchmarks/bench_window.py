@@ -1,4 +1,4 @@
-"""The window flat out, with four core views and a tracked paper: frames a second, and the longest stall.
+"""The window flat out, with four core views and tracked papers: frames a second, and the longest stall.
 
     python tests/benchmarks/bench_window.py [SECONDS]
 
@@ -49,7 +49,7 @@ def measure(size, seconds):
         while sum(dock.objectName().startswith("coreview") for dock in session.docks.all) < CORE_VIEWS:
             session.actions["new_core_view"].trigger()
         length = len(session.battle.warriors[0].instructions)
-        session.engine.send(lambda debugger: debugger.track(debugger.positions[0], length))
+        session.engine.send(lambda debugger: [debugger.track(at, length) for at in debugger.positions])
         session.engine.set_speed(None)
         settle(window)
         frames, ticks = Frames(window), []
@@ -61,7 +61,9 @@ def measure(size, seconds):
         ticker.stop()
         session.engine.pause()
         copies = []
-        session.engine.ask(lambda debugger: debugger.breakpoints[0].state().places, copies.append)
+        session.engine.ask(
+            lambda debugger: sum(b.state().places for b in debugger.breakpoints), copies.append
+        )
         settle(window)
         stalls = sorted(1000 * (after - before) for before, after in pairwise(ticks))
         took = ticks[-1] - ticks[0]

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
-from PySide6.QtWidgets import QApplication
-from support.window import SITTER, press
+from PySide6.QtWidgets import QApplication, QTabBar
+from support.window import LEFT, SITTER, press
 
 from corewin_py.qt.settings import Settings
 from corewin_py.qt.theme import ROLES, WARRIORS
@@ -66,6 +66,30 @@ def test_docks_are_remembered_until_the_layout_is_reset(make_window):
     assert second.session.docks.find("timeline").isHidden()
     second.session.actions["reset_layout"].trigger()
     assert second.session.docks.find("timeline").isVisible()
+
+
+def test_the_map_gets_back_what_a_warning_took_and_most_of_a_taller_window(make_window, qtbot):
+    window = make_window("imp")
+    bottom, core_map = window.session.docks.find("breakpoints"), window.session.docks.find("map")
+    before, map_before = bottom.height(), core_map.height()
+    for change in (lambda: window.session.notices.warn("Look out"), window.banner.dismiss) * 5:
+        change()
+        qtbot.wait(20)
+    assert abs(core_map.height() - map_before) < 30
+    window.resize(1366, 1000)
+    qtbot.waitUntil(lambda: core_map.height() > map_before + 100)
+    assert bottom.height() < before + 80
+
+
+def test_a_tab_stands_in_for_the_title_until_a_double_click_floats_its_dock(make_window, qtbot):
+    window = make_window("imp")
+    dock = window.session.docks.find("breakpoints")
+    assert dock.titleBarWidget().height() == 0
+    (tabs,) = (
+        bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.tabText(0) == "Breakpoints"
+    )
+    qtbot.mouseDClick(tabs, LEFT, pos=tabs.tabRect(0).center())
+    qtbot.waitUntil(lambda: dock.isFloating() and dock.titleBarWidget().height() > 10)
 
 
 def test_a_dock_fills_the_window_and_gives_it_back(make_window, settle):
@@ -146,6 +170,7 @@ def test_a_fault_is_shown_and_logged_and_the_user_can_still_save(make_window, se
         break_it[place](lambda anything: 1 // 0)
         press(window, "F11")
         settle(window.session)
+        qtbot.waitUntil(window.banner.isVisible)
         window.session.docks.find("editor").reveal()
         qtbot.keyClicks(QApplication.focusWidget(), ";kept")
         press(window, "Ctrl+S")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QHeaderView, QMenu, QTableView
 
 from corewin_py.debug.views import WarriorStatus
@@ -117,6 +117,12 @@ class WarriorsDock(Dock):
         if snapshot.match is self._battle.match:
             self._show(snapshot.status.warriors, (snapshot.status.core_size, snapshot.status.shape))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow dock, the name and the processes matter most."""
+        super().resizeEvent(event)
+        for column in range(1, PROCESSES):
+            self.table.setColumnHidden(column, self.width() < 52 * self.fontMetrics().averageCharWidth())
+
     def _add_actions(self, actions: Actions) -> None:
         def action(text: str, icon: str, handler: Callable[[], object]) -> QAction:
             made = QAction(self._theme.icon(f"mdi6.{icon}", "muted"), text, self)
@@ -140,6 +146,7 @@ class WarriorsDock(Dock):
         adding = QMenu("Add a Warrior", self, icon=self._theme.icon("mdi6.plus", "muted"))
         adding.addActions([actions["open"], actions["new_warrior"]])
         adding.addSeparator()
+        adding.setToolTipsVisible(True)
         adding.addActions(actions.menu("library").actions())
         self.addActions([adding.menuAction(), self.remove, self.recolour])
 
