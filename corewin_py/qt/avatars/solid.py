@@ -8,7 +8,7 @@ from OpenGL import GL
 from pyqtgraph.opengl import GLViewWidget
 from pyqtgraph.opengl.GLGraphicsItem import GLGraphicsItem
 from pyqtgraph.opengl.shaders import ShaderProgram
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtOpenGL import QOpenGLBuffer, QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat
 
@@ -51,7 +51,7 @@ class SolidView(GLViewWidget):  # type: ignore[misc]
             return
         lens = self.lens(self._picture.camera)
         fine = self._picture.at_rest or not self._on_software()
-        self._stage.showing = self._picture.frame, lens, 4 if fine else 1
+        self._stage.showing = self._picture.frame, lens, fine
         if fine:
             self._paint_smoothly()
         else:
@@ -79,7 +79,7 @@ class SolidView(GLViewWidget):  # type: ignore[misc]
         if not self.context().isOpenGLES():  # There it is always on; elsewhere QPainter turns it off.
             GL.glEnable(GL.GL_MULTISAMPLE)
         super().paintGL()
-        QOpenGLFramebufferObject.blitFramebuffer(None, self._smooth)  # type: ignore[call-overload]
+        _copy_to_screen(self._smooth)
         self._smooth.release()
 
 
@@ -88,7 +88,8 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self.showing: tuple[Frame, Lens, int] | None = None  # and how fine its meshes are
+        self.showing: tuple[Frame, Lens, bool] | None = None  # and whether to draw it finely
+        self._sky_copy: QOpenGLFramebufferObject | None = None
         self._vertices = QOpenGLBuffer(QOpenGLBuffer.Type.VertexBuffer)
         self._triangles = QOpenGLBuffer(QOpenGLBuffer.Type.IndexBuffer)
         self._textures: dict[str, tuple[int, object]] = {}
@@ -96,16 +97,19 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
     def paint(self) -> None:
         if self.showing is None:
             return
-        frame, lens, fineness = self.showing
+        frame, lens, fine = self.showing
         matrix = lens.matrix()
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_BLEND)
-        self._paint_sky(lens)
+        if fine:
+            self._paint_sky()
+        else:
+            self._copy_sky()
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         self._paint_ground(frame.ground, matrix)
         self._paint_blots(frame.marks, _LEVEL, matrix)
-        self._paint_mesh(merged(frame.pieces, lens.scale * fineness), lens, matrix)
+        self._paint_mesh(merged(frame.pieces, lens.scale * (4 if fine else 1)), lens, matrix)
         GL.glDepthMask(False)
         if frame.cloud is not None:
             self._paint_cloud(frame.cloud, lens, matrix)
@@ -117,7 +121,17 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_DEPTH_TEST)
 
-    def _paint_sky(self, lens: Lens) -> None:
+    def _copy_sky(self) -> None:
+        """Software OpenGL copies a picture a hundred times faster than it draws one."""
+        size = QSize(self.view().deviceWidth(), self.view().deviceHeight())
+        if self._sky_copy is None or self._sky_copy.size() != size:
+            self._sky_copy = QOpenGLFramebufferObject(size)
+            self._sky_copy.bind()
+            self._paint_sky()
+            self._sky_copy.release()
+        _copy_to_screen(self._sky_copy)
+
+    def _paint_sky(self) -> None:
         size = self.view().deviceWidth(), self.view().deviceHeight()
         if self._bind("sky", size):
             _upload(sky(*size), GL.GL_NEAREST)
@@ -198,6 +212,10 @@ class _StageItem(GLGraphicsItem):  # type: ignore[misc]
                 GL.glDisableVertexAttribArray(slot)
         self._vertices.release()
         self._triangles.release()
+
+
+def _copy_to_screen(source: QOpenGLFramebufferObject) -> None:
+    QOpenGLFramebufferObject.blitFramebuffer(None, source)  # type: ignore[call-overload]
 
 
 def _upload(image: QImage, smoothing: int) -> None:

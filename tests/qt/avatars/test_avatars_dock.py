@@ -2,6 +2,7 @@ import os
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -313,3 +314,10 @@ def test_it_keeps_up_with_whatever_the_user_does(open_avatars, settle, rest, qtb
     rest(session)
     shown = [label.name for label, _ in dock.theatre.picture.frame.labels]
     assert shown == [warrior.name for warrior in engine.snapshot.status.warriors[:8]]
+
+
+def test_a_moving_3d_frame_shows_what_the_finer_one_at_rest_does(open_avatars):
+    _, dock = open_avatars("dwarf", "paper", solid=True)
+    at_rest = pixels(dock.theatre.view)
+    dock.theatre.view.present(replace(dock.theatre.picture, at_rest=False))
+    assert np.abs(pixels(dock.theatre.view) - at_rest).mean() < 2
