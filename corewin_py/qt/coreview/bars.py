@@ -11,6 +11,8 @@ from corewin_py.qt.map.controls import Strip, name_control, tool_button
 from corewin_py.qt.theme import Theme
 
 FOLLOW_CHARACTERS = 11
+# A target's button gives its address only if that takes no more than this share of the bar.
+TARGET_SHARE = 0.17
 
 
 def field(name: str, hint: str, tip: str) -> EscapableField:
@@ -64,13 +66,14 @@ class Header(Strip):
         preview, raster = page.preview, page.raster
         widest = f"B {raster.text(raster.address(raster.size - 1))}"
         width = self.fontMetrics().horizontalAdvance(widest) + 10
+        roomy = width <= self.width() * TARGET_SHARE
         for name, button in self.targets.items():
             target = (
                 preview and not running and raster.text(preview.a_target if name == "A" else preview.b_target)
             )
-            button.setText(f"{name} {target or '–'}")
+            button.setText(f"{name} {target or '–'}" if roomy else name)
             button.setEnabled(bool(target))
-            button.setFixedWidth(width)
+            button.setFixedWidth(width if roomy else 2 * self.fontMetrics().height())
 
 
 class SearchBar(Strip):

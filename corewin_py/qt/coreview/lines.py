@@ -12,6 +12,7 @@ from corewin_py.redcode import Mode, format_number
 # In characters.
 OPCODE_WIDTH = len("MOV.AB ")
 MIN_LABEL, MAX_LABEL = 4, 12
+USUAL_FIELD = len("$-3999")
 MIN_COUNT = 3
 TAGS_WIDTH = 3
 LINE_NUMBER_WIDTH = 3
@@ -42,6 +43,7 @@ class Widths(NamedTuple):
     def least(cls, raster: Raster, signed: bool) -> "Widths":
         address = len(raster.text(raster.address(raster.size - 1)))
         field = 1 + (len(str(-raster.size // 2)) if signed else address) if raster.shape is None else 0
+        field = min(field, USUAL_FIELD)
         return cls(address, MIN_LABEL, field + 1, field, MIN_COUNT)
 
     def holding(self, lines: list[Line]) -> "Widths":
