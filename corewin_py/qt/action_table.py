@@ -155,7 +155,7 @@ RUN = (
 BREAKPOINTS = (
     Row("toggle_breakpoint", "Toggle &Breakpoint", "F9", "record-circle-outline"),
     Row("toggle_movable", "Toggle &Movable Breakpoint", "Ctrl+F9"),
-    Row("track", "&Track This Instruction", "Shift+F9", "paw-outline", "Show every copy of this instruction"),
+    Row("track", "&Track This Instruction", "Shift+F9", "radar", "Show every copy of this instruction"),
     None,
     Row("new_breakpoint", "&New Breakpoint…", "Ctrl+B"),
     Row("edit_breakpoint", "&Edit Breakpoint…", "Alt+F9"),

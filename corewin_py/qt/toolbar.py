@@ -43,14 +43,15 @@ class SpeedControl(QWidget):
         row.setContentsMargins(4, 0, 0, 0)
         for widget in (plain_label("Speed", "muted"), self.slider, self.label):
             row.addWidget(widget)
-        self.setMaximumWidth(row.minimumSize().width() + SLIDER_WIDTH - self.slider.minimumWidth())
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         engine.set_speed(max(0, settings.get("run/speed", DEFAULT_SPEED)) or None)
         self._follow_engine()
         engine.speed_changed.connect(self._follow_engine)
         self.slider.valueChanged.connect(self._choose)
         actions.bind("faster", lambda: self.slider.setValue(self.slider.value() + 1))
         actions.bind("slower", lambda: self.slider.setValue(self.slider.value() - 1))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint() + QSize(SLIDER_WIDTH - self.slider.minimumWidth(), 0)
 
     def _choose(self, notch: int) -> None:
         speed = SPEEDS[notch] if notch < len(SPEEDS) else None

@@ -26,8 +26,7 @@ def main(batches=15, seed=1):
         monkey = Monkey(window, seed)
         for batch in range(1, batches + 1):
             monkey.play(BATCH)
-            window.session.actions["cancel_tournament"].trigger()
-            window.session.docks.reset()
+            monkey.tidy_up()
             window.start(["paper", "scanner"])
             settle(window)
             gc.collect()

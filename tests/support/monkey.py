@@ -4,8 +4,9 @@ import random
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QMessageBox, QPlainTextEdit
 
+from corewin_py.qt.plain import Button
 from corewin_py.redcode import Rules
 
 WARRIORS = ("imp", "dwarf", "paper", "scanner", "stone", "clear", "vampire", "switcher", "nano", "tiny")
@@ -56,6 +57,16 @@ class Monkey:
         self.doorman.stop()
         self.session.engine.pause()
 
+    def tidy_up(self):
+        """Leave no tournament, warrior, file or extra dock."""
+        self.doorman.start()
+        self.session.actions["cancel_tournament"].trigger()
+        self.session.battle.change(paths=())
+        for _ in self.session.docks.find("editor").pages:
+            self.session.actions["close_file"].trigger()
+        self.session.docks.reset()
+        self.doorman.stop()
+
     def leave_dialogs(self):
         if popup := QApplication.activePopupWidget():
             popup.close()
@@ -63,6 +74,8 @@ class Monkey:
         if isinstance(dialog, QInputDialog):
             dialog.setIntValue(self.random.randrange(50))
             dialog.accept()
+        elif isinstance(dialog, QMessageBox) and dialog.button(Button.Discard):
+            dialog.button(Button.Discard).click()
         elif isinstance(dialog, QDialog):
             dialog.reject()
 
