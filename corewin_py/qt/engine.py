@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Hashable
 from functools import partial
-from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -24,7 +23,6 @@ T = TypeVar("T")
 Then = Callable[[T], object] | None
 Failed = Callable[[ValueError], object] | None
 
-FRAME_SECONDS = 1 / 60
 # The worker leaves any long operation within milliseconds. This only keeps a fault from hanging the exit.
 CLOSE_SECONDS = 10
 
@@ -49,8 +47,10 @@ class Engine(QObject):
         self._sent = 0  # the serial of the last job that a snapshot must follow
         self._steered = 0  # and of the last that started or stopped a run
         self._unanswered = 0
-        self._frame = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._frame.timeout.connect(self._want_frame)
+        self._arrived: Snapshot | None = None
+        # Painting by way of a timer gives other timers their turn, however fast snapshots come.
+        self._frame = QTimer(self, singleShot=True, interval=0)
+        self._frame.timeout.connect(self._publish)
         self._called_back.connect(self._call, Qt.ConnectionType.QueuedConnection)
         self._worker = Worker(lambda news: self._called_back.emit(partial(self._hear, news)))
         self._worker.start()
@@ -168,6 +168,7 @@ class Engine(QObject):
 
     def _call(self, callback: Callable[[], object]) -> None:
         if not self._worker.closing.is_set():
+            self._publish()  # Keeps the worker's order.
             callback()
 
     def _answer(self, reply: Callable[[], object] | None) -> None:
@@ -177,21 +178,21 @@ class Engine(QObject):
 
     def _hear(self, news: Any) -> None:
         if isinstance(news, Snapshot):
-            self._publish(news)
+            self._arrived = news
+            self._frame.start()
         elif isinstance(news, Exception):
             self._set_running(False)
             sys.excepthook(type(news), news, news.__traceback__)
         else:
             self.busy.emit(news)
 
-    def _publish(self, snapshot: Snapshot) -> None:
-        began = perf_counter()
+    def _publish(self) -> None:
+        snapshot, self._arrived = self._arrived, None
+        if snapshot is None:
+            return
+        # Only the next is made while this one is painted: slow painting drops frames, never queues them.
+        self._worker.jobs.put(self._worker.want_frame)
         self.snapshot = snapshot
         if snapshot.serial >= self._steered:
             self._set_running(snapshot.running)
         self.published.emit(snapshot)
-        # The next one is asked for only now, so that slow painting drops frames and never queues them.
-        self._frame.start(max(1, round(1000 * (FRAME_SECONDS - (perf_counter() - began)))))
-
-    def _want_frame(self) -> None:
-        self._worker.jobs.put(self._worker.want_frame)

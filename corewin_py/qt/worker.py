@@ -7,6 +7,7 @@ import queue
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 Query = Callable[["Debugger"], Any]
 
+FRAME_SECONDS = 1 / 60
 # A command waits no longer than this for a run to make room for it.
 SLICE_SECONDS = 0.006
 # Work that ends sooner shows no progress bar, which would only flicker.
@@ -89,6 +91,7 @@ class Worker(threading.Thread):
         self._revision = 0
         self._stale = False
         self._frame_wanted = True
+        self._frame_at = 0.0
         self._slice = 1000
         self._paid_until = 0.0
         self._report_at = 0.0
@@ -98,10 +101,11 @@ class Worker(threading.Thread):
 
     def run(self) -> None:
         while not self.closing.is_set():
+            spare = min(self._until_frame(), self._until_steps())
             try:
-                job = self.jobs.get(timeout=self._time_to_spare())
+                job = self.jobs.get(timeout=None if spare == inf else spare)
             except queue.Empty:
-                job = self._publish if self._frame_due else self._advance
+                job = self._publish if self._until_frame() == 0 else self._advance
             self._attempt(job)
 
     def load(self, match: Match, enter: Callable[[Debugger], object] | None, round: int) -> None:
@@ -143,16 +147,15 @@ class Worker(threading.Thread):
     def want_frame(self) -> None:
         self._frame_wanted = True
 
-    @property
-    def _frame_due(self) -> bool:
-        return self._stale and self._frame_wanted and self.debugger is not None
+    def _until_frame(self) -> float:
+        if self._stale and self._frame_wanted and self.debugger:
+            return max(0, self._frame_at - perf_counter())
+        return inf
 
-    def _time_to_spare(self) -> float | None:
-        if self._frame_due or (self._running and self.speed is None):
-            return 0
+    def _until_steps(self) -> float:
         if self._running and self.speed:
             return max(0, self._paid_until + max(1 / self.speed, SLICE_SECONDS) - perf_counter())
-        return None
+        return 0 if self._running else inf
 
     def _attempt(self, job: Callable[[], None]) -> None:
         self._report_at = perf_counter() + PATIENCE_SECONDS
@@ -168,7 +171,7 @@ class Worker(threading.Thread):
             self._report(None)
 
     def _advance(self) -> None:
-        if not (self._running and self.debugger):
+        if not (self.debugger and self._until_steps() == 0):
             return
         began, steps = perf_counter(), self._slice
         if self.speed:
@@ -184,7 +187,7 @@ class Worker(threading.Thread):
 
     def _publish(self) -> None:
         assert self.debugger
-        self._stale = False
+        self._stale, began = False, perf_counter()
         status, answers = self.debugger.status(), {}
         if self._stop_place != (status.round, status.steps):
             self._stop_reached, self._stop_text = None, ""
@@ -197,6 +200,8 @@ class Worker(threading.Thread):
                     answers[key] = query(self.debugger)
             except Exception as fault:
                 self._tell(fault)
+        # However slow the queries, a run gets some time to itself between frames.
+        self._frame_at = max(began + FRAME_SECONDS, perf_counter() + 1.5 * SLICE_SECONDS)
         self._frame_wanted = False
         state = (self._running, self._stop_reached, self._stop_text, self._revision, self.serial)
         self._tell(Snapshot(status, self.debugger.match, *state, answers))

@@ -4,6 +4,7 @@
 
 It needs a display: on a server, put `xvfb-run -a -s "-screen 0 1366x768x24"` before the command.
 A frame is a snapshot after which the window was painted. A stall is a gap between ticks of a 1 ms timer.
+Each paper has one line tracked, and then all of them.
 A round that ends is followed at once by the next, so loading rounds is part of what is measured.
 """
 
@@ -43,13 +44,15 @@ class Frames(QObject):
         return False
 
 
-def measure(size, seconds):
+def measure(size, seconds, tracking):
     with open_window("paper", "paper", rules=Rules(size, max_cycles=10**9)) as window:
         session = window.session
         while sum(dock.objectName().startswith("coreview") for dock in session.docks.all) < CORE_VIEWS:
             session.actions["new_core_view"].trigger()
-        length = len(session.battle.warriors[0].instructions)
-        session.engine.send(lambda debugger: [debugger.track(at, length) for at in debugger.positions])
+        paper = session.battle.warriors[0]
+        middle = next(index for index, labels in enumerate(paper.labels) if "middle" in labels)
+        first, count = (0, len(paper.instructions)) if tracking == "all" else (middle, 1)
+        session.engine.send(lambda d: [d.track(position + first, count) for position in d.positions])
         session.engine.set_speed(None)
         settle(window)
         frames, ticks = Frames(window), []
@@ -68,12 +71,13 @@ def measure(size, seconds):
         stalls = sorted(1000 * (after - before) for before, after in pairwise(ticks))
         took = ticks[-1] - ticks[0]
         print(
-            f"{size:>12,} {frames.count / took:9.1f} {stalls[-1]:9.1f} {stalls[len(stalls) * 99 // 100]:9.1f}"
-            f" {frames.steps / took:14,.0f} {copies[0]:9,}"
+            f"{tracking:>5} {size:>12,} {frames.count / took:9.1f} {stalls[-1]:9.1f}"
+            f" {stalls[len(stalls) * 99 // 100]:9.1f} {frames.steps / took:14,.0f} {copies[0]:9,}"
         )
 
 
 if __name__ == "__main__":
-    print(f"{'cells':>12} {'frames/s':>9} {'stall ms':>9} {'99% ms':>9} {'steps/s':>14} {'tracked':>9}")
-    for size in SIZES:
-        measure(size, float(sys.argv[1]) if sys.argv[1:] else 10)
+    print("lines        cells  frames/s  stall ms    99% ms        steps/s    places")
+    for tracking in ("one", "all"):
+        for size in SIZES:
+            measure(size, float(sys.argv[1]) if sys.argv[1:] else 10, tracking)
