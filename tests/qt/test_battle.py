@@ -16,14 +16,18 @@ def add_from_library(window, name):
     next(each for each in window.session.actions.menu("library").actions() if each.text() == name).trigger()
 
 
-def test_files_dropped_on_the_window_join_the_battle(make_window, settle, tmp_path):
+@pytest.mark.parametrize("dock", ["editor", "map", "timeline", "warriors", "coreview-1", "console"])
+def test_files_dropped_anywhere_on_the_window_join_the_battle(make_window, settle, tmp_path, dock):
     window = make_window("imp")
     (tmp_path / "sitter.red").write_text(SITTER)
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(tmp_path / "sitter.red")])
+    window.session.docks.find(dock).reveal()
+    settle(window.session)
+    point = QPointF(window.session.docks.find(dock).geometry().center())
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(5, 5), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
-        QApplication.sendEvent(window, event)
+        event = kind(point, Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(window.windowHandle(), event)
     settle(window.session)
     assert names(window) == ["Imp", "Sitter"]
     assert window.windowTitle() == "Imp vs Sitter — CoreWin-py"

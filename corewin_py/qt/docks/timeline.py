@@ -79,6 +79,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
             self.addItem(item, ignoreBounds=True)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.setAcceptDrops(False)  # Files are for the window.
         self.getPlotItem().layout.setContentsMargins(0, 3, 6, 0)
         self.setAccessibleName("Timeline")
         self.setCursor(Qt.CursorShape.SplitHCursor)
