@@ -22,11 +22,12 @@ from corewin_py.cli.options import (
 )
 from corewin_py.mars.warm import compile_kernel, is_compiled
 from corewin_py.redcode import Rules, find_warrior, terminal_text
+from corewin_py.redcode.text import counted
 from corewin_py.tournament import history
 from corewin_py.tournament.batch import Control
 from corewin_py.tournament.cluster import Cluster, ClusterError
 from corewin_py.tournament.entrants import Skipped
-from corewin_py.tournament.export import FORMATS, counted, describe_extent, export
+from corewin_py.tournament.export import FORMATS, describe_extent, export
 from corewin_py.tournament.journal import Journal, JournalError, journal_seed
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan, TooFewError, draw_up
 from corewin_py.tournament.pool import Pool, Threads

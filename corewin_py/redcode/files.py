@@ -1,8 +1,10 @@
-"""Source files as people save them."""
+"""Reading source files as people save them, and replacing a file safely."""
 
 import codecs
 import errno
+import os
 import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -54,3 +56,17 @@ def read_stream(stream: BinaryIO, name: str) -> SourceFile:
         encoding = "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
     first_end = LINE_END.search(text)
     return SourceFile(LINE_END.sub("\n", text), encoding, first_end[0] if first_end else "\n", match.bom)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write the file in one move, so that a failure leaves the old one whole."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "the file is read-only")
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

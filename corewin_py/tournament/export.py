@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 from corewin_py.redcode import terminal_text
+from corewin_py.redcode.text import counted as counted
 from corewin_py.tournament.columns import ROUNDS, Column, Value, detail_columns, name_column, summary_columns
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.results import Results
@@ -41,10 +42,6 @@ def spreadsheet_text(text: str) -> str:
     """Users' text as a cell that will not be taken for a formula."""
     text = _one_line(text)
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def describe(tournament: Tournament) -> str:

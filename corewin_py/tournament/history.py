@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_state_path
 
+from corewin_py.redcode.files import replace_file
 from corewin_py.tournament.schedule import Tournament
 from corewin_py.tournament.standings import Standings
 
@@ -39,16 +40,10 @@ def remember(standings: Standings) -> None:
     keys, path = _keys(standings.tournament), history_path()
     new = {keys[record.entrant]: record.score for record in standings.summary}
     older = [(key, score) for key, score in _read().items() if key not in new]
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
+    document = {"version": VERSION, "scores": dict([*older, *new.items()][-_KEPT:])}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_text(
-                json.dumps({"version": VERSION, "scores": dict([*older, *new.items()][-_KEPT:])})
-            )
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(path, json.dumps(document).encode())
     except OSError as error:
         raise HistoryError(f"the scores were not kept in {path}: {error.strerror}") from error
 

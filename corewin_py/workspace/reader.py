@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from corewin_py.debug.spec import MAX_RANGE, SavedBreakpoint, Settings
 from corewin_py.debug.stop import HALTS
+from corewin_py.mars.match import MAX_ROUNDS
 from corewin_py.redcode import Rules, RulesError, bundled_paths, parse_shape, read_source, terminal_text
 from corewin_py.redcode.limits import MAX_CORE_SIZE, MAX_TEXT, MAX_WARRIORS
 from corewin_py.redcode.text import quoted
@@ -19,7 +20,6 @@ T = TypeVar("T")
 _KEYS = {"version", "warriors", "rounds", "seed", "positions", "halt_on", "rules", "breakpoints"}
 _BREAKPOINT_KEYS = {"addresses", "lines", "gutter", *(field.name for field in fields(Settings))}
 _KINDS = {int: "a whole number", bool: "true or false", str: "text", list: "a list", dict: "a table"}
-_MAX_ROUNDS = 2**31
 _MAX_MESSAGES = 20
 # An entry that names no file keeps its place for a while, so that later warriors keep their numbers.
 _NOWHERE = Path()
@@ -68,7 +68,7 @@ class _Reader:
         workspace = Workspace(
             warriors,
             rules,
-            self.attempt("The number of rounds", 1, _number, document, "rounds", 1, _MAX_ROUNDS, 1),
+            self.attempt("The number of rounds", 1, _number, document, "rounds", 1, MAX_ROUNDS, 1),
             self.value(document, "seed", int, None),
             self.attempt("The list of positions", None, _positions, document, rules, len(warriors)),
             tuple(saved for saved in breakpoints if saved is not None),

@@ -1,8 +1,6 @@
 """A workspace into its file. Warriors count from 1 there, as in the window."""
 
-import errno
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -11,26 +9,17 @@ import tomli_w
 from corewin_py.debug.spec import EVENTS, SavedBreakpoint
 from corewin_py.debug.stop import HALTS
 from corewin_py.redcode import bundled_paths, format_shape
+from corewin_py.redcode.files import replace_file
 from corewin_py.workspace.model import VERSION, Workspace, WorkspaceError
 
 _HEADING = "# A CoreWin-py workspace. Paths are relative to this file, and warriors count from 1.\n"
 
 
 def write_workspace(workspace: Workspace, path: Path) -> None:
-    """Replace the file in one move, so that a failure leaves the old one whole."""
+    """Raises WorkspaceError, and then leaves the old file whole."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
-        data = (_HEADING + tomli_w.dumps(_document(workspace, target.parent))).encode()
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, "the file is read-only")
-        try:
-            draft.write_bytes(data)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(target, (_HEADING + tomli_w.dumps(_document(workspace, target.parent))).encode())
     except OSError as error:
         raise WorkspaceError(f"{path} was not saved: {error.strerror}") from error
     except UnicodeEncodeError as error:

@@ -4,9 +4,9 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from corewin_py.debug.console.call import Call, Runs
-from corewin_py.debug.console.phrases import HALT_NAMES, counted, kind_of
+from corewin_py.debug.console.phrases import HALT_NAMES, kind_of
 from corewin_py.debug.spec import EVENTS, BreakpointState, Place
-from corewin_py.redcode.text import quoted
+from corewin_py.redcode.text import counted, quoted
 
 if TYPE_CHECKING:
     from corewin_py.debug.breakpoints import Breakpoint

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corewin_py.debug.console.phrases import Phrases, counted
+from corewin_py.debug.console.phrases import Phrases
 from corewin_py.debug.views import CellView
 from corewin_py.redcode import to_number, to_point
-from corewin_py.redcode.text import quoted
+from corewin_py.redcode.text import counted, quoted
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from corewin_py.debug.console.call import Call, Question, Runs
-from corewin_py.debug.console.phrases import counted
 from corewin_py.redcode import assemble, assemble_file
 from corewin_py.redcode.dialect import dialect_of
+from corewin_py.redcode.text import counted
 
 _WORD = re.compile(r"(?<!\S)[A-Za-z]{3}(?!\w)")
 

@@ -1,8 +1,8 @@
 """Commands that change nothing but the cursor."""
 
 from corewin_py.debug.console.call import MAX_LINES, Call, split_commas
-from corewin_py.debug.console.phrases import counted
 from corewin_py.redcode import format_number
+from corewin_py.redcode.text import counted
 
 _PAGE = 16
 _QUEUE_SHOWN = 100

@@ -1,7 +1,7 @@
 """Commands that move through time."""
 
 from corewin_py.debug.console.call import Call
-from corewin_py.debug.console.phrases import counted
+from corewin_py.redcode.text import counted
 
 # A longer walk shows only where it ends.
 _MAX_TRACED_STEPS = 100

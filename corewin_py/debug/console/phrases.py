@@ -6,6 +6,8 @@ from corewin_py.debug.provenance import HistoryEntry, SourceLine
 from corewin_py.debug.spec import EVENTS, BreakpointState, Settings
 from corewin_py.debug.views import Status
 from corewin_py.redcode import Instruction, format_address
+from corewin_py.redcode.text import counted as counted
+from corewin_py.redcode.text import distinct_name
 
 EVENT_NAMES = dict(zip(EVENTS, ("Execute", "Write", "Inc/dec", "Compare", "Read"), strict=True))
 HALT_NAMES = {
@@ -14,10 +16,6 @@ HALT_NAMES = {
     "enemy_write": "an enemy writes into a warrior",
     "pspace_store": "P-space is stored to",
 }
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def kind_of(settings: Settings) -> str:
@@ -38,12 +36,8 @@ class Phrases:
         return instruction.text(self.status.core_size, shape=self.status.shape)
 
     def warrior(self, index: int) -> str:
-        """Its name, with its number when the name alone would not tell it from another."""
-        warriors = self.status.warriors
-        if index >= len(warriors):
-            return f"warrior {index + 1}"
-        name = warriors[index].name
-        return name if sum(each.name == name for each in warriors) == 1 else f"{name} ({index + 1})"
+        names = [each.name for each in self.status.warriors]
+        return distinct_name(names, index) if index < len(names) else f"warrior {index + 1}"
 
     def line(self, source: SourceLine) -> str:
         return f"{self.warrior(source.warrior)}, line {source.line}"
