@@ -1,11 +1,12 @@
 """`corewin debug`: the console in a terminal, or on a pipe."""
 
 import io
-import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from corewin_py.cli.compiling import compile_first
+from corewin_py.cli.interrupts import ctrl_c_calls, ctrl_c_kills
 from corewin_py.debug.console import Console, Reply, complete
 from corewin_py.debug.debugger import Debugger
 from corewin_py.mars.cancel import Cancel, Cancelled
@@ -14,39 +15,46 @@ from corewin_py.mars.match import Match
 
 def run(match: Match) -> int:
     """Obey standard input until `quit` or its end. From a pipe, any mistake makes the exit code 1."""
-    debugger, console = Debugger.of(match), Console()
-    interactive = sys.stdin.isatty()
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
-    reply = console.greet(debugger)
-    if interactive:
-        _enable_line_editing(debugger)
-        _print(reply)
+        sys.stdin.reconfigure(errors="replace", newline=None)
+    compile_first(match.rules, "debug")
+    debugger = Debugger.of(match)
+    if not sys.stdin.isatty():
+        with ctrl_c_kills():
+            return _follow_script(Console(), debugger)
+    _converse(Console(), debugger)
+    return 0
+
+
+def _follow_script(console: Console, debugger: Debugger) -> int:
+    console.greet(debugger)  # It puts the cursor on the next instruction.
     mistaken = False
-    while not reply.quits:
-        line = _read(reply.prompt if interactive else None)
-        if line is None:
-            break
-        # Ctrl-C returns a person to the prompt, but ends a script.
-        with _interruptible(debugger) as interrupted:
-            reply = _obey(console, debugger, line)
-        if interrupted() and not interactive:
-            raise KeyboardInterrupt
+    for line in sys.stdin:
+        reply = _obey(console, debugger, line.rstrip("\r\n"))
         mistaken |= reply.error is not None
-    return int(mistaken and not interactive)
+        if reply.quits:
+            break
+    return int(mistaken)
 
 
-def _read(prompt: str | None) -> str | None:
+def _converse(console: Console, debugger: Debugger) -> None:
+    _enable_line_editing(debugger)
+    reply = console.greet(debugger)
+    _print(reply)
+    while not reply.quits and (line := _ask(reply.prompt)) is not None:
+        with _interruptible(debugger):
+            reply = _obey(console, debugger, line)
+
+
+def _ask(prompt: str) -> str | None:
+    """None for Ctrl-D. Ctrl-C starts the line again."""
     while True:
         try:
-            return input(prompt or "")
+            return input(prompt)
         except EOFError:
-            if prompt:
-                print()
+            print()
             return None
         except KeyboardInterrupt:
-            if not prompt:
-                raise
             print()
 
 
@@ -64,7 +72,7 @@ def _obey(console: Console, debugger: Debugger, line: str) -> Reply:
 
 
 @contextmanager
-def _interruptible(debugger: Debugger) -> Iterator[Callable[[], bool]]:
+def _interruptible(debugger: Debugger) -> Iterator[None]:
     """Ctrl-C stops the debugger between steps, where an exception could leave it half changed."""
     cancel = Cancel()
     told = False
@@ -75,17 +83,16 @@ def _interruptible(debugger: Debugger) -> Iterator[Callable[[], bool]]:
             told = True
             raise Cancelled
 
-    def interrupt(*_: object) -> None:
+    def interrupt() -> None:
         if cancel.is_set():
-            raise KeyboardInterrupt  # The first went unheard: the kernel may be compiling.
+            raise KeyboardInterrupt  # The first went unheard: a huge source may be assembling.
         cancel.set()
 
     debugger.on_progress = check
-    previous = signal.signal(signal.SIGINT, interrupt)
     try:
-        yield cancel.is_set
+        with ctrl_c_calls(interrupt):
+            yield
     finally:
-        signal.signal(signal.SIGINT, previous)
         debugger.on_progress = None
 
 

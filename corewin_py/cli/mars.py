@@ -1,13 +1,11 @@
 """`corewin mars`: pMARS's command line, output and exit codes. `corewin debug` takes the same options."""
 
 import argparse
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 from typing import TYPE_CHECKING
 
 from corewin_py.cli import piped
+from corewin_py.cli.interrupts import ctrl_c_kills
 from corewin_py.cli.options import (
     EXIT_BAD_WARRIOR,
     Parser,
@@ -164,7 +162,11 @@ def _match(options: argparse.Namespace, warriors: list[Warrior], rules: Rules, r
 
 
 def _play(match: "Match", options: argparse.Namespace) -> list[int]:
-    with _ctrl_c_kills():
+    if sys.stderr.isatty():  # A script is spared the time that it takes to look.
+        from corewin_py.cli.compiling import compile_first
+
+        compile_first(match.rules, "match" if len(match.warriors) == 2 else "melee")
+    with ctrl_c_kills():
         from corewin_py.mars.play import play_match
 
         result = play_match(match, options.threads)
@@ -175,17 +177,3 @@ def _play(match: "Match", options: argparse.Namespace) -> list[int]:
         lines = score_lines(match.warriors, scores, result.tally, ranking(scores, options.by_score))
     print(terminal_text("\n".join(lines)))
     return scores
-
-
-@contextmanager
-def _ctrl_c_kills() -> Iterator[None]:
-    """Python sees Ctrl-C neither in the compiler nor in the kernel, and a match has nothing to save."""
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    if not on_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)

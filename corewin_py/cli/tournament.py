@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,8 +10,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from corewin_py.cli.compiling import compile_first
+from corewin_py.cli.interrupts import ctrl_c_calls
 from corewin_py.cli.options import (
     EXIT_BAD_WARRIOR,
+    EXIT_USAGE,
     Parser,
     add_shared_options,
     explain,
@@ -20,7 +22,6 @@ from corewin_py.cli.options import (
     rules_from,
     whole_number,
 )
-from corewin_py.mars.warm import compile_kernel, is_compiled
 from corewin_py.redcode import Rules, find_warrior, terminal_text
 from corewin_py.redcode.text import counted
 from corewin_py.tournament import history
@@ -63,8 +64,7 @@ def run(argv: Sequence[str]) -> int:
         return _fail(error)
     except ValueError as error:
         if skipped and isinstance(error, TooFewError):
-            _fail(f"with {counted(len(skipped), 'warrior')} skipped, {error}")
-            return EXIT_BAD_WARRIOR
+            return _fail(f"with {counted(len(skipped), 'warrior')} skipped, {error}", EXIT_BAD_WARRIOR)
         parser.error(explain(error))
     return _play_and_report(results, journal, skipped, options)
 
@@ -118,12 +118,17 @@ def _play_and_report(
     try:
         if not results.complete:
             pool = _pool(results.tournament, control, options)
-            with _interruptible(control), _progress_bar(results) as show:
+            # Cancelling loses no batch between the pool and the journal.
+            with ctrl_c_calls(control.cancel), _progress_bar(results) as show:
                 play_tournament(results, pool, control, journal, show)
-    except (ClusterError, ValueError) as error:
-        status = _fail(explain(error) if isinstance(error, ValueError) else error)
-        if not results.rounds_played:
-            return status
+    except (ClusterError, JournalError) as error:
+        status = _fail(error)
+    except ValueError as error:
+        status = _fail(explain(error), EXIT_USAGE)
+    except MemoryError:
+        status = _fail("there is not enough memory for these matches", EXIT_USAGE)
+    if status and not results.rounds_played:
+        return status
     standings = _standings(results)
     pieces = export(
         standings, options.format, details=options.details, percent=options.percent, skipped=skipped
@@ -144,11 +149,7 @@ def _pool(tournament: Tournament, control: Control, options: argparse.Namespace)
         # Dask logs a traceback for a lost scheduler, of which ClusterError tells in a line.
         logging.getLogger("distributed.client").disabled = True
         return Cluster(tournament, options.cluster)
-    if not is_compiled(tournament.rules, tournament.kernel):
-        if sys.stderr.isatty():
-            _say("compiling the simulator, for this first use only")
-        # On this thread, where Ctrl-C can end it.
-        compile_kernel(tournament.rules, tournament.kernel)
+    compile_first(tournament.rules, tournament.kernel)
     return Threads(tournament, control, options.threads)
 
 
@@ -160,16 +161,6 @@ def _standings(results: Results) -> Standings:
     except history.HistoryError as error:
         _say(f"warning: {error}")
     return standings or Standings(results)
-
-
-@contextmanager
-def _interruptible(control: Control) -> Iterator[None]:
-    """Ctrl-C cancels, so that no batch is lost between the pool and the journal."""
-    before = signal.signal(signal.SIGINT, lambda *_: control.cancel())
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 @contextmanager
@@ -200,6 +191,6 @@ def _say(text: str) -> None:
     print(terminal_text(f"corewin tournament: {text}"), file=sys.stderr)
 
 
-def _fail(error: Exception | str) -> int:
+def _fail(error: Exception | str, status: int = 1) -> int:
     _say(f"error: {error}")
-    return 1
+    return status

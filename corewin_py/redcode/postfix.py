@@ -46,7 +46,8 @@ _CLOSERS = {"(": ")", "[": "]"}
 def to_postfix(tokens: Sequence[Token], *, registers: bool = False) -> list[Step]:
     """Parse at least one token. With `registers`, `a=...` stores all up to the enclosing bracket."""
     parser = _Parser()
-    for token in _joined(tokens):
+    tokens = _joined(tokens)
+    for token in tokens:
         if parser.wants_value:
             parser.value(token)
         else:

@@ -16,7 +16,7 @@ def debug(script, *arguments):
 
 
 def test_a_pipe_gets_answers_without_prompts():
-    done = debug(b"\xef\xbb\xbfbreak bomb write\r\ngo\r\nquit\r\ncalc 99\r\n", "-F", "4000", "dwarf", "imp")
+    done = debug(b"\xef\xbb\xbfbreak bomb write\rgo\r\nquit\r\ncalc 99\r\n", "-F", "4000", "dwarf", "imp")
     assert (done.returncode, done.stderr) == (0, b"")
     assert b"Halted: Dwarf wrote 3 (breakpoint 1)" in done.stdout
     assert b"(corewin)" not in done.stdout
@@ -59,3 +59,22 @@ def test_a_terminal_completes_recalls_and_survives_ctrl_c():
             child.kill()
             os.close(ours)
             os.close(theirs)
+
+
+@posix_only
+def test_ctrl_c_ends_a_script_even_outside_the_engine(tmp_path):
+    def obey_ctrl_c():  # a test run in the background inherits an ignored SIGINT
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    os.mkfifo(tmp_path / "never.red")
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(COMMAND, cwd=tmp_path, preexec_fn=obey_ctrl_c, **pipes) as child:
+        try:
+            child.stdin.write(b"load never.red\n")
+            child.stdin.flush()
+            with (tmp_path / "never.red").open("w"):  # opens once the console is reading it
+                child.send_signal(signal.SIGINT)
+                assert child.wait(30) == -signal.SIGINT
+            assert child.stderr.read() == b""
+        finally:
+            child.kill()

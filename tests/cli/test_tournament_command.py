@@ -117,6 +117,13 @@ def test_mistakes_are_explained(run, arguments, status, message):
     assert printed.out == ""
 
 
+def test_a_core_that_memory_will_not_hold_is_a_bad_command_line(run, monkeypatch):
+    monkeypatch.setattr("corewin_py.mars.memory._free", lambda: 2**30)
+    printed = run("melee", "imp", "dwarf", "-s", 2**27, status=2)
+    assert "core_size (-s) of 134,217,728 needs" in printed.err
+    assert printed.out == ""
+
+
 def test_a_cluster_needs_the_extra(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with socket.socket() as unused:

@@ -31,6 +31,7 @@ def marked(text, diagnostic):
         ("mov.i 0", 1, "mov", "two operands"),
         ("jmp.a", 1, "jmp", "an operand"),
         ("mov.i 0,", 1, ",", "missing after"),
+        ("dat 1==", 1, "==", "missing after '=='"),
         ("mov 0, 1, 2", 1, ",", "at most two"),
         ("jmp #", 1, "#", "value is missing"),
         ("jmp (1+2", 1, "(", "never closed"),
