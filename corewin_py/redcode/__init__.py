@@ -3,7 +3,7 @@
 from corewin_py.redcode.analysis import Analysis, Symbol, analyse
 from corewin_py.redcode.assembler import assemble, assemble_file, assemble_line
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
-from corewin_py.redcode.dialect import Words, words
+from corewin_py.redcode.dialect import words
 from corewin_py.redcode.expression import ExpressionError, evaluate_text, parse_expression
 from corewin_py.redcode.files import SourceFile, read_source
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
@@ -39,7 +39,6 @@ __all__ = [
     "SourceFile",
     "Symbol",
     "Warrior",
-    "Words",
     "analyse",
     "assemble",
     "assemble_file",

@@ -18,6 +18,7 @@ __all__ = [
     "Number",
     "Unary",
     "Vector",
+    "evaluate_formula",
     "evaluate_text",
     "evaluate_tokens",
     "parse_expression",
@@ -99,14 +100,27 @@ def evaluate_text(text: str, names: Mapping[str, int], shape: Shape | None = Non
     return _run(_steps(text), names, shape, None)
 
 
+def evaluate_formula(text: str, given: Mapping[str, int]) -> int:
+    """As `evaluate_text`, with case-blind registers. Each is `given` in lower case, or set by `x=...`."""
+    steps, known = _steps(text, registers=True), set(given)
+    for action, token, _ in steps:
+        if action is Action.STORE:
+            if token.text.lower() in given:  # `S=1` for `S==1` would score every survivor alike.
+                raise ExpressionError(f"{quoted(token.text)} cannot be set: compare with '=='", token)
+            known.add(token.text.lower())
+        elif action is Action.NAME and token.text.lower() not in known:
+            raise ExpressionError(f"{quoted(token.text)} is not defined", token)
+    return _run(steps, {}, None, dict(given))
+
+
 def evaluate_tokens(tokens: Sequence[Token], registers: dict[str, int], shape: Shape | None) -> int:
     """The value of an assembler expression, in which the only names left are the case-blind registers."""
     return _run(to_postfix(tokens, registers=True), {}, shape, registers)
 
 
-def _steps(text: str) -> list[Step]:
+def _steps(text: str, registers: bool = False) -> list[Step]:
     if tokens := tokenize(text, hexadecimal=True):
-        return to_postfix(tokens)
+        return to_postfix(tokens, registers=registers)
     raise ExpressionError("the expression is empty", Token(SYMBOL, "", 1, 1, 1))
 
 

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from corewin_py.redcode import limits
-from corewin_py.redcode.expression import ExpressionError, evaluate_text
+from corewin_py.redcode.expression import ExpressionError, evaluate_formula
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.shape import Shape, format_shape
 
@@ -166,7 +166,7 @@ class Rules:
 
 def _score(formula: str, warriors: int, survivors: int) -> int:
     try:
-        return evaluate_text(formula, {"W": warriors, "w": warriors, "S": survivors, "s": survivors})
+        return evaluate_formula(formula, {"w": warriors, "s": survivors})
     except ExpressionError as error:
         raise RulesError("score_formula", f"has no value for W={warriors}, S={survivors}: {error}") from None
 

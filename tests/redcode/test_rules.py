@@ -70,6 +70,8 @@ def test_rules_are_values(name):
         ({"dialect": 94}, "dialect"),
         ({"early_draw": "no"}, "early_draw"),
         ({"score_formula": "W+"}, "score_formula"),
+        ({"score_formula": "x+(x=1)"}, "score_formula"),
+        ({"score_formula": "S=1"}, "score_formula"),
         ({"score_formula": "1/(S-1)"}, "score_formula"),
         ({"shape": (2, 2, 2)}, "shape"),
         ({"shape": "40x20"}, "shape"),
@@ -95,3 +97,4 @@ def test_room():
 def test_score():
     assert [Rules().score(3, survivors) for survivors in range(4)] == [0, 8, 4, 2]
     assert Rules(score_formula="w-s").score(5, 2) == 3
+    assert Rules(score_formula="(x=W-S+1)*(X+1)/2").score(5, 2) == 10

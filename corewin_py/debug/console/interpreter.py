@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 PROMPT = "(corewin) "
 _MAX_LINE = 10_000
+# In cdb `!!` opens a loop, but its manual heads a script with `!! words`, and scripts have copied that.
+_COMMENT = re.compile(r";|!! [^~]*$")
 _FIRST_WORD = re.compile(r"([A-Za-z_]+|\S*)\s*(.*)", re.DOTALL)
 
 
@@ -109,7 +111,7 @@ class Console:
 
 
 def _dispatch(call: Call, line: str) -> None:
-    if not line or line.startswith(";"):
+    if not line or _COMMENT.match(line):
         return
     call.repeat = ""
     word, text = _FIRST_WORD.findall(line)[0]

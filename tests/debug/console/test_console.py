@@ -56,6 +56,11 @@ def test_help_lists_every_command(duel):
     assert "every N" in duel("? b").replace("\n", " ")
 
 
+def test_a_cdb_heading_is_a_comment_but_a_cdb_loop_is_refused(duel):
+    assert duel("!! the commands follow") == ""
+    assert duel.attempt("!! ~step~!").error
+
+
 def test_step_shows_what_is_next_and_enter_repeats(duel):
     assert "Sitter is next" in duel("s")
     assert "MOV.I $2, @2" in duel("")
