@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import shiboken6
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from corewin_py.debug.stop import Stop
@@ -28,7 +29,10 @@ CLOSE_SECONDS = 10
 
 
 class Engine(QObject):
-    """Commands run on the worker in the order sent. `then` and `failed` run on the UI thread."""
+    """Commands run on the worker in the order sent. `then` and `failed` run on the UI thread.
+
+    As with a signal, a reply to a method (or a partial of one) is dropped if its widget is gone by then.
+    """
 
     published = Signal(object)  # Snapshot
     busy = Signal(object)  # Busy, or None when it is over
@@ -132,7 +136,7 @@ class Engine(QObject):
         refuse = failed or (lambda error: self.refused.emit(str(error)))
 
         def job() -> None:
-            reply: Callable[[], object] | None = None
+            reply: partial[object] | None = None
             try:
                 result = work()
                 reply = partial(then, result) if then else None
@@ -171,9 +175,9 @@ class Engine(QObject):
             self._publish()  # Keeps the worker's order.
             callback()
 
-    def _answer(self, reply: Callable[[], object] | None) -> None:
+    def _answer(self, reply: partial[object] | None) -> None:
         self._unanswered -= 1
-        if reply:
+        if reply and shiboken6.isValid(getattr(reply.func, "__self__", self)):
             reply()
 
     def _hear(self, news: Any) -> None:

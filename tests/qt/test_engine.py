@@ -1,6 +1,8 @@
 import threading
 import time
+from functools import partial
 
+import shiboken6
 from PySide6.QtWidgets import QLabel
 from support.window import SITTER
 
@@ -115,3 +117,19 @@ def test_closing_ends_a_long_seek(make_session, qtbot):
         session.engine.move(lambda debugger: debugger.seek_cycle(2**31))
     session.close()
     assert "engine" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_a_reply_to_a_widget_that_is_gone_is_dropped(make_session, settle):
+    session, heard = make_session("dwarf"), []
+
+    class Asker(QLabel):
+        def hear(self, name, answer):
+            heard.append(name)
+
+    askers = {"gone": Asker(), "kept": Asker()}
+    for name, asker in askers.items():
+        session.engine.ask(lambda debugger: debugger.steps, partial(asker.hear, name))
+        session.engine.ask(lambda debugger: debugger.address_of("?"), None, partial(asker.hear, name))
+    shiboken6.delete(askers["gone"])
+    settle(session)
+    assert heard == ["kept", "kept"]

@@ -76,8 +76,7 @@ class BreakpointDialog(QDialog):
         for widget in (self.form, self._refusal, self.buttons):
             layout.addWidget(widget)
         self.setMinimumWidth(100 * self.fontMetrics().averageCharWidth())
-        # The engine's answers may still be on their way when the dialog closes; they come in order.
-        self.finished.connect(lambda: engine.ask(lambda _: None, lambda _: self.deleteLater()))
+        self.finished.connect(self.deleteLater)
         self._look_up_address()
         self._check()
 
@@ -150,13 +149,12 @@ class BreakpointDialog(QDialog):
         set_note(self._refusal, str(error), fault=True)
 
     def _look_up_address(self) -> None:
-        self._engine.ask(
-            partial(_describe_cell, self._address.text()),
-            lambda cell: self._show_cell(cell, ""),
-            lambda error: self._show_cell("", str(error)),
-        )
+        self._engine.ask(partial(_describe_cell, self._address.text()), self._show_cell, self._show_no_cell)
 
-    def _show_cell(self, cell: str, fault: str) -> None:
+    def _show_no_cell(self, error: ValueError) -> None:
+        self._show_cell("", str(error))
+
+    def _show_cell(self, cell: str, fault: str = "") -> None:
         self._cell, self._address_fault = cell, fault
         self._check()
 

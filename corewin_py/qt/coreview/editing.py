@@ -11,7 +11,7 @@ from corewin_py.qt.coreview.page import as_redcode
 from corewin_py.qt.coreview.replies import FaultLine
 from corewin_py.qt.coreview.table import CoreTable
 from corewin_py.qt.engine import Engine
-from corewin_py.qt.map.questions import counted
+from corewin_py.redcode.text import counted
 
 
 class Editing(QObject):

@@ -16,13 +16,13 @@ from corewin_py.qt.docks.live_table import MIDDLE, Entry, LiveTable
 from corewin_py.qt.engine import Engine, Query, Snapshot
 from corewin_py.qt.map.controls import name_control
 from corewin_py.qt.map.dock import SIGNED
-from corewin_py.qt.map.questions import counted
 from corewin_py.qt.map.sheet import ceiling
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.session import Session
 from corewin_py.qt.settings import Settings
 from corewin_py.qt.theme import Theme
 from corewin_py.redcode import format_number
+from corewin_py.redcode.text import counted
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

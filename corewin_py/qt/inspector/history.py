@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from corewin_py.debug.console.phrases import Phrases, counted
+from corewin_py.debug.console.phrases import Phrases
 from corewin_py.debug.provenance import HistoryEntry, Write
 from corewin_py.debug.views import CellView
 from corewin_py.qt.cursor import Cursor
@@ -16,6 +16,7 @@ from corewin_py.qt.engine import Engine, Snapshot
 from corewin_py.qt.inspector.pane import Moment, Pane, narrow_label
 from corewin_py.qt.plain import tooltip
 from corewin_py.qt.theme import Theme
+from corewin_py.redcode.text import counted
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

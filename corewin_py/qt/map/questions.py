@@ -10,6 +10,7 @@ from corewin_py.debug.views import Survey, Touch
 from corewin_py.qt.map.camera import Camera, Frame
 from corewin_py.qt.map.raster import Raster
 from corewin_py.qt.map.sheet import ceiling
+from corewin_py.redcode.text import counted
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -84,7 +85,3 @@ def describe(first: int, span: int, signed: bool, debugger: Debugger) -> str:
         last = min(first + span, raster.size) - 1
         lines.append(f"This block is cells {raster.text(first)} to {raster.text(last)}")
     return "\n".join(lines)
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -1,7 +1,7 @@
 """What the Options dialog offers and explains."""
 
-from corewin_py.debug.console.phrases import counted
 from corewin_py.redcode import Rules
+from corewin_py.redcode.text import counted
 
 _LIMITS = {"": "no limit", **dict.fromkeys(("1/2", "1/4", "1/10", "1/16"), "of core"), "500": "", "800": ""}
 # The usual values of each field, and where each is usual.

@@ -21,7 +21,7 @@ from corewin_py.qt.plain import plain_label
 from corewin_py.qt.theme import Theme
 from corewin_py.qt.tournament.sources import SourceList
 from corewin_py.redcode import PRESETS, Rules, RulesError
-from corewin_py.tournament.export import counted
+from corewin_py.redcode.text import counted
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan, new_seed
 from corewin_py.tournament.schedule import Kind, count_matches
 

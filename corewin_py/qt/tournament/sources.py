@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 from corewin_py.qt.plain import menu_text, tooltip
 from corewin_py.qt.theme import Theme
 from corewin_py.redcode import bundled_paths
+from corewin_py.redcode.text import counted
 from corewin_py.tournament.entrants import SUFFIXES, warrior_files
-from corewin_py.tournament.export import counted
 
 
 class SourceList(QGroupBox):

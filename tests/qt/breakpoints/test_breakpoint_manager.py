@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton
@@ -268,3 +270,18 @@ def test_editing_can_move_a_breakpoint(panel):
     panel.type(address="20", count="2")
     panel.ok()
     assert [(each.address, each.count) for each in panel.states()] == [(20, 2)]
+
+
+def test_a_dialog_may_be_closed_twice_before_the_engine_answers(panel):
+    panel.act("new_breakpoint", BOMB)
+    dialog = panel.session.window.findChild(BreakpointDialog)
+    busy = threading.Event()
+    panel.session.engine.send(lambda _: busy.wait(5))
+    dialog.form.fields["address"].setText("5")
+    dialog.accept()
+    dialog.reject()
+    dialog.reject()
+    panel.qtbot.waitUntil(lambda: not panel.session.window.findChild(BreakpointDialog))
+    busy.set()
+    panel.settle()
+    assert panel.look(lambda debugger: [each.state().address for each in debugger.breakpoints]) == [5]
