@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 from corewin_py.redcode import terminal_text
-from corewin_py.redcode.text import counted as counted
+from corewin_py.redcode.text import counted
 from corewin_py.tournament.columns import ROUNDS, Column, Value, detail_columns, name_column, summary_columns
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.results import Results

@@ -6,7 +6,6 @@ from corewin_py.debug.provenance import HistoryEntry, SourceLine
 from corewin_py.debug.spec import EVENTS, BreakpointState, Settings
 from corewin_py.debug.views import Status
 from corewin_py.redcode import Instruction, format_address
-from corewin_py.redcode.text import counted as counted
 from corewin_py.redcode.text import distinct_name
 
 EVENT_NAMES = dict(zip(EVENTS, ("Execute", "Write", "Inc/dec", "Compare", "Read"), strict=True))
