@@ -74,8 +74,8 @@ EDIT = (
         "Core",
         (
             Row("edit_cell", "&Edit Cell", "F2"),
-            Row("fill_core", "&Fill…"),
-            Row("search_core", "&Search…", "Ctrl+Shift+F"),
+            Row("fill_core", "&Fill Cells…"),
+            Row("search_core", "&Search Core…", "Ctrl+Shift+F"),
             None,
             Row("clear_core", "&Clear"),
             Row("randomise_core", "Fill with &Random Numbers"),

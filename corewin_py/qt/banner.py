@@ -21,6 +21,7 @@ from corewin_py.qt.theme import Theme
 
 # More would crowd out the docks. The oldest gives way.
 MAX_WARNINGS = 3
+OFFER_KEY = "Alt+Return"
 
 
 class Banner(QToolBar):
@@ -68,6 +69,8 @@ class Banner(QToolBar):
         for label, handler in offers:
             button = QPushButton(menu_text(label))
             button.clicked.connect(partial(self._take_offer, topic, handler))
+            button.setShortcut(OFFER_KEY)  # Where there are several, Qt moves the focus among them.
+            button.setToolTip(OFFER_KEY)
             row.addWidget(button)
         close = QToolButton()
         close.setIcon(self._theme.icon("mdi6.close", "muted"))

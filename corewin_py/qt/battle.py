@@ -86,12 +86,11 @@ class Battle(QObject):
 
     def change(self, *, fresh: bool = False, **changes: Any) -> bool:
         """Change fields of the `Setup`, or tell the user why not. A `fresh` battle keeps no breakpoints."""
-        # Early draw changes nothing that has happened, so turning it off goes on from here.
-        setup = self._setup(changes)
-        only_early_draw = (
-            replace(setup, rules=setup.rules.replace(early_draw=self.rules.early_draw)) == self.setup
-        )
-        return self._change(changes, {}, fresh=fresh, same_cycle=only_early_draw)
+        return self._change(changes, {}, fresh=fresh, same_cycle=not self.restarts(self._setup(changes)))
+
+    def restarts(self, setup: Setup) -> bool:
+        """Early draw changes nothing that has happened, so with only that changed the round goes on."""
+        return replace(setup, rules=setup.rules.replace(early_draw=self.rules.early_draw)) != self.setup
 
     def check(self, **changes: Any) -> Match:
         """The match that `change` would load. Raises ValueError."""

@@ -20,9 +20,10 @@ def plain_label(text: str = "", role: str | None = None) -> QLabel:
 class ElidedLabel(QLabel):
     """Plain text that never widens its window. What does not fit in so many `lines` is in the tooltip."""
 
-    def __init__(self, text: str = "", lines: int = 1) -> None:
+    def __init__(self, text: str = "", lines: int = 1, role: str | None = None) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self._lines = lines
+        self.setProperty("role", role)
         self.setText(text)
 
     def setText(self, text: str) -> None:

@@ -126,6 +126,12 @@ class Running(QObject):
         index = min(self._session.cursor.warrior, len(warriors) - 1)
 
         def find(debugger: Debugger) -> None:
+            # A round that has not been begun is the first in line.
+            if not debugger.status().furthest:
+                debugger.seek_cycle(debugger.rules.max_cycles)
+                if not debugger.processes(index, 0, 1):
+                    return
+                debugger.seek(0)
             if debugger.next_lost_round(index) is None:
                 raise ValueError(f"{warriors[index].name} loses none of the later rounds")
             # At its end the whole round is on the timeline, and the post-mortem is a click away.

@@ -29,6 +29,7 @@ class SpeedControl(QWidget):
         super().__init__()
         self._engine = engine
         self._settings = settings
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(len(SPEEDS))
         self.slider.setPageStep(3)

@@ -136,3 +136,11 @@ def test_breakpoints_stay_with_their_warrior_when_another_is_removed(make_sessio
     session.battle.remove(0)
     found = look(session, lambda d: [[a - d.positions[0] for a in each.addresses] for each in d.breakpoints])
     assert found == [[1]]
+
+
+def test_an_offer_is_taken_from_the_keyboard(make_window, qtbot):
+    window = make_window("imp")
+    window.session.battle.add(["volume-paper"])
+    qtbot.waitUntil(banner_button(window, "Switch to volume").isVisible)
+    press(window, "Alt+Return")
+    qtbot.waitUntil(lambda: window.session.battle.rules.preset_name == "volume")

@@ -141,3 +141,11 @@ def test_a_long_seek_shows_progress_and_can_be_cancelled(make_window, settle, qt
     settle(window.session)
     assert window.status_line.message.text() == "Cancelled"
     assert 0 < status(window).cycle < 2**31 - 1 and not window.status_line.wait.isVisible()
+
+
+def test_next_lost_round_does_not_pass_over_a_round_that_is_yet_to_be_played(make_window, settle):
+    window = make_window(DOOMED, SITTER, rounds=5)
+    for round in (0, 1):
+        press(window, "F7")
+        settle(window.session)
+        assert (status(window).round, status(window).warriors[0].processes) == (round, 0)

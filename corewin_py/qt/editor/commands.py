@@ -12,7 +12,7 @@ from corewin_py.qt.editor.buffer import Buffer
 from corewin_py.qt.editor.buffers import Buffers
 from corewin_py.qt.editor.debugging import Debugging
 from corewin_py.qt.editor.dock import EditorDock
-from corewin_py.qt.editor.files import Files
+from corewin_py.qt.editor.files import PLACEHOLDER, Files
 from corewin_py.qt.editor.page import Page
 from corewin_py.qt.help.topics import topic_for
 from corewin_py.qt.session import Session
@@ -49,6 +49,11 @@ class Commands:
             self._dock.turn_to(buffer)
         return self._files.may_drop(buffer)
 
+    def _new(self) -> None:
+        """The template's one instruction is selected, ready to be typed over."""
+        code = self._reveal(self._files.new()).code
+        code.find(PLACEHOLDER)
+
     def _bind(self) -> list[str]:
         """Returns the names of the actions that need an open file."""
         actions, files, debugging, find_bar = (
@@ -57,7 +62,7 @@ class Commands:
             self._debugging,
             self._dock.find_bar,
         )
-        actions.bind("new_warrior", lambda: self._reveal(files.new()))
+        actions.bind("new_warrior", self._new)
         actions.bind("open_in_editor", lambda: [self._reveal(each) for each in files.choose_to_open()])
         actions.bind("save_all", files.save_all)
         on_file: dict[str, Callable[[Page], object]] = {

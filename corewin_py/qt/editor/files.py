@@ -16,9 +16,8 @@ from corewin_py.qt.settings import Settings
 from corewin_py.redcode import AssemblyError, assemble
 
 _FILTER = "Redcode (*.red *.rc);;All files (*)"
-_TEMPLATE = (
-    ";redcode\n;name New Warrior\n;author Anonymous\n;assert CORESIZE == {}\n\nstart   jmp     start\n"
-)
+PLACEHOLDER = "jmp     start"
+_TEMPLATE = ";redcode\n;name New Warrior\n;author Anonymous\n;assert CORESIZE == {}\n\nstart   {}\n"
 _FOLDER = "editor/folder"
 
 
@@ -32,7 +31,7 @@ class Files:
         self._notices, self._settings = notices, settings
 
     def new(self) -> Buffer:
-        text = _TEMPLATE.format(self._battle.rules.core_size)
+        text = _TEMPLATE.format(self._battle.rules.core_size, PLACEHOLDER)
         # A closed tab's warrior may still be fighting under its made-up name.
         return self._buffers.untitled(Stored.of(text), taken=self._battle.paths)
 

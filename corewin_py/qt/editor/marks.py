@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# Each warrior's counts take a pass over every queue, so a file loaded a thousand times would stall each step.
+_MOST_COUNTED = 8
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -43,7 +46,7 @@ def read_marks(debugger: "Debugger", warriors: tuple[int, ...]) -> Marks:
     next_lines: dict[int, int] = {}
     processes: Counter[int] = Counter()
     runs: Counter[int] = Counter()
-    for warrior in warriors:
+    for warrior in warriors[:_MOST_COUNTED]:
         activity = debugger.line_activity(warrior)
         processes.update(activity.processes)
         runs.update(activity.runs)

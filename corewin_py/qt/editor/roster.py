@@ -35,7 +35,10 @@ class Roster:
         joined = [path for path in paths[:_MOST_TABS] if path not in before and not self._buffers.find(path)]
         opened = [buffer for path in joined if (buffer := self._files.open(path))]
         self._unasked.update(opened)
-        if opened and not (self._dock.page and self._dock.page.buffer.unsaved):
+        shown = self._dock.page.buffer if self._dock.page else None
+        # Given another opponent, as by a tournament's round, the user is still working on the same warrior.
+        new_opponent = shown and shown.path in paths and not set(before) <= set(paths)
+        if opened and not (new_opponent or (shown and shown.unsaved)):
             self._dock.turn_to(opened[0])
 
     def take_outside_edit(self, buffer: Buffer) -> None:

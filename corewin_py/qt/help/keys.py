@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from corewin_py.qt.action_table import MENUS, Menu, Row
 from corewin_py.qt.actions import Actions
+from corewin_py.qt.banner import OFFER_KEY
 from corewin_py.qt.editor.controls import field
 
 # These belong to the text area, and so are not actions.
@@ -39,7 +41,7 @@ class Keys(QDialog):
     def __init__(self, parent: QWidget, actions: Actions) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys")
-        self.resize(480, 600)
+        self.resize(QSize(480, 600).boundedTo(parent.size()))
         self.query = field("Search for a command or a key", clearable=True)
         self.tree = QTreeWidget()
         self.tree.setAccessibleName("Keys")
@@ -58,6 +60,7 @@ class Keys(QDialog):
                 if actions[row.name].isVisible()
                 and (key := actions[row.name].shortcut().toString(QKeySequence.SequenceFormat.NativeText))
             ]
+        self._groups["On a warning"] = [("Press Its Button", OFFER_KEY), ("Dismiss", "Esc")]
         self._groups["In the editor"] = list(_EDITOR_KEYS)
         self.query.textChanged.connect(self._fill)
         self._fill()

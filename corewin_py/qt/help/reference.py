@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -28,7 +28,7 @@ class Reference(QDialog):
     def __init__(self, parent: QWidget, theme: Theme) -> None:
         super().__init__(parent)
         self.setWindowTitle("Redcode Reference")
-        self.resize(820, 560)
+        self.resize(QSize(820, 560).boundedTo(parent.size()))
         self._theme = theme
         self.query = field("Search the reference", clearable=True)
         self.contents = QListWidget()

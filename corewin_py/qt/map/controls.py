@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from corewin_py.qt.map.cloud import AXES
 from corewin_py.qt.map.inks import COLOUR_MODES
 from corewin_py.qt.map.raster import Raster
-from corewin_py.qt.plain import plain_label
+from corewin_py.qt.plain import ElidedLabel
 
 ICON = QSize(16, 16)
 MAX_TIP_LINE = 120
@@ -100,9 +100,8 @@ class Controls(Strip):
         self.place = QSlider(Qt.Orientation.Horizontal)
         self.place.setPageStep(1)
         name_control(self.place, "Slice at", "Move the slice")
-        self.caption = plain_label(role="muted")
+        self.caption = ElidedLabel(role="muted")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         for widget in (self.colour_by, self.row_width, self.form, self.axis):
             self.row.addWidget(widget)
         self.row.addWidget(self.place, 1)

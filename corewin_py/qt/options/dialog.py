@@ -82,4 +82,5 @@ class OptionsDialog(QDialog):
             return fault
         if draft.misfits:
             return f"OK restarts the round without {', '.join(path.name for path in draft.misfits)}."
-        return "" if draft.setup == self._battle.setup else "OK restarts the round. Breakpoints stay."
+        restarts = draft.setup is not None and self._battle.restarts(draft.setup)
+        return "OK restarts the round. Breakpoints stay." if restarts else ""

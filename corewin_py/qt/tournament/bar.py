@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QSizePolicy, QTabBar, QToolButton, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabBar, QToolButton, QWidget
 
-from corewin_py.qt.plain import tooltip
+from corewin_py.qt.plain import ElidedLabel
 from corewin_py.qt.tournament.jobs import Report, Stage
 from corewin_py.tournament.export import describe, describe_extent
 
@@ -39,29 +39,12 @@ def status_text(report: Report, paused: bool) -> str:
     return f"{state} · {describe(standings.tournament)}"
 
 
-class _Status(QLabel):
-    """A line that is cut short, not one that widens the dock."""
-
-    def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.whole = ""
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def say(self, text: str) -> None:
-        self.whole = text
-        self.setToolTip(tooltip(text))
-        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width()))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.say(self.whole)
-
-
 class Bar(QWidget):
     def __init__(self, actions: Sequence[QAction]) -> None:
         super().__init__()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Pages of the results")
-        self.status = _Status()
+        self.status = ElidedLabel()
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Tournament's progress")
         self.progress.setFixedSize(140, 8)
@@ -81,7 +64,7 @@ class Bar(QWidget):
             layout.addWidget(button)
 
     def show_report(self, report: Report, paused: bool) -> None:
-        self.status.say(status_text(report, paused))
+        self.status.setText(status_text(report, paused))
         self.progress.setVisible(report.stage is not Stage.ENDED)
         self.progress.setRange(0, _STEPS if report.progress else 0)
         if report.progress:

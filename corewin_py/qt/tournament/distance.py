@@ -36,7 +36,7 @@ class DistancePlot(Plot):
 
     def show_pairing(self, pairing: Pairing) -> None:
         self._pairing = pairing
-        low, high = float(pairing.distances.min()) - 0.5, float(pairing.distances.max()) + 0.5
+        low, high = -0.5, pairing.match.rules.core_size - 0.5
         self.view.setLimits(xMin=low, xMax=high, minXRange=min(_FEWEST_BARS, high - low))
         self.view.setXRange(low, high, padding=0)
         self._draw()

@@ -19,7 +19,13 @@ _LABEL_WIDTH = 150
 _NARROWEST_LABEL = 60
 # In pixels, for cells to be drawn one by one.
 _LOWEST_CELL = 6
+# A benchmark of one warrior is a single row, which must not become stripes down the whole window.
+_TALLEST_CELL = 120
 _SHADES = 201
+
+
+def _signed(number: int) -> str:
+    return f"{number:+}" if number else "0"
 
 
 class _Names(pg.AxisItem):  # type: ignore[misc]
@@ -68,7 +74,7 @@ class _Cells(pg.ImageItem):  # type: ignore[misc]
                 painter.fillRect(place.adjusted(0, 0, -1, -1), fill)
                 if size.height() >= metrics.height():
                     painter.setPen(QColor("black" if fill.lightness() > 135 else "white"))
-                    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, f"{100 * lead:+z.0f}")
+                    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, _signed(round(100 * lead)))
 
 
 class Matrix(Plot):
@@ -94,6 +100,7 @@ class Matrix(Plot):
             axis.update()
         widest = max(map(self.fontMetrics().horizontalAdvance, self._axes["left"].names))
         self._axes["left"].setWidth(min(widest, _LABEL_WIDTH) + 12)
+        self.setMaximumHeight(len(rows) * _TALLEST_CELL + 2 * self.fontMetrics().height())
         if fresh:
             self.view.setLimits(xMin=0, xMax=len(columns), yMin=0, yMax=len(rows), minXRange=1, minYRange=1)
             self.view.setRange(xRange=(0, len(columns)), yRange=(0, len(rows)), padding=0)

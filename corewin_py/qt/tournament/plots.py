@@ -88,4 +88,5 @@ def captioned(plot: Plot, caption: QLabel, legend: tuple[str, str, str]) -> QWid
     layout.setSpacing(0)
     layout.addLayout(line)
     layout.addWidget(plot, 1)
+    layout.addStretch()
     return whole

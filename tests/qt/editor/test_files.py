@@ -208,3 +208,17 @@ def test_saving_asks_before_it_replaces_an_outside_edit(desk, bomber):
     with desk.answering("Replace It"):
         desk.press("Ctrl+S")
     assert bomber.read_text() == ";" + BOMBER
+
+
+def test_an_added_warrior_comes_to_the_front_but_a_change_of_opponent_does_not(desk, bomber):
+    battle = desk.session.battle
+    battle.change(paths=(bomber, bundled_paths()["imp"].resolve()))
+    assert (desk.buffer.path, desk.tabs) == (bomber, ["bomber.red", "imp.red"])
+    battle.add(["dwarf"])
+    assert desk.buffer.path.name == "dwarf.red"
+
+
+def test_typing_in_a_new_warrior_replaces_its_one_instruction(desk):
+    desk.press("Ctrl+N")
+    desk.type("mov 0, 1")
+    assert desk.buffer.text.startswith(";redcode\n") and desk.buffer.text.endswith("start   mov 0, 1\n")

@@ -119,3 +119,7 @@ def test_the_context_menu_edits_the_breakpoint_under_the_pointer(desk, settle, q
     with qtbot.waitSignal(desk.session.cursor.edit_breakpoint) as request:
         desk.press("Down", "Return")
     assert request.args == [desk.marks.breakpoints[5][0].id]
+
+
+def test_a_file_that_is_loaded_many_times_is_counted_for_the_first_eight(make_desk, bomber):
+    assert sum(make_desk(*[bomber] * 10).marks.processes.values()) == 8

@@ -171,3 +171,11 @@ def test_the_status_lines_link_opens_early_draw(options, qtbot):
     options.session.cursor.show_options.emit("early_draw")
     dialog = next(each for each in options.session.window.findChildren(OptionsDialog) if each.isVisible())
     assert dialog.focusWidget().objectName() == "early_draw"
+
+
+def test_changing_only_early_draw_keeps_the_cycle(options, look):
+    options.session.engine.move(lambda debugger: debugger.seek_cycle(40))
+    click(options.field("early_draw"))
+    assert options.dialog.message.text() == ""
+    options.ok()
+    assert look(options.session, lambda debugger: (debugger.cycle, debugger.rules.early_draw)) == (40, False)

@@ -112,7 +112,7 @@ def test_the_dialog_starts_a_challenge_and_remembers_the_opponents(qtbot, sessio
     assert dialog.verdict.text() == "5 matches of 10 rounds"
     qtbot.keyClick(dialog.seed, Qt.Key.Key_Return)
     finish(dock)
-    assert dock.bar.status.whole.endswith("against 5 opponents, 10 rounds a match, tiny rules, seed 7")
+    assert dock.bar.status.text().endswith("against 5 opponents, 10 rounds a match, tiny rules, seed 7")
     assert sorted(column(dock.details, "Opponent")) == ["Imp", "Step 12", "Step 16", "Step 4", "Step 8"]
     assert open_dialog(session).opponents.paths == (field,)
 
@@ -203,14 +203,14 @@ def test_pause_and_cancel_keep_the_results_and_debugging_goes_on(
 ):
     dock, actions = tournaments.dock, session.actions
     tournaments.start(Plan(Kind.MELEE, (field,), (), TINY, 1_000_000))
-    qtbot.waitUntil(lambda: " left" in dock.bar.status.whole, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: " left" in dock.bar.status.text(), timeout=PATIENCE_MS)
     assert look(session, lambda debugger: (debugger.step(10), debugger.steps)[1]) == 10
     actions["pause_tournament"].trigger()
-    assert dock.bar.status.whole.startswith("Paused")
+    assert dock.bar.status.text().startswith("Paused")
     actions["cancel_tournament"].trigger()
     finish(dock)
     rounds = dock.standings.results.rounds_played
-    assert dock.bar.status.whole.startswith(f"Stopped after {rounds:,} of 1,000,000 rounds")
+    assert dock.bar.status.text().startswith(f"Stopped after {rounds:,} of 1,000,000 rounds")
     assert not actions["pause_tournament"].isChecked()
     dock.show_page(Page.ROUNDS)
     replayed(qtbot, dock)
