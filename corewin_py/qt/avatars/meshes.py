@@ -16,6 +16,8 @@ Mesh = tuple[NDArray[np.float32], NDArray[np.uint32]]
 
 # With fewer pieces than this on the stage there are triangles to spare for each.
 _FEW_PIECES = 300
+# Meshes up to this fine come by the hundred, so their hidden triangles are worth looking for.
+_CROWD_DETAIL = 32
 
 
 def merged(pieces: Pieces, scale: float) -> Mesh:
@@ -32,27 +34,68 @@ def merged(pieces: Pieces, scale: float) -> Mesh:
     finish[:, 3:6, 3:6] = finish[:, 0:3, 0:3] / np.maximum((pieces.axes**2).sum(axis=1), 1e-12)[:, :, None]
     finish[:, 6, 0:3], finish[:, 6, 9], finish[:, 7, 6:9] = pieces.places, pieces.glows, pieces.colours
     finish[:, 8:11, 6:9], finish[:, 11, 10] = np.identity(3), 1
-    vertices, triangles, count = [], [], 0
-    for key, members in groups.items():
-        points, faces = _mesh(*key)
-        vertices.append((points @ finish[members]).reshape(-1, 11))
+    meshes = [(*_mesh(*key), members) for key, members in groups.items()]
+    vertices = np.empty((sum(len(points) * len(members) for points, _, members in meshes), 11), np.float32)
+    triangles, count = [], 0
+    for points, faces, members in meshes:
         firsts = count + len(points) * np.arange(len(members), dtype=np.uint32)
         triangles.append((faces + firsts[:, None]).ravel())
-        count += len(vertices[-1])
-    return np.concatenate(vertices), np.concatenate(triangles)
+        room = vertices[count : count + len(points) * len(members)]
+        np.matmul(points, finish[members], out=room.reshape(len(members), -1, 11))
+        count += len(room)
+    return vertices, np.concatenate(triangles)
 
 
 @lru_cache(maxsize=256)
 def _mesh(form: Form, detail: float) -> Mesh:
     """Vertices of place, normal, 1, tint, base colour and brightness, for `detail` pixels to a unit."""
+    surfaces = [_without_slivers(_surface(solid, detail, form.stretches)) for solid in form.solids]
+    if detail <= _CROWD_DETAIL:
+        surfaces = _exposed(surfaces)
     vertices, triangles, count = [], [], 0
-    for solid in form.solids:
-        points, normals, faces = _surface(solid, detail, form.stretches)
+    for solid, (points, normals, faces) in zip(form.solids, surfaces, strict=True):
         paint = np.tile([1, solid.paint.tint, *solid.paint.base, solid.paint.bright], (len(points), 1))
         vertices.append(np.concatenate([points, normals, paint], axis=1))
         triangles.append(faces.ravel() + count)
         count += len(points)
-    return np.concatenate(vertices).astype(np.float32), np.concatenate(triangles).astype(np.uint32)
+    return _welded(np.concatenate(vertices), np.concatenate(triangles))
+
+
+def _welded(vertices: Array, triangles: Numbers) -> Mesh:
+    """With only the vertices that are used, and each of those once."""
+    rows: dict[bytes, int] = {}
+    # Adding zero makes -0.0 the same bytes as 0.0.
+    rounded = (vertices.round(5) + 0.0).astype(np.float32)
+    used, corners = np.unique(triangles, return_inverse=True)
+    numbers = np.array([rows.setdefault(row.tobytes(), len(rows)) for row in rounded[used]], dtype=np.uint32)
+    return np.frombuffer(b"".join(rows), dtype=np.float32).reshape(len(rows), -1), numbers[corners]
+
+
+def _facings(corners: Array) -> Array:
+    """Which way each triangle faces, and twice its area."""
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def _without_slivers(surface: Surface) -> Surface:
+    """Where a ring closes to a point, every other triangle has no area."""
+    points, normals, faces = surface
+    return points, normals, faces[np.linalg.norm(_facings(points[faces]), axis=1) > 1e-9]
+
+
+def _exposed(surfaces: list[Surface]) -> list[Surface]:
+    """Without the triangles that lie wholly inside another solid, which is to say behind all its faces."""
+    everywhere = np.concatenate([points for points, _, _ in surfaces])
+    inside = []
+    for points, _, faces in surfaces:
+        ways = _unit(_facings(points[faces]))
+        inside.append((everywhere @ ways.T < (ways * points[faces[:, 0]]).sum(axis=1) - 1e-6).all(axis=1))
+    ends = np.cumsum([len(points) for points, _, _ in surfaces])
+    return [
+        (points, normals, faces[~buried[:, faces].all(axis=2).any(axis=0)])
+        for (points, normals, faces), buried in zip(
+            surfaces, np.split(np.array(inside), ends[:-1], axis=1), strict=True
+        )
+    ]
 
 
 def _surface(solid: Solid, detail: float, open_ended: bool) -> Surface:
@@ -113,7 +156,7 @@ def _slab(slab: Slab, bevelled: bool) -> Surface:
         for inset, out in layers
     ]
     corners = np.concatenate(rings)[_quilt(len(rings), sides)]
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals = _facings(corners)
     real = np.linalg.norm(normals, axis=1) > 1e-9
     faces = np.arange(3 * real.sum()).reshape(-1, 3)
     return corners[real].reshape(-1, 3), _unit(normals[real]).repeat(3, axis=0), faces
