@@ -7,9 +7,11 @@ threads, of which software OpenGL uses several. Without a display, run it under 
 """
 
 import argparse
+import gc
 import random
 import time
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
@@ -41,17 +43,25 @@ def measure(view, size, frames, with_field):
     show = Show(read_scene(debugger, with_field), COLOURS)
     view.resize(*size)
     view.show()
+    starts = []
     for frame in range(WARM_UP_FRAMES + frames):
         if frame == WARM_UP_FRAMES:
-            wall, cpu = time.perf_counter(), time.process_time()
+            cpu = time.process_time()
+        starts.append(time.perf_counter())
         debugger.step(STEPS_A_FRAME)
         show.take(read_scene(debugger, with_field), COLOURS)
         show.advance(1 / 30)
         view.present(Picture(show.frame(), show.director.camera, at_rest=False))
         QApplication.processEvents()
-    wall, cpu = (time.perf_counter() - wall) / frames, (time.process_time() - cpu) / frames
+    walls, cpu = (
+        np.diff([*starts[WARM_UP_FRAMES:], time.perf_counter()]),
+        (time.process_time() - cpu) / frames,
+    )
     assert debugger.outcome is None, "the battle ended, so the last frames had nothing to do"
-    return f"{1 / wall:5.1f} frames a second, {1000 * cpu:5.1f} ms of CPU a frame"
+    return (
+        f"{1 / walls.mean():5.1f} frames a second, {1000 * cpu:5.1f} ms of CPU a frame, "
+        f"slowest frame {1000 * walls.max():3.0f} ms"
+    )
 
 
 def main():
@@ -61,11 +71,14 @@ def main():
     options = parser.parse_args()
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     QApplication([])
+    # As the application does once the engine has answered, which is before the panel is opened.
+    Debugger([long_warrior(1)], RULES).status()
+    gc.freeze()
     views = {"flat": FlatView()}
     if has_opengl():
-        from corewin_py.qt.avatars.solid import SolidView
+        from corewin_py.qt.avatars.solid import solid_view
 
-        views["3-D"] = SolidView()
+        views["3-D"] = solid_view()
     else:
         print("3-D: this display has no OpenGL")
     for name, view in views.items():

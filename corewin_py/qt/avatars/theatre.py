@@ -69,9 +69,9 @@ class Theatre(QStackedWidget):
 
     def use_solid(self, solid: bool) -> None:
         if solid and self._solid is None:
-            from corewin_py.qt.avatars.solid import SolidView
+            from corewin_py.qt.avatars.solid import solid_view
 
-            self._solid = SolidView()
+            self._solid = solid_view()
             self.addWidget(self._solid)
         self.view = self._solid if solid and self._solid is not None else self._flat
         self.setCurrentWidget(self.view)

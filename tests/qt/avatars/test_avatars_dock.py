@@ -32,14 +32,16 @@ def rest(qtbot, settle):
 
 
 @pytest.fixture
-def open_avatars(make_session, rest):
+def open_avatars(make_session, rest, monkeypatch):
     """The dock alone in a window, flat and still unless told otherwise."""
 
     def start(*warriors, solid=False, still=True, positions=(0, 100), **setup):
         if solid and not has_opengl():
             pytest.skip("needs a display with OpenGL, such as Xvfb with Mesa")
+        if solid:  # Both kinds of 3-D view work on either kind of OpenGL. Every name contains b"".
+            monkeypatch.setattr("corewin_py.qt.avatars.solid._SOFTWARE", [b""] * (solid != "hardware"))
         session = make_session(*warriors, positions=positions, **setup)
-        session.settings.set("avatars/solid", solid)
+        session.settings.set("avatars/solid", bool(solid))
         session.settings.set("avatars/still", still)
         install(session)
         session.actions["show_avatars"].trigger()
@@ -69,7 +71,9 @@ def hover(theatre, spot):
     )
 
 
-both_views = pytest.mark.parametrize("solid", [False, True], ids=["flat", "3-D"])
+both_views = pytest.mark.parametrize(
+    "solid", [False, "software", "hardware"], ids=["flat", "software", "hardware"]
+)
 
 
 @both_views
@@ -77,7 +81,7 @@ def test_each_view_draws_the_parts_where_the_model_puts_them_also_when_floated(
     open_avatars, rest, qtbot, solid
 ):
     session, dock = open_avatars("dwarf", "imp", solid=solid)
-    assert isinstance(dock.theatre.view, FlatView) != solid
+    assert isinstance(dock.theatre.view, FlatView) != bool(solid)
     for floating in (False, True, False):
         dock.setFloating(floating)
         dock.resize(1000, 700)
@@ -321,3 +325,21 @@ def test_a_moving_3d_frame_shows_what_the_finer_one_at_rest_does(open_avatars):
     at_rest = pixels(dock.theatre.view)
     dock.theatre.view.present(replace(dock.theatre.picture, at_rest=False))
     assert np.abs(pixels(dock.theatre.view) - at_rest).mean() < 2
+
+
+def test_both_3d_views_draw_the_same_stage_also_after_a_resize(open_avatars, qtbot):
+    _, dock = open_avatars("dwarf", "paper", solid="software")
+    from corewin_py.qt.avatars.solid import HardwareView, SoftwareView
+
+    software, hardware = dock.theatre.view, HardwareView()
+    assert isinstance(software, SoftwareView)
+    qtbot.addWidget(hardware)
+    hardware.show()
+    picture = dock.theatre.picture
+    for view in (software, hardware):
+        view.present(replace(picture, frame=replace(picture.frame, labels=())))
+    for size in ((500, 300), (333, 411)):
+        for view in (software, hardware):
+            view.setFixedSize(*size)
+        assert pixels(software).std() > 10
+        assert np.abs(pixels(software) - pixels(hardware)).mean() < 0.5
