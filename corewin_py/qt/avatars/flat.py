@@ -1,6 +1,7 @@
 """The flat view: a frame as a cartoon, painted without OpenGL."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +23,16 @@ from corewin_py.avatars.frame import (
     Ground,
     Pieces,
 )
-from corewin_py.avatars.solids import Colour
+from corewin_py.avatars.solids import Colour, Form
 from corewin_py.qt.avatars.overlay import Picture, paint_overlay
-from corewin_py.qt.avatars.scenery import NIGHT, ground_image, sky
+from corewin_py.qt.avatars.scenery import BLOT_PIXELS, NIGHT, ground_image, sky
 from corewin_py.qt.avatars.sprites import blot_sprite, sprite
 
 # Colours, glows, turns and sizes are rounded to a few steps, so that sprites are painted once and reused.
 _COLOUR_STEPS = 24
 _TURN_STEP = 0.18
+# These have no edges, so their sprites need smoothing only when small or enlarged.
+_SOFT_BLOTS = (Blot.HALO, Blot.SHADOW)
 
 
 class FlatView(QWidget):
@@ -94,7 +97,7 @@ def _behind_a_body(frame: Frame, lens: Lens) -> NDArray[np.bool_]:
 
 
 def _rounded(colours: Array) -> list[Colour]:
-    return list(map(tuple, (np.round(colours * _COLOUR_STEPS) / _COLOUR_STEPS).tolist()))
+    return list(zip(*(np.round(colours * _COLOUR_STEPS) / _COLOUR_STEPS).T.tolist(), strict=True))
 
 
 def _paint_blots(painter: QPainter, rows: Array, lens: Lens, squash: float = 1.0) -> None:
@@ -105,14 +108,17 @@ def _paint_blots(painter: QPainter, rows: Array, lens: Lens, squash: float = 1.0
         pixels, _, scales = lens.project(some[:, PLACE])
         radii = (some[:, RADIUS] * scales)[:, None] * (1, squash)
         boxes = np.concatenate([pixels - radii, 2 * radii], axis=1).tolist()
+        rough_up_to = BLOT_PIXELS / painter.device().devicePixelRatioF() if blot in _SOFT_BLOTS else 0
         painter.save()
         if blot is not Blot.SHADOW:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Plus)
         for box, colour, strength in zip(
             boxes, _rounded(some[:, COLOUR]), some[:, STRENGTH].tolist(), strict=True
         ):
+            small = box[2] < 40
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, small or box[2] > rough_up_to)
             painter.setOpacity(strength)
-            painter.drawImage(QRectF(*box), blot_sprite(blot, colour, box[2] < 40))
+            painter.drawImage(QRectF(*box), blot_sprite(blot, colour, small))
         painter.restore()
 
 
@@ -126,12 +132,17 @@ def _paint_cloud(painter: QPainter, cloud: Cloud, lens: Lens) -> None:
         painter.drawPointsNp(*np.ascontiguousarray(pixels[cloud.shades == shade].T))
 
 
+@lru_cache(maxsize=1)
+def _traits(forms: tuple[Form, ...]) -> Array:
+    return np.array([(form.lift, form.stretches, form.turns) for form in forms]).T
+
+
 def _paint_pieces(painter: QPainter, pieces: Pieces, lens: Lens) -> None:
     """From back to front, each form's sprite turned and scaled to lie along its projected axes."""
     pixels, depths, _ = lens.project(pieces.places)
     seen = lens.basis @ pieces.axes
     sizes = np.maximum(np.linalg.norm(pieces.axes[:, :, 0], axis=1), 1e-6)
-    lifts, stretches, turns = np.array([(form.lift, form.stretches, form.turns) for form in pieces.forms]).T
+    lifts, stretches, turns = _traits(pieces.forms)
     ups = seen[:, :2, 2] * (1, -1)
     lengths = np.maximum(np.hypot(*ups.T), 1e-9)
     ups /= lengths[:, None]
@@ -142,13 +153,14 @@ def _paint_pieces(painter: QPainter, pieces: Pieces, lens: Lens) -> None:
     scales = 2 ** (np.ceil(2 * np.log2(np.clip(wanted * painter.device().devicePixelRatioF(), 8, 256))) / 2)
     rights *= (wanted / scales)[:, None]
     ups *= (np.where(stretches, lengths * lens.scale, wanted) / scales)[:, None]
-    transforms = np.concatenate([rights, -ups, pixels], axis=1).tolist()
     turns = np.round(turns * np.clip(-seen[:, 0, 1] / sizes, -0.4, 0.4) / _TURN_STEP) * _TURN_STEP
-    looks = np.stack([np.round(pieces.glows * 2) / 2, turns, scales], axis=1).tolist()
-    colours = _rounded(pieces.colours)
     order = np.argsort(lifts * sizes - depths - stretches * np.maximum(seen[:, 2, 2], 0), kind="stable")
-    for at in order[wanted[order] > 0.3].tolist():
-        image, corner = sprite(pieces.forms[at], colours[at], *looks[at])
-        painter.setTransform(QTransform(*transforms[at]))
+    order = order[wanted[order] > 0.3]
+    transforms = map(QTransform, *np.concatenate([rights, -ups, pixels], axis=1)[order].T.tolist())
+    forms = [pieces.forms[at] for at in order.tolist()]
+    looks = np.array([np.round(pieces.glows * 2) / 2, turns, scales])[:, order].tolist()
+    sprites = map(sprite, forms, _rounded(pieces.colours[order]), *looks)
+    for transform, (image, corner) in zip(transforms, sprites, strict=True):
+        painter.setTransform(transform)
         painter.drawImage(corner, image)
     painter.resetTransform()
