@@ -24,6 +24,10 @@ __all__ = [
 _LAZY = {"Debugger": "corewin_py.debug.debugger", "play": "corewin_py.debug.play"}
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def __getattr__(name: str) -> object:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -17,7 +17,7 @@ from corewin_py.redcode.lines import follow_lines
 
 def anchor(settings: Settings, addresses: Array, sources: Sources) -> SavedBreakpoint:
     """A breakpoint on these addresses, each of which follows its line if a warrior was loaded there."""
-    on_code = np.isin(addresses, list(sources.loaded))
+    on_code = np.isin(addresses, [at for at, origin in sources.loaded.items() if sources.line(origin)])
     lines = tuple(_line_of(sources.loaded[address], sources) for address in addresses[on_code].tolist())
     rest = addresses[~on_code]
     runs = np.split(rest, np.flatnonzero(np.diff(rest) != 1) + 1)
@@ -102,7 +102,7 @@ def _line_moves(old: Warrior, new: Warrior) -> dict[int, int]:
     """For each line that made code, its successor. A deleted line's is the next that makes code."""
     followed, code = follow_lines(old.source, new.source), sorted(set(new.lines))
     moves, after = {}, 1
-    for line in range(1, max(old.lines) + 1):
+    for line in range(1, max(old.lines, default=0) + 1 if code else 0):
         moves[line] = code[min(bisect_left(code, followed.get(line, after)), len(code) - 1)]
         after = followed.get(line, after - 1) + 1
     return moves

@@ -11,7 +11,7 @@ from corewin_py.debug.sources import Sources
 from corewin_py.debug.spec import BreakpointState, Place, SavedBreakpoint, Settings
 from corewin_py.mars.bytecode import Program, compile_expression
 from corewin_py.mars.kernel import layout
-from corewin_py.mars.kernel.layout import Array, Signal
+from corewin_py.mars.kernel.layout import NEVER, Array, Signal
 from corewin_py.mars.kernel.words import step_of, warrior_of
 from corewin_py.mars.probed import ProbedRound
 from corewin_py.mars.touch import Touch
@@ -88,7 +88,7 @@ class Breakpoint:
         return tuple(_place(*stand) for stand in stands[ranking[first:][:count]].tolist())
 
 
-def _place(hits: int, made: int, _: int, __: int, address: int, source: int, writer: int) -> Place:
+def _place(made: int, _: int, __: int, hits: int, address: int, source: int, writer: int) -> Place:
     if not made:
         return Place(address, hits, None, None, None, None)
     return Place(address, hits, step_of(made), source, warrior_of(made), writer)
@@ -105,7 +105,7 @@ class BreakpointTable:
         self.played, self.sources = played, sources
         self.halt_on: frozenset[str] = frozenset()
         self._rows: dict[Breakpoint, Row] = {}
-        self._rows_used = self._last_id = 0
+        self._rows_used, self._last_id = layout.SPARE_ROWS, 0
 
     def __iter__(self) -> Iterator[Breakpoint]:
         return iter(self._rows)
@@ -162,7 +162,7 @@ class BreakpointTable:
         if reloaded:
             follow = anchors.follower(self.played.match.warriors, played.match.warriors)
             kept = {each: follow(saved) for each, saved in self.saved().items()}
-        self.played, self.sources, self._rows, self._rows_used = played, sources, {}, 0
+        self.played, self.sources, self._rows, self._rows_used = played, sources, {}, layout.SPARE_ROWS
         for breakpoint, saved in kept.items():
             if saved is not None and not saved.settings.check(played.rules):
                 breakpoint._saved = saved
@@ -183,6 +183,7 @@ class BreakpointTable:
     def install(self) -> None:
         """Give the kernel the settings."""
         table, code = np.zeros(self._rows_used, layout.BREAKPOINT), Program()
+        table["test"] = table["condition"] = table["warrior"] = -1
         for breakpoint, row in self._rows.items():
             table[row.number] = self._encode(breakpoint.settings, row.since, code)
         self.played.set_breakpoints(table, np.array(code, np.int64).reshape(-1, 2))
@@ -193,7 +194,10 @@ class BreakpointTable:
             any(each.settings.events - {"execute"} or each.settings.test for each in self)
             or bool(self.halt_on & {"enemy_write", "pspace_store"})
             or control["spy"] >= 0
+            or control["log_hits"]
         )
+        choosy = np.any((table["condition"] >= 0) | (table["warrior"] >= 0))
+        control["quiet_from"] = NEVER if choosy else table["since"].max(initial=0)
 
     def count(self, breakpoint: Breakpoint, field: str) -> int:
         row = self._rows.get(breakpoint)
@@ -204,7 +208,7 @@ class BreakpointTable:
 
     def mask(self, breakpoint: Breakpoint) -> Array:
         row = self._rows.get(breakpoint)
-        mask: Array = self.played.stands()["breakpoint"] == (row.number if row else -2)
+        mask: Array = self.played.stands()["breakpoint"] == (row.number if row else self._rows_used)
         return mask
 
     def stands(self, breakpoint: Breakpoint) -> Array:

@@ -132,8 +132,10 @@ class Debugger(Inspector):
         causes = frozenset(causes)
         if not causes <= set(HALTS):
             raise ValueError(f"a run can halt on {', '.join(HALTS)}")
-        self._table.halt_on = causes
+        changed, self._table.halt_on = causes ^ self.halt_on, causes
         self._table.install()
+        if "enemy_write" in changed:  # Whose code a cell is, is recorded only for this.
+            self._timeline.recompute(0)
 
     def aim(self, address: int | None = None, source: tuple[int, int] | None = None) -> None:
         """Run to cursor: the next run also stops at an address, or in any copy of a (warrior, line)."""

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from corewin_py.mars.cells import encode
-from corewin_py.mars.kernel.forms import GENERAL
-from corewin_py.mars.kernel.layout import WIDE_CELL, Array
+from corewin_py.mars.kernel.layout import EVERY_TOUCH, WIDE_CELL, Array
 from corewin_py.mars.kernel.words import STEP_SHIFT
 from corewin_py.mars.probed import ProbedRound
 from corewin_py.redcode import Instruction
@@ -19,7 +18,7 @@ _PIECE = 2**20
 
 def fill(first: int, count: int, instruction: Instruction) -> Apply:
     def apply(played: ProbedRound) -> None:
-        cell = np.array(encode(instruction, GENERAL), WIDE_CELL)
+        cell = np.array(encode(instruction), WIDE_CELL)
         _write(played, first, min(first + count, played.size), cell)
         _write(played, 0, first + count - played.size, cell)
 
@@ -96,7 +95,10 @@ def _write(played: ProbedRound, start: int, stop: int, cells: Array) -> None:
     core, spy = played.machine.core, int(played.control["spy"])
     before = core[spy].item()
     core[start:stop] = cells
-    played.probe.provenance["write"][start:stop] = played.probe.provenance["origin"][start:stop] = 0
+    records = played.probe.provenance[start:stop]
+    if played.control["drawn"] == EVERY_TOUCH:  # The map keeps what it showed.
+        np.maximum(records["touch"], records["write"], out=records["touch"])
+    records["write"] = records["origin"] = 0
     if start <= spy < stop:
         history, stamp = played.probe.history, played.steps << STEP_SHIFT
         entry = (stamp, played.cycle, 0, spy, 0, 0, *before, *core[spy].item())

@@ -33,8 +33,7 @@ def cell_history(timeline: Timeline, address: int) -> Sequence[HistoryEntry]:
     played.control["spy"], played.control["history"] = address, 0
     timeline.table.install()
     try:
-        timeline.rewind(played.index)
-        timeline.forward(steps)
+        timeline.replay()
     finally:
         played.probe = played.probe._replace(history=np.zeros(0, CHANGE))
         played.control["spy"] = -1
@@ -43,7 +42,7 @@ def cell_history(timeline: Timeline, address: int) -> Sequence[HistoryEntry]:
     loads = []
     if origin := sources.loaded.get(address):
         cell, empty = (
-            played.loaded(sources.numbers(origin.warrior).start - 1 + origin.index),
+            sources.instructions[sources.numbers(origin.warrior).start - 1 + origin.index],
             played.rules.empty_cell,
         )
         loads.append(HistoryEntry(0, 0, origin.warrior, "loaded", None, sources.line(origin), empty, cell))

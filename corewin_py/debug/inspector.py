@@ -79,6 +79,8 @@ class Inspector(Navigator):
         names = self.rules.constants(len(self.warriors), self.match.rounds) | {"CORESIZE": self.core_size}
         if self.turn is not None:
             names["pc"] = names["PC"] = looks.next_address(self._played, self.turn) or 0
+        elif "pc" not in self.labels() and re.search(r"\bpc\b", text, re.IGNORECASE):
+            raise ValueError("pc has no value, since the round is over")
         names |= self.labels(cursor) | {_CURSOR: cursor}
         return evaluate_text(_DOT.sub(_CURSOR, text), names, self.rules.shape)
 

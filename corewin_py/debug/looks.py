@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from corewin_py.debug.breakpoints import BreakpointTable
-from corewin_py.debug.provenance import Origin, Write
+from corewin_py.debug.provenance import Write
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.views import (
     BodyCell,
@@ -150,7 +150,7 @@ def line_activity(played: ProbedRound, sources: Sources, warrior: int) -> LineAc
 
     def by_line(counts: Array) -> dict[int, int]:
         totals = Counter[int]()
-        for index in np.flatnonzero(counts[numbers]).tolist():
+        for index in np.flatnonzero(counts[numbers][: len(lines)]).tolist():
             totals[lines[index]] += int(counts[numbers][index])
         return dict(totals)
 
@@ -159,20 +159,20 @@ def line_activity(played: ProbedRound, sources: Sources, warrior: int) -> LineAc
         standing += np.bincount(origins[processes(played, each)], minlength=len(standing))
     address = next_address(played, warrior)
     origin = None if address is None else sources.origin_at(address)
-    next_line = lines[origin.index] if origin and origin.warrior == warrior else None
-    return LineActivity(next_line, by_line(standing), by_line(played.probe.runs["count"]))
+    next_line = lines[origin.index] if lines and origin and origin.warrior == warrior else None
+    return LineActivity(next_line, by_line(standing), by_line(played.probe.runs))
 
 
 def body(played: ProbedRound, sources: Sources, warrior: int) -> tuple[BodyCell, ...]:
     numbers = sources.numbers(warrior)
-    last_runs = played.probe.runs["step"][numbers].tolist()
-    addresses = [sources.address(Origin(warrior, index)) for index in range(len(last_runs))]
+    last_runs = played.probe.last_runs[numbers].tolist() or [0] * (numbers.stop - numbers.start)
+    addresses = sources.addresses[numbers.start - 1 : numbers.stop - 1]
     records = played.probe.provenance[addresses]
     columns = (played.machine.core[addresses], records["write"], records["origin"])
     return tuple(
         BodyCell(
             address=addresses[index],
-            loaded=played.loaded(numbers.start - 1 + index),
+            loaded=sources.instructions[numbers.start - 1 + index],
             now=decode(*cell),
             writer=warrior_of(write) if step_of(write) else None,
             step=step_of(write),
@@ -188,8 +188,7 @@ def census(played: ProbedRound, warrior: int) -> Census:
     addresses, records = processes(played, warrior), played.probe.provenance
     numbers, writes = records["origin"][addresses].astype(np.int64), records["write"][addresses]
     authors = played.probe.authors[numbers]
-    indexes = np.where(numbers > 0, numbers - 1 - played.code.firsts[authors], -1)
-    return Census(addresses, authors, indexes, np.where(step_of(writes) > 0, warrior_of(writes), -1))
+    return Census(addresses, authors, np.where(step_of(writes) > 0, warrior_of(writes), -1))
 
 
 def hits(played: ProbedRound, sources: Sources) -> Hits:

@@ -6,6 +6,7 @@ import numpy as np
 
 from corewin_py.debug.provenance import Mark
 from corewin_py.debug.views import Chart
+from corewin_py.mars.kernel.words import step_of, warrior_of
 from corewin_py.mars.probe import chart_cycles
 from corewin_py.mars.probed import ProbedRound
 
@@ -15,10 +16,8 @@ _HALTS_KEPT = 200
 
 def first_contact(played: ProbedRound) -> Mark | None:
     """The first write to a cell that another warrior had loaded or written."""
-    ledger = played.ledger
-    if not ledger["contact_step"]:
-        return None
-    return Mark("contact", *(int(ledger[f"contact_{field}"]) for field in ("step", "cycle", "warrior")))
+    stamp, cycle = int(played.ledger["contact"]), int(played.ledger["contact_cycle"])
+    return Mark("contact", step_of(stamp), cycle, warrior_of(stamp)) if stamp else None
 
 
 class Story:

@@ -10,10 +10,9 @@ from corewin_py.debug.breakpoints import EVENT_OF, BreakpointTable
 from corewin_py.debug.series import Series
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.stop import Halt, Stop
-from corewin_py.debug.timeline import NEVER, RawHalt, Sampler, Timeline
-from corewin_py.mars.kernel.layout import CHANGE, Ending, Halting, Signal
+from corewin_py.debug.timeline import RawHalt, Sampler, Timeline
+from corewin_py.mars.kernel.layout import CHANGE, EVERY_TOUCH, NEVER, Ending, Halting, Signal
 from corewin_py.mars.match import MAX_ROUNDS, Match
-from corewin_py.mars.probe import EVERY_TOUCH
 from corewin_py.mars.probed import ProbedRound
 from corewin_py.mars.touch import Touch
 from corewin_py.redcode import Rules, Warrior
@@ -24,6 +23,12 @@ _RECENT_HITS = 256
 
 class Navigator:
     """`on_progress`, if set, is told the share done of any long move, and may raise `Cancelled`."""
+
+    _series: Series
+    _timeline: Timeline
+    # Whether nothing has been run since the round began, and the step at which an early draw was reported.
+    _fresh: bool
+    _drawn_at: int | None
 
     def __init__(self, match: Match, round: int) -> None:
         self.on_progress: Callable[[float], None] | None = None
@@ -182,7 +187,7 @@ class Navigator:
 
     def draw_events(self, events: Iterable[Touch]) -> None:
         """Which touches the map records."""
-        drawn = sum(1 << touch for touch in set(events))
+        drawn = sum(1 << touch for touch in {Touch.NONE, Touch.LOADED, *events})
         if drawn != self._drawn:
             self._drawn = drawn
             self._record_again()
@@ -230,20 +235,23 @@ class Navigator:
         played.begin(index, memories)
         self._table.move_to(played, Sources(played), reloaded)
         self._series, self._fresh = series, True
-        self._drawn_at: int | None = None
+        self._drawn_at = None
         self._timeline = Timeline(self._table, memories, self._sampler, self._progress)
         self._timeline.settle()
 
     def _set_recording(self, played: ProbedRound) -> None:
         played.control["drawn"], played.control["log_hits"] = self._drawn, self._logs_hits
+        played.control["halt_on"] = self._table.played.control["halt_on"]
         warriors = len(played.warriors) * self._logs_hits
         played.probe = played.probe._replace(
+            last_runs=np.zeros(len(played.probe.runs) * self._logs_hits, np.int64),
             hit_log=np.zeros(_RECENT_HITS * self._logs_hits, CHANGE),
             hit_counts=np.zeros((warriors, warriors), np.int64),
         )
 
     def _record_again(self) -> None:
         self._set_recording(self._played)
+        self._table.install()
         self._timeline.sampler = self._sampler
         self._timeline.recompute(0)
 

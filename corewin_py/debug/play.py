@@ -12,7 +12,9 @@ from corewin_py.redcode import Rules, Warrior
 class PlayedMatch(MatchResult):
     def debug(self, index: int) -> Debugger:
         """A debugger at the start of one of the rounds."""
-        return Debugger.of(self.match, range(self.match.rounds)[index])
+        if not -self.match.rounds <= index < self.match.rounds:
+            raise IndexError(f"the match has {self.match.rounds:,} rounds, numbered from 0")
+        return Debugger.of(self.match, index % self.match.rounds)
 
 
 def play(

@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from corewin_py.debug.timeline import NEVER, SLICE
-from corewin_py.mars.kernel.layout import Ending, Halting
+from corewin_py.debug.timeline import SLICE
+from corewin_py.mars.kernel.layout import NEVER, Ending, Halting
 from corewin_py.mars.match import Match
 from corewin_py.mars.probed import Memories, ProbedRound
 from corewin_py.redcode.instruction import Opcode

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from corewin_py.debug.provenance import Origin, SourceLine
+from corewin_py.mars.cells import decode
+from corewin_py.mars.kernel.words import resize
 from corewin_py.mars.probed import ProbedRound
-from corewin_py.redcode import Warrior
+from corewin_py.redcode import Instruction, Warrior
 from corewin_py.redcode.shape import to_number, to_point
 
 
@@ -15,13 +17,15 @@ class Sources:
     def __init__(self, played: ProbedRound) -> None:
         self._played = played
         self.warriors: Sequence[Warrior] = played.warriors
+        self._origins = [
+            Origin(warrior, index)
+            for warrior, each in enumerate(self.warriors)
+            for index in range(len(each.instructions))
+        ]
         self._texts = [warrior.source.split("\n") for warrior in self.warriors]
 
     def origin(self, number: int) -> Origin | None:
-        if not number:
-            return None
-        warrior = int(self._played.probe.authors[number])
-        return Origin(warrior, number - self.numbers(warrior).start)
+        return self._origins[number - 1] if number else None
 
     def origin_at(self, address: int) -> Origin | None:
         return self.origin(int(self._played.probe.provenance["origin"][address]))
@@ -32,13 +36,14 @@ class Sources:
         return slice(int(firsts[warrior]) + 1, int(firsts[warrior + 1]) + 1)
 
     def line(self, origin: Origin | None) -> SourceLine | None:
-        if origin is None:
+        if origin is None or not self.warriors[origin.warrior].lines:
             return None
         line = self.warriors[origin.warrior].lines[origin.index]
         return SourceLine(origin.warrior, line, self._texts[origin.warrior][line - 1].strip())
 
     def labels(self, origin: Origin | None) -> tuple[str, ...]:
-        return () if origin is None else self.warriors[origin.warrior].labels[origin.index]
+        labels = () if origin is None else self.warriors[origin.warrior].labels
+        return labels[origin.index] if origin and labels else ()
 
     def indexes(self, warrior: int, line: int) -> list[int]:
         """The instructions that a line makes: more than one in a FOR block."""
@@ -54,10 +59,18 @@ class Sources:
 
     @cached_property
     def loaded(self) -> dict[int, Origin]:
-        origins = (
-            Origin(w, i) for w, each in enumerate(self.warriors) for i in range(len(each.instructions))
-        )
-        return {self.address(origin): origin for origin in origins}
+        return dict(zip(self.addresses, self._origins, strict=True))
+
+    @cached_property
+    def addresses(self) -> list[int]:
+        return [self.address(origin) for origin in self._origins]
+
+    @cached_property
+    def instructions(self) -> list[Instruction]:
+        """As they were loaded into this round's core, whose size may not be the one they were made for."""
+        old, size = self._played.code.size, self._played.size
+        cells = self._played.code.cells.tolist()
+        return [decode(word, resize(a, old, size), resize(b, old, size)) for word, a, b in cells]
 
     def label_addresses(self, preferred: int | None) -> dict[str, int]:
         """Where each label was loaded. Of equal labels, the preferred warrior's or else the first's."""

@@ -17,8 +17,8 @@ def survey(table: BreakpointTable, first: int, span: int, tiles: int, opcodes: b
         raise ValueError("a tile's span is a power of two, and the first cell a multiple of it")
     shift = span.bit_length() - 1
     stamps, where = table.played.survey(first, shift, tiles, opcodes)
-    where = np.minimum(where, table.played.size - 1) if opcodes else None
-    return _describe(table, stamps, where, lambda addresses: addresses - first >> shift)
+    cells = np.minimum(where, table.played.size - 1) if opcodes else None
+    return _describe(table, stamps, cells, lambda addresses: addresses - first >> shift)
 
 
 def survey_cells(table: BreakpointTable, addresses: Array, opcodes: bool) -> Survey:
@@ -28,9 +28,7 @@ def survey_cells(table: BreakpointTable, addresses: Array, opcodes: bool) -> Sur
         tiles = np.searchsorted(cells, wanted).clip(0, len(cells) - 1)
         return np.where(cells[tiles] == wanted, tiles, -1) if len(cells) else wanted * 0 - 1
 
-    unique = _describe(
-        table, table.played.probe.provenance["touch"][cells], cells if opcodes else None, tile_of
-    )
+    unique = _describe(table, table.played.survey_cells(cells), cells if opcodes else None, tile_of)
     columns = {name: column for name, column in vars(unique).items() if column is not None}
     return replace(
         unique, **{name: c[tile_of_each].reshape(np.shape(addresses)) for name, c in columns.items()}
@@ -49,8 +47,7 @@ def _describe(
     process, markers = np.full(tiles, -1, np.int16), np.zeros(tiles, np.uint8)
     for warrior in range(len(played.warriors)):
         process[tiles_holding(processes(played, warrior))] = warrior
-    # One more row than there are breakpoints, for the free stands, whose breakpoint is -1.
-    kinds, stands = np.zeros(len(played.probe.breakpoints) + 1, np.uint8), played.stands()
+    kinds, stands = np.zeros(len(played.probe.breakpoints), np.uint8), played.stands()
     for number, breakpoint in table.numbered().items():
         settings = breakpoint.settings
         if breakpoint.id and settings.enabled:

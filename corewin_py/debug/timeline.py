@@ -7,16 +7,15 @@ from typing import NamedTuple
 from corewin_py.debug.breakpoints import BreakpointTable
 from corewin_py.debug.checkpoints import Checkpoint, Checkpoints
 from corewin_py.debug.marks import Story
-from corewin_py.mars.kernel.layout import Ending, Halting
+from corewin_py.mars.kernel.layout import NEVER, Ending, Halting
 from corewin_py.mars.probed import Memories, ProbedRound
 from corewin_py.mars.touch import Touch
 
-NEVER = 2**62
 # Between reports of progress: a few milliseconds.
 SLICE = 2**18
-# Copying a cell costs about as much as a step, so checkpoints this far apart slow a run by about a tenth.
-# On the standard core, stepping back then replays for two milliseconds at most.
-_STEPS_PER_CELL, _LEAST_SPACING = 8, 2**17
+# Saving a cell costs about as much as two steps, so checkpoints this far apart slow a run by about a tenth.
+# A standard round, which replays in a few milliseconds, is over before the first.
+_STEPS_PER_CELL, _LEAST_SPACING = 16, 2**18
 # A sampler runs in Python, so with one the replays must be shorter.
 _SAMPLES_PER_CHECKPOINT = 16
 
@@ -98,13 +97,15 @@ class Timeline:
 
     def halts_ahead(self) -> list[RawHalt]:
         """The halts that come before the next instruction."""
+        if not self.played.control["halts_before"]:
+            return []
         self.played.advance(0, 0, Halting.STOP, False)
         return self.played.halts()
 
     def seek(self, steps: int) -> None:
         self._approach(lambda at, _: at <= steps)
         # After a long replay, leave a checkpoint close by for the next step back.
-        near = self._spacing() // 4
+        near = self._spacing() // 16
         if steps - self.played.steps > 4 * near and self.forward(steps - near) == Ending.LIMIT:
             self._save()
         self.forward(steps)
@@ -118,7 +119,7 @@ class Timeline:
         end = self.played.steps - 1
         moved = end >= 0
         while end > 0:
-            self._restore(self.checkpoints.latest(lambda each, end=end: each.steps < end))  # type: ignore[misc]
+            self._restore_before(end)
             start, self.played.control["last_halt"] = self.played.steps, 0
             self.forward(end, mode=Halting.SCAN)
             if self.halts:
@@ -142,11 +143,17 @@ class Timeline:
         if not keeps_future:
             self.story.cut(self.played)
 
+    def replay(self) -> None:
+        """Come back to this step from the start, missing none."""
+        steps = self.played.steps
+        self.rewind(self.played.index)
+        self.forward(steps)
+
     def recompute(self, since: int) -> None:
         """Come back to this step by a replay, because what is recorded after step `since` has changed."""
         steps = self.played.steps
         self.checkpoints.drop_from(since + 1)
-        self._restore(self.checkpoints.latest(lambda each: each.steps <= steps))
+        self._restore_before(steps + 1)
         self.forward(steps)
 
     def _approach(self, is_before: Callable[[int, int], bool]) -> None:
@@ -155,6 +162,9 @@ class Timeline:
         checkpoint = self.checkpoints.latest(lambda each: is_before(each.steps, each.cycle))
         if not is_before(played.steps, played.cycle) or (checkpoint and checkpoint.steps > played.steps):
             self._restore(checkpoint)
+
+    def _restore_before(self, steps: int) -> None:
+        self._restore(self.checkpoints.latest(lambda each: each.steps < steps))
 
     def _restore(self, checkpoint: Checkpoint | None) -> None:
         if checkpoint is None:

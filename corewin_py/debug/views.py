@@ -182,5 +182,4 @@ class Census:
 
     addresses: NDArray[np.int64]
     origin_warrior: NDArray[np.int64]
-    origin_index: NDArray[np.int64]
     writer: NDArray[np.int64]

@@ -10,6 +10,7 @@ from corewin_py.mars.probed import ProbedRound
 from corewin_py.redcode import Instruction
 from corewin_py.redcode.instruction import Mode
 from corewin_py.redcode.shape import format_address, format_number
+from corewin_py.redcode.text import distinct_name
 
 _HALTS = {
     "execute": "{name} is about to run {address}",
@@ -111,9 +112,7 @@ class Wording:
         return text if halt.breakpoint is None else f"{text} (breakpoint {halt.breakpoint})"
 
     def _name(self, warrior: int) -> str:
-        """Two copies of one warrior are told apart by their numbers."""
-        names = [each.name for each in self._played.warriors]
-        return names[warrior] if names.count(names[warrior]) == 1 else f"{names[warrior]} ({warrior + 1})"
+        return distinct_name([each.name for each in self._played.warriors], warrior)
 
     def _address(self, address: int) -> str:
         return format_address(address, self._played.size, self._played.rules.shape)

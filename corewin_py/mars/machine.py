@@ -7,7 +7,6 @@ import numpy as np
 
 from corewin_py.mars.cells import encode, encode_warrior
 from corewin_py.mars.kernel import layout
-from corewin_py.mars.kernel.forms import Forms
 from corewin_py.mars.kernel.layout import Array, Battle, Code, Limits, Machine, Volume
 from corewin_py.mars.kernel.words import resize
 from corewin_py.mars.memory import require
@@ -63,15 +62,15 @@ def larger_queues(battle: Battle) -> Array:
     return np.empty((warriors, 4 * capacity), battle.processes.dtype)
 
 
-def new_code(rules: Rules, warriors: Sequence[Warrior], forms: Forms) -> Code:
+def new_code(rules: Rules, warriors: Sequence[Warrior]) -> Code:
     size = rules.core_size
-    cells = b"".join(encode_warrior(warrior, size, forms) for warrior in warriors)
+    cells = b"".join(encode_warrior(warrior, size) for warrior in warriors)
     return Code(
         cells=np.frombuffer(bytearray(cells), layout.WIDE_CELL),
         firsts=np.array([0, *accumulate(len(warrior.instructions) for warrior in warriors)], np.int64),
         starts=np.array([resize(w.start, w.core_size, size) for w in warriors], np.int64),
         size=size,
-        empty=encode(rules.empty_cell, forms)[0],
+        empty=encode(rules.empty_cell)[0],
         max_cycles=rules.max_cycles,
     )
 

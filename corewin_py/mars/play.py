@@ -9,10 +9,9 @@ import numpy as np
 
 from corewin_py.mars import machine, memory
 from corewin_py.mars.cancel import Cancel, Cancelled
-from corewin_py.mars.kernel.forms import DUEL, GENERAL
 from corewin_py.mars.kernel.jit import compiled
-from corewin_py.mars.kernel.layout import Array, Battle, Ending, Machine, Rounds
-from corewin_py.mars.kernel.rounds import play_rounds
+from corewin_py.mars.kernel.layout import Array, Battle, Ending, Machine, Orders, Rounds
+from corewin_py.mars.kernel.rounds import play_duels, play_melees
 from corewin_py.mars.match import Match
 from corewin_py.mars.placement import schedule
 from corewin_py.mars.results import MatchResult
@@ -61,11 +60,11 @@ class Arena:
         memory.check_memory(rules, len(warriors))
         self.round_steps = len(warriors) * rules.max_cycles + rules.core_size
         self.threads = _useful_threads(match, threads, match.rounds * self.round_steps)
-        self._rules, self._cancel, self._duel = rules, cancel or Cancel(), len(warriors) == 2
+        self._rules, self._cancel, duel = rules, cancel or Cancel(), len(warriors) == 2
         self._rounds, self._done = schedule(match, match.rounds), 0
-        self._code = machine.new_code(rules, warriors, DUEL if self._duel else GENERAL)
+        self._code = machine.new_code(rules, warriors)
         narrow = machine.is_narrow(rules)
-        self._kernel = compiled(play_rounds, f"{machine.features(rules)}_{narrow:d}{self._duel:d}")
+        self._kernel = compiled(play_duels if duel else play_melees, f"{machine.features(rules)}_{narrow:d}")
         self._machines = [machine.new_machine(rules, warriors, narrow) for _ in range(self.threads)]
         self._battle = machine.new_battle(rules, len(warriors), narrow)
 
@@ -82,13 +81,13 @@ class Arena:
 
     def _run(self, rounds: Rounds) -> list[int]:
         ticket, batch = np.array([self._done], np.int64), max(1, _BATCH_STEPS // self.round_steps)
-        settings = self._duel or None, self._rules.early_draw, ticket, batch, self._cancel.flag
+        orders = Orders(self._rules.early_draw, ticket, batch, self._cancel.flag)
 
         def work(m: Machine) -> int:
             # P-space is as the last round left it, in that round's core size.
             m = m._replace(size=int(rounds.sizes[self._done - 1])) if self._done else m
             battle = self._battle if self.threads == 1 else Battle(*map(_unshared, self._battle))
-            return self._kernel(m, battle, self._code, rounds, *settings)
+            return self._kernel(m, battle, self._code, rounds, orders)
 
         # For long work this thread only waits, and so can be interrupted.
         own = int((len(rounds.sizes) - self._done) * self.round_steps <= _UNINTERRUPTED_STEPS)

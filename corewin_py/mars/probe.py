@@ -7,17 +7,15 @@ import numpy as np
 
 from corewin_py.mars.kernel import layout
 from corewin_py.mars.kernel.layout import Array, Probe
-from corewin_py.mars.touch import Touch
 
 # The chart's rows reach this many doublings of the cycle: more than any round lasts.
 _CHART_DOUBLINGS = 36
-EVERY_TOUCH = sum(1 << touch for touch in Touch)
 
 
 def new_probe(lengths: Sequence[int]) -> Probe:
     """Records for warriors of these lengths, with no breakpoints, and no cells until `clear_probe`."""
     control = np.zeros(1, layout.CONTROL)
-    control["drawn"], control["spy"] = EVERY_TOUCH, -1
+    control["drawn"], control["spy"] = layout.EVERY_TOUCH, -1
     authors = np.repeat(np.arange(-1, len(lengths)), [1, *lengths])
     return Probe(
         control=control,
@@ -25,13 +23,15 @@ def new_probe(lengths: Sequence[int]) -> Probe:
         provenance=np.zeros(0, layout.PROVENANCE),
         residents=np.zeros(0, np.uint16),
         summary=np.zeros(0, np.int64),
-        runs=np.zeros(len(authors), layout.RUNS),
+        runs=np.zeros(len(authors), np.int64),
+        last_runs=np.zeros(0, np.int64),
         authors=authors.astype(np.int64),
         fates=np.zeros(len(lengths), layout.FATE),
         chart=np.zeros((layout.CHART_DENSITY * _CHART_DOUBLINGS, len(lengths)), np.uint32),
-        breakpoints=np.zeros(0, layout.BREAKPOINT),
-        counts=np.zeros(0, layout.COUNTS),
+        breakpoints=np.zeros(layout.SPARE_ROWS, layout.BREAKPOINT),
+        counts=np.zeros(layout.SPARE_ROWS, layout.COUNTS),
         stands=np.zeros(1024, layout.STAND),
+        slips=np.zeros(layout.DUEL_STEPS, layout.SLIP),
         bytecode=np.zeros((0, 2), np.int64),
         halts=np.zeros(layout.MAX_NOTES, layout.HALT),
         history=np.zeros(0, layout.CHANGE),
@@ -41,15 +41,23 @@ def new_probe(lengths: Sequence[int]) -> Probe:
 
 
 def clear_probe(probe: Probe, size: int) -> Probe:
-    """The probe at step 0. Its large arrays are new, so that pages nobody touches cost nothing."""
-    for array in (probe.ledger, probe.runs, probe.fates, probe.counts, probe.hit_counts):
+    """The probe at step 0."""
+    for array in (probe.ledger, probe.runs, probe.last_runs, probe.fates, probe.counts, probe.hit_counts):
         array.fill(0)
     probe.ledger["stands_used"] = 1
-    probe.stands["breakpoint"][0] = -1
-    blocks = layout.summary_start(size, layout.SUMMARY_LEVELS + 1) if size > layout.SUMMARY_SIZE else 0
+    if size <= layout.SUMMARY_SIZE:
+        # A round touches most of a small core, and writing zeros is cheaper than meeting each page afresh.
+        provenance = np.full(size * layout.PROVENANCE.itemsize, 0, np.uint8).view(layout.PROVENANCE)
+        blocks = 0
+    else:
+        provenance = np.zeros(size, layout.PROVENANCE)
+        blocks = layout.summary_start(size, layout.SUMMARY_LEVELS + 1)
     return probe._replace(
-        provenance=np.zeros(size, layout.PROVENANCE),
-        residents=np.zeros(size, np.uint16),
+        provenance=provenance,
+        stands=grown(probe.stands, 0 if blocks else size + 1024),
+        residents=np.zeros(
+            size * (int(probe.control["halt_on"][0]) >> layout.Signal.ENEMY_WRITE & 1), np.uint16
+        ),
         summary=np.zeros(blocks, np.int64),
     )
 
@@ -59,7 +67,7 @@ def grown(array: Array, length: int) -> Array:
     if len(array) >= length:
         return array
     larger = np.zeros(max(length, 2 * len(array)), array.dtype)
-    larger[: len(array)] = array
+    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)
     return larger
 
 
@@ -72,7 +80,7 @@ def chart_cycles(last_cycle: int) -> Array:
     """The cycles, up to `last_cycle`, for which the kernel has charted the processes."""
     rows = np.arange(layout.CHART_DENSITY * _CHART_DOUBLINGS)
     shifts = np.maximum(rows // layout.CHART_DENSITY - 1, 0)
-    cycles: Array = rows - shifts * layout.CHART_DENSITY << shifts
+    cycles: Array = rows - shifts * layout.CHART_DENSITY << shifts + layout.CHART_SHIFT
     return cycles[: np.searchsorted(cycles, last_cycle, "right")]
 
 

@@ -10,11 +10,10 @@ from corewin_py.mars.cells import decode
 from corewin_py.mars.kernel import advance as entry
 from corewin_py.mars.kernel import layout, words
 from corewin_py.mars.kernel.execute import Effect
-from corewin_py.mars.kernel.forms import GENERAL
 from corewin_py.mars.kernel.jit import compiled
 from corewin_py.mars.kernel.layout import Array, Ending, Halting
 from corewin_py.mars.kernel.stands import set_stands
-from corewin_py.mars.kernel.survey import survey
+from corewin_py.mars.kernel.survey import survey, survey_cells
 from corewin_py.mars.match import Match
 from corewin_py.mars.placement import schedule
 from corewin_py.mars.probe import SavedRound, clear_probe, grown, new_probe
@@ -38,7 +37,7 @@ class ProbedRound:
         memory.check_memory(self.rules, len(self.warriors), debugging=True)
         self.machine = machine.new_machine(self.rules, self.warriors, narrow=False)
         self.battle = machine.new_battle(self.rules, len(self.warriors), narrow=False)
-        self.code = machine.new_code(self.rules, self.warriors, GENERAL)
+        self.code = machine.new_code(self.rules, self.warriors)
         self.probe = new_probe([len(warrior.instructions) for warrior in self.warriors])
         self.clock, self.control, self.ledger = (
             self.battle.clock[0],
@@ -128,12 +127,14 @@ class ProbedRound:
         assert warrior is not None
         status = None if m.status is None else m.status.copy()
         process = int(self.queue(warrior, 0, 1)[0])
+        listening, drawn = control["listening"], control["drawn"]
+        control["listening"], control["drawn"] = True, 0
         effect = compiled(entry.rehearse, self._variant)(
             m._replace(status=status), self.probe, warrior, process
         )
         fields = ("event", "address", "word", "a", "b", "write", "writer", "writer_origin")
         notes = list(zip(*(control[field][: control["notes"]].tolist() for field in fields), strict=True))
-        control["notes"] = 0
+        control["notes"], control["listening"], control["drawn"] = 0, listening, drawn
         after = {address: self.cell(address) for _, address, *_ in notes}
         stored = None
         for event, address, word, a, b, *written in reversed(notes):
@@ -148,16 +149,16 @@ class ProbedRound:
     def survey(self, first: int, shift: int, tiles: int, locate: bool) -> tuple[Array, Array]:
         """Each tile's latest stamp and, if asked, the cell that bears it."""
         stamps, where = np.empty(tiles, np.int64), np.empty(tiles if locate else 0, np.int64)
-        compiled(survey)(self.probe.provenance, self.probe.summary, first, shift, stamps, where)
+        compiled(survey)(self.probe, first, shift, stamps, where)
         return stamps, where
+
+    def survey_cells(self, addresses: Array) -> Array:
+        stamps = np.empty(len(addresses), np.int64)
+        compiled(survey_cells)(self.probe, addresses.astype(np.int64), stamps)
+        return stamps
 
     def cell(self, address: int) -> Instruction:
         return decode(*self.machine.core[address].item())
-
-    def loaded(self, index: int) -> Instruction:
-        """One of all the warriors' instructions, as it was loaded into this round's core."""
-        word, *numbers = self.code.cells[index].item()
-        return decode(word, *(words.resize(number, self.code.size, self.size) for number in numbers))
 
     def counts(self) -> Array:
         """How many processes each warrior has."""
@@ -174,8 +175,9 @@ class ProbedRound:
 
     def set_queue(self, warrior: int, processes: Array) -> None:
         self._make_room(len(processes))
-        self.battle.processes[warrior, : len(processes)] = processes
-        self.battle.queues[warrior] = 0, len(processes)
+        head, row = int(self.battle.queues["head"][warrior]), self.battle.processes[warrior]
+        row.put(np.arange(len(processes)) + head % len(row), processes, mode="wrap")
+        self.battle.queues["tail"][warrior] = head + len(processes)
 
     def set_breakpoints(self, table: Array, bytecode: Array) -> None:
         """Install the settings of every breakpoint that this round has had, each in its numbered row."""
@@ -189,10 +191,7 @@ class ProbedRound:
     def stand(self, number: int, addresses: Array, add: bool) -> None:
         """Stand a breakpoint on some addresses, or take it off them."""
         self._reserve_stands(len(addresses) * add)
-        probe = self.probe
-        compiled(set_stands)(
-            probe.stands, probe.ledger, probe.provenance, number, addresses.astype(np.int64), add
-        )
+        compiled(set_stands)(self.probe, number, addresses.astype(np.int64), add)
 
     def stands(self) -> Array:
         return self.probe.stands[: self.ledger["stands_used"]]
@@ -222,8 +221,25 @@ class ProbedRound:
     def _fixed(self) -> list[Array]:
         """As bytes, which NumPy copies many times faster than records."""
         m, battle, probe = self.machine, self.battle, self.probe
-        arrays = [m.core, m.pspace, m.status, battle.order, battle.clock, probe.ledger, probe.provenance]
-        arrays += [probe.residents, probe.summary, probe.runs, probe.fates, probe.hit_log, probe.hit_counts]
+        arrays = [
+            m.core,
+            m.pspace,
+            m.status,
+            battle.queues,
+            battle.order,
+            battle.clock,
+            probe.ledger,
+            probe.provenance,
+        ]
+        arrays += [
+            probe.residents,
+            probe.summary,
+            probe.runs,
+            probe.last_runs,
+            probe.fates,
+            probe.hit_log,
+            probe.hit_counts,
+        ]
         return [array.reshape(-1).view(np.uint8) for array in arrays if array is not None]
 
     def _make_room(self, processes: int) -> None:
@@ -234,7 +250,7 @@ class ProbedRound:
                 self.set_queue(warrior, queue)
 
     def _reserve_stands(self, more: int) -> None:
-        needed = int(self.ledger["stands_used"]) + len(self.probe.breakpoints) + more
+        needed = int(self.ledger["stands_used"]) + layout.DUEL_STEPS * len(self.probe.breakpoints) + more
         if needed > len(self.probe.stands):
             memory.require(2 * needed * layout.STAND.itemsize, "breakpoints", f"at {needed:,} addresses")
             self.probe = self.probe._replace(stands=grown(self.probe.stands, needed))

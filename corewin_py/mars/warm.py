@@ -38,6 +38,7 @@ def compile_kernel(rules: Rules, kind: str) -> None:
         played.begin(0, None)
         played.stand(0, np.zeros(0, np.int64), True)
         played.rehearse()
+        played.survey_cells(np.zeros(0, np.int64))
         played.survey(0, 0, 1, False)
         played.advance(1, 1, Halting.IGNORE, False)
         played.memories()

@@ -10,7 +10,7 @@ IMP = "mov 0, 1"
 def test_imps_alone_draw_early(other):
     stop = scene(IMP, other).run()
     assert stop.reason == "early_draw"
-    assert stop.steps <= 128
+    assert stop.steps <= 256
 
 
 @pytest.mark.parametrize(

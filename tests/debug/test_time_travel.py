@@ -38,7 +38,7 @@ def close_checkpoints(monkeypatch):
     """So that a short round has many checkpoints, and has to thin them out."""
     monkeypatch.setattr(timeline, "_LEAST_SPACING", 32)
     monkeypatch.setattr(timeline, "_STEPS_PER_CELL", 0)
-    monkeypatch.setattr(checkpoints, "BUDGET", 60_000)
+    monkeypatch.setattr(checkpoints, "BUDGET", 100_000)
 
 
 def duel():
@@ -104,7 +104,7 @@ def test_running_backwards_finds_the_halts_of_running_forwards(actions):
 def test_history_stays_within_its_budget():
     debugger = duel()
     debugger.step(1200)
-    assert 20_000 < debugger._timeline.checkpoints.size <= 60_000
+    assert 20_000 < debugger._timeline.checkpoints.size <= 100_000
 
 
 def test_seeking_in_a_standard_round():
@@ -220,3 +220,18 @@ def test_a_sampler_and_the_hit_log_are_restored_by_seeking():
     assert (len(sampled), debugger.sampled) == (46, sampled)
     assert (debugger.hits().recent, debugger.hits().counts.tolist()) == (hits.recent, hits.counts.tolist())
     assert hits.counts[0, 1] and hits.counts[1, 0]
+
+
+@pytest.mark.parametrize("names", [("paper", "stone"), ("vampire", "impring"), ("scanner", "hybrid")])
+def test_the_quick_loop_for_two_records_what_the_general_loop_does(names):
+    quick, general = battle(*names, max_cycles=6000), battle(*names, max_cycles=6000)
+    general.log_hits(True)  # Only the general loop can log.
+    for debugger in (quick, general):
+        debugger.track(0, count=12)
+        debugger.track(5)
+        debugger.add_breakpoint(2000, frequency=0, count=2000)
+        debugger.step(3001)
+        debugger.fill(0, 2, "spl 2")
+        debugger.run()
+    assert everything(quick) == everything(general)
+    assert quick.chart().marks == general.chart().marks

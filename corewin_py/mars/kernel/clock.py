@@ -1,6 +1,6 @@
 """Whose turn it is, and how long a round lasts."""
 
-from corewin_py.mars.kernel.jit import inline
+from corewin_py.mars.kernel.jit import inline, wide
 from corewin_py.mars.kernel.layout import Battle, Record
 
 
@@ -12,13 +12,13 @@ def is_over(clock: Record) -> bool:
 @inline
 def steps_until(clock: Record, cycle: int) -> int:
     """The instructions left before a cycle starts or the round ends, if no warrior dies meanwhile."""
-    return min(clock.budget, (cycle - clock.cycle) * clock.alive - clock.turn)  # type: ignore[no-any-return]
+    return wide(min(clock.budget, (cycle - clock.cycle) * clock.alive - clock.turn))
 
 
 @inline
 def cycle_of(clock: Record, steps: int) -> int:
     """The cycle at a step that the clock has not been moved on to yet."""
-    return clock.cycle + (clock.turn + steps - clock.steps) // clock.alive  # type: ignore[no-any-return]
+    return wide(clock.cycle + (clock.turn + steps - clock.steps) // clock.alive)
 
 
 @inline

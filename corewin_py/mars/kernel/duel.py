@@ -1,35 +1,57 @@
-"""A round of two warriors, with both queues' ends in registers."""
+"""The loop for two warriors, each with its queue's ends in registers and a jump of its own to predict."""
 
 from corewin_py.mars.kernel.address import address_of
-from corewin_py.mars.kernel.dispatch import dispatcher
-from corewin_py.mars.kernel.forms import DUEL
-from corewin_py.mars.kernel.jit import at, subroutine, wide
-from corewin_py.mars.kernel.layout import Battle, Machine
+from corewin_py.mars.kernel.dispatch import dispatch
+from corewin_py.mars.kernel.hints import rarely
+from corewin_py.mars.kernel.hits import Actor
+from corewin_py.mars.kernel.jit import at, weave, wide
+from corewin_py.mars.kernel.layout import Array, Battle, Machine, Probe
 from corewin_py.mars.kernel.queues import slot
+from corewin_py.mars.kernel.watch import begin_turn, end_turn, fetch_ahead
+from corewin_py.mars.kernel.words import YES
 
-_turn = dispatcher(DUEL)
 
+@weave
+def run_duel(m: Machine, battle: Battle, probe: Probe | None, steps: int) -> tuple[int, bool]:
+    """Run the whole cycles in `steps`, from the start of one. Returns the steps run, and whether one lost.
 
-@subroutine
-def run_duel(m: Machine, battle: Battle, steps: int) -> tuple[int, bool]:
-    """Run up to `steps` instructions from the start of a cycle. Returns how many, and whether one lost."""
-    mover, waiter = wide(battle.order[0]), wide(battle.order[1])
-    queue, other_queue = battle.processes[at(mover)], battle.processes[at(waiter)]
-    head, tail = battle.queues[at(mover)].head, battle.queues[at(mover)].tail
-    other_head, other_tail = battle.queues[at(waiter)].head, battle.queues[at(waiter)].tail
-    left = steps
-    while left:
-        left -= 1
-        process = wide(queue[slot(queue, head)])
+    The queues' heads must be level, and a probe quiet: it may record and track, but not halt.
+    """
+    first, second = wide(battle.order[0]), wide(battle.order[1])
+    queue, other_queue = battle.processes[at(first)], battle.processes[at(second)]
+    ends, other_ends = battle.queues[at(first)], battle.queues[at(second)]
+    # Each takes one process a cycle, so their heads stay level, and one counter also gives the step.
+    start, tail, other_tail = ends.head, ends.tail, other_ends.tail
+    head, end, step = start, start + steps // 2, battle.clock[0].steps - 2 * start
+    while head != end:
         head += 1
-        tail, _, _ = _turn(
-            wide(m.core[at(address_of(process, m.volume))].word), (m, None, mover, process, queue, head, tail)
-        )
-        if head == tail:
+        tail = _move(m, battle, probe, first, queue, head, tail, step + 2 * head - 1)
+        if rarely(tail == head):
             break
-        mover, waiter = waiter, mover
-        queue, other_queue = other_queue, queue
-        head, tail, other_head, other_tail = other_head, other_tail, head, tail
-    battle.queues[at(mover)].head, battle.queues[at(mover)].tail = head, tail
-    battle.queues[at(waiter)].head, battle.queues[at(waiter)].tail = other_head, other_tail
-    return steps - left, head == tail
+        other_tail = _move(m, battle, probe, second, other_queue, head, other_tail, step + 2 * head)
+        if rarely(other_tail == head):
+            break
+    ends.head, ends.tail = head, tail
+    other_ends.head, other_ends.tail = head - (tail == head), other_tail
+    return 2 * (head - start) - (tail == head), (tail == head) | (other_tail == head)
+
+
+@weave
+def _move(
+    m: Machine,
+    battle: Battle,
+    probe: Probe | None,
+    warrior: int,
+    queue: Array,
+    head: int,
+    tail: int,
+    step: int,
+) -> int:
+    process = wide(queue[slot(queue, head - 1)])
+    actor = Actor(warrior, address_of(process, m.volume), step)
+    fetch_ahead(probe, address_of(wide(queue[slot(queue, head)]), m.volume))
+    word = wide(m.core[at(actor.pc)].word)
+    trace = begin_turn(probe, m, battle, actor, YES)
+    turn = dispatch(word, (m, trace, warrior, process, queue, head, tail), None)
+    end_turn(probe, m, battle, actor, trace, turn)
+    return turn.tail

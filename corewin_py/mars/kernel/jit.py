@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import intrinsic, overload
+from numba.extending import overload
 
 from corewin_py.mars.kernel import fingerprint
 
@@ -26,6 +26,14 @@ wide = cast(Callable[[Any], int], np.int64)
 def inline(function: F) -> F:
     """Compile into every caller, where constant arguments fold away."""
     return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def weave(function: F) -> F:
+    """Paste into every caller before compiling, for the functions above the dispatch on forms.
+
+    Numba optimises an `inline` function once alone and again in each caller, which there takes seconds.
+    """
+    return cast(F, numba.njit(inline="always", **_OPTIONS)(function))
 
 
 def subroutine(function: F) -> F:
@@ -73,15 +81,3 @@ def _compiled(function: FunctionType, variant: str) -> Any:
     with suppress(RuntimeError):  # No folder can be written to, so each run compiles afresh.
         dispatcher.enable_caching()
     return dispatcher
-
-
-def _fetch_add(_: Any, counter: Any, amount: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = context.make_array(signature.args[0])(context, builder, args[0]).data
-        return builder.atomic_rmw("add", first, args[1], "monotonic")
-
-    return numba.int64(counter, numba.int64), generate
-
-
-# Add to `counter[0]` atomically, and return what it held.
-fetch_add = cast(Callable[[Any, int], int], intrinsic(_fetch_add))

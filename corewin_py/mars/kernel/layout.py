@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corewin_py.mars.touch import Touch
+
 Array = NDArray[Any]
 # One element of a structured array. In the kernel it is a pointer, whose fields are attributes.
 Record = Any
@@ -30,7 +32,10 @@ CLOCK = np.dtype(_numbers("steps cycle budget turn alive fewest last_death"), al
 
 # Early draw, room in the queues and cancelling are seen to this often: at once to the eye, and too seldom
 # to measure.
-CHORE_CYCLES = 64
+CHORE_CYCLES = 128
+DUEL_STEPS = 2 * CHORE_CYCLES
+# A step or a cycle that no round reaches.
+NEVER = 2**62
 
 # pMARS's random numbers: the next is the last times the multiplier, modulo the modulus.
 MULTIPLIER, MODULUS = 16807, 2**31 - 1
@@ -91,6 +96,15 @@ class Rounds(NamedTuple):
     lengths: Array
 
 
+class Orders(NamedTuple):
+    """A thread takes `batch` rounds at a time from `ticket`, which all share, until `cancel` is set."""
+
+    early_draw: bool
+    ticket: Array
+    batch: int
+    cancel: Array
+
+
 class Ending(IntEnum):
     """Why the kernel returned."""
 
@@ -105,9 +119,11 @@ class Ending(IntEnum):
 
 # `touch` and `write` are stamps, `writer` the address of the writing instruction, an origin one more than an
 # index into Code.cells, and `stand` the first in the cell's list of breakpoints. Zero is none throughout.
+# With every touch drawn, the map shows the later of `touch` and `write`.
 PROVENANCE = np.dtype(
     [*_numbers("touch write"), *_numbers("writer writer_origin origin stand", np.uint32)], align=True
 )
+EVERY_TOUCH = sum(1 << touch for touch in Touch)
 # Above this size the latest touch of each block of 16, 256 and 4,096 cells is kept too, for the map.
 SUMMARY_SIZE = 2**16
 SUMMARY_LEVELS, SUMMARY_SHIFT = 3, 4
@@ -121,18 +137,22 @@ def summary_start(size: int, level: int) -> int:
     return start
 
 
-# By origin: how often its copies ran, and the last step at which one did.
-RUNS = np.dtype(_numbers("count step"), align=True)
 # `events` has a bit for each Touch. `test` and `condition` index the bytecode, and `warrior` may be -1.
 # Before step `since` a breakpoint is fixed and uncounted. `period` is its frequency, or 0 if disabled.
 BREAKPOINT = np.dtype(_numbers("events period movable since warrior test condition"), align=True)
 COUNTS = np.dtype(_numbers("hits copies"), align=True)
 # A breakpoint standing at an address. `made` is the stamp of the MOV.I that copied it there from `source`.
-# Stand 0 is never used, and a free stand has breakpoint -1.
+# Stand 0 ends a list, and breakpoint 0 is none.
+VACANT = 0
+# No breakpoint has any of the first rows. They take turns at the counts of none, which in one row would
+# each have to wait for the last.
+SPARE_ROWS = 4
 STAND = np.dtype(
-    [*_numbers("hits made"), ("breakpoint", np.int32), *_numbers("next address source writer", np.uint32)],
+    [*_numbers("made"), *_numbers("breakpoint next hits address source writer", np.uint32)],
     align=True,
 )
+# What one turn of a quiet duel has to add to the counts.
+SLIP = np.dtype(_numbers("origin hit copied spare", np.uint32), align=True)
 HALT = np.dtype(_numbers("breakpoint event warrior address"), align=True)
 # A change to a cell, for its history or for the log of hits.
 CHANGE = np.dtype(
@@ -155,21 +175,21 @@ class Cause(IntEnum):
 
 # A warrior's latest process death, and the count of them all by cause.
 FATE = np.dtype([*_numbers("step cycle address cause"), ("deaths", np.int64, (len(Cause),))], align=True)
-# The chart samples every cycle up to twice this, then this many times for each doubling of the cycle.
-CHART_DENSITY = 256
+# The chart samples every 2**CHART_SHIFT cycles at first, and later CHART_DENSITY times for each doubling.
+CHART_SHIFT, CHART_DENSITY = 3, 256
 
-# The part of the debugger's scalars that belongs to the round's state.
-LEDGER = np.dtype(
-    _numbers("stands_used free_stand hits contact_step contact_cycle contact_warrior"), align=True
-)
+# The part of the debugger's scalars that belongs to the round's state. `contact` is the stamp of the first
+# write to an enemy's cell.
+LEDGER = np.dtype(_numbers("seats stands_used free_stand hits contact contact_cycle"), align=True)
 
 # No instruction makes more notes than this: two for each pointer, two targets, a write and a store.
 MAX_NOTES = 8
 STACK_DEPTH = 128
 # What the debugger asks for, and the kernel's scratch space. A note holds what its cell was before.
+# From step `quiet_from` on, no breakpoint is waiting to be set or has a condition to check.
 CONTROL = np.dtype(
     [
-        *_numbers("mode round drawn listening halt_on halts_before spy log_hits history"),
+        *_numbers("mode round drawn listening halt_on halts_before quiet_from spy log_hits history"),
         *_numbers("halts last_halt notes"),
         *[
             (name, np.int64, (MAX_NOTES,))
@@ -202,8 +222,9 @@ class Signal(IntEnum):
 class Probe(NamedTuple):
     """Everything that the debugger has the kernel record or watch for.
 
-    `residents[address]` is one more than the warrior that was loaded or last ran there, and
-    `authors[origin]` the warrior that loaded it. `history` and `hit_log` are rings.
+    By origin: `authors` has the warrior that loaded it, `runs` how often its copies ran, and `last_runs` the
+    last step at which one did. `residents[address]` is one more than the warrior that was loaded or last ran
+    there. Those two, and the rings `history` and `hit_log`, are empty unless wanted.
     """
 
     control: Array
@@ -212,12 +233,14 @@ class Probe(NamedTuple):
     residents: Array
     summary: Array
     runs: Array
+    last_runs: Array
     authors: Array
     fates: Array
     chart: Array
     breakpoints: Array
     counts: Array
     stands: Array
+    slips: Array
     bytecode: Array
     halts: Array
     history: Array

@@ -1,14 +1,26 @@
 """Process queues: a turn, and the test for an early draw."""
 
+from typing import NamedTuple
+
 from corewin_py.mars.kernel import words as w
 from corewin_py.mars.kernel.address import address_of, move_on, reach
 from corewin_py.mars.kernel.execute import execute
 from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
 from corewin_py.mars.kernel.layout import Array, Battle, Machine
-from corewin_py.mars.kernel.trace import Trace
+from corewin_py.mars.kernel.trace import Trace, descend
 
 _MOV_I = w.pack(w.MOV, w.WHOLE, w.IMMEDIATE, w.DIRECT)
 _IMP = w.pack(w.MOV, w.WHOLE, w.DIRECT, w.DIRECT)
+
+
+class Turn(NamedTuple):
+    """`carries` is set when MOV.I has copied `source` to `target` and either may have a breakpoint."""
+
+    tail: int
+    died: bool
+    carries: bool
+    source: int
+    target: int
 
 
 @inline
@@ -29,17 +41,21 @@ def take_turn(
     queue: Array,
     head: int,
     tail: int,
-) -> tuple[int, int, int]:
-    """Run a process just taken from its queue. Returns the new tail, the A-source and the B-target."""
+) -> Turn:
+    """Run a process just taken from its queue."""
     effect = execute(opcode, modifier, a_mode, b_mode, m, trace, warrior, process)
-    if (opcode != w.DAT) & ((opcode != w.DIV) & (opcode != w.MOD) | (effect.onward != w.NOWHERE)):
+    # The opcode is a constant where the test of `onward` is not.
+    died = (opcode == w.DAT) | ((opcode == w.DIV) | (opcode == w.MOD)) & (effect.onward == w.NOWHERE)
+    if not died:
         queue[slot(queue, tail)] = effect.onward
         tail += 1
     if opcode == w.SPL:
         # There is always a spare slot, and a store costs less than a branch.
         queue[slot(queue, tail)] = effect.child
         tail += tail - head < m.max_processes
-    return tail, effect.a.source, effect.b.target
+    source, target = effect.a.source, effect.b.target
+    carries = opcode == w.MOV and modifier == w.WHOLE and descend(trace, source, target)
+    return Turn(tail, died, carries, source, target)
 
 
 @subroutine

@@ -44,15 +44,10 @@ def _review_change(m: Machine, battle: Battle, probe: Probe, actor: Actor, note:
     if address == control.spy:
         _log(m, battle, probe, actor, note, probe.history[control.history % len(probe.history)])
         control.history += 1
-    resident = wide(probe.residents[at(address)]) - 1
+    resident = wide(probe.residents[at(address)]) - 1 if len(probe.residents) else -1
     if resident >= 0 and resident != actor.warrior:
         signal(probe, Signal.ENEMY_WRITE.value, actor.warrior, address)
-    if not is_enemy(control.write[note], stamp_of(actor)):
-        return
-    if not ledger.contact_step:
-        ledger.contact_step, ledger.contact_warrior = actor.step, actor.warrior
-        ledger.contact_cycle = cycle_of(battle.clock[0], actor.step - 1)
-    if control.log_hits:
+    if control.log_hits and is_enemy(control.write[note], stamp_of(actor)):
         entry = probe.hit_log[ledger.hits % len(probe.hit_log)]
         _log(m, battle, probe, actor, note, entry)
         probe.hit_counts[actor.warrior, entry.victim] += 1
@@ -73,9 +68,9 @@ def _log(m: Machine, battle: Battle, probe: Probe, actor: Actor, note: int, entr
 
 
 @inline
-def record_death(battle: Battle, probe: Probe, actor: Actor, opcode: int) -> None:
+def record_death(m: Machine, battle: Battle, probe: Probe, actor: Actor, quiet: bool) -> None:
     record, fate = probe.provenance[at(actor.pc)], probe.fates[at(actor.warrior)]
-    if opcode != w.DAT:
+    if (m.core[at(actor.pc)].word & w.CODE_MASK) >> w.OPCODE_SHIFT != w.DAT:
         fate.cause = Cause.DIVISION.value
     elif record.origin:
         own = probe.authors[record.origin] == actor.warrior
@@ -86,8 +81,7 @@ def record_death(battle: Battle, probe: Probe, actor: Actor, opcode: int) -> Non
         fate.cause = Cause.EMPTY_CORE.value
     fate.deaths[fate.cause] += 1
     fate.step, fate.address = actor.step, actor.pc
-    signal(probe, Signal.PROCESS_DEATH.value, actor.warrior, actor.pc)
-    ends = battle.queues[at(actor.warrior)]
-    if ends.head == ends.tail:
-        fate.cycle = cycle_of(battle.clock[0], actor.step - 1)
-        signal(probe, Signal.WARRIOR_DEATH.value, actor.warrior, actor.pc)
+    if not quiet:
+        signal(probe, Signal.PROCESS_DEATH.value, actor.warrior, actor.pc)
+        if battle.queues[at(actor.warrior)].head == battle.queues[at(actor.warrior)].tail:
+            signal(probe, Signal.WARRIOR_DEATH.value, actor.warrior, actor.pc)

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from corewin_py.mars.kernel.jit import at, inline, subroutine
+from corewin_py.mars.kernel.hints import rarely
+from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
 from corewin_py.mars.kernel.layout import SUMMARY_LEVELS, SUMMARY_SHIFT, Array, Record, summary_start
-from corewin_py.mars.kernel.words import STORED, WARRIOR_MASK, WARRIOR_SHIFT
+from corewin_py.mars.kernel.words import EXECUTED, STORED, WARRIOR_MASK, WARRIOR_SHIFT
 
 level_start = inline(summary_start)
 
@@ -12,28 +13,32 @@ level_start = inline(summary_start)
 class Trace(NamedTuple):
     """One instruction's recorder.
 
-    It takes notes of everything when `listening`, and of writes to enemies' cells when `wary`.
+    When `quiet`, which is a constant to the compiler, every touch is drawn, the core is too small to have a
+    summary and no one is listening for notes.
     """
 
     control: Array
+    ledger: Array
     provenance: Array
     summary: Array
     stamp: int
     pc: int
     origin: int
-    drawn: int
-    listening: bool
-    wary: bool
+    quiet: bool
 
 
 @inline
 def draw(trace: Trace, event: int, address: int) -> None:
-    """Show a touch on the map."""
-    if trace.drawn >> event & 1:
-        record = trace.provenance[at(address)]
-        record.touch = max(record.touch, trace.stamp + event)
+    """Show a touch on the map, unless the same instruction did something more notable to the cell."""
+    record, stamp = trace.provenance[at(address)], trace.stamp + event
+    if trace.quiet:
+        # The turn ends by drawing its execution, and a change is seen in `write`.
+        if event <= EXECUTED:
+            record.touch = stamp
+    elif trace.control[0].drawn >> event & 1:
+        record.touch = stamp if event > EXECUTED else max(record.touch, stamp)
         if len(trace.summary):
-            summarise(trace.summary, len(trace.provenance), address, record.touch)
+            summarise(trace.summary, len(trace.provenance), address, stamp)
 
 
 @inline
@@ -47,27 +52,40 @@ def summarise(summary: Array, size: int, address: int, stamp: int) -> None:
 def look(trace: Trace | None, core: Array, event: int, address: int) -> None:
     """A cell is read or compared."""
     if trace is not None:
+        record = trace.provenance[at(address)]
         draw(trace, event, address)
-        if trace.listening:
-            _note(trace.control[0], event, address, core[at(address)], trace.provenance[at(address)])
+        if not trace.quiet and trace.control[0].listening:
+            _note(trace.control[0], event, address, core[at(address)], record)
 
 
 @inline
 def change(trace: Trace | None, core: Array, event: int, address: int) -> None:
     """A cell is about to be written, incremented or decremented."""
     if trace is not None:
+        record, ledger = trace.provenance[at(address)], trace.ledger[0]
         draw(trace, event, address)
-        record = trace.provenance[at(address)]
-        if trace.wary and (trace.listening or is_enemy(record.write, trace.stamp)):
+        if not trace.quiet and trace.control[0].listening:
             _note(trace.control[0], event, address, core[at(address)], record)
+        if rarely(ledger.contact == 0):
+            ledger.contact = trace.stamp * is_enemy(record.write, trace.stamp)
         record.write = trace.stamp + event
         record.writer, record.writer_origin = trace.pc, trace.origin
 
 
 @inline
+def descend(trace: Trace | None, source: int, target: int) -> bool:
+    """MOV.I has copied a cell. True if a breakpoint may stand on either."""
+    if trace is None:
+        return False
+    copied, copy = trace.provenance[at(source)], trace.provenance[at(target)]
+    copy.origin = copied.origin
+    return trace.quiet or wide(copied.stand | copy.stand) != 0
+
+
+@inline
 def store(trace: Trace | None, row: int, index: int, old: int) -> None:
     """A cell of P-space is about to be written."""
-    if trace is not None and trace.listening:
+    if trace is not None and not trace.quiet and trace.control[0].listening:
         control = trace.control[0]
         note = at(control.notes)
         control.event[note], control.address[note] = STORED, trace.pc

@@ -25,6 +25,7 @@ LOADED, READ, COMPARED, EXECUTED, INCREMENTED, DECREMENTED, WRITTEN = map(consta
 # Not a touch of core, but reported to the debugger in the same way.
 STORED = constant(8)
 NOWHERE = constant(-1)
+YES, NO = cast(bool, np.True_), cast(bool, np.False_)
 
 # From the lowest bit: B-mode, A-mode, modifier, opcode. These make the code; above it is the form.
 A_MODE_SHIFT, MODIFIER_SHIFT, OPCODE_SHIFT, FORM_SHIFT = 3, 6, 9, 16
@@ -43,7 +44,7 @@ def pack(opcode: int, modifier: int, a_mode: int, b_mode: int) -> int:
     return opcode << OPCODE_SHIFT | modifier << MODIFIER_SHIFT | a_mode << A_MODE_SHIFT | b_mode
 
 
-def unpack(word: int) -> tuple[int, int, int, int]:
+def unpack(word: Number) -> tuple[Number, Number, Number, Number]:
     return word >> OPCODE_SHIFT & 31, word >> MODIFIER_SHIFT & 7, word >> A_MODE_SHIFT & 7, word & 7
 
 
