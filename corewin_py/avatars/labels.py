@@ -5,6 +5,7 @@ from corewin_py.avatars.frame import Array, Label
 from corewin_py.avatars.scene import Creature, Scene
 from corewin_py.avatars.solids import Colour
 from corewin_py.redcode.shape import format_address
+from corewin_py.redcode.text import counted
 
 # In a larger crowd, full labels would hide the creatures behind.
 ROOM_FOR_COUNTS = 4
@@ -20,7 +21,7 @@ def label(scene: Scene, creature: Creature, palette: Array) -> Label:
         state += f" · {hold.share:.0%}" if hold.captor == about else ""
     elif hold.captor is not None:
         state, about = f"{max(hold.share, 0.01):.0%} held by {warriors[hold.captor].name}", hold.captor
-    counts = f"{_count(creature.processes, 'process', 'es')} · {_count(creature.hits_made, 'hit', 's')}"
+    counts = f"{counted(creature.processes, 'process', 'processes')} · {counted(creature.hits_made, 'hit')}"
     if len(scene.creatures) > ROOM_FOR_COUNTS:
         counts = ""
     own, other = _colour(palette[creature.number]), _colour(palette[about])
@@ -49,10 +50,6 @@ def describe(scene: Scene, creature: Creature, part: Part) -> str:
     if look.damage is not None and look.attacker is not None:
         lines.append(f"{look.damage.value.capitalize()} by {status.warriors[look.attacker].name}")
     return "\n".join(lines)
-
-
-def _count(number: int, noun: str, plural: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else plural}"
 
 
 def _colour(row: Array) -> Colour:

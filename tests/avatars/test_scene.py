@@ -144,7 +144,7 @@ def test_a_papers_own_copies_orbit_but_are_not_captive():
 
 def census(*masters):
     none = np.full(len(masters), -1)
-    return Census(np.arange(len(masters)), np.array(masters, dtype=int), none, none)
+    return Census(np.arange(len(masters)), np.array(masters, dtype=int), none)
 
 
 def test_conversion_does_not_flicker_between_the_thresholds():
@@ -165,7 +165,7 @@ def test_a_real_share_that_sinks_changes_the_creature_back_once():
 
 def test_a_process_on_a_cell_with_no_origin_is_its_writers_captive():
     none = np.full(2, -1)
-    assert next_hold(Hold(), Census(np.arange(2), none, none, np.array([2, -1])), 0) == Hold(2, 0.5, 2)
+    assert next_hold(Hold(), Census(np.arange(2), none, np.array([2, -1])), 0) == Hold(2, 0.5, 2)
 
 
 def test_a_new_captor_takes_over_only_when_the_old_one_lets_go():
