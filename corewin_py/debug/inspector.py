@@ -30,7 +30,7 @@ _DOT = re.compile(r"(?<![\w.])\.(?![\w.])")
 
 class Inspector(Navigator):
     def status(self) -> Status:
-        return looks.status(self._played, self._timeline.story.furthest)
+        return looks.status(self._played, max(self.steps, self._timeline.story.furthest))
 
     @property
     def status_byte(self) -> int | None:

@@ -31,6 +31,7 @@ class Story:
         self._halts: deque[Mark] = deque(maxlen=_HALTS_KEPT)
 
     def extend(self, played: ProbedRound) -> None:
+        """Take in the present step, which must be done before going back from it."""
         if played.steps < self.furthest:
             return
         self.furthest, self._cycle, self._counts = played.steps, played.cycle, played.counts()
@@ -50,6 +51,7 @@ class Story:
 
     def chart(self, played: ProbedRound) -> Chart:
         """The kernel's samples, and the furthest step's counts as the last."""
+        self.extend(played)
         cycles = chart_cycles(self._cycle - 1)
         processes = np.vstack((played.probe.chart[: len(cycles)], self._counts))
         marks = [*filter(None, [self._contact]), *self._deaths, *self._halts]

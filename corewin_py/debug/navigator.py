@@ -271,9 +271,9 @@ class Navigator:
         self._table.played, self._table.sources = played, Sources(played)
         self._table.install()
         self._timeline.checkpoints.drop_from(0)
-        self._timeline.story.cut(played)
         self._timeline.settle()
         self._timeline.forward(steps)
+        self._timeline.story.cut(played)
 
     def _clear_aim(self) -> None:
         for hidden in [each for each in self._table if not each.id]:

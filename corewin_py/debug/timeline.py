@@ -58,6 +58,7 @@ class Timeline:
         return self.table.played
 
     def rewind(self, index: int) -> None:
+        self.story.extend(self.played)
         self.played.begin(index, self._memories)
         self.settle()
 
@@ -170,6 +171,7 @@ class Timeline:
         if checkpoint is None:
             self.rewind(self.played.index)
             return
+        self.story.extend(self.played)
         self.played.restore(checkpoint.saved)
         self.table.reconcile(checkpoint.standing)
         self.sample = checkpoint.sample
@@ -185,7 +187,6 @@ class Timeline:
             self._applied += 1
         if played.steps and played.steps % self._spacing() == 0:
             self._save()
-        self.story.extend(played)
         return self._applied > applied
 
     def _save(self) -> None:
