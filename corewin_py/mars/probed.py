@@ -48,6 +48,8 @@ class ProbedRound:
         self._whole_core = self.machine.core
         self._schedule = schedule(match, 1)
         self._variant = machine.features(self.rules)
+        # The loop for two warriors is worth its long compile only under the usual rules.
+        self._duels = self._variant == "plain" or None
 
     @property
     def size(self) -> int:
@@ -107,7 +109,7 @@ class ProbedRound:
         self.control["mode"] = mode
         kernel = compiled(entry.advance, self._variant)
         while (
-            ending := kernel(self.machine, self.battle, self.probe, step, cycle, early_draw)
+            ending := kernel(self.machine, self.battle, self.probe, step, cycle, early_draw, self._duels)
         ) == Ending.NEEDS_ROOM:
             self._make_room(int(self.counts().max(initial=0)) + layout.CHORE_CYCLES)
             self._reserve_stands(0)

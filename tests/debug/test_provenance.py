@@ -65,6 +65,12 @@ def test_causes_of_death(source, cause):
     assert (debugger.post_mortem(0).cause, debugger.post_mortem(0).fatal_write) == (cause, None)
 
 
+def test_an_instruction_that_bombs_itself_is_named_and_not_its_bomb():
+    debugger = scene("mov 2, 0 | jmp -1 | dat 1, 1")
+    debugger.run()
+    assert debugger.post_mortem(0).fatal_write.source.line == debugger.last_write(0).source.line == 1
+
+
 def test_the_preview_tells_what_the_step_then_does_and_changes_nothing():
     debugger = battle("switcher", "vampire")
     for _ in range(300):

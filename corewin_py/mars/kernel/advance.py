@@ -53,8 +53,13 @@ def conclude(pspace: Array, battle: Battle) -> None:
     record_results(pspace, battle)
 
 
-def advance(m: Machine, battle: Battle, probe: Probe, step: int, cycle: int, early_draw: bool) -> int:
-    """Run until a step, the start of a cycle, or a halt. The halts of the step reached are left listed."""
+def advance(
+    m: Machine, battle: Battle, probe: Probe, step: int, cycle: int, early_draw: bool, duels: bool | None
+) -> int:
+    """Run until a step, the start of a cycle, or a halt. The halts of the step reached are left listed.
+
+    With `duels` None, the loop for two warriors is not compiled.
+    """
     clock, control = battle.clock[0], probe.control[0]
     control.halts = 0
     if lacks_room(m, battle, CHORE_CYCLES) or not has_spare_stands(probe, DUEL_STEPS):
@@ -66,7 +71,7 @@ def advance(m: Machine, battle: Battle, probe: Probe, step: int, cycle: int, ear
         next_sample = _sample(battle, probe)
         chores = min((clock.cycle // CHORE_CYCLES + 1) * CHORE_CYCLES, next_sample, cycle)
         steps = min(step - clock.steps, steps_until(clock, chores))
-        if steps > 1 and _is_level_duel(battle) and _is_quiet(probe, clock):
+        if duels is not None and steps > 1 and _is_level_duel(battle) and _is_quiet(probe, clock):
             ran, died = run_duel(m, battle, probe, steps)
             add_up(probe, wide(clock.steps + 1), ran)
         else:

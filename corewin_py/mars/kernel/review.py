@@ -61,7 +61,7 @@ def _log(m: Machine, battle: Battle, probe: Probe, actor: Actor, note: int, entr
     entry.stamp = probe.provenance[entry.target].write
     entry.cycle = cycle_of(battle.clock[0], actor.step - 1)
     entry.victim = control.write[note] >> w.WARRIOR_SHIFT & w.WARRIOR_MASK
-    entry.writer, entry.origin = actor.pc, probe.provenance[at(actor.pc)].origin
+    entry.writer, entry.origin = actor.pc, probe.provenance[entry.target].writer_origin
     entry.old_word, entry.old_a, entry.old_b = control.word[note], control.a[note], control.b[note]
     cell = m.core[entry.target]
     entry.word, entry.a, entry.b = cell.word, cell.a, cell.b
