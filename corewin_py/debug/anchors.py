@@ -17,7 +17,9 @@ from corewin_py.redcode.lines import follow_lines
 
 def anchor(settings: Settings, addresses: Array, sources: Sources) -> SavedBreakpoint:
     """A breakpoint on these addresses, each of which follows its line if a warrior was loaded there."""
-    on_code = np.isin(addresses, [at for at, origin in sources.loaded.items() if sources.line(origin)])
+    on_code = np.isin(
+        addresses, [at for at, origin in sources.loaded.items() if sources.warriors[origin.warrior].lines]
+    )
     lines = tuple(_line_of(sources.loaded[address], sources) for address in addresses[on_code].tolist())
     rest = addresses[~on_code]
     runs = np.split(rest, np.flatnonzero(np.diff(rest) != 1) + 1)

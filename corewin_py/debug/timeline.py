@@ -16,6 +16,8 @@ SLICE = 2**18
 # Saving a cell costs about as much as two steps, so checkpoints this far apart slow a run by about a tenth.
 # A standard round, which replays in a few milliseconds, is over before the first.
 _STEPS_PER_CELL, _LEAST_SPACING = 16, 2**18
+# Few enough steps to replay at once.
+_NEAR = 2**14
 # A sampler runs in Python, so with one the replays must be shorter.
 _SAMPLES_PER_CHECKPOINT = 16
 
@@ -106,8 +108,11 @@ class Timeline:
     def seek(self, steps: int) -> None:
         self._approach(lambda at, _: at <= steps)
         # After a long replay, leave a checkpoint close by for the next step back.
-        near = self._spacing() // 16
-        if steps - self.played.steps > 4 * near and self.forward(steps - near) == Ending.LIMIT:
+        near = min(_NEAR, self._spacing() // 16)
+        if (
+            steps - self.played.steps > max(4 * near, self.played.size // 4)
+            and self.forward(steps - near) == Ending.LIMIT
+        ):
             self._save()
         self.forward(steps)
 

@@ -10,6 +10,7 @@ from corewin_py.mars.kernel.layout import Array, Probe
 
 # The chart's rows reach this many doublings of the cycle: more than any round lasts.
 _CHART_DOUBLINGS = 36
+_CACHE_LINE = 64
 
 
 def new_probe(lengths: Sequence[int]) -> Probe:
@@ -47,10 +48,11 @@ def clear_probe(probe: Probe, size: int) -> Probe:
     probe.ledger["stands_used"] = 1
     if size <= layout.SUMMARY_SIZE:
         # A round touches most of a small core, and writing zeros is cheaper than meeting each page afresh.
-        provenance = np.full(size * layout.PROVENANCE.itemsize, 0, np.uint8).view(layout.PROVENANCE)
+        provenance = _aligned(size, layout.PROVENANCE)
+        provenance.view(np.uint8).fill(0)
         blocks = 0
     else:
-        provenance = np.zeros(size, layout.PROVENANCE)
+        provenance = _aligned(size, layout.PROVENANCE)
         blocks = layout.summary_start(size, layout.SUMMARY_LEVELS + 1)
     return probe._replace(
         provenance=provenance,
@@ -66,9 +68,16 @@ def grown(array: Array, length: int) -> Array:
     """The array, or a copy padded with zeros, with at least `length` rows."""
     if len(array) >= length:
         return array
-    larger = np.zeros(max(length, 2 * len(array)), array.dtype)
+    larger = _aligned(max(length, 2 * len(array)), array.dtype)
     larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)
     return larger
+
+
+def _aligned(length: int, dtype: np.dtype[np.void]) -> Array:
+    """Zeros that start on a cache line. NumPy would leave every other 32-byte record lying across two."""
+    size = length * dtype.itemsize
+    space = np.zeros(size + _CACHE_LINE, np.uint8)
+    return space[-space.ctypes.data % _CACHE_LINE :][:size].view(dtype)
 
 
 def in_order(ring: Array, written: int) -> Array:

@@ -123,7 +123,13 @@ def _is_quiet(probe: Probe, clock: Record) -> bool:
     control = probe.control[0]
     can_halt = control.mode != Halting.IGNORE and (control.halts_before or control.halt_on)
     plain_map = control.drawn == EVERY_TOUCH and not len(probe.summary)
-    return bool(plain_map and not can_halt and not control.listening and clock.steps >= control.quiet_from)
+    return bool(
+        probe.ledger[0].contact
+        and plain_map
+        and not can_halt
+        and not control.listening
+        and clock.steps >= control.quiet_from
+    )
 
 
 @inline

@@ -49,7 +49,7 @@ def _move(
 ) -> int:
     process = wide(queue[slot(queue, head - 1)])
     actor = Actor(warrior, address_of(process, m.volume), step)
-    fetch_ahead(probe, address_of(wide(queue[slot(queue, head)]), m.volume))
+    fetch_ahead(probe, m, address_of(wide(queue[slot(queue, head)]), m.volume))
     word = wide(m.core[at(actor.pc)].word)
     trace = begin_turn(probe, m, battle, actor, YES)
     turn = dispatch(word, (m, trace, warrior, process, queue, head, tail), None)

@@ -176,7 +176,7 @@ class Cause(IntEnum):
 # A warrior's latest process death, and the count of them all by cause.
 FATE = np.dtype([*_numbers("step cycle address cause"), ("deaths", np.int64, (len(Cause),))], align=True)
 # The chart samples every 2**CHART_SHIFT cycles at first, and later CHART_DENSITY times for each doubling.
-CHART_SHIFT, CHART_DENSITY = 3, 256
+CHART_SHIFT, CHART_DENSITY = 4, 256
 
 # The part of the debugger's scalars that belongs to the round's state. `contact` is the stamp of the first
 # write to an enemy's cell.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from corewin_py.mars.kernel.address import calculate, fold, reach, wrap
 from corewin_py.mars.kernel.jit import at, inline, wide
 from corewin_py.mars.kernel.layout import Limits, Machine
-from corewin_py.mars.kernel.trace import Trace, change, look
+from corewin_py.mars.kernel.trace import Trace, change, is_quiet, look
 from corewin_py.mars.kernel.words import (
     A_INDIRECT,
     A_POSTINCREMENT,
@@ -43,7 +43,8 @@ def evaluate(m: Machine, trace: Trace | None, pc: int, mode: int, number: int, w
     elif mode != IMMEDIATE:
         alters = (mode != A_INDIRECT) & (mode != B_INDIRECT)
         pointer = reach(pc, number, m.size, m.limits, m.volume, alters)
-        look(trace, m.core, READ, pointer)
+        if not (alters and is_quiet(trace)):  # Its change will hide the read.
+            look(trace, m.core, READ, pointer)
         if (mode == A_PREDECREMENT) | (mode == B_PREDECREMENT):
             _nudge(m, trace, pointer, mode, DECREMENTED)
         cell = m.core[at(pointer)]

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from corewin_py.mars.kernel.hints import rarely
 from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
 from corewin_py.mars.kernel.layout import SUMMARY_LEVELS, SUMMARY_SHIFT, Array, Record, summary_start
 from corewin_py.mars.kernel.words import EXECUTED, STORED, WARRIOR_MASK, WARRIOR_SHIFT
@@ -14,7 +13,7 @@ class Trace(NamedTuple):
     """One instruction's recorder.
 
     When `quiet`, which is a constant to the compiler, every touch is drawn, the core is too small to have a
-    summary and no one is listening for notes.
+    summary, the first contact is past, and no one is listening for notes.
     """
 
     control: Array
@@ -25,6 +24,11 @@ class Trace(NamedTuple):
     pc: int
     origin: int
     quiet: bool
+
+
+@inline
+def is_quiet(trace: Trace | None) -> bool:
+    return trace is not None and trace.quiet
 
 
 @inline
@@ -66,7 +70,7 @@ def change(trace: Trace | None, core: Array, event: int, address: int) -> None:
         draw(trace, event, address)
         if not trace.quiet and trace.control[0].listening:
             _note(trace.control[0], event, address, core[at(address)], record)
-        if rarely(ledger.contact == 0):
+        if not trace.quiet and not ledger.contact:
             ledger.contact = trace.stamp * is_enemy(record.write, trace.stamp)
         record.write = trace.stamp + event
         record.writer, record.writer_origin = trace.pc, trace.origin

@@ -28,9 +28,10 @@ def halts_before(probe: Probe | None, m: Machine, battle: Battle, actor: Actor) 
 
 
 @inline
-def fetch_ahead(probe: Probe | None, address: int) -> None:
-    """Start fetching the records of the cell that a warrior will run next: they outgrow the near caches."""
+def fetch_ahead(probe: Probe | None, m: Machine, address: int) -> None:
+    """Start fetching the cell that a warrior will run next. With its records, core outgrows the caches."""
     if probe is not None:
+        prefetch(m.core, address)
         prefetch(probe.provenance, address)
         prefetch(probe.stands, address + 1)
 
