@@ -7,7 +7,7 @@ from typing import cast
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar
 
 from corewin_py.qt.about import show_about
 from corewin_py.qt.banner import Banner
@@ -132,7 +132,9 @@ class Window(QMainWindow):
             group.addAction(actions[f"theme_{choice}"]).setChecked(choice == theme.choice)
             actions.bind(f"theme_{choice}", lambda checked, choice=choice: theme.choose(choice))
 
-    def _enable_editing(self, before: QWidget | None, focus: QWidget | None) -> None:
+    def _enable_editing(self) -> None:
+        # Not the signal's arguments: the widget that lost the focus may be gone, and PySide would touch it.
+        focus = QApplication.focusWidget()
         if focus and not isinstance(focus, QMenu | QMenuBar):
             for name, method in EDITING.items():
                 self.session.actions[name].setEnabled(hasattr(focus, method))
