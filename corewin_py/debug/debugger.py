@@ -104,23 +104,26 @@ class Debugger(Inspector):
     def remove_breakpoint(self, breakpoint: Breakpoint) -> None:
         self._table.remove(breakpoint)
 
-    def remove_copy(self, breakpoint: Breakpoint, address: int) -> None:
-        """Take a breakpoint off one address. Taken off its last, it is removed."""
+    def remove_copy(self, breakpoint: Breakpoint, address: int, *others: int) -> None:
+        """Take a breakpoint off some of its addresses. Taken off its last, it is removed."""
         table, homes = self._table, self._table.row(breakpoint).homes
-        address %= self.core_size
+        doomed, standing = (
+            np.unique([each % self.core_size for each in (address, *others)]),
+            breakpoint.addresses,
+        )
 
         def take_off(played: ProbedRound) -> None:
             if breakpoint in table:
-                played.stand(table.row(breakpoint).number, np.array([address]), False)
+                played.stand(table.row(breakpoint).number, doomed, False)
 
-        if breakpoint not in table.at(address):
+        if not np.isin(doomed, standing).all():
             raise ValueError(f"breakpoint {breakpoint.id} does not stand there")
-        if breakpoint.state().places == 1:
+        if len(doomed) == len(standing):
             table.remove(breakpoint)
         elif breakpoint.settings.movable:
             self._timeline.edit(take_off, keeps_future=True)
         else:
-            self._change(breakpoint, breakpoint.settings, homes[homes != address], recount=True)
+            self._change(breakpoint, breakpoint.settings, homes[~np.isin(homes, doomed)], recount=True)
 
     @property
     def halt_on(self) -> frozenset[str]:

@@ -178,6 +178,21 @@ def test_removing_one_copy_or_all():
     assert (tracker.addresses, debugger.breakpoints_at(1), debugger.breakpoints) == ((), (), (fixed,))
 
 
+@pytest.mark.parametrize("movable", [False, True])
+def test_many_addresses_are_removed_with_one_replay_at_most(movable):
+    debugger, reports = scene(LOOP, max_cycles=10**6), []
+    breakpoint = debugger.add_breakpoint(0, count=500, movable=movable)
+    debugger.step(300_000)
+    with pytest.raises(ValueError, match="does not stand there"):
+        debugger.remove_copy(breakpoint, 499, 500)
+    debugger.on_progress = reports.append
+    debugger.remove_copy(breakpoint, *range(1, 499))
+    assert (breakpoint.addresses, debugger.steps) == ((0, 499), 300_000)
+    assert len(reports) <= 1
+    debugger.remove_copy(breakpoint, 0, 499)
+    assert debugger.breakpoints == ()
+
+
 @pytest.mark.parametrize(
     ("cause", "steps", "address"),
     [
