@@ -59,6 +59,7 @@ def status(played: ProbedRound, furthest: int) -> Status:
         rounds=max(played.match.rounds, played.index + 1),
         steps=played.steps,
         cycle=played.cycle,
+        shown_cycle=_shown_cycle(played),
         max_cycles=played.rules.max_cycles,
         core_size=played.size,
         shape=played.rules.shape,
@@ -68,6 +69,15 @@ def status(played: ProbedRound, furthest: int) -> Status:
         furthest=furthest,
         warriors=warriors,
     )
+
+
+def _shown_cycle(played: ProbedRound) -> int:
+    """A death on a cycle's last turn completes that cycle, and so moves the clock past it."""
+    if played.steps and outcome(played) in ("win", "dead"):
+        fates = played.probe.fates
+        for cycle in fates["cycle"][(fates["step"] == played.steps) & (played.counts() == 0)]:
+            return int(cycle)
+    return played.cycle
 
 
 def processes(played: ProbedRound, warrior: int, first: int = 0, count: int | None = None) -> Array:

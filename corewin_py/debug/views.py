@@ -42,12 +42,16 @@ class WarriorStatus:
 
 @dataclass(frozen=True)
 class Status:
-    """`round` counts from 0, `cycle` is the cycles completed, `furthest` the last step yet reached."""
+    """`round` counts from 0, `cycle` is the cycles completed, `furthest` the last step yet reached.
+
+    `shown_cycle` is the one to tell a user: `cycle`, or once a death has ended the round, that death's.
+    """
 
     round: int
     rounds: int
     steps: int
     cycle: int
+    shown_cycle: int
     max_cycles: int
     core_size: int
     shape: Shape | None

@@ -41,6 +41,11 @@ class Pairing:
         return np.asarray(self.played.alive.sum(axis=1))
 
     @cached_property
+    def last_cycles(self) -> Array:
+        """The cycle of the death that ended each round, as the debugger numbers it, or else the limit."""
+        return np.asarray(self.played.lengths - (self.survivors < 2))
+
+    @cached_property
     def outcomes(self) -> Array:
         alive = self.played.alive[:, self.seat]
         return np.where(alive, np.where(self.survivors == 1, Outcome.WIN, Outcome.TIE), Outcome.LOSS)

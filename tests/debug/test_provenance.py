@@ -153,3 +153,27 @@ def test_search_and_expressions():
     assert [debugger.address_of(each, 7) for each in ("bomb + 1", ". - 8", "$10", "pc")] == [4, 7999, 16, 0]
     debugger.set_cell(10, "jmp bomb")
     assert text(debugger, 10) == "JMP.B $-7, $0"
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [
+        ("nop 0 | dat 0", "jmp 0"),
+        ("jmp 0", "nop 0 | dat 0"),
+        ("nop 0 | dat 0",),
+        ("dat 0", "jmp 0", "nop 0 | dat 0"),
+    ],
+)
+def test_a_round_ends_in_the_cycle_of_its_last_death_whoever_moves_first(sources):
+    debugger = scene(*sources)
+    debugger.run()
+    assert debugger.status().shown_cycle == debugger.post_mortem(sources.index("nop 0 | dat 0")).cycle == 1
+
+
+def test_a_round_that_no_death_has_ended_shows_the_clock():
+    debugger = scene("jmp 0", "spl 2 | jmp 0 | dat 0", max_cycles=9)
+    debugger.step(6)
+    debugger.kill_process(0, 0)
+    assert (debugger.outcome, debugger.status().shown_cycle) == ("win", 3)
+    debugger.restart()
+    assert (debugger.run().reason, debugger.status().shown_cycle) == ("draw", 9)

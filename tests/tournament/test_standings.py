@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from support.tournaments import TINY, bomber, drawn, played, write_field
 
+from corewin_py import Debugger
 from corewin_py.mars.cancel import Cancel
 from corewin_py.mars.play import play_match
 from corewin_py.redcode import Rules, to_point
@@ -163,3 +164,12 @@ def test_distance_in_a_volume_is_the_short_way_round():
     points = [to_point(each.positions[1], rules.shape) for each in play_match(pairing.match).rounds]
     assert pairing.distances == pytest.approx(np.linalg.norm(points, axis=1))
     assert pairing.distance_text(0).startswith("[{},{},{}]".format(*points[0]))
+
+
+def test_a_rounds_last_cycle_is_the_one_that_the_debugger_shows():
+    view = pairing_of(played(drawn("melee", ["tiny", "dwarf", "imp"])), 0, 0, 1)
+    assert {1, 2} <= set(view.survivors)
+    for index, (survivors, last) in enumerate(zip(view.survivors, view.last_cycles, strict=True)):
+        debugger = Debugger.of(view.match, index)
+        debugger.step(10**6)
+        assert last == (debugger.status().shown_cycle if survivors == 1 else TINY.max_cycles)
