@@ -8,11 +8,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import shiboken6
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import Match
+from corewin_py.qt.courier import Courier
 from corewin_py.qt.worker import Busy, Query, Snapshot, Watch, Worker
 
 if TYPE_CHECKING:
@@ -41,7 +42,6 @@ class Engine(QObject):
     speed_changed = Signal()
     steered = Signal()  # told to run, pause, move or load
     closed = Signal(object)  # the Debugger, which the worker has let go of
-    _called_back = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -55,8 +55,8 @@ class Engine(QObject):
         # Painting by way of a timer gives other timers their turn, however fast snapshots come.
         self._frame = QTimer(self, singleShot=True, interval=0)
         self._frame.timeout.connect(self._publish)
-        self._called_back.connect(self._call, Qt.ConnectionType.QueuedConnection)
-        self._worker = Worker(lambda news: self._called_back.emit(partial(self._hear, news)))
+        self._courier = Courier(self)
+        self._worker = Worker(lambda news: self._courier.post(self._call, partial(self._hear, news)))
         self._worker.start()
 
     @property
@@ -67,7 +67,7 @@ class Engine(QObject):
 
     def send(self, command: Callable[[Debugger], T], then: Then[T] = None, failed: Failed = None) -> None:
         """Change something. A run goes on, and a snapshot follows."""
-        self._post(self._job(partial(self._with_debugger, command), then, failed), changes=True)
+        self._post(self._job(partial(self._with_debugger, command), then, failed))
 
     def ask(self, query: Callable[[Debugger], T], then: Then[T], failed: Failed = None) -> None:
         """Read something once."""
@@ -114,7 +114,7 @@ class Engine(QObject):
         watches = {name: each for name, each in self._worker.watches.items() if name != key}
         self._worker.watches = watches if query is None else {**watches, key: Watch(query, takes_turns)}
         if query is not None:
-            self._post(lambda: None, changes=False)
+            self._post(lambda: None)
 
     def close(self) -> None:
         self._frame.stop()
@@ -145,22 +145,22 @@ class Engine(QObject):
             except Cancelled:
                 reply = partial(refuse, ValueError("Cancelled"))
             finally:
-                self._called_back.emit(partial(self._answer, reply))
+                self._courier.post(self._call, partial(self._answer, reply))
 
         return job
 
-    def _post(self, job: Callable[[], None], changes: bool) -> None:
+    def _post(self, job: Callable[[], None]) -> None:
         self._sent = serial = self._sent + 1
 
         def numbered() -> None:
             self._worker.serial = serial
-            self._worker.touch(changes)
+            self._worker.touch()
             job()
 
         self._worker.jobs.put(numbered)
 
     def _steer(self, job: Callable[[], None], running: bool) -> None:
-        self._post(job, changes=True)
+        self._post(job)
         self._steered = self._sent
         self.steered.emit()
         self._set_running(running)

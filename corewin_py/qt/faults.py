@@ -8,9 +8,10 @@ from logging.handlers import RotatingFileHandler
 from time import monotonic
 from types import TracebackType
 
-from PySide6.QtCore import QObject, Qt, QUrl, Signal
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
+from corewin_py.qt.courier import Courier
 from corewin_py.qt.notices import Notices
 from corewin_py.qt.settings import state_folder
 
@@ -22,8 +23,6 @@ QUIET_SECONDS = 10
 class Faults(QObject):
     """Takes over Python's exception hooks until `close`."""
 
-    _happened = Signal(str)
-
     def __init__(self, notices: Notices, parent: QObject) -> None:
         super().__init__(parent)
         self.path = state_folder() / "faults.log"
@@ -33,7 +32,7 @@ class Faults(QObject):
         self._file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         self._log = logging.Logger("corewin")
         self._log.addHandler(self._file)
-        self._happened.connect(self._show, Qt.ConnectionType.QueuedConnection)
+        self._courier = Courier(self)
         self._hooks = sys.excepthook, threading.excepthook
         sys.excepthook = self._report
         threading.excepthook = lambda fault: self._report(
@@ -56,7 +55,7 @@ class Faults(QObject):
             summary = f"{kind.__name__}: {fault}"
             self._log.error(summary, exc_info=fault)
             self._hooks[0](kind, fault or kind(), trace)
-            self._happened.emit(summary)
+            self._courier.post(self._show, summary)
 
     def _show(self, summary: str) -> None:
         self._notices.warn(

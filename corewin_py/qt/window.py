@@ -133,7 +133,6 @@ class Window(QMainWindow):
             actions.bind(f"theme_{choice}", lambda checked, choice=choice: theme.choose(choice))
 
     def _enable_editing(self) -> None:
-        # Not the signal's arguments: the widget that lost the focus may be gone, and PySide would touch it.
         focus = QApplication.focusWidget()
         if focus and not isinstance(focus, QMenu | QMenuBar):
             for name, method in EDITING.items():

@@ -47,7 +47,6 @@ class Snapshot:
     running: bool
     stop: Stop | None
     stop_text: str
-    revision: int
     serial: int
     answers: Mapping[Hashable, Any]
 
@@ -88,7 +87,6 @@ class Worker(threading.Thread):
         self._stop_reached: Stop | None = None
         self._stop_text = ""
         self._stop_place = (0, 0)
-        self._revision = 0
         self._stale = False
         self._frame_wanted = True
         self._frame_at = 0.0
@@ -139,10 +137,9 @@ class Worker(threading.Thread):
             self._stop_text = self.debugger.describe(stop)
             self._stop_place = (self.debugger.round, self.debugger.steps)
 
-    def touch(self, changed: bool) -> None:
+    def touch(self) -> None:
         """Have a snapshot follow."""
         self._stale = True
-        self._revision += changed
 
     def want_frame(self) -> None:
         self._frame_wanted = True
@@ -178,7 +175,7 @@ class Worker(threading.Thread):
             self._paid_until = max(self._paid_until, began - max(ARREARS_SECONDS, 1 / self.speed))
             steps = min(steps, max(1, int((began - self._paid_until) * self.speed)))
             self._paid_until += steps / self.speed
-        self.touch(changed=True)
+        self.touch()
         stop = self.debugger.run(steps)
         if stop.reason != "paused":
             self.stopped(stop)
@@ -203,7 +200,7 @@ class Worker(threading.Thread):
         # However slow the queries, a run gets some time to itself between frames.
         self._frame_at = max(began + FRAME_SECONDS, perf_counter() + 1.5 * SLICE_SECONDS)
         self._frame_wanted = False
-        state = (self._running, self._stop_reached, self._stop_text, self._revision, self.serial)
+        state = (self._running, self._stop_reached, self._stop_text, self.serial)
         self._tell(Snapshot(status, self.debugger.match, *state, answers))
 
     def _queries_due(self) -> dict[Hashable, Query]:

@@ -2,9 +2,10 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer
 
 from corewin_py.qt.battle import Battle
+from corewin_py.qt.courier import Courier
 from corewin_py.qt.editor.buffer import Buffer
 from corewin_py.qt.editor.buffers import Buffers
 from corewin_py.redcode import Analysis, analyse
@@ -13,17 +14,15 @@ _PAUSE_MS = 250  # in typing: half a word is not worth an underline
 
 
 class Checker(QObject):
-    _done = Signal(Buffer, str, Future)
-
     def __init__(self, buffers: Buffers, battle: Battle) -> None:
         super().__init__(buffers)
         self._buffers, self._battle = buffers, battle
         self._due: dict[Buffer, None] = {}
         self._busy = False
+        self._courier = Courier(self)
         self._pool = ThreadPoolExecutor(1, thread_name_prefix="assembler")
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start_next)
-        self._done.connect(self._finish, Qt.ConnectionType.QueuedConnection)
         buffers.added.connect(self._queue)
         buffers.edited.connect(lambda buffer: self._queue(buffer, _PAUSE_MS))
         buffers.removed.connect(lambda buffer: self._due.pop(buffer, None))
@@ -52,7 +51,7 @@ class Checker(QObject):
         warriors = max(2, len(setup.paths))
         self._busy = True
         future = self._pool.submit(analyse, text, setup.rules, warriors, setup.rounds, path=buffer.path)
-        future.add_done_callback(lambda _: self._done.emit(buffer, text, future))
+        future.add_done_callback(lambda _: self._courier.post(self._finish, buffer, text, future))
 
     def _finish(self, buffer: Buffer, text: str, future: Future[Analysis]) -> None:
         self._busy = False

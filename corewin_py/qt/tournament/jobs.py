@@ -9,11 +9,12 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.warm import is_compiled
 from corewin_py.qt.compiling import compile_in_child
+from corewin_py.qt.courier import Courier
 from corewin_py.tournament import history
 from corewin_py.tournament.batch import Control
 from corewin_py.tournament.entrants import Skipped
@@ -34,14 +35,13 @@ class Lane(QObject):
     """Runs one job at a time. A new job cancels the last, which is heard from no more."""
 
     told = Signal(object)
-    _posted = Signal(object, object)
 
     def __init__(self, name: str, parent: QObject) -> None:
         super().__init__(parent)
         self.control = Control()
         self._name = name
         self._threads: list[threading.Thread] = []
-        self._posted.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
+        self._courier = Courier(self)
 
     def start(self, job: Callable[[Control, Tell], None]) -> None:
         self.drop()
@@ -49,7 +49,7 @@ class Lane(QObject):
 
         def work() -> None:
             with suppress(Cancelled):
-                job(control, lambda news: self._posted.emit(control, news))
+                job(control, lambda news: self._courier.post(self._pass_on, control, news))
 
         thread = threading.Thread(target=work, name=self._name)
         self._threads = [*(each for each in self._threads if each.is_alive()), thread]
