@@ -28,6 +28,7 @@ ROLES = {
     "accent": ("#1f6fd0", "#5aa2f5"),
     "selection": ("#cfe2fa", "#2a4468"),
     "next": ("#e01b24", "#ff4d55"),
+    "tracked": ("#e000d0", "#c8ff3d"),
     "error": ("#c01c28", "#ff7b80"),
     "warning": ("#946200", "#e8b84a"),
     "banner": ("#fdf3d7", "#3d3520"),
@@ -63,6 +64,10 @@ _MONOSPACE = ("Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono")
 
 # Icons keep these very objects, so changing them in place recolours every icon.
 _INK = {role: QColor() for role in ROLES}
+
+
+def faint(colour: QColor, strength: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * strength))
 
 
 class Theme(QObject):

@@ -1,74 +1,16 @@
 """The row of controls above the map."""
 
-import html
-
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import (
-    QComboBox,
-    QHBoxLayout,
-    QSizePolicy,
-    QSlider,
-    QSpinBox,
-    QToolButton,
-    QToolTip,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QSpinBox
 
+from corewin_py.qt.controls import Strip, name_control, show_tip, stack, tool_button
 from corewin_py.qt.map.cloud import AXES
 from corewin_py.qt.map.inks import COLOUR_MODES
 from corewin_py.qt.map.raster import Raster
 from corewin_py.qt.plain import ElidedLabel
 
-ICON = QSize(16, 16)
-MAX_TIP_LINE = 120
-
-
-def tool_button(action: QAction) -> QToolButton:
-    button = QToolButton(autoRaise=True)
-    button.setIconSize(ICON)
-    button.setDefaultAction(action)
-    button.setAccessibleName(action.iconText())
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return button
-
-
-def name_control(widget: QWidget, name: str, tip: str) -> None:
-    widget.setAccessibleName(name)
-    widget.setToolTip(tip)
-
-
-def stack(*widgets: QWidget, main: QWidget) -> QWidget:
-    """One above another, with `main` taking the room and the focus."""
-    content = QWidget()
-    content.setFocusProxy(main)
-    column = QVBoxLayout(content)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    for widget in widgets:
-        column.addWidget(widget, stretch=widget is main)
-    return content
-
-
-def show_tip(text: str, where: QPoint, over: QWidget) -> None:
-    """Unlike other tooltips it is never wrapped, which would cut instructions in two."""
-    lines = (html.escape(line[:MAX_TIP_LINE]) for line in text.splitlines())
-    QToolTip.showText(where, f'<p style="white-space:pre">{"<br>".join(lines)}</p>', over)
-
-
-class Strip(QWidget):
-    """A low row of controls, which never holds its dock open."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setStyleSheet(
-            "QComboBox, QLineEdit, QSpinBox, QToolButton { padding-top: 0; padding-bottom: 0 }"
-        )
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(3, 2, 3, 2)
-        self.row.setSpacing(4)
+__all__ = ["Controls", "Strip", "name_control", "show_tip", "stack", "tool_button"]
 
 
 class Controls(Strip):

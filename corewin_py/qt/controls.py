@@ -1,0 +1,83 @@
+"""The small controls that docks have in common."""
+
+import html
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolBar, QToolButton, QToolTip, QVBoxLayout, QWidget
+
+MAX_TIP_LINE = 120
+
+
+def tool_button(action: QAction, pixels: int = 16) -> QToolButton:
+    """It takes no focus, so its action needs a key or a place in a menu."""
+    button = QToolButton(autoRaise=True)
+    button.setIconSize(QSize(pixels, pixels))
+    button.setDefaultAction(action)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setAccessibleName(action.iconText())
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return button
+
+
+def name_control(widget: QWidget, name: str, tip: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip)
+
+
+def stack(*widgets: QWidget, main: QWidget) -> QWidget:
+    """One above another, with `main` taking the room and the focus."""
+    content = QWidget()
+    content.setFocusProxy(main)
+    column = QVBoxLayout(content)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    for widget in widgets:
+        column.addWidget(widget, stretch=widget is main)
+    return content
+
+
+def show_tip(text: str, where: QPoint, over: QWidget) -> None:
+    """Unlike other tooltips it is never wrapped, which would cut instructions in two."""
+    lines = (html.escape(line[:MAX_TIP_LINE]) for line in text.splitlines())
+    QToolTip.showText(where, f'<p style="white-space:pre">{"<br>".join(lines)}</p>', over)
+
+
+class Strip(QWidget):
+    """A low row of controls, which never holds its dock open."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setStyleSheet(
+            "QComboBox, QLineEdit, QSpinBox, QToolButton { padding-top: 0; padding-bottom: 0 }"
+        )
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(3, 2, 3, 2)
+        self.row.setSpacing(4)
+
+
+class FittingToolBar(QToolBar):
+    """Short of room, it gives up its `words`, the last first, before it hides any control.
+
+    A word is a label, or a button that can make do with its icon.
+    """
+
+    def __init__(self, title: str, pixels: int) -> None:
+        super().__init__(title, movable=False, iconSize=QSize(pixels, pixels))
+        self.words: list[QWidget] = []
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for word in self.words:
+            self._show_word(word, True)
+        for word in reversed(self.words):
+            if self.sizeHint().width() > self.width():
+                self._show_word(word, False)
+        super().resizeEvent(event)
+
+    def _show_word(self, word: QWidget, shown: bool) -> None:
+        if isinstance(word, QToolButton):
+            styles = Qt.ToolButtonStyle
+            word.setToolButtonStyle(styles.ToolButtonTextBesideIcon if shown else styles.ToolButtonIconOnly)
+        else:
+            next(each for each in self.actions() if self.widgetForAction(each) is word).setVisible(shown)
