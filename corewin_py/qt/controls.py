@@ -25,6 +25,14 @@ def name_control(widget: QWidget, name: str, tip: str) -> None:
     widget.setToolTip(tip)
 
 
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet goes by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
+
+
 def stack(*widgets: QWidget, main: QWidget) -> QWidget:
     """One above another, with `main` taking the room and the focus."""
     content = QWidget()

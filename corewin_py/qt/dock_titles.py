@@ -1,9 +1,13 @@
-"""Slim title bars for the docks, and none where a tab already gives the name."""
+"""Slim title bars for the docks, none where a tab gives the name, and an outline for the one in focus."""
 
-from PySide6.QtCore import QObject, QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QTabBar, QToolButton, QWidget
+from typing import cast
 
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QMenu, QTabBar, QWidget
+
+from corewin_py.qt.action_table import VIEW, Row
+from corewin_py.qt.controls import restyle, tool_button
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.layout import Docks
 from corewin_py.qt.plain import plain_label
@@ -13,14 +17,23 @@ from corewin_py.qt.theme import Theme
 GRIP_PIXELS = 3
 
 
+def fill_action(dock: Dock, docks: Docks, icon: QIcon) -> QAction:
+    key = next(row.key for row in VIEW if isinstance(row, Row) and row.name == "fill_window")
+    action = QAction(icon, "Fill", dock)
+    action.setToolTip(
+        f"Fill the window, or go back ({QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)})"
+    )
+    action.triggered.connect(lambda: docks.fill(dock))
+    return action
+
+
 class TitleBar(QWidget):
     def __init__(self, dock: Dock, docks: Docks, theme: Theme) -> None:
         super().__init__(dock)
         title = plain_label(dock.windowTitle(), "title")
         title.setMinimumWidth(1)
         dock.windowTitleChanged.connect(title.setText)
-        fill = QAction(theme.icon("mdi6.arrow-expand", "muted"), "Fill Window or Go Back", self)
-        fill.triggered.connect(lambda: docks.fill(dock))
+        fill = fill_action(dock, docks, theme.icon("mdi6.arrow-expand", "muted"))
         close = QAction(theme.icon("mdi6.close", "muted"), "Close", self)
         close.triggered.connect(lambda: docks.close(dock))
         # Qt shows a title bar whenever it likes, but one whose body is hidden takes no room.
@@ -34,17 +47,7 @@ class TitleBar(QWidget):
         row.addWidget(title, 1)
         for action in (*dock.actions(), fill, close):
             if not action.icon().isNull():
-                row.addWidget(_button(action))
-
-
-def _button(action: QAction) -> QToolButton:
-    button = QToolButton()
-    button.setIconSize(QSize(14, 14))
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    button.setDefaultAction(action)
-    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    button.setAccessibleName(action.iconText())
-    return button
+                row.addWidget(tool_button(action, 14))
 
 
 class DockTitles(QObject):
@@ -59,6 +62,7 @@ class DockTitles(QObject):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.update)
         docks.rearranged.connect(self._soon.start)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._mark_focus)
 
     def update(self) -> None:
         for dock in self._docks.all:
@@ -78,6 +82,11 @@ class DockTitles(QObject):
                 tabs.setExpanding(False)
                 tabs.customContextMenuRequested.connect(self._show_menu)
                 tabs.tabBarDoubleClicked.connect(self._float)
+
+    def _mark_focus(self) -> None:
+        if focus := QApplication.focusWidget():
+            for dock in self._docks.all:
+                restyle(dock.widget(), "focused", dock.isAncestorOf(focus))
 
     def _dock_at(self, tabs: QTabBar, index: int) -> Dock | None:
         return next((dock for dock in self._docks.all if dock.windowTitle() == tabs.tabText(index)), None)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
 
+from corewin_py.qt.controls import restyle
 from corewin_py.qt.plain import plain_label, tooltip
 from corewin_py.redcode import evaluate_text
 
@@ -32,10 +33,7 @@ def named(widget: W, name: str, spoken: str = "") -> W:
 
 def set_note(label: QLabel, text: str, fault: bool) -> None:
     label.setText(text)
-    role = "error" if fault else "muted"
-    if label.property("role") != role:
-        label.setProperty("role", role)
-        label.style().polish(label)
+    restyle(label, "role", "error" if fault else "muted")
 
 
 class Form(QWidget):

@@ -76,7 +76,7 @@ class StatusLine(QStatusBar):
     def _show(self, snapshot: Snapshot) -> None:
         status = snapshot.status
         _set_steady(self.round, "Round {:,} of {:,}", status.round + 1, status.rounds)
-        _set_steady(self.cycle, "Cycle {:,} of {:,}", status.cycle, status.max_cycles)
+        _set_steady(self.cycle, "Cycle {:,} of {:,}", status.shown_cycle, status.max_cycles)
         self.progress.show()
         self.progress.setValue(BAR_WIDTH * status.cycle // status.max_cycles)
         self.status_byte.setVisible(status.status_byte is not None)

@@ -3,10 +3,12 @@
 from math import log
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QSlider, QToolButton, QWidget
 
 from corewin_py.qt.actions import Actions
 from corewin_py.qt.battle import Battle
+from corewin_py.qt.controls import FittingToolBar
 from corewin_py.qt.engine import Engine
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.settings import Settings
@@ -36,14 +38,17 @@ class SpeedControl(QWidget):
         self.slider.setAccessibleName("Speed")
         self.slider.setMinimumWidth(60)
         self.slider.setMaximumWidth(SLIDER_WIDTH)
-        keys = (actions[name].shortcut().toString() for name in ("slower", "faster"))
+        keys = (
+            actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            for name in ("slower", "faster")
+        )
         self.slider.setToolTip("Instructions a second (slower: {}  faster: {})".format(*keys))
         self.label = plain_label()
         self.label.setFixedWidth(self.fontMetrics().horizontalAdvance("1,000,000 steps/s "))
         row = QHBoxLayout(self)
-        row.setContentsMargins(4, 0, 0, 0)
-        for widget in (plain_label("Speed", "muted"), self.slider, self.label):
-            row.addWidget(widget)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.slider)
+        row.addWidget(self.label)
         engine.set_speed(max(0, settings.get("run/speed", DEFAULT_SPEED)) or None)
         self._follow_engine()
         engine.speed_changed.connect(self._follow_engine)
@@ -73,7 +78,7 @@ class SpeedControl(QWidget):
 class PresetBox(QComboBox):
     def __init__(self, battle: Battle) -> None:
         super().__init__(placeholderText="custom", maxVisibleItems=len(PRESETS))
-        self.setAccessibleName("Preset")
+        self.setAccessibleName("Rules")
         self.setMinimumContentsLength(7)
         self._battle = battle
         for index, name in enumerate(PRESETS):
@@ -103,20 +108,19 @@ def summary(rules: Rules) -> str:
     )
 
 
-class Toolbar(QToolBar):
+class Toolbar(FittingToolBar):
     def __init__(self, actions: Actions, engine: Engine, battle: Battle, settings: Settings) -> None:
-        super().__init__("Toolbar", movable=False, iconSize=QSize(20, 20))
+        super().__init__("Toolbar", 20)
         self.setObjectName("toolbar")
         self.speed = SpeedControl(engine, actions, settings)
         self.preset = PresetBox(battle)
         for group in GROUPS:
             self.addActions([actions[name] for name in group])
             self.addSeparator()
+        speed = self._add_label("Speed")
         self.addWidget(self.speed)
         self.addSeparator()
-        rules = plain_label("Rules", "muted")
-        rules.setContentsMargins(4, 0, 6, 0)
-        self.addWidget(rules)
+        rules = self._add_label("Rules")
         self.addWidget(self.preset)
         self.addAction(actions["options"])
         gap = QWidget()
@@ -124,17 +128,12 @@ class Toolbar(QToolBar):
         self.addWidget(gap)
         self.addActions([actions["show_avatars"], actions["new_tournament"]])
         # A newcomer should find these without hovering.
-        labels = {
-            "run": "",
-            "step": "Step",
-            "reload": "Reload",
-            "show_avatars": "",
-            "new_tournament": "Tournament",
-        }
+        labels = {"step": "Step", "reload": "Reload", "new_tournament": "Tournament", "show_avatars": ""}
         for name, label in labels.items():
             actions[name].setIconText(label)
-            self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.words = [*map(self.button, labels), rules, speed]
         run = self.button("run")
+        run.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         run.setObjectName("run")
         run.setFixedWidth(self.fontMetrics().horizontalAdvance("Pause") + 48)
 
@@ -142,3 +141,9 @@ class Toolbar(QToolBar):
         button = self.widgetForAction(next(each for each in self.actions() if each.objectName() == name))
         assert isinstance(button, QToolButton)
         return button
+
+    def _add_label(self, text: str) -> QWidget:
+        label = plain_label(text, "muted")
+        label.setContentsMargins(4, 0, 6, 0)
+        self.addWidget(label)
+        return label

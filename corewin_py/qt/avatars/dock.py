@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QColor, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QMenu, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
 from corewin_py.avatars.body import Part
 from corewin_py.avatars.scene import Creature, Scene, damaging_step, read_scene, stop_watching
@@ -14,8 +14,10 @@ from corewin_py.debug import spec
 from corewin_py.qt.avatars.legend import Legend
 from corewin_py.qt.avatars.theatre import Theatre
 from corewin_py.qt.breakpoints.commands import Target, toggle
+from corewin_py.qt.controls import FittingToolBar
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
+from corewin_py.qt.dock_titles import fill_action
 from corewin_py.qt.engine import Engine, Query, Snapshot
 from corewin_py.qt.layout import Docks
 from corewin_py.qt.notices import Notices
@@ -41,9 +43,7 @@ class AvatarsDock(Dock):
         super().__init__("avatars", "Avatars", engine)
         self._cursor, self._theme, self._settings, self._notices = cursor, theme, settings, notices
         self._docks = docks
-        self.theatre, self.legend, self.bar = Theatre(), Legend(), QToolBar()
-        self.bar.setIconSize(QSize(16, 16))
-        self.bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.theatre, self.legend, self.bar = Theatre(), Legend(), FittingToolBar("Avatars", 16)
         self._add_menu_button(pairings)
         self.solid = self._add_switch(
             "solid", "3-D", "cube-outline", "Lit and in depth; off gives the flat view", True
@@ -53,8 +53,11 @@ class AvatarsDock(Dock):
             "still", "Still", "motion-pause-outline", "Reduced motion: still the camera"
         )
         self.show_legend = self._add_switch("legend", "Legend", "help-box-outline", "What the shapes mean")
-        self.fill = self.bar.addAction(theme.icon("mdi6.arrow-expand"), "Fill", lambda: docks.fill(self))
-        self.fill.setToolTip("Fill the window, or go back")
+        self.fill = fill_action(self, docks, theme.icon("mdi6.arrow-expand"))
+        self.bar.addAction(self.fill)
+        self.bar.words = [
+            self.bar.widgetForAction(each) for each in self.bar.actions() if not each.isSeparator()
+        ]
         self._lay_out()
         self.solid.triggered.connect(self.theatre.use_solid)
         self.map_mode.toggled.connect(self.refresh)
@@ -89,7 +92,6 @@ class AvatarsDock(Dock):
         button.setToolTip("Start a battle that is good to watch")
         button.setAccessibleName("Good pairings")
         button.setIcon(self._theme.icon("mdi6.sword-cross"))
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setMenu(menu)
         self.bar.addWidget(button)

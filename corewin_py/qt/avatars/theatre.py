@@ -28,6 +28,7 @@ RADIANS_A_PIXEL = 0.007
 _Key = Qt.Key
 _ORBIT_KEYS = {_Key.Key_Left: (-1, 0), _Key.Key_Right: (1, 0), _Key.Key_Up: (0, 1), _Key.Key_Down: (0, -1)}
 _ZOOM_KEYS = {_Key.Key_Plus: 1.2, _Key.Key_Equal: 1.2, _Key.Key_Minus: 1 / 1.2}
+_ENTER_KEYS = (_Key.Key_Return, _Key.Key_Enter)
 _PART_KEYS = {_Key.Key_PageUp: -1, _Key.Key_PageDown: 1}
 
 
@@ -104,6 +105,13 @@ class Theatre(QStackedWidget):
             return None
         return QPointF(*self.view.lens(self.picture.camera).project(places)[0][-1]).toPoint()
 
+    def event(self, event: QEvent) -> bool:
+        # On a part, Ctrl+Enter sets a breakpoint, and does not repeat the last tournament.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(event.key() in _ENTER_KEYS and self._pointed is not None)
+            return True
+        return super().event(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._pressed, self._dragged = event.position(), False
@@ -145,7 +153,7 @@ class Theatre(QStackedWidget):
             self._zoom(_ZOOM_KEYS[key])
         elif key in _PART_KEYS:
             self._point_along(_PART_KEYS[key])
-        elif key in (_Key.Key_Return, _Key.Key_Enter):
+        elif key in _ENTER_KEYS:
             self._choose(self._pointed, event.modifiers())
         else:
             super().keyPressEvent(event)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QImage, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 from support.creatures import SITTER, SWEEP
+from support.window import press
 
 from corewin_py.avatars.pairings import PAIRINGS
 from corewin_py.qt.avatars.feature import install
@@ -248,6 +249,18 @@ def test_the_keys_reach_every_part(open_avatars, qtbot):
         qtbot.keyClick(dock.theatre, Qt.Key.Key_Return)
         reached.append(session.cursor.address)
     assert reached == [0, 1, 2, 3, 100]
+
+
+def test_on_a_part_ctrl_enter_sets_a_breakpoint_and_starts_no_tournament(open_avatars, look):
+    session, _ = open_avatars("dwarf", "imp")
+    repeats = []
+    session.actions.bind("run_again", lambda: repeats.append(True))
+    press(session.window, "Ctrl+Return")
+    assert len(repeats) == 1
+    press(session.window, "PgDown")
+    press(session.window, "Ctrl+Return")
+    assert len(repeats) == 1
+    assert look(session, lambda debugger: debugger.cells(0, 1)[0].breakpoints)
 
 
 def test_a_drag_turns_the_camera_and_clicks_nothing(open_avatars, qtbot, rest):
