@@ -1,14 +1,14 @@
 """The line along the top of the Results dock: its pages, how the tournament is going, and the buttons."""
 
-from collections.abc import Sequence
-
-from PySide6.QtCore import QSize
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabBar, QWidget
 
+from corewin_py.qt.controls import tool_button
 from corewin_py.qt.plain import ElidedLabel
 from corewin_py.qt.tournament.jobs import Report, Stage
 from corewin_py.tournament.export import describe, describe_extent
+from corewin_py.tournament.schedule import Kind, Tournament
 
 _STEPS = 1000
 
@@ -36,11 +36,19 @@ def status_text(report: Report, paused: bool) -> str:
         state = "Paused"
     else:
         state = "Starting" if progress.seconds_left is None else f"{duration(progress.seconds_left)} left"
-    return f"{state} · {describe(standings.tournament)}"
+    return f"{state} · {_title(standings.tournament)}"
+
+
+def _title(tournament: Tournament) -> str:
+    """Nobody calls a fight between two a melee."""
+    if tournament.kind is Kind.MELEE and tournament.seats == 2:
+        terms = describe(tournament).partition(",")[2]
+        return f"{' against '.join(each.name for each in tournament.entrants)},{terms}"
+    return describe(tournament)
 
 
 class Bar(QWidget):
-    def __init__(self, actions: Sequence[QAction]) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Pages of the results")
@@ -48,7 +56,7 @@ class Bar(QWidget):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Tournament's progress")
         self.progress.setFixedSize(140, 8)
-        layout = QHBoxLayout(self)
+        self._row = layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 4, 0)
         layout.setSpacing(2)
         layout.addWidget(self.tabs)
@@ -56,12 +64,12 @@ class Bar(QWidget):
         layout.addWidget(self.progress)
         layout.addSpacing(6)
         layout.addWidget(self.status, 1)
+
+    def add_buttons(self, *actions: QAction) -> None:
         for action in actions:
-            button = QToolButton(autoRaise=True)
-            button.setIconSize(QSize(16, 16))
-            button.setDefaultAction(action)
-            button.setAccessibleName(action.iconText())
-            layout.addWidget(button)
+            button = tool_button(action)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            self._row.addWidget(button)
 
     def show_report(self, report: Report, paused: bool) -> None:
         self.status.setText(status_text(report, paused))

@@ -25,6 +25,8 @@ from corewin_py.redcode.text import counted
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan, new_seed
 from corewin_py.tournament.schedule import Kind, count_matches
 
+# A spin box counts in 31 bits.
+MOST_ROUNDS = 10**9
 # What each kind is, and the titles of its lists.
 _KINDS = {
     Kind.CHALLENGE: ("One warrior against each of the others", "Challenger", "Opponents"),
@@ -53,7 +55,7 @@ class SetupDialog(QDialog):
         self.rules = QComboBox()
         self._rules = [rules, *(Rules.preset(name, early_draw=rules.early_draw) for name in PRESETS)]
         self.rules.addItems([f"As in the battle ({rules.preset_name or 'custom'})", *PRESETS])
-        self.rounds = QSpinBox(minimum=1, maximum=10**9)
+        self.rounds = QSpinBox(minimum=1, maximum=MOST_ROUNDS)
         self.every = QCheckBox("&Every placement")
         self.seed = QLineEdit(placeholderText="Random")
         self.formula = QLineEdit()

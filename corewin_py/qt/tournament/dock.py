@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from math import inf
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QListWidget, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QSplitter, QStackedWidget
 
+from corewin_py.qt.controls import stack
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.engine import Engine
 from corewin_py.qt.plain import plain_label, tooltip
@@ -19,8 +22,8 @@ from corewin_py.qt.tournament.rounds import RoundsPage
 from corewin_py.qt.tournament.tables import RecordTable
 from corewin_py.tournament.columns import detail_columns, summary_columns
 from corewin_py.tournament.entrants import Skipped
-from corewin_py.tournament.schedule import Tournament
-from corewin_py.tournament.standings import Standings
+from corewin_py.tournament.schedule import Kind, Tournament
+from corewin_py.tournament.standings import Record, Standings
 
 
 class Page(IntEnum):
@@ -31,7 +34,7 @@ class Page(IntEnum):
 
 
 _TIPS = (
-    "Every warrior's score, and the chosen one's against each opponent",
+    "Every warrior's score, and the chosen one's against each opponent, worst first",
     "Every pairing at a glance",
     "The rounds between the chosen warrior and opponent",
     "Files that do not assemble",
@@ -41,11 +44,11 @@ _TIPS = (
 class ResultsDock(Dock):
     file_opened = Signal(object, int)  # path, line
 
-    def __init__(self, engine: Engine, theme: Theme, actions: Sequence[QAction], percent: QAction) -> None:
+    def __init__(self, engine: Engine, theme: Theme, percent: QAction) -> None:
         super().__init__("results", "Results", engine)
         self.report = Report(Stage.ENDED)
         self.standings: Standings | None = None
-        self.bar = Bar(actions)
+        self.bar = Bar()
         self.summary = RecordTable("Standings", theme, lambda record: record.entrant)
         self.details = RecordTable("Results against each opponent", theme, lambda record: record.opponent)
         self.matrix = Matrix(theme)
@@ -53,6 +56,7 @@ class ResultsDock(Dock):
         self.skipped = QListWidget()
         self.skipped.setAccessibleName("Skipped files")
         self.percent = percent
+        self._favoured: Path | None = None
         self._views = self._lay_out()
         self.bar.tabs.currentChanged.connect(self._draw)
         self.on_screen_changed.connect(self._draw)
@@ -62,6 +66,12 @@ class ResultsDock(Dock):
         self.details.opened.connect(self._open_rounds)
         self.matrix.opened.connect(self._open_pair)
         self.skipped.activated.connect(lambda index: self._open_file(self.report.skipped[index.row()]))
+
+    def begin(self, chosen: Path | None) -> None:
+        """A new tournament is played for its scores. `chosen` is the file whose row to select."""
+        self._favoured = chosen
+        if self.bar.tabs.currentIndex() == Page.ROUNDS:
+            self.show_page(Page.STANDINGS)
 
     def show_report(self, report: Report, paused: bool) -> None:
         """The last tournament's standings stay until the next has some."""
@@ -87,6 +97,7 @@ class ResultsDock(Dock):
         tables.addWidget(self.summary)
         tables.addWidget(self.details)
         tables.setSizes([5400, 4600])
+        tables.setFocusProxy(self.summary)
         caption = plain_label("The row's wins less its losses, per 100 rounds against the column", "muted")
         matrix = captioned(self.matrix, caption, ("ahead", "level", "behind"))
         pages = QStackedWidget()
@@ -95,24 +106,19 @@ class ResultsDock(Dock):
             self.bar.tabs.addTab(page.name.title())
             self.bar.tabs.setTabToolTip(page, _TIPS[page])
         self.bar.tabs.setTabVisible(Page.SKIPPED, False)
-        content = QWidget()
-        content.setFocusProxy(self.bar.tabs)
-        layout = QVBoxLayout(content)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.bar)
-        layout.addWidget(pages, 1)
-        self.set_content(content)
+        self.set_content(stack(self.bar, pages, main=pages))
+        pages.setFocusProxy(tables)
         return pages
 
     def _keep_choices(self, tournament: Tournament) -> None:
         """In a new tournament, the same files stay chosen."""
-        if not self.standings or self.standings.tournament is tournament:
+        old = self.standings.tournament if self.standings else None
+        if old is tournament:
             return
-        old, paths = self.standings.tournament.entrants, [each.path for each in tournament.entrants]
-        for table in (self.summary, self.details):
-            kept = table.wanted is not None and old[table.wanted].path in paths
-            table.wanted = paths.index(old[table.wanted or 0].path) if kept else None
+        paths = [each.path for each in tournament.entrants]
+        for table, favoured in ((self.summary, self._favoured), (self.details, None)):
+            path = favoured or (old.entrants[table.wanted].path if old and table.wanted is not None else None)
+            table.wanted = paths.index(path) if path in paths else None
 
     def _list_skipped(self, skipped: Sequence[Skipped]) -> None:
         self.skipped.clear()
@@ -128,31 +134,48 @@ class ResultsDock(Dock):
     def _draw(self) -> None:
         page, standings = self.bar.tabs.currentIndex(), self.standings
         self._views.setCurrentIndex(page)
+        self._views.setFocusProxy(self.bar.tabs if page == Page.MATRIX else self._views.currentWidget())
         if not standings or not self.on_screen:
             return
         changed = any(record.change is not None for record in standings.summary)
         columns = summary_columns(standings.tournament, self.percent.isChecked(), changed)
-        self.summary.show_records(columns, standings.summary)
+        self.summary.show_records(columns, standings.summary, _challenger(standings.tournament))
         self._draw_details()
         entrant, opponent = self.summary.chosen, self.details.chosen
         if page == Page.MATRIX:
             self.matrix.show_standings(standings)
         elif page == Page.ROUNDS and entrant is not None and opponent is not None:
-            self.summary.wanted, self.details.wanted = entrant, opponent  # The lead may change hands.
+            if opponent == _challenger(standings.tournament):  # A loss is the challenger's, from either row.
+                self._choose_pair(opponent, entrant)
+                self._draw()
+                return
+            self._choose_pair(entrant, opponent)  # The lead may change hands.
             self.rounds.show_pair(standings.results, entrant, opponent, self.report.stage is Stage.ENDED)
 
     def _draw_details(self) -> None:
         if self.standings and (entrant := self.summary.chosen) is not None:
             columns = detail_columns(self.standings.tournament, self.percent.isChecked())
-            self.details.show_records(columns, self.standings.details(entrant))
+            self.details.show_records(columns, sorted(self.standings.details(entrant), key=_worst_first))
+
+    def _choose_pair(self, entrant: int, opponent: int) -> None:
+        self.summary.wanted, self.details.wanted = entrant, opponent
 
     def _open_pair(self, entrant: int, opponent: int) -> None:
-        self.summary.wanted, self.details.wanted = entrant, opponent
+        self._choose_pair(entrant, opponent)
         self._open_rounds()
 
     def _open_rounds(self) -> None:
         self.show_page(Page.ROUNDS)
-        self.rounds.table.setFocus()
+        self.rounds.setFocus()
 
     def _open_file(self, file: Skipped) -> None:
         self.file_opened.emit(file.path, file.line)
+
+
+def _challenger(tournament: Tournament) -> int | None:
+    return 0 if tournament.kind is Kind.CHALLENGE else None
+
+
+def _worst_first(record: Record) -> float:
+    """By lead, as in the matrix. By score, a paper's endless ties would come before its defeats."""
+    return (record.wins - record.losses) / record.rounds if record.rounds else inf

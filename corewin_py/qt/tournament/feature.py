@@ -1,34 +1,26 @@
 """Joining tournaments to the window: the actions, the dialog, the job and the dock."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSaveFile
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog
 
 from corewin_py.mars.match import Match
+from corewin_py.qt.dock_titles import fill_action
 from corewin_py.qt.plain import Button, choose
 from corewin_py.qt.session import Session
-from corewin_py.qt.tournament.dialog import SetupDialog
+from corewin_py.qt.tournament.dialog import MOST_ROUNDS, SetupDialog
 from corewin_py.qt.tournament.dock import ResultsDock
+from corewin_py.qt.tournament.exporting import Exporter
 from corewin_py.qt.tournament.jobs import Lane, Report, Stage, TournamentJob
-from corewin_py.tournament.export import export
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
 from corewin_py.tournament.schedule import Kind
 
 # A tournament that has run for less than this is stopped without asking.
 _WORTH_ASKING_SECONDS = 10
 _TOPIC = "tournament"
-# Each choice in the export dialog: its format, and whether it has the pairings.
-EXPORTS = {
-    "Text (*.txt)": ("table", True),
-    "CSV, a row for each warrior (*.csv)": ("csv", False),
-    "CSV, a row for each pairing (*.csv)": ("csv", True),
-    "JSON (*.json)": ("json", True),
-}
 
 
 def install(session: Session) -> None:
@@ -41,24 +33,29 @@ class Tournaments(QObject):
         self.plan: Plan | None = None
         self._session, actions = session, session.actions
         self._lane = Lane("corewin-tournament", self)
-        self._export_lane = Lane("corewin-export", self)
-        self._percent = self._own_action("Percentages", "percent-outline", "Show percentages, not counts")
-        self._percent.setCheckable(True)
-        self._percent.setChecked(session.settings.get("tournament/percent", False))
-        self._percent.toggled.connect(lambda on: session.settings.set("tournament/percent", on))
-        enlarge = self._own_action("Enlarge", "arrow-expand-all", "Fill the window, or go back")
-        buttons = [actions[name] for name in ("pause_tournament", "cancel_tournament", "run_again")]
-        buttons += [actions["new_tournament"], self._percent, actions["export_results"], enlarge]
-        self.dock = ResultsDock(session.engine, session.theme, buttons, self._percent)
+        percent = QAction(session.theme.icon("mdi6.percent-outline"), "Percentages", self, checkable=True)
+        percent.setToolTip("Show percentages, not counts")
+        percent.setChecked(session.settings.get("tournament/percent", False))
+        percent.toggled.connect(lambda on: session.settings.set("tournament/percent", on))
+        self.dock = ResultsDock(session.engine, session.theme, percent)
+        self.dock.bar.add_buttons(
+            *(
+                actions[name]
+                for name in ("pause_tournament", "cancel_tournament", "run_again", "new_tournament")
+            ),
+            percent,
+            actions["export_results"],
+            fill_action(self.dock, session.docks, session.theme.icon("mdi6.arrow-expand")),
+        )
+        self._exporter = Exporter(self.dock, session.notices)
         self.dock.show_empty(
-            f"Scores over many rounds appear here: choose Tournament ▸ {actions['new_tournament'].toolTip()}."
+            f"Scores over many rounds appear here: choose Tournament > {actions['new_tournament'].toolTip()}."
         )
         session.docks.add(self.dock, "bottom")
-        enlarge.triggered.connect(lambda: session.docks.fill(self.dock))
         self.dock.rounds.opened.connect(self._debug)
         self.dock.file_opened.connect(self._edit)
         self._lane.told.connect(self._show)
-        self._export_lane.told.connect(self._exported)
+        self._exporter.ready_changed.connect(self._enable)
         for name, handler in (
             ("new_tournament", self._set_up),
             ("challenge", self._play_battle),
@@ -66,16 +63,16 @@ class Tournaments(QObject):
             ("pause_tournament", self._pause),
             ("cancel_tournament", lambda: self._lane.control.cancel()),
             ("show_results", self.dock.reveal),
-            ("export_results", self._choose_export),
+            ("export_results", self._exporter.ask),
         ):
             actions.bind(name, handler)
         session.battle.changed.connect(self._enable)
         session.before_close(self._may_stop)
-        for lane in (self._lane, self.dock.rounds.lane, self._export_lane):
+        for lane in (self._lane, self.dock.rounds.lane, self._exporter.lane):
             session.on_close(lane.close)
         self._enable()
 
-    def start(self, plan: Plan) -> None:
+    def start(self, plan: Plan, chosen: Path | None = None) -> None:
         """Play, with each warrior as it stands in the editor. The focus stays where it is."""
         if not self._may_stop():
             return
@@ -83,28 +80,10 @@ class Tournaments(QObject):
         self._session.notices.withdraw(_TOPIC)
         self._session.actions["pause_tournament"].setChecked(False)
         self._lane.start(TournamentJob(plan, self._texts(plan), self._session.threads))
+        self.dock.begin(chosen)
         self._show(Report())
         self.dock.show()
         self.dock.raise_()
-
-    def export_to(self, path: Path, choice: str) -> None:
-        """`choice` is one of EXPORTS."""
-        assert self.dock.standings
-        style, details = EXPORTS[choice]
-        percent, skipped = self._percent.isChecked(), self.dock.report.skipped
-        pieces = export(self.dock.standings, style, details=details, percent=percent, skipped=skipped)
-        # A million pairings take a while.
-        self._export_lane.start(lambda _, tell: tell((path, _save(path, pieces))))
-
-    def _exported(self, outcome: tuple[Path, str | None]) -> None:
-        path, trouble = outcome
-        if trouble:
-            self._session.notices.warn(f"{path} was not saved: {trouble}", topic=_TOPIC)
-        else:
-            self._session.notices.say(f"Exported the results to {path}")
-
-    def _own_action(self, text: str, icon: str, tip: str) -> QAction:
-        return QAction(self._session.theme.icon(f"mdi6.{icon}"), text, self, toolTip=tip)
 
     def _texts(self, plan: Plan) -> dict[Path, str]:
         battle, texts = self._session.battle, {}
@@ -133,7 +112,7 @@ class Tournaments(QObject):
         return Plan(Kind.CHALLENGE, battle.paths[:1], opponents, battle.rules, self._usual_rounds())
 
     def _usual_rounds(self) -> int:
-        return min(max(1, self._session.settings.get("tournament/rounds", DEFAULT_ROUNDS)), 10**9)
+        return min(max(1, self._session.settings.get("tournament/rounds", DEFAULT_ROUNDS)), MOST_ROUNDS)
 
     def _accept(self, dialog: SetupDialog) -> None:
         settings, plan = self._session.settings, dialog.plan
@@ -148,7 +127,8 @@ class Tournaments(QObject):
         plan = Plan(
             Kind.MELEE, battle.paths, (), battle.rules, max(battle.match.rounds, self._usual_rounds())
         )
-        self.start(plan if battle.match.seed is None else replace(plan, seed=battle.match.seed))
+        chosen = battle.paths[min(self._session.cursor.warrior, len(battle.paths) - 1)]
+        self.start(plan if battle.match.seed is None else replace(plan, seed=battle.match.seed), chosen)
 
     def _pause(self, paused: bool) -> None:
         control = self._lane.control
@@ -178,7 +158,7 @@ class Tournaments(QObject):
         actions["run_again"].setEnabled(self.plan is not None)
         actions["pause_tournament"].setEnabled(playing)
         actions["cancel_tournament"].setEnabled(playing)
-        actions["export_results"].setEnabled(self.dock.standings is not None)
+        actions["export_results"].setEnabled(self._exporter.ready)
 
     def _may_stop(self) -> bool:
         report = self.dock.report
@@ -195,41 +175,11 @@ class Tournaments(QObject):
         if self._session.docks.filled is self.dock:
             self._session.docks.fill(self.dock)
 
-    def _debug(self, match: Match, round: int) -> None:
+    def _debug(self, match: Match, round: int, seat: int) -> None:
         self._make_room()
         self._session.battle.open_match(match, round)
+        self._session.cursor.select_warrior(seat)  # Next Lost Round and the post-mortem go by it.
 
     def _edit(self, path: Path, line: int) -> None:
         self._make_room()
         self._session.cursor.open_file.emit(path.resolve() if path.is_absolute() else path, line)
-
-    def _choose_export(self) -> None:
-        dialog = QFileDialog(self._session.window, "Export Results")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilters(list(EXPORTS))
-        dialog.setDefaultSuffix("txt")
-        dialog.filterSelected.connect(lambda choice: dialog.setDefaultSuffix(_suffix(choice)))
-        dialog.fileSelected.connect(lambda name: self.export_to(Path(name), _choice(name, dialog)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-
-
-def _suffix(choice: str) -> str:
-    return choice.removesuffix(")").rpartition("*")[2]
-
-
-def _choice(name: str, dialog: QFileDialog) -> str:
-    """A suffix that was typed overrules the list."""
-    selected = dialog.selectedNameFilter()
-    return next((each for each in (selected, *EXPORTS) if name.lower().endswith(_suffix(each))), selected)
-
-
-def _save(path: Path, pieces: Iterable[str]) -> str | None:
-    """None, or why the file is as it was."""
-    file = QSaveFile(str(path))
-    if file.open(QSaveFile.OpenModeFlag.WriteOnly | QSaveFile.OpenModeFlag.Text):
-        for piece in pieces:
-            file.write(piece.encode(errors="backslashreplace"))
-        if file.commit():
-            return None
-    return file.errorString()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from corewin_py.mars.kernel.layout import Array, Rounds
 from corewin_py.qt.plain import plain_label
@@ -34,10 +34,12 @@ def _columns(pairing: Pairing, names: list[str]) -> list[_Column]:
 
     played, outcomes, movers = pairing.played, pairing.outcomes, pairing.played.first_movers
     columns = [
-        numbers("Round", "Double-click a round to debug it", np.arange(1, len(outcomes) + 1)),
+        numbers(
+            "Round", "Double-click a round, or press Enter, to debug it", np.arange(1, len(outcomes) + 1)
+        ),
         _Column("Outcome", "How it ended", outcomes, lambda round: Outcome(outcomes[round]).name.title()),
         _Column("Distance", "Where the opponent was loaded", pairing.distances, pairing.distance_text),
-        numbers("Cycles", "How long it lasted", played.lengths),
+        numbers("Last cycle", "The cycle in which it ended", pairing.last_cycles),
     ]
     if len(names) > 2:
         columns.append(numbers("Survivors", "Warriors alive at its end", pairing.survivors))
@@ -68,7 +70,7 @@ class _RoundRows(Rows):
 
 
 class RoundsPage(QStackedWidget):
-    opened = Signal(object, int)  # match, round
+    opened = Signal(object, int, int)  # match, round, the seat whose outcomes are shown
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -90,7 +92,7 @@ class RoundsPage(QStackedWidget):
         self._split.setSizes([1700, 3300])
         self.addWidget(self._waiting)
         self.addWidget(self._split)
-        self.setFocusProxy(self.table)
+        self._waiting.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # to keep the focus for the table
         self.lane.told.connect(self._take)
         self.table.opened.connect(self._open)
         self.plot.opened.connect(self._open)
@@ -115,7 +117,7 @@ class RoundsPage(QStackedWidget):
             f"{self._title()}: {'playing the rounds again…' if rounds else 'not played yet'}"
         )
         self.pairing = None
-        self.setCurrentWidget(self._waiting)
+        self._turn_to(self._waiting, self._waiting)
 
     def _title(self) -> str:
         assert self._asked
@@ -132,8 +134,17 @@ class RoundsPage(QStackedWidget):
         self.table.fit_columns([each.text(int(each.values.argmax())) for each in columns])
         self.plot.show_pairing(self.pairing)
         self._caption.setText(f"{self._title()}, by starting distance. Double-click a round to debug it.")
-        self.setCurrentWidget(self._split)
+        self._turn_to(self._split, self.table)
+        lost = self.pairing.outcomes[np.asarray(self._model.order)] == Outcome.LOSS
+        self.table.selectRow(int(lost.argmax()))
+
+    def _turn_to(self, page: QWidget, focus: QWidget) -> None:
+        focused = self.hasFocus()
+        self.setCurrentWidget(page)
+        self.setFocusProxy(focus)
+        if focused:
+            self.setFocus()
 
     def _open(self, round: int) -> None:
         if self.pairing:
-            self.opened.emit(self.pairing.match, round)
+            self.opened.emit(self.pairing.match, round, self.pairing.seat)

@@ -159,6 +159,7 @@ class _Records(Rows):
         super().__init__(theme)
         self.columns: list[Column] = []
         self.records: dict[int, Record] = {}
+        self.challenger: int | None = None
         self.sorting: tuple[str, Qt.SortOrder] | None = None  # a column's title
 
     def text(self, item: int, column: int) -> str:
@@ -167,7 +168,8 @@ class _Records(Rows):
     def ink(self, item: int, column: int) -> str | None:
         record = self.records[item]
         if self.columns[column] is CHANGE and record.change and abs(record.change) > (record.margin or 0):
-            return "ok" if record.change > 0 else "error"
+            rival = self.challenger not in (None, item)
+            return "ok" if (record.change > 0) != rival else "error"
         return "muted" if self.columns[column].key in ("rank", "margin", "change") else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -211,9 +213,12 @@ class RecordTable(Table):
     def chosen(self) -> int | None:
         return self.wanted if self.wanted in self._model.records else next(iter(self._model.records), None)
 
-    def show_records(self, columns: list[Column], records: list[Record]) -> None:
+    def show_records(
+        self, columns: list[Column], records: list[Record], challenger: int | None = None
+    ) -> None:
+        """With a `challenger`, what another gains is coloured as bad news."""
         model = self._model
-        model.columns = columns
+        model.columns, model.challenger = columns, challenger
         model.records = {self._entrant_of(record) or 0: record for record in records}
         model.rearrange()
         self.fit_columns([_widest(column, records) for column in columns])

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from support.tournaments import TINY, bomber, write_field
+from support.window import press
 
 from corewin_py.mars.play import play_match
 from corewin_py.qt.tournament.dialog import SetupDialog
 from corewin_py.qt.tournament.dock import Page
-from corewin_py.qt.tournament.feature import EXPORTS, Tournaments
+from corewin_py.qt.tournament.exporting import EXPORTS
+from corewin_py.qt.tournament.feature import Tournaments
 from corewin_py.qt.tournament.jobs import Stage
 from corewin_py.redcode import Rules
 from corewin_py.tournament.plan import Plan
@@ -254,22 +256,86 @@ def test_skipped_files_are_listed_and_open_in_the_editor(qtbot, session, dock, p
     assert opened.args == [(field / "broken.red").resolve(), 2]
 
 
-def test_the_battle_can_be_played_out_and_exported(qtbot, session, tournaments, finish, tmp_path):
-    session.actions["challenge"].trigger()
-    finish(tournaments.dock)
+def export_as(qtbot, session, signal, path, choice=None):
+    """The dialog's choice of format when it opened, and what the window then said."""
     session.actions["export_results"].trigger()
-    dialog = session.window.findChild(QFileDialog)
-    dialog.selectFile(str(tmp_path / "out.JSON"))
-    with qtbot.waitSignal(session.notices.said):
+    dialog = next(each for each in session.window.findChildren(QFileDialog) if each.isVisible())
+    offered = dialog.selectedNameFilter()
+    dialog.selectNameFilter(choice or offered)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    with qtbot.waitSignal(signal) as told:
         dialog.accept()
+        assert not session.actions["export_results"].isEnabled()
+    return offered, told.args[0]
+
+
+def test_the_battle_can_be_played_out_and_exported(qtbot, session, dock, finish, tmp_path):
+    session.actions["challenge"].trigger()
+    finish(dock)
+    export_as(qtbot, session, session.notices.said, tmp_path / "out.JSON")
     scores = play_match(replace(session.battle.match, rounds=200)).scores
     found = [row["score"] for row in json.loads((tmp_path / "out.JSON").read_text())["standings"]]
     assert found == sorted((each / 2 for each in scores), reverse=True)
-    with qtbot.waitSignal(session.notices.said):
-        tournaments.export_to(tmp_path / "out.csv", list(EXPORTS)[1])
-    assert [
-        float(row["score"]) for row in csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
-    ] == found
-    with qtbot.waitSignal(session.notices.warned) as warned:
-        tournaments.export_to(tmp_path / "missing" / "out.txt", next(iter(EXPORTS)))
-    assert "was not saved" in warned.args[0]
+    offered, _ = export_as(qtbot, session, session.notices.said, tmp_path / "out.csv", list(EXPORTS)[1])
+    assert offered == "JSON (*.json)"
+    rows = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert [float(row["score"]) for row in rows] == found
+
+
+def test_an_export_that_runs_out_of_room_says_so_and_keeps_the_old_file(
+    qtbot, session, play, field, tmp_path
+):
+    resource = pytest.importorskip("resource")
+    play(Kind.ROUND_ROBIN, field)
+    (path := tmp_path / "out.json").write_text("old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        _, warning = export_as(qtbot, session, session.notices.warned, path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert warning.startswith(f"{path} was not saved: ")
+    assert path.read_text() == "old"
+    assert session.actions["export_results"].isEnabled()
+
+
+@pytest.mark.parametrize("warrior", [0, 1])
+def test_a_match_goes_by_its_warriors_and_selects_the_chosen_one(session, dock, finish, warrior):
+    session.cursor.select_warrior(warrior)
+    session.actions["challenge"].trigger()
+    finish(dock)
+    first, second = (each.name for each in session.battle.warriors)
+    assert f"· {first} against {second}, 200 rounds, tiny rules" in dock.bar.status.text()
+    assert dock.summary.chosen == warrior
+
+
+def test_the_keys_alone_lead_to_a_round_that_the_challenger_lost(qtbot, session, dock, play, field, look):
+    standings = play(Kind.CHALLENGE, session.battle.paths[1], against=(field,), rounds=60)
+    leads = [
+        int(w) - int(n) for w, n in zip(*(column(dock.details, t) for t in ("Wins", "Losses")), strict=True)
+    ]
+    assert leads == sorted(leads) != sorted(leads, reverse=True)
+    session.cursor.select_warrior(1)
+    session.actions["show_results"].trigger()
+    press(session.window, "Down")  # An opponent's row
+    press(session.window, "Return")
+    pairing = replayed(qtbot, dock)
+    rival = standings.summary[1]
+    assert column(dock.rounds.table, "Outcome").count("Loss") == rival.wins != rival.losses
+    assert (dock.summary.chosen, dock.details.chosen) == (0, rival.entrant)
+    press(session.window, "Return")
+    opened = look(session, lambda debugger: debugger.round)
+    assert play_match(pairing.match).rounds[opened].survivors == (1,)
+    assert session.cursor.warrior == 0
+    session.actions["run_again"].trigger()
+    assert dock.bar.tabs.currentIndex() == Page.STANDINGS
+
+
+def test_an_opponents_gain_is_coloured_as_the_challengers_loss(session, dock, play, field, tmp_path):
+    for text in (bomber(4, "Mine"), ";name Mine\ndat 0"):
+        (mine := tmp_path / "mine.red").write_text(text)
+        play(Kind.CHALLENGE, mine, against=(field,))
+    assert [text[0] for text in column(dock.summary, "Change")[:2]] == ["-", "+"]
+    inks = [dock.summary.model().index(row, 4).data(Qt.ItemDataRole.ForegroundRole) for row in (0, 1)]
+    assert inks == [session.theme.colour("error")] * 2
