@@ -11,12 +11,12 @@ from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout, QWidget
 
 from corewin_py.debug.views import Status
+from corewin_py.qt.controls import tool_button
 from corewin_py.qt.coreview.replies import reason
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.docks.live_table import MIDDLE, Entry, LiveTable, Window
 from corewin_py.qt.engine import Engine, Query, Snapshot
-from corewin_py.qt.map.controls import tool_button
 from corewin_py.qt.map.dock import SIGNED
 from corewin_py.qt.map.questions import raster_of
 from corewin_py.qt.plain import tooltip

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QHeaderView, QSizePolicy, QVBoxLayout, QWidget
 
+from corewin_py.qt.controls import name_control
 from corewin_py.qt.coreview.replies import reason
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.docks.live_table import MIDDLE, Entry, LiveTable
 from corewin_py.qt.engine import Engine, Query, Snapshot
-from corewin_py.qt.map.controls import name_control
 from corewin_py.qt.map.dock import SIGNED
 from corewin_py.qt.map.sheet import ceiling
 from corewin_py.qt.plain import plain_label

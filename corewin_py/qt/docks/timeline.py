@@ -35,6 +35,7 @@ HEIGHT_STEP = 0.04  # about a pixel
 MAX_CURVES = 16
 # The chart creeps during a run, so the frames are better spent on the map.
 REDRAW_SECONDS = 0.15
+TITLE = "Timeline: processes by cycle"
 EMPTY = "Each warrior's processes, cycle by cycle, will be charted here."
 
 
@@ -68,12 +69,16 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         self._theme = theme
         self._status: Status | None = None
         self._marks: tuple[Mark, ...] = ()
-        self._curves: list[pg.PlotCurveItem] = []
         self._extent = (0, 0)
         self._dragging = False
         self.now = pg.InfiniteLine(angle=90)
         self.now.addMarker("v", 1, 8)
         self.symbols = pg.ScatterPlotItem(size=10, pen=None)
+        # Made once: a discarded item waits for the garbage collector, which may run on any thread.
+        self.curves = [pg.PlotCurveItem(skipFiniteCheck=True, antialias=True) for _ in range(MAX_CURVES)]
+        for curve in self.curves:
+            curve.setSegmentedLineMode("on")
+            self.addItem(curve, ignoreBounds=True)
         for item in (self.now, self.symbols):
             item.setZValue(1)
             self.addItem(item, ignoreBounds=True)
@@ -82,6 +87,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         self.setAcceptDrops(False)  # Files are for the window.
         self.getPlotItem().layout.setContentsMargins(0, 3, 6, 0)
         self.setAccessibleName("Timeline")
+        self.setAccessibleDescription("Left, Right, Home and End move through the round")
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setMinimumSize(160, 70)
         theme.changed.connect(self._recolour)
@@ -89,10 +95,9 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
 
     def show_chart(self, chart: Chart, status: Status) -> None:
         self._status = status
-        shown = min(chart.processes.shape[1], MAX_CURVES)
-        if shown != len(self._curves):
-            self._make_curves(shown)
-        for curve, counts in zip(self._curves, chart.processes.T, strict=False):
+        for index, curve in enumerate(self.curves):
+            curve.setVisible(index < chart.processes.shape[1])
+        for curve, counts in zip(self.curves, chart.processes.T, strict=False):
             curve.setData(*corners(chart.cycles, height_of(counts)))
         known = max(int(chart.cycles.max(initial=0)), status.cycle)
         cycles = self._extent[0] if self._dragging else min(round_up(known, 100), status.max_cycles)
@@ -101,7 +106,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
             self._extent, self._marks = extent, chart.marks
             self._draw_axes()
             self._draw_marks()
-        self.now.setValue(status.cycle)
+        self.now.setValue(status.shown_cycle)
 
     def x_of(self, cycle: int) -> int:
         return int(self.mapFromScene(self.getViewBox().mapViewToScene(QPointF(cycle, 0))).x())
@@ -155,15 +160,6 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         nearest = min(self._marks, key=lambda mark: abs(self.x_of(mark.cycle) - x), default=None)
         return nearest if nearest and abs(self.x_of(nearest.cycle) - x) <= SNAP_PIXELS else None
 
-    def _make_curves(self, count: int) -> None:
-        for curve in self._curves:
-            self.removeItem(curve)
-        self._curves = [pg.PlotCurveItem(skipFiniteCheck=True, antialias=True) for _ in range(count)]
-        for index, curve in enumerate(self._curves):
-            curve.setSegmentedLineMode("on")
-            curve.setPen(self._theme.warrior(index), width=1.8)
-            self.addItem(curve, ignoreBounds=True)
-
     def _draw_axes(self) -> None:
         cycles, processes = self._extent
         self.setRange(
@@ -199,7 +195,8 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(tickFont=font, tickLength=3, tickTextOffset=2, hideOverlappingLabels=False)
         self.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance("100k") + 4)
         self.getAxis("bottom").setHeight(self.fontMetrics().height() + 4)
-        self._make_curves(0)
+        for index, curve in enumerate(self.curves):
+            curve.setPen(self._theme.warrior(index), width=1.8)
         self._draw_marks()
 
 
@@ -212,8 +209,8 @@ def _short(number: int) -> str:
 
 class TimelineDock(Dock):
     def __init__(self, engine: Engine, theme: Theme) -> None:
-        super().__init__("timeline", "Timeline: processes by cycle", engine)
-        self.toggleViewAction().setText("Timeline")
+        super().__init__("timeline", TITLE, engine)
+        self._retitle(0)
         self.plot = TimelinePlot(theme)
         self._drawn_at = 0.0
         self._seeking = False
@@ -231,7 +228,14 @@ class TimelineDock(Dock):
             return
         self._drawn_at = perf_counter()
         self.show_empty(None if snapshot.status.warriors else EMPTY)
+        self._retitle(len(snapshot.status.warriors))
         self.plot.show_chart(answer, snapshot.status)
+
+    def _retitle(self, warriors: int) -> None:
+        self.setWindowTitle(
+            f"Timeline: the first {MAX_CURVES} of {warriors:,} warriors" if warriors > MAX_CURVES else TITLE
+        )
+        self.toggleViewAction().setText("Timeline")
 
     def _seek(self, move: Callable[[Debugger], object] | None) -> None:
         """One seek at a time, and then only the latest: a drag asks for more than a huge core can give."""

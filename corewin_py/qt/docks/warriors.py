@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QHeaderView, QMenu, QTableView
 
@@ -26,8 +26,8 @@ _ROOT = QModelIndex()
 
 
 class WarriorsModel(QAbstractTableModel):
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
+    def __init__(self, theme: Theme, parent: QObject) -> None:
+        super().__init__(parent)
         self.warriors: tuple[WarriorStatus, ...] = ()
         self._texts: list[tuple[str, ...]] = []
         self._theme = theme
@@ -100,7 +100,7 @@ class WarriorsDock(Dock):
     ) -> None:
         super().__init__("warriors", "Warriors", engine)
         self._battle, self._cursor, self._theme = battle, cursor, theme
-        self.model = WarriorsModel(theme)
+        self.model = WarriorsModel(theme, self)
         self.table = _table(self.model)
         self.set_content(self.table)
         self.menu = QMenu(self)

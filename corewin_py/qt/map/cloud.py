@@ -53,7 +53,6 @@ def make_surface() -> Any:
 class Cloud(QWidget):
     """`picked` and `asked` give a tile: its first address and its span."""
 
-    camera_changed = Signal()
     picked = Signal(int, int)
     asked = Signal(int, int, QPoint)
 
@@ -139,7 +138,6 @@ class Cloud(QWidget):
     def _aim(self, orbit: Orbit) -> None:
         self.orbit = orbit
         self._draw()
-        self.camera_changed.emit()
 
     def _eye(self) -> Eye:
         assert self._shown is not None and self._shown[0].raster.shape is not None

@@ -6,12 +6,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QStackedWidget
 
 from corewin_py.qt.actions import Actions
+from corewin_py.qt.controls import show_tip, stack
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.engine import Engine, Query, Snapshot
 from corewin_py.qt.map.canvas import Canvas
 from corewin_py.qt.map.cloud import AXES, Cloud
-from corewin_py.qt.map.controls import Controls, show_tip, stack
+from corewin_py.qt.map.controls import Controls
 from corewin_py.qt.map.inks import COLOUR_MODES, Inks, Look
 from corewin_py.qt.map.legend import Legend
 from corewin_py.qt.map.orbit import Sample, sample
@@ -99,7 +100,6 @@ class MapDock(Dock):
     def _choose_view(self) -> None:
         if self.controls.cloud and self.cloud is None:
             self.cloud = Cloud(self._cursor, self._theme)
-            self.cloud.camera_changed.connect(self._enable_zoom)
             self._add_view(self.cloud)
             # Qt makes the window anew for its first OpenGL widget, and the keyboard goes with the old one.
             self.activateWindow()

@@ -104,7 +104,7 @@ class Inks:
         self._tint = cell + TINT * (self._ink - cell)
         self._tint[GROUND] = self.ground
         text = rgb(theme.colour("text"))
-        self._outline_ink = np.array([text, text, text, rgb(QColor(LIT[theme.dark]))])
+        self._outline_ink = np.array([text, text, text, rgb(theme.colour("tracked"))])
 
     def kinds(self, survey: Survey, status: Status, next_slots: Numbers) -> Numbers:
         """The kind of each tile. `next_slots` are those where a warrior's next process stands."""

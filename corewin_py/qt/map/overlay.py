@@ -9,10 +9,9 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from corewin_py.debug.views import Marker, Status
 from corewin_py.qt.map.camera import HEADING, Frame
-from corewin_py.qt.map.inks import LIT, faint
 from corewin_py.qt.map.questions import Sighting, is_lettered
 from corewin_py.qt.map.raster import Numbers, Raster
-from corewin_py.qt.theme import Theme
+from corewin_py.qt.theme import Theme, faint
 from corewin_py.redcode import Opcode
 
 # More rings than this would hide the cells, and by then the marks are easy to find.
@@ -109,7 +108,7 @@ class Overlay:
     def _ring_breakpoints(self) -> None:
         flags = self._survey.breakpoint
         for marker, colour, roundness in (
-            (Marker.TRACKED, QColor(LIT[self._theme.dark]), 0.5),
+            (Marker.TRACKED, self._theme.colour("tracked"), 0.5),
             (Marker.MOVABLE, self._theme.colour("text"), 0.5),
             (Marker.FIXED, self._theme.colour("text"), 0),
         ):

@@ -43,3 +43,14 @@ def test_a_death_is_marked_and_a_click_near_it_goes_to_that_very_step(make_sessi
     QTest.mouseClick(plot.viewport(), LEFT, pos=near)
     settle(session)
     assert session.engine.snapshot.status.steps == end
+
+
+def test_the_title_owns_up_to_warriors_that_are_not_charted(make_session, settle):
+    session, plot = played_out(make_session, settle, *[SITTER] * 17)
+    dock = session.docks.find("timeline")
+    assert dock.windowTitle() == "Timeline: the first 16 of 17 warriors"
+    assert dock.toggleViewAction().text() == "Timeline"
+    session.battle.change(paths=session.battle.paths[:2])
+    settle(session)
+    assert dock.windowTitle() == "Timeline: processes by cycle"
+    assert sum(curve.isVisible() for curve in plot.curves) == 2

@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor
 from support.core_docks import IMP, SITTER, has, pixels
 
 from corewin_py.qt.coreview.page import NOBODY
 from corewin_py.qt.map.glyphs import Glyph, atlas
-from corewin_py.qt.map.inks import LIT, rgb
+from corewin_py.qt.map.inks import rgb
 from corewin_py.redcode import Rules
 
 Key = Qt.Key
@@ -55,7 +54,7 @@ def test_breakpoints_show_and_every_tracked_copy_is_lit(show_core):
     core = show_core()
     core.do(lambda debugger: (debugger.track(103), debugger.add_breakpoint(7000)))
     core.step(600)
-    lit = rgb(QColor(LIT[core.session.theme.dark]))
+    lit = rgb(core.session.theme.colour("tracked"))
     assert all(has(core.tile(address), lit) for address in range(203, 500, 44))
     assert not has(core.tile(205), lit, 30)
     assert has(core.tile(7000), core.rgb("text"))
