@@ -38,8 +38,8 @@ _EVENTS = {
 }
 _HINTS = {
     "events": "Any one of them is a hit",
-    "test": "An event of its own: the cell changed, and this is true of its fields A and B",
-    "condition": "A filter on every event, in A, B, CYCLE, ROUND and PROCESSES",
+    "test": "Also a hit: the cell changes, and this is then true of its fields A and B",
+    "condition": "No hit counts unless this is true. It may use A, B, CYCLE, ROUND and PROCESSES",
     "warrior": "Whose actions count",
 }
 _KINDS = {
@@ -83,6 +83,7 @@ class BreakpointDialog(QDialog):
     def _build(self, settings: Settings, address: int, count: int) -> None:
         self._address = self._line("address", "&Address", self._phrases.address(address))
         self._address.setToolTip("An expression with labels, pc and $hex")
+        self._address.selectAll()
         self._address.textChanged.connect(self._look_up_address)
         self._count = self._line("count", "Ce&lls", str(count))
         self._movable = self._choice("movable", "&Kind", {"Fixed": False, "Movable": True}, settings.movable)

@@ -41,6 +41,7 @@ class BreakpointsDock(Dock):
         self.table = BreakpointTable(theme)
         self.row_actions: dict[str, QAction] = {}
         self._applies: dict[QAction, Callable[[Row], object]] = {}
+        self._buttons: dict[str, QToolButton] = {}
         self._remove_all = actions["remove_all_breakpoints"]
         self._make_row_actions()
         self.hint = plain_label(_EMPTY, "muted")
@@ -50,14 +51,14 @@ class BreakpointsDock(Dock):
         self._list = QStackedWidget()
         self._list.addWidget(self.hint)
         self._list.addWidget(self.table)
-        content = QWidget()
-        content.setFocusProxy(self.table)
+        content = self._panel = QWidget()
         layout = QHBoxLayout(content)
         layout.setContentsMargins(0, 0, 8, 0)
         layout.addWidget(self._list, 1)
-        layout.addLayout(self._buttons(actions))
-        layout.addLayout(self._halts(actions))
+        layout.addLayout(self._make_buttons(actions))
+        layout.addLayout(self._make_halts(actions))
         self.set_content(content)
+        self._show_list(False)
 
         self.table.request_changed.connect(self.refresh)
         self.table.chosen_changed.connect(self._enable_actions)
@@ -74,8 +75,13 @@ class BreakpointsDock(Dock):
         return self.table.request
 
     def paint_snapshot(self, snapshot: Snapshot, answer: Page) -> None:
-        self._list.setCurrentWidget(self.table if answer.total else self.hint)
+        self._show_list(answer.total > 0)
         self.table.show_page(answer, snapshot.stop)
+
+    def _show_list(self, listed: bool) -> None:
+        """A hidden table cannot take the focus, and F6 would never get past it."""
+        self._list.setCurrentWidget(self.table if listed else self.hint)
+        self._panel.setFocusProxy(self.table if listed else self._buttons["new"])
 
     def _make_row_actions(self) -> None:
         self._menu = QMenu(self)
@@ -118,7 +124,7 @@ class BreakpointsDock(Dock):
         self.table.addAction(action)
         self._menu.addAction(action)
 
-    def _buttons(self, actions: Actions) -> QVBoxLayout:
+    def _make_buttons(self, actions: Actions) -> QVBoxLayout:
         column = QVBoxLayout()
         column.setSpacing(0)
         column.setContentsMargins(0, 3, 0, 0)
@@ -133,11 +139,12 @@ class BreakpointsDock(Dock):
         for name, action in (buttons | {"delete_all": remove_all}).items():
             button = named(QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), name)
             button.setDefaultAction(action)
+            self._buttons[name] = button
             column.addWidget(button)
         column.addStretch()
         return column
 
-    def _halts(self, actions: Actions) -> QVBoxLayout:
+    def _make_halts(self, actions: Actions) -> QVBoxLayout:
         column = QVBoxLayout()
         column.setSpacing(2)
         column.setContentsMargins(4, 6, 0, 0)

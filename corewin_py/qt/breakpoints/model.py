@@ -7,6 +7,7 @@ from PySide6.QtGui import QIcon
 
 from corewin_py.debug.console.phrases import Phrases, kind_of
 from corewin_py.debug.stop import Stop
+from corewin_py.qt.breakpoints.marker import Shape, shape_of
 from corewin_py.qt.breakpoints.rows import Column, Key, Page, Row
 from corewin_py.qt.plain import tooltip
 from corewin_py.qt.theme import Theme
@@ -26,6 +27,7 @@ _HEADINGS = {
     Column.STEP: ("At step", "When the copy was made"),
     Column.DETAILS: ("  Conditions, and each copy's origin", ""),
 }
+_ICONS = {Shape.FIXED: "square", Shape.MOVABLE: "circle", Shape.CUSTOM: "rhombus", Shape.TRACKED: "radar"}
 _NUMBERS = {Column.HITS, Column.COPIES, Column.PLACES, Column.STEP}
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -126,9 +128,8 @@ class BreakpointModel(QAbstractTableModel):
             return self._theme.icon(f"mdi6.chevron-{'down' if row.expanded else 'right'}", "muted")
         if column != Column.BREAKPOINT:
             return None
-        shape = ("circle" if settings.movable else "square") if settings.plain else "rhombus"
         role = "next" if row.key in self._halted else "accent" if settings.enabled else "disabled"
-        return self._theme.icon(f"mdi6.{'radar' if settings.tracking else shape}", role)
+        return self._theme.icon(f"mdi6.{_ICONS[shape_of(settings)]}", role)
 
 
 def cell_text(row: Row, column: int, phrases: Phrases) -> str:

@@ -5,9 +5,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QToolButton
 
 from corewin_py.qt.actions import Actions
+from corewin_py.qt.controls import Strip, name_control, tool_button
 from corewin_py.qt.coreview.page import NOBODY, WHOEVER_IS_NEXT, Page
 from corewin_py.qt.coreview.table import EscapableField
-from corewin_py.qt.map.controls import Strip, name_control, tool_button
 from corewin_py.qt.theme import Theme
 
 FOLLOW_CHARACTERS = 11
@@ -80,7 +80,9 @@ class SearchBar(Strip):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.pattern = field(
-            "Search core", "Search: spl, dat.f ?, #5", "An instruction, with any part left out or given as ?"
+            "Search core",
+            "Search, such as mov.i ?, #5",
+            "An instruction, with any part left out or given as ?",
         )
         self.row.addWidget(self.pattern, 1)
         self.previous = QAction(theme.icon("mdi6.chevron-up"), "Previous match (Shift+F3)", self)

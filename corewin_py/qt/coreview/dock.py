@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMenu
 
 from corewin_py.qt.actions import Actions
+from corewin_py.qt.controls import show_tip, stack
 from corewin_py.qt.coreview.bars import Header, SearchBar
 from corewin_py.qt.coreview.editing import Editing
 from corewin_py.qt.coreview.finding import Finding
@@ -20,7 +21,6 @@ from corewin_py.qt.coreview.table import CoreTable
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.engine import Engine, Query, Snapshot
-from corewin_py.qt.map.controls import show_tip, stack
 from corewin_py.qt.map.dock import SIGNED
 from corewin_py.qt.map.questions import describe
 from corewin_py.qt.settings import Settings

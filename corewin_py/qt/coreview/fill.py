@@ -19,7 +19,7 @@ class FillDialog(QDialog):
         self, engine: Engine, cursor: int, start: str, count: int, text: str, parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Fill Core")
+        self.setWindowTitle("Fill Cells")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(340)
         self._engine, self._cursor = engine, cursor

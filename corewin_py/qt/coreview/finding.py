@@ -34,6 +34,7 @@ class Finding(QObject):
         bar.previous.triggered.connect(lambda: self.search(backwards=True))
         bar.done.triggered.connect(self._back_to_table)
         bar.done.triggered.connect(bar.hide)
+        header.go_to.escaped.connect(header.go_to.clear)
         header.go_to.escaped.connect(self._back_to_table)
         for field in (header.go_to, bar.pattern):
             field.textEdited.connect(fault.hide)

@@ -18,6 +18,7 @@ TAGS_WIDTH = 3
 LINE_NUMBER_WIDTH = 3
 MARKER_WIDTH = 2.6
 STRIPE_WIDTH = 1.5
+MIN_SOURCE_TEXT, WHOLE_SOURCE_TEXT = 6, 32
 
 
 class Line(NamedTuple):
@@ -106,7 +107,17 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…" if length > 1 else ""
 
 
-def operands_onwards(line: Line) -> str:
+def origin_text(number: int, line: Line, room: int) -> str:
+    """As much of a row's source line as is worth showing in `room` characters."""
+    text = f"{number:>{LINE_NUMBER_WIDTH}}"
+    if room <= len(text) + MIN_SOURCE_TEXT:
+        return text if room >= len(text) else ""
+    source = line.source if room >= WHOLE_SOURCE_TEXT else _operands(line)
+    # Bare numbers only repeat the instruction, and "17: 1" reads as a line and a column.
+    return shorten(f"{text}: {source}", room) if any(map(str.isalpha, source)) else text
+
+
+def _operands(line: Line) -> str:
     """The source without its label and opcode, which the row shows already, or its comment."""
     opcode = re.search(rf"\b{line.opcode[:3]}\b(\.\w+)? ", line.source, re.IGNORECASE)
     return line.source[opcode.end() if opcode else 0 :].partition(";")[0].rstrip()

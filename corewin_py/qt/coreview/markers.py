@@ -1,45 +1,20 @@
-"""The marker beside a cell: how it looks, and what clicks on it do."""
+"""What clicks on the marker beside a cell do."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from enum import Enum
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from corewin_py.debug.spec import Settings
+from corewin_py.qt.breakpoints.marker import Shape, foremost, shape_of
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.engine import Engine
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
-
-
-class Shape(Enum):
-    """In order of precedence, when a cell has several breakpoints."""
-
-    FIXED = "fixed breakpoint"
-    MOVABLE = "movable breakpoint"
-    CUSTOM = "custom breakpoint"
-    TRACKED = "tracked"
-
-
-def shape_of(settings: Settings) -> Shape:
-    if settings.tracking:
-        return Shape.TRACKED
-    if not settings.plain:
-        return Shape.CUSTOM
-    return Shape.MOVABLE if settings.movable else Shape.FIXED
-
-
-def foremost(breakpoints: Mapping[int, Settings]) -> int | None:
-    """The breakpoint that a cell's marker stands for."""
-    return min(
-        breakpoints, key=lambda each: (list(Shape).index(shape_of(breakpoints[each])), each), default=None
-    )
 
 
 def _foremost_at(address: int, debugger: Debugger) -> tuple[int | None, Shape | None]:

@@ -3,27 +3,23 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter
 
 from corewin_py.debug.stop import Halt
 from corewin_py.debug.views import CellView
+from corewin_py.qt.breakpoints.marker import Shape, paint_marker, paint_shape
 from corewin_py.qt.coreview.lines import (
-    LINE_NUMBER_WIDTH,
     TAGS_WIDTH,
     Columns,
     Line,
     operand_tags,
-    operands_onwards,
+    origin_text,
     shorten,
 )
-from corewin_py.qt.coreview.markers import Shape, foremost, shape_of
 from corewin_py.qt.coreview.page import Page
-from corewin_py.qt.map.inks import LIT, faint
-from corewin_py.qt.theme import Theme
+from corewin_py.qt.theme import Theme, faint
 
 TAG_ROLES = {"A": "ok", "B": "accent"}
-# In characters.
-MIN_SOURCE_TEXT, WHOLE_SOURCE_TEXT = 6, 32
 
 
 @dataclass(frozen=True)
@@ -83,17 +79,9 @@ class RowPainter:
             each: self._page.breakpoints[each] for each in cell.breakpoints if (cell.address, each) != leaving
         }
         halts = [halt.breakpoint for halt in self._marks.halts if halt.address == cell.address]
-        halting = {each: settings for each, settings in here.items() if each in halts}
-        number = foremost(halting or here)
-        if any(settings.tracking and settings.enabled for settings in here.values()):
-            self._marker(centre, Shape.TRACKED, QColor(LIT[self._theme.dark]), filled=False, radius=6.5)
-        if number is not None and not (here[number].tracking and here[number].enabled):
-            colour = self._colours["next" if halting else "text" if here[number].enabled else "muted"]
-            self._marker(centre, shape_of(here[number]), colour, filled=here[number].enabled)
-        elif hovered:
-            self._marker(centre, Shape.FIXED, self._colours["muted"], filled=False)
-        elif number is not None:
-            self._marker(centre, Shape.TRACKED, QColor(LIT[self._theme.dark]), filled=True, radius=1.5)
+        if hovered and not here:
+            paint_shape(self._painter, centre, Shape.FIXED, self._colours["muted"], filled=False)
+        paint_marker(self._painter, centre, self._theme, here, halts)
         for place, (name, is_target) in enumerate(self._tags.get(cell.address, ())):
             self._tag(top, place, name, is_target)
 
@@ -103,26 +91,9 @@ class RowPainter:
             painter.setPen(self._owners.get(warrior) or self._theme.warrior(warrior))
             room = columns.characters(columns.label, columns.opcode) - 1
             painter.drawText(QPointF(columns.label, y), shorten(line.label, room))
+        painter.setPen(faint(self._colours["muted"], 0.85))
         room = columns.characters(columns.source, columns.end)
-        text = f"{number:>{LINE_NUMBER_WIDTH}}"
-        if room >= len(text):
-            if room > len(text) + MIN_SOURCE_TEXT:
-                source = line.source if room >= WHOLE_SOURCE_TEXT else operands_onwards(line)
-                text = shorten(f"{text}: {source}", room)
-            painter.setPen(faint(self._colours["muted"], 0.85))
-            painter.drawText(QPointF(columns.source, y), text)
-
-    def _marker(self, centre: QPointF, shape: Shape, colour: QColor, filled: bool, radius: float = 4) -> None:
-        painter = self._painter
-        painter.setPen(QPen(colour, 1))
-        painter.setBrush(colour if filled else Qt.BrushStyle.NoBrush)
-        if shape is Shape.FIXED:
-            painter.drawRect(QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius))
-        elif shape is Shape.CUSTOM:
-            corners = ((0, -1), (1, 0), (0, 1), (-1, 0))
-            painter.drawPolygon([centre + QPointF(*corner) * (radius + 1.2) for corner in corners])
-        else:
-            painter.drawEllipse(centre, radius + 0.3, radius + 0.3)
+        painter.drawText(QPointF(columns.source, y), origin_text(number, line, room))
 
     def _tag(self, top: int, place: int, name: str, is_target: bool) -> None:
         painter, colour = self._painter, self._theme.colour(TAG_ROLES[name])

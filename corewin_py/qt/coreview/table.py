@@ -19,9 +19,8 @@ from corewin_py.qt.coreview.markers import MarkerClicks
 from corewin_py.qt.coreview.page import Page
 from corewin_py.qt.coreview.painting import Highlights, RowPainter
 from corewin_py.qt.coreview.ring import Key, RingList
-from corewin_py.qt.map.inks import faint
 from corewin_py.qt.map.raster import Raster
-from corewin_py.qt.theme import Theme
+from corewin_py.qt.theme import Theme, faint
 
 
 class EscapableField(QLineEdit):

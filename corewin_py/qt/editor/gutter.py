@@ -4,15 +4,22 @@ from collections.abc import Container, Iterator
 from math import log
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
-from corewin_py.debug.spec import BreakpointState
-from corewin_py.qt.coreview.markers import Shape, shape_of
+from corewin_py.qt.breakpoints.marker import paint_marker
 from corewin_py.qt.editor.marks import Marks
-from corewin_py.qt.map.inks import LIT
 from corewin_py.qt.plain import tooltip
-from corewin_py.qt.theme import Theme
+from corewin_py.qt.theme import Theme, faint
 
 _MARKER = 15  # pixels across
 _GAP = 3
@@ -78,6 +85,9 @@ class Gutter(QWidget):
         if event.button() == Qt.MouseButton.LeftButton and (line := self.line_at(int(event.position().y()))):
             self.clicked.emit(line, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._edit.wheelEvent(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         numbers, runs, processes = self._columns()
         current = self._edit.textCursor().blockNumber() + 1
@@ -88,8 +98,9 @@ class Gutter(QWidget):
             painter.setFont(self._font())
             for line, row in self._rows():
                 top, height = row.top(), min(row.height(), self._edit.fontMetrics().height() + 1)
-                for state in self.marks.breakpoints.get(line, ()):
-                    self._paint_breakpoint(painter, QPointF(_MARKER / 2 + 1, top + height / 2), state)
+                here = {state.id: state.settings for state in self.marks.breakpoints.get(line, ())}
+                centre = QPointF(_MARKER / 2 + 1, top + height // 2 + 0.5)
+                paint_marker(painter, centre, self._theme, here, self.halted)
                 painter.setPen(self._theme.colour("text" if line == current else "muted"))
                 painter.drawText(QRectF(_MARKER, top, numbers - _GAP, height), _RIGHT, str(line))
                 if runs and (count := self.marks.runs.get(line)):
@@ -127,27 +138,9 @@ class Gutter(QWidget):
             yield block.blockNumber() + 1, row
             block = block.next()
 
-    def _paint_breakpoint(self, painter: QPainter, centre: QPointF, state: BreakpointState) -> None:
-        shape, colour = shape_of(state.settings), self._theme.colour("accent")
-        if state.id in self.halted or not state.settings.enabled:
-            colour = self._theme.colour("next" if state.settings.enabled else "disabled")
-        elif shape is Shape.TRACKED:
-            colour = QColor(LIT[self._theme.dark])
-        painter.setPen(QPen(colour, 1.3) if shape is Shape.TRACKED else Qt.PenStyle.NoPen)
-        painter.setBrush(Qt.BrushStyle.NoBrush if shape is Shape.TRACKED else colour)
-        if shape is Shape.TRACKED:
-            painter.drawEllipse(centre, 6, 6)
-        elif shape is Shape.CUSTOM:
-            painter.drawPolygon([centre + QPointF(x, y) for x, y in ((0, -6), (6, 0), (0, 6), (-6, 0))])
-        elif shape is Shape.MOVABLE:
-            painter.drawEllipse(centre, 4.5, 4.5)
-        else:
-            painter.drawRect(QRectF(centre.x() - 4, centre.y() - 4, 8, 8))
-
     def _paint_runs(self, painter: QPainter, box: QRectF, count: int, most: int) -> None:
-        heat = self._theme.colour("warning")
-        heat.setAlphaF(0.08 + 0.32 * log(count + 1) / log(most + 1))
-        painter.fillRect(box, heat)
+        heat = 0.08 + 0.32 * log(count + 1) / log(most + 1)
+        painter.fillRect(box, faint(self._theme.colour("warning"), heat))
         painter.setPen(self._theme.colour("text"))
         painter.drawText(box.adjusted(0, 0, -2, 0), _RIGHT, short_count(count))
 

@@ -285,3 +285,15 @@ def test_a_dialog_may_be_closed_twice_before_the_engine_answers(panel):
     busy.set()
     panel.settle()
     assert panel.look(lambda debugger: [each.state().address for each in debugger.breakpoints]) == [5]
+
+
+def test_f6_goes_through_every_panel_while_there_is_no_breakpoint(make_window, settle, qtbot):
+    window = make_window("dwarf", "imp")
+    qtbot.waitUntil(window.isActiveWindow)
+    docks = [dock for dock in window.session.docks.all if not dock.isHidden()]
+    reached = set()
+    for _ in docks:
+        qtbot.keyClick(window, Key.Key_F6)
+        settle(window.session)
+        reached.update(dock for dock in docks if dock.isAncestorOf(window.focusWidget()))
+    assert reached == set(docks)

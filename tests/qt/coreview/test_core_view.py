@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 from support.core_docks import BOMBER, IMP, SITTER, has, pixels
 
 from corewin_py.qt.coreview.fill import FillDialog
-from corewin_py.qt.coreview.lines import Line
+from corewin_py.qt.coreview.lines import Line, origin_text
 from corewin_py.qt.coreview.page import NOBODY
 from corewin_py.redcode import Rules, assemble
 
@@ -118,7 +118,21 @@ def test_go_to_says_what_is_wrong_and_moves_nothing(show_core):
     assert core.view.fault.isVisible() and "nowhere" in core.view.fault.text()
     assert core.view.shows(100) and core.view.header.go_to.hasFocus()
     core.press(Key.Key_Escape)
-    assert not core.view.fault.isVisible() and core.table.hasFocus()
+    assert not core.view.fault.isVisible() and core.table.hasFocus() and not core.view.header.go_to.text()
+
+
+@pytest.mark.parametrize(
+    ("source", "room", "text"),
+    [
+        ("top spl 1 ; two", 40, " 17: top spl 1 ; two"),
+        ("top spl 1 ; two", 20, " 17"),
+        ("spl top, <STEP", 14, " 17: top, <ST…"),
+        ("spl top", 5, " 17"),
+        ("spl top", 2, ""),
+    ],
+)
+def test_a_narrow_view_keeps_the_part_of_the_source_that_the_row_lacks(source, room, text):
+    assert origin_text(17, Line("0", "", "SPL.B", "$1,", "$0", "", source), room) == text
 
 
 def test_numbers_are_signed_or_not(show_core):

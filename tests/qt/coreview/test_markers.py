@@ -27,7 +27,7 @@ def test_clicks_cycle_none_fixed_movable(show_core):
     for _ in range(3):
         core.click(*marker(core, 102))
         seen.append([each.settings.movable for each in standing(core, 102)])
-        inked.append((marker_pixels(core, 102) == core.rgb("text")).all(axis=-1).sum())
+        inked.append((marker_pixels(core, 102) == core.rgb("accent")).all(axis=-1).sum())
     assert seen[:2] == [[False], [True]]
     assert inked[0] > inked[1] > inked[2] == 0
     core.qtbot.waitUntil(lambda: not standing(core, 102))
@@ -88,7 +88,7 @@ def test_the_breakpoint_that_halted_is_brought_into_sight_and_is_red(show_core):
     core.qtbot.waitUntil(lambda: core.view.shows(1003))
     core.settle()
     assert has(marker_pixels(core, 1003), core.rgb("next"))
-    assert has(marker_pixels(core, 1004), core.rgb("text")) and not has(
+    assert has(marker_pixels(core, 1004), core.rgb("accent")) and not has(
         marker_pixels(core, 1004), core.rgb("next")
     )
 

@@ -1,5 +1,5 @@
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 from support.editor import BOMBER
 
@@ -123,3 +123,11 @@ def test_the_context_menu_edits_the_breakpoint_under_the_pointer(desk, settle, q
 
 def test_a_file_that_is_loaded_many_times_is_counted_for_the_first_eight(make_desk, bomber):
     assert sum(make_desk(*[bomber] * 10).marks.processes.values()) == 8
+
+
+def test_the_wheel_scrolls_over_the_gutter_too(make_desk):
+    desk = make_desk("jmp 0\n" + ";\n" * 200)
+    turn = QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    event = QWheelEvent(QPointF(5, 5), QPointF(5, 5), *turn, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(desk.code.gutter, event)
+    assert desk.code.verticalScrollBar().value() == QApplication.wheelScrollLines()
