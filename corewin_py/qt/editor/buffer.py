@@ -49,6 +49,7 @@ class Buffer(QObject):
         self.disk = Disk.SAME
         self.given_up = False  # the user has agreed to drop the unsaved text
         self.analysis: Analysis | None = None  # may lag behind the text
+        self.checked = False  # and whether it has caught up, with the text and the rules
         self.document = QTextDocument(self)
         self.document.setDocumentLayout(QPlainTextDocumentLayout(self.document))
         self.document.setPlainText(_swap(stored.source.text, _FRAGILE, _STAND_INS))

@@ -39,7 +39,7 @@ class Checker(QObject):
             self._queue(buffer)
 
     def _queue(self, buffer: Buffer, delay: int = 0) -> None:
-        self._due[buffer] = None
+        self._due[buffer], buffer.checked = None, False
         self._timer.start(delay)
 
     def _start_next(self) -> None:
@@ -58,5 +58,5 @@ class Checker(QObject):
         if self._due and not self._timer.isActive():
             self._timer.start(0)
         if buffer in self._buffers and buffer.text == text:
-            buffer.analysis = future.result()
+            buffer.analysis, buffer.checked = future.result(), buffer not in self._due
             buffer.analysed.emit()

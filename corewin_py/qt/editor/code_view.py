@@ -26,7 +26,7 @@ from corewin_py.qt.editor.gutter import Gutter
 from corewin_py.qt.editor.highlighter import Highlighter
 from corewin_py.qt.editor.hover import hover_text
 from corewin_py.qt.editor.spans import LONGEST_LINE, Span, span_at
-from corewin_py.qt.theme import Theme
+from corewin_py.qt.theme import Theme, faint
 from corewin_py.redcode import Diagnostic, Symbol
 
 _MOST_UNDERLINES = 300  # Qt goes through them all on each paint
@@ -207,9 +207,8 @@ class CodeView(QPlainTextEdit):
             self.pointed.emit()
 
     def _shade_caret_line(self) -> None:
-        cursor, shade = self.textCursor(), self._theme.colour("text")
+        cursor, shade = self.textCursor(), faint(self._theme.colour("text"), 0.05)
         cursor.clearSelection()
-        shade.setAlphaF(0.05)
         self.set_layer("caret", [selection(cursor, shade, whole_line=True)])
 
     def _underline(self) -> None:
@@ -222,7 +221,7 @@ class CodeView(QPlainTextEdit):
         if not cursor.hasSelection() and not cursor.atBlockStart():
             cursor.movePosition(QTextCursor.MoveOperation.PreviousCharacter, QTextCursor.MoveMode.KeepAnchor)
         colour = self._theme.colour(diagnostic.severity)
-        extra = selection(cursor, QColor(colour.red(), colour.green(), colour.blue(), 36))
+        extra = selection(cursor, faint(colour, 0.14))
         style = extra.format
         style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
         style.setUnderlineColor(colour)

@@ -11,6 +11,7 @@ from corewin_py.qt.editor.spans import LONGEST_LINE, spans
 from corewin_py.redcode import Rules, words
 
 _WORD_END = re.compile(r"(?<![A-Za-z0-9_])(?:[A-Za-z_][A-Za-z0-9_]*)?$")
+_AFTER_DOT = re.compile(r"^[^;]*[A-Za-z]\.$")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _UNASKED_LETTERS = 2  # typed before the list opens by itself
 
@@ -65,7 +66,8 @@ class Completion(QCompleter):
         self._typed, choices = self._find(before)
         # At the margin a word is most often a new label.
         wanted = self._list.isVisible() or (len(self._typed) >= _UNASKED_LETTERS and before != self._typed)
-        if not choices or not (asked or (wanted and self._typed and self._typed not in choices)):
+        unfinished = wanted and self._typed and self._typed not in choices
+        if not choices or not (asked or unfinished or _AFTER_DOT.search(before)):
             self._list.hide()
             return
         self._words.setStringList(choices)
@@ -91,9 +93,8 @@ class Completion(QCompleter):
 
     def follow(self, event: QKeyEvent) -> None:
         """After a key has reached the text."""
-        if event.text().replace("_", "a").isalnum() or (
-            event.key() == Qt.Key.Key_Backspace and self._list.isVisible()
-        ):
+        rubbed_out = event.key() == Qt.Key.Key_Backspace and self._list.isVisible()
+        if rubbed_out or re.fullmatch(r"[\w.]+", event.text()):
             self.offer(asked=False)
         elif event.key() not in (Qt.Key.Key_Shift, Qt.Key.Key_Control):
             self._list.hide()

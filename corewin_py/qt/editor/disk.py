@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 
-from PySide6.QtCore import QIODevice, QSaveFile
-
 from corewin_py.redcode import SourceFile, bundled_paths
-from corewin_py.redcode.files import LINE_END, read_stream
+from corewin_py.redcode.files import LINE_END, read_stream, replace_file
 from corewin_py.redcode.limits import MAX_TEXT
 from corewin_py.redcode.lines import follow_lines
 
@@ -67,10 +65,7 @@ def write_file(path: Path, data: bytes) -> None:
     # Replacing a file takes only the right to its folder, so an administrator would never be stopped.
     if path.exists() and not path.stat().st_mode & 0o222:
         raise OSError(errno.EACCES, "the file is read-only", str(path))
-    file = QSaveFile(str(path))
-    written = file.open(QIODevice.OpenModeFlag.WriteOnly) and file.write(data) == len(data) and file.flush()
-    if not (written and file.commit()):
-        raise OSError(errno.EIO, file.errorString(), str(path))
+    replace_file(path, data)
 
 
 def is_bundled(path: Path) -> bool:

@@ -23,7 +23,7 @@ def install(session: Session) -> None:
     roster = Roster(dock, buffers, files, session.battle, session.notices)
     commands = Commands(session, dock, buffers, files)
     checker, watcher = Checker(buffers, session.battle), Watcher(buffers)
-    recovery = Recovery(buffers, state_folder() / "recovery", session.notices.warn)
+    recovery = Recovery(buffers, state_folder() / "recovery", session.notices)
     watcher.reloaded.connect(lambda buffer: roster.take_outside_edit(buffer))
     problems.chosen.connect(commands.show)
     session.docks.add(dock, "editor")

@@ -1,5 +1,6 @@
 """Opening, saving and closing, with the questions that keep text from being lost."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
@@ -11,14 +12,14 @@ from corewin_py.qt.editor.buffers import Buffers
 from corewin_py.qt.editor.disk import Stored, is_bundled, write_file
 from corewin_py.qt.editor.load_view import exported
 from corewin_py.qt.notices import Notices
+from corewin_py.qt.opening import FILTER
 from corewin_py.qt.plain import PRODUCT, Button, choose, tell
 from corewin_py.qt.settings import Settings
-from corewin_py.redcode import AssemblyError, assemble
 
-_FILTER = "Redcode (*.red *.rc);;All files (*)"
 PLACEHOLDER = "jmp     start"
 _TEMPLATE = ";redcode\n;name New Warrior\n;author Anonymous\n;assert CORESIZE == {}\n\nstart   {}\n"
 _FOLDER = "editor/folder"
+_LONGEST_NAME = 40
 
 
 class Files:
@@ -52,13 +53,13 @@ class Files:
         return buffer
 
     def choose_to_open(self) -> list[Buffer]:
-        names, _ = QFileDialog.getOpenFileNames(self._window, "Open in Editor", str(self._folder()), _FILTER)
+        names, _ = QFileDialog.getOpenFileNames(self._window, "Open in Editor", str(self._folder()), FILTER)
         if names:
             self._settings.set(_FOLDER, str(Path(names[0]).parent))
         return [buffer for name in names if (buffer := self.open(Path(name)))]
 
     def save(self, buffer: Buffer) -> bool:
-        if buffer.untitled or is_bundled(buffer.path):
+        if not _is_own(buffer):
             return self.save_as(buffer)
         buffer.look_at_file()
         if buffer.disk is Disk.CHANGED:
@@ -73,7 +74,7 @@ class Files:
 
     def save_as(self, buffer: Buffer) -> bool:
         title = "Save Your Own Copy" if is_bundled(buffer.path) else "Save As"
-        path = self._choose_target(title, buffer, buffer.path.name + ".red" * buffer.untitled)
+        path = self._choose_target(title, buffer, _file_name(buffer))
         if path is None:
             return False
         other = self._buffers.find(path)
@@ -83,20 +84,18 @@ class Files:
         return self._write(buffer, path)
 
     def export_load_file(self, buffer: Buffer) -> None:
-        match = self._battle.match
-        try:
-            warrior = assemble(buffer.text, match.rules, max(2, len(match.warriors)), match.rounds)
-        except AssemblyError as error:
-            self._notices.warn(
-                f"{buffer.path.name} has no load file until it assembles: {error.diagnostics[0]}"
-            )
+        warrior = buffer.analysis.warrior if buffer.analysis and buffer.checked else None
+        if warrior is None:
+            why = "has no load file until it assembles" if buffer.checked else "is still being assembled"
+            self._notices.warn(f"{buffer.path.name} {why}.")
             return
+        text = exported(warrior, self._battle.rules)
         path = self._choose_target("Export Load File", buffer, f"{buffer.path.stem}-load.red")
         if path == buffer.path:
             tell(self._window, "The load file would replace its own source. Choose another name.")
         elif path:
             try:
-                write_file(path, exported(warrior, match.rules).encode())
+                write_file(path, text.encode())
                 self._notices.say(f"Exported {path}")
             except OSError as error:
                 tell(self._window, f"Cannot write {path}: {error.strerror}.")
@@ -140,14 +139,16 @@ class Files:
         return buffer.stored.as_utf8().with_text(buffer.text) if self._offer(text, "Save as UTF-8") else None
 
     def _folder(self) -> Path:
+        """Where the user's open files are, or else where the last one was."""
+        own = [str(buffer.path.parent) for buffer in self._buffers if _is_own(buffer)]
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        folders = (Path(name) for name in (self._settings.get(_FOLDER, ""), documents) if name)
+        folders = (Path(name) for name in (*own[::-1], self._settings.get(_FOLDER, ""), documents) if name)
         return next((folder for folder in folders if folder.is_dir()), Path.home())
 
     def _choose_target(self, title: str, buffer: Buffer, name: str) -> Path | None:
-        at_home = not buffer.untitled and not is_bundled(buffer.path) and buffer.path.parent.is_dir()
+        at_home = _is_own(buffer) and buffer.path.parent.is_dir()
         dialog = QFileDialog(
-            self._window, title, str(buffer.path.parent if at_home else self._folder()), _FILTER
+            self._window, title, str(buffer.path.parent if at_home else self._folder()), FILTER
         )
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix("red")
@@ -171,3 +172,16 @@ class Files:
         box.exec()
         box.deleteLater()
         return next((label for label, button in buttons.items() if button is box.clickedButton()), None)
+
+
+def _is_own(buffer: Buffer) -> bool:
+    return not (buffer.untitled or is_bundled(buffer.path))
+
+
+def _file_name(buffer: Buffer) -> str:
+    """A new file is called after its warrior."""
+    if not buffer.untitled:
+        return buffer.path.name
+    warrior = buffer.analysis.warrior if buffer.analysis else None
+    words = re.findall(r"\w+", warrior.name[:_LONGEST_NAME].lower()) if warrior else []
+    return f"{'-'.join(words) or buffer.path.name}.red"

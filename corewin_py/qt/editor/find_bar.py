@@ -11,7 +11,7 @@ from corewin_py.qt.editor.buffer import qt_length
 from corewin_py.qt.editor.code_view import CodeView, selection
 from corewin_py.qt.editor.controls import button, field
 from corewin_py.qt.plain import plain_label
-from corewin_py.qt.theme import Theme
+from corewin_py.qt.theme import Theme, faint
 
 _MOST_SHADED = 300
 
@@ -131,8 +131,7 @@ class FindBar(QWidget):
         if not (code := self._code):
             return
         matches = [] if self.isHidden() else list(self._matches())
-        shade = self._theme.colour("warning")
-        shade.setAlphaF(0.3)
+        shade = faint(self._theme.colour("warning"), 0.3)
         code.set_layer(
             "found", [selection(self._cursor(code, each), shade) for each in matches[:_MOST_SHADED]]
         )

@@ -3,18 +3,17 @@
 from collections.abc import Container
 from functools import lru_cache
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from corewin_py.qt.battle import Battle
-from corewin_py.qt.editor.buffer import Buffer, Disk
+from corewin_py.qt.editor.buffer import Buffer
 from corewin_py.qt.editor.code_view import CodeView, selection
-from corewin_py.qt.editor.controls import button
+from corewin_py.qt.editor.disk_bar import DiskBar
 from corewin_py.qt.editor.load_view import LoadView
 from corewin_py.qt.editor.marks import Marks
-from corewin_py.qt.plain import plain_label
-from corewin_py.qt.theme import Theme
+from corewin_py.qt.theme import Theme, faint
 from corewin_py.redcode.lines import follow_lines
 
 _SIDE_BY_SIDE = 560  # pixels; in less, the load file goes below the source
@@ -25,54 +24,6 @@ def _moves(loaded: str, text: str) -> tuple[dict[int, int], frozenset[int]]:
     """Where each loaded line now is, and the present lines that are unchanged."""
     lines, old, new = follow_lines(loaded, text), loaded.split("\n"), text.split("\n")
     return lines, frozenset(now for then, now in lines.items() if old[then - 1] == new[now - 1])
-
-
-class DiskBar(QFrame):
-    """Asks what to do about a file that has changed under unsaved edits, or tells that it has gone."""
-
-    save_asked = Signal()
-
-    def __init__(self, buffer: Buffer, theme: Theme) -> None:
-        super().__init__()
-        self._buffer, self._theme = buffer, theme
-        self.setObjectName("disk-bar")
-        self.label = plain_label()
-        self.label.setWordWrap(True)
-        self.take = button(
-            QPushButton(),
-            "Load the File",
-            lambda: buffer.settle_conflict(keep_mine=False),
-            "Undo brings your edits back",
-        )
-        self.keep = button(
-            QPushButton(),
-            "Keep My Text",
-            lambda: buffer.settle_conflict(keep_mine=True),
-            "Saving will replace the file",
-        )
-        self.save = button(QPushButton(), "Save Again", self.save_asked.emit)
-        column, row = QVBoxLayout(self), QHBoxLayout()
-        column.setContentsMargins(8, 6, 8, 6)
-        column.addWidget(self.label)
-        column.addLayout(row)
-        row.addStretch()
-        for each in (self.take, self.keep, self.save):
-            row.addWidget(each)
-        buffer.state_changed.connect(self.follow)
-        theme.changed.connect(self.follow)
-
-    def follow(self) -> None:
-        gone = self._buffer.disk is Disk.GONE
-        self.label.setText(
-            "This file has been deleted, or can no longer be read. Its text is kept here."
-            if gone
-            else "Another program has changed this file, and you have unsaved edits."
-        )
-        self.take.setVisible(not gone)
-        self.keep.setVisible(not gone)
-        self.save.setVisible(gone)
-        self.setStyleSheet(f"#disk-bar {{ background: {self._theme.colour('banner').name()} }}")
-        self.setVisible(self._buffer.disk is not Disk.SAME)
 
 
 class Page(QWidget):
@@ -154,8 +105,7 @@ class Page(QWidget):
         self.code.fit_gutter()
         shaded = []
         for line, warrior in marks.next_lines.items():
-            shade = self._theme.colour("next")
-            shade.setAlphaF(0.2 if warrior == self._turn else 0.09)
+            shade = faint(self._theme.colour("next"), 0.2 if warrior == self._turn else 0.09)
             shaded.append(selection(self.code.cursor_at(line), shade, whole_line=True))
         self.code.set_layer("next", shaded)
 

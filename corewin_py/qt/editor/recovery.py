@@ -5,7 +5,6 @@ lock can be taken was therefore left behind, and only one window can take it.
 """
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,9 +15,11 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from corewin_py.qt.editor.buffer import Buffer, Disk
 from corewin_py.qt.editor.buffers import Buffers
 from corewin_py.qt.editor.disk import NOTHING, write_file
+from corewin_py.qt.notices import Notices
 
 VERSION = 1
 _DELAY_MS = 500  # the most typing that a crash can cost
+_TOPIC = "recovery"
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,9 @@ class _Copy:
 
 
 class Recovery(QObject):
-    def __init__(self, buffers: Buffers, folder: Path, warn: Callable[[str], None]) -> None:
+    def __init__(self, buffers: Buffers, folder: Path, notices: Notices) -> None:
         super().__init__(buffers)
-        self._buffers, self._folder, self._warn = buffers, folder, warn
+        self._buffers, self._folder, self._notices = buffers, folder, notices
         self._copies: dict[Buffer, _Copy] = {}
         self._due: set[Buffer] = set()
         self._failing = False
@@ -66,7 +67,7 @@ class Recovery(QObject):
         if restored:
             messages.insert(0, f"Recovered unsaved text: {', '.join(each.path.name for each in restored)}.")
         if messages:
-            self._warn(" ".join(messages))
+            self._notices.warn(" ".join(messages))
         return restored
 
     def stop(self) -> None:
@@ -127,7 +128,10 @@ class Recovery(QObject):
                 self._due.remove(buffer)
         except OSError as error:
             if not self._failing:
-                self._warn(f"Unsaved text would not survive a crash: {self._folder}: {error.strerror}.")
+                text = f"Unsaved text would not survive a crash. Cannot write in {self._folder}"
+                self._notices.warn(f"{text}: {error.strerror}.", topic=_TOPIC)
+        if self._failing and not self._due:
+            self._notices.withdraw(_TOPIC)
         self._failing = bool(self._due)
 
     def _write(self, buffer: Buffer) -> None:

@@ -21,6 +21,7 @@ class Roster:
         self._dock, self._buffers, self._files = dock, buffers, files
         self._battle, self._notices = battle, notices
         self._paths: tuple[Path, ...] = ()
+        self._seed = battle.match.seed
         self._unasked: set[Buffer] = set()
         battle.text_of = self._text_of
         battle.changed.connect(self.follow)
@@ -29,7 +30,8 @@ class Roster:
 
     def follow(self) -> None:
         paths, before = self._battle.paths, self._paths
-        self._paths = paths
+        added_to = paths[: len(before)] == before and self._battle.match.seed == self._seed
+        self._paths, self._seed = paths, self._battle.match.seed
         for left in [each for each in self._unasked if each.path not in paths and not each.unsaved]:
             self._buffers.remove(left)
         joined = [path for path in paths[:_MOST_TABS] if path not in before and not self._buffers.find(path)]
@@ -37,7 +39,7 @@ class Roster:
         self._unasked.update(opened)
         shown = self._dock.page.buffer if self._dock.page else None
         # Given another opponent, as by a tournament's round, the user is still working on the same warrior.
-        new_opponent = shown and shown.path in paths and not set(before) <= set(paths)
+        new_opponent = shown and shown.path in before and shown.path in paths and not added_to
         if opened and not (new_opponent or (shown and shown.unsaved)):
             self._dock.turn_to(opened[0])
 

@@ -7,7 +7,7 @@ from support.window import SITTER
 def make_desk(qtbot, make_session, settle):
     def make(*warriors, **setup):
         desk = Desk(qtbot, make_session(*warriors, **setup))
-        desk.wait(lambda: all(page.buffer.analysis for page in desk.dock.pages))
+        desk.wait(lambda: all(page.buffer.checked for page in desk.dock.pages))
         settle(desk.session)
         return desk
 

@@ -200,3 +200,24 @@ def test_the_dock_fits_in_360_pixels_with_everything_open(desk, bomber):
     desk.session.actions["show_run_counts"].trigger()
     QApplication.processEvents()
     assert desk.dock.minimumSizeHint().width() <= 360
+
+
+def test_a_load_file_is_never_exported_from_an_older_text(desk):
+    desk.buffer.set_text("mvo 1, 2")
+    desk.session.actions["export_load_file"].trigger()
+    desk.wait(lambda: desk.buffer.checked)
+    desk.session.actions["export_load_file"].trigger()
+    assert desk.warned == [
+        "bomber.red is still being assembled.",
+        "bomber.red has no load file until it assembles.",
+    ]
+
+
+def test_a_dot_after_an_opcode_lists_the_modifiers(desk):
+    desk.press("Ctrl+End")
+    desk.type(" mov.")
+    assert desk.code.completion.model().stringList() == ["a", "ab", "b", "ba", "f", "i", "x"]
+    assert desk.code.completion.popup().isVisible()
+    desk.type("i 0, 1 ; an imp.")
+    assert not desk.code.completion.popup().isVisible()
+    assert desk.buffer.text.endswith(" mov.i 0, 1 ; an imp.")

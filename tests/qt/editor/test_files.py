@@ -1,11 +1,16 @@
+import errno
+import os
 import shutil
 from contextlib import contextmanager
 
 import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
 from support.editor import BOMBER
 
+from corewin_py.mars.match import Match
 from corewin_py.qt.editor.buffer import Disk
-from corewin_py.redcode import bundled_paths
+from corewin_py.redcode import Rules, assemble_file, bundled_paths
 
 CODE = ";name Café\n;author Zoë\nmov 0, 1\n"
 AS_SAVED = {
@@ -120,7 +125,7 @@ def test_a_full_disk_keeps_the_file_and_the_text(desk, bomber):
     desk.type(";")
     with desk.answering("Save", "Cancel") as asked, full_disk():
         desk.press("Ctrl+W")
-    assert "Cannot save" in asked[1]
+    assert "Cannot save" in asked[1] and os.strerror(errno.EFBIG) in asked[1]
     assert (bomber.read_text(), desk.buffer.text) == (BOMBER, ";" + BOMBER)
     assert list(bomber.parent.glob("bomber*")) == [bomber]
 
@@ -189,11 +194,14 @@ def test_an_outside_edit_asks_before_it_replaces_unsaved_text(desk, bomber):
     desk.type(";")
     save_by_renaming(bomber, "jmp 1\n")
     desk.wait(desk.page.disk_bar.isVisible)
-    desk.push(desk.page.disk_bar.keep)
+    desk.press("Alt+K")
+    desk.wait(desk.page.disk_bar.isHidden)
     assert (desk.buffer.text, desk.buffer.disk) == (";" + BOMBER, Disk.SAME)
     save_by_renaming(bomber, "jmp 2\n")
     desk.wait(desk.page.disk_bar.isVisible)
-    desk.push(desk.page.disk_bar.take)
+    desk.press("Alt+L")
+    desk.wait(desk.page.disk_bar.isHidden)
+    assert desk.code.hasFocus()
     assert desk.buffer.text == "jmp 2\n" and not desk.buffer.unsaved
     desk.code.undo()
     assert desk.buffer.text == ";" + BOMBER and desk.buffer.unsaved
@@ -222,3 +230,29 @@ def test_typing_in_a_new_warrior_replaces_its_one_instruction(desk):
     desk.press("Ctrl+N")
     desk.type("mov 0, 1")
     assert desk.buffer.text.startswith(";redcode\n") and desk.buffer.text.endswith("start   mov 0, 1\n")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_opening_a_match_keeps_the_tab_of_a_warrior_that_fights_in_it(make_desk, bomber, order):
+    desk = make_desk(bomber)
+    warriors = [assemble_file(path, Rules()) for path in (bomber, bundled_paths()["imp"])]
+    desk.session.battle.open_match(Match(warriors[::order], Rules(), 200, seed=77))
+    assert (desk.buffer.path, desk.tabs) == (bomber, ["bomber.red", "imp.red"])
+
+
+def test_a_new_warrior_is_offered_its_own_name_beside_the_open_files(desk, bomber):
+    desk.press("Ctrl+N")
+    desk.buffer.set_text(";name ../Big <Rock>\njmp 0\n")
+    desk.wait(lambda: desk.buffer.checked)
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().accept())
+    desk.press("Ctrl+S")
+    assert desk.buffer.path == bomber.with_name("big-rock.red")
+
+
+def test_the_warning_that_no_copy_can_be_kept_goes_once_one_is(desk, qtbot):
+    with full_disk():
+        desk.type(";")
+        desk.wait(lambda: desk.warned)
+    assert "would not survive a crash" in desk.warned[0]
+    with qtbot.waitSignal(desk.session.notices.withdrawn):
+        desk.type(";")

@@ -16,10 +16,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from corewin_py.qt.editor.buffers import Buffers
 from corewin_py.qt.editor.recovery import Recovery
+from corewin_py.qt.notices import Notices
 from corewin_py.qt.settings import state_folder
 application = QApplication([])
 buffers = Buffers(application)
-Recovery(buffers, state_folder() / "recovery", print)
+Recovery(buffers, state_folder() / "recovery", Notices())
 buffers.open(Path(sys.argv[1])).set_text("half a thought\\xa0")
 buffers.untitled().set_text("an idea")
 application.exec()
