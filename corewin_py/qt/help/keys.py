@@ -1,6 +1,6 @@
 """Every key of the window, read from the action table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence
@@ -18,15 +18,41 @@ from corewin_py.qt.actions import Actions
 from corewin_py.qt.banner import OFFER_KEY
 from corewin_py.qt.editor.controls import field
 
-# These belong to the text area, and so are not actions.
-_EDITOR_KEYS = (
-    ("Next or Previous File", "Ctrl+Tab, Ctrl+Shift+Tab"),
-    ("Indent or Unindent", "Tab, Shift+Tab"),
-    ("Take the Completion", "Tab"),
-    ("Go to Definition", "Ctrl+click"),
-    ("Toggle Breakpoint", "Click in the gutter"),
-    ("Track This Instruction", "Shift+click in the gutter"),
-)
+# These belong to one panel, and so are not in the action table.
+_PANEL_KEYS = {
+    "On a warning": (("Press Its Button", OFFER_KEY), ("Dismiss", "Esc")),
+    "In the editor": (
+        ("Next or Previous File", "Ctrl+Tab, Ctrl+Shift+Tab"),
+        ("Indent or Unindent", "Tab, Shift+Tab"),
+        ("Take the Completion", "Tab"),
+        ("Go to Definition", "Ctrl+click"),
+        ("Toggle Breakpoint", "Click in the gutter"),
+        ("Track This Instruction", "Shift+click in the gutter"),
+    ),
+    "In a core view": (
+        ("Edit the Cell", "Enter"),
+        ("Fixed, Movable or No Breakpoint", "Space"),
+        ("Select a Range", "Shift+Up, Shift+Down"),
+        ("First or Last Cell", "Home, End"),
+    ),
+    "On the map": (
+        ("Move the Selection", "Arrows"),
+        ("Move It by Ten", "Shift+arrows"),
+        ("Zoom In, Out, to the Whole Core", "+, -, 0"),
+    ),
+    "On the timeline": (("Earlier or Later", "Left, Right"), ("Start or End of the Round", "Home, End")),
+    "In Warriors": (("Show Its Source", "Enter"), ("Remove from the Battle", "Del")),
+    "In Breakpoints": (
+        ("Go to Address", "Enter"),
+        ("Edit", "F2"),
+        ("Disable or Enable", "Space"),
+        ("Delete", "Del"),
+        ("Delete with All Its Copies", "Shift+Del"),
+        ("Hide or List Its Copies", "Left, Right"),
+    ),
+    "In Processes": (("Add", "Ins"), ("Move", "Enter"), ("Kill", "Del")),
+    "In the console": (("Complete", "Tab"), ("Earlier or Later Command", "Up, Down")),
+}
 
 
 def _rows(menu: Menu) -> Iterator[Row]:
@@ -52,7 +78,7 @@ class Keys(QDialog):
         column = QVBoxLayout(self)
         column.addWidget(self.query)
         column.addWidget(self.tree)
-        self._groups: dict[str, list[tuple[str, str]]] = {}
+        self._groups: dict[str, Sequence[tuple[str, str]]] = {}
         for menu in MENUS:
             self._groups[menu.text.replace("&", "")] = [
                 (row.text.replace("&", "").removesuffix("…"), key)
@@ -60,8 +86,7 @@ class Keys(QDialog):
                 if actions[row.name].isVisible()
                 and (key := actions[row.name].shortcut().toString(QKeySequence.SequenceFormat.NativeText))
             ]
-        self._groups["On a warning"] = [("Press Its Button", OFFER_KEY), ("Dismiss", "Esc")]
-        self._groups["In the editor"] = list(_EDITOR_KEYS)
+        self._groups.update(_PANEL_KEYS)
         self.query.textChanged.connect(self._fill)
         self._fill()
 
