@@ -17,9 +17,7 @@ from corewin_py.redcode.lines import follow_lines
 
 def anchor(settings: Settings, addresses: Array, sources: Sources) -> SavedBreakpoint:
     """A breakpoint on these addresses, each of which follows its line if a warrior was loaded there."""
-    on_code = np.isin(
-        addresses, [at for at, origin in sources.loaded.items() if sources.warriors[origin.warrior].lines]
-    )
+    on_code = np.isin(addresses, sources.on_lines)
     lines = tuple(_line_of(sources.loaded[address], sources) for address in addresses[on_code].tolist())
     rest = addresses[~on_code]
     runs = np.split(rest, np.flatnonzero(np.diff(rest) != 1) + 1)
@@ -30,7 +28,7 @@ def origins(saved: SavedBreakpoint, sources: Sources) -> list[Origin]:
     """The loaded instructions that a breakpoint stands on."""
     found = []
     for warrior, line, nth in saved.lines:
-        made = sources.indexes(warrior, line) if 0 <= warrior < len(sources.warriors) else []
+        made = sources.indexes(warrior, line)
         found += [Origin(warrior, index) for index in (made if saved.gutter else made[nth : nth + 1])]
     return found
 
@@ -53,10 +51,9 @@ def directives(sources: Sources) -> Iterator[SavedBreakpoint]:
             yield SavedBreakpoint(Settings(movable=movable), lines=lines)
 
 
-def follower(
-    old: Sequence[Warrior], new: Sequence[Warrior]
-) -> Callable[[SavedBreakpoint], SavedBreakpoint | None]:
+def follower(old: Sequence[Warrior], sources: Sources) -> Callable[[SavedBreakpoint], SavedBreakpoint | None]:
     """Moves a breakpoint to where its lines are after a reload, or to None if its warrior has gone."""
+    new = sources.warriors
     successors = _successors(old, new)
     moves = {before: _line_moves(old[before], new[after]) for before, after in successors.items()}
 
@@ -65,7 +62,7 @@ def follower(
         for warrior, line, nth in saved.lines:
             if line in moves.get(warrior, {}):
                 moved, successor = moves[warrior][line], successors[warrior]
-                lines.append((successor, moved, min(nth, new[successor].lines.count(moved) - 1)))
+                lines.append((successor, moved, min(nth, len(sources.indexes(successor, moved)) - 1)))
         actor = saved.settings.warrior
         if not (lines or saved.addresses) or (actor is not None and actor not in successors):
             return None
@@ -76,8 +73,8 @@ def follower(
 
 
 def _line_of(origin: Origin, sources: Sources) -> tuple[int, int, int]:
-    lines = sources.warriors[origin.warrior].lines
-    return origin.warrior, lines[origin.index], lines[: origin.index].count(lines[origin.index])
+    line = sources.warriors[origin.warrior].lines[origin.index]
+    return origin.warrior, line, bisect_left(sources.indexes(origin.warrior, line), origin.index)
 
 
 def _successors(old: Sequence[Warrior], new: Sequence[Warrior]) -> dict[int, int]:

@@ -13,12 +13,12 @@ _MOST = 512
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """`standing` names the rows of the breakpoints that it holds, and `sample` is the sampler's state."""
+    """`standing` names the breakpoints' rows that it holds, and `sample` is the sampler's state."""
 
     steps: int
     cycle: int
     saved: SavedRound
-    standing: frozenset[int]
+    standing: frozenset[tuple[int, int]]
     sample: tuple[int, object]
 
 

@@ -1,7 +1,7 @@
 """The debugger as scripts, the console and the window use it."""
 
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -25,8 +25,8 @@ _COUNTED_BY = ("events", "movable", "test", "condition", "warrior")
 class Debugger(Inspector):
     """A match, one round at a time, with breakpoints and editable state.
 
-    `Navigator` moves through the rounds and `Inspector` looks at them. Warriors are numbered from 0, and
-    addresses wrap round the core. A call that raises ValueError has changed nothing.
+    `CurrentRound` enters a round, `Navigator` moves through it and `Inspector` looks at it. Warriors are
+    numbered from 0, and addresses wrap round the core. A call that raises ValueError has changed nothing.
     """
 
     def __init__(
@@ -113,7 +113,7 @@ class Debugger(Inspector):
         )
 
         def take_off(played: ProbedRound) -> None:
-            if breakpoint in table:
+            if played is table.played and breakpoint in table:
                 played.stand(table.row(breakpoint).number, doomed, False)
 
         if not np.isin(doomed, standing).all():
@@ -247,6 +247,6 @@ class Debugger(Inspector):
             raise ValueError(f"there is no such process: the warrior has {len(queue):,}")
         return queue
 
-    def _edit(self, apply: Callable[[ProbedRound], None]) -> None:
+    def _edit(self, apply: edits.Apply) -> None:
         self._timeline.edit(apply)
         self._drawn_at = None

@@ -9,7 +9,7 @@ from corewin_py.debug.provenance import HistoryEntry, PostMortem
 from corewin_py.debug.timeline import Timeline
 from corewin_py.debug.wording import Wording
 from corewin_py.mars.cells import decode
-from corewin_py.mars.kernel.layout import CHANGE, Cause
+from corewin_py.mars.kernel.layout import CHANGE, Array, Cause
 from corewin_py.mars.kernel.words import TOUCH_MASK, step_of, warrior_of
 from corewin_py.mars.probe import in_order
 from corewin_py.mars.results import Rows
@@ -27,24 +27,9 @@ _CAUSES = {
 
 def cell_history(timeline: Timeline, address: int) -> Sequence[HistoryEntry]:
     """Oldest first, up to the present step."""
-    played, sources, steps = timeline.played, timeline.table.sources, timeline.played.steps
-    ring = np.zeros(min(MAX_HISTORY, steps + len(timeline.edits) + 1), CHANGE)
-    played.probe = played.probe._replace(history=ring)
-    played.control["spy"], played.control["history"] = address, 0
-    timeline.table.install()
-    try:
-        timeline.replay()
-    finally:
-        played.probe = played.probe._replace(history=np.zeros(0, CHANGE))
-        played.control["spy"] = -1
-        timeline.table.install()
-    changes = in_order(ring, int(played.control["history"]))
-    loads = []
+    sources, changes, loads = timeline.table.sources, _changes(timeline, address), []
     if origin := sources.loaded.get(address):
-        cell, empty = (
-            sources.instructions[sources.numbers(origin.warrior).start - 1 + origin.index],
-            played.rules.empty_cell,
-        )
+        cell, empty = sources.instruction(origin), timeline.played.rules.empty_cell
         loads.append(HistoryEntry(0, 0, origin.warrior, "loaded", None, sources.line(origin), empty, cell))
 
     def entry(index: int) -> HistoryEntry:
@@ -78,6 +63,15 @@ def post_mortem(timeline: Timeline, words: Wording, warrior: int) -> PostMortem 
         warrior, step, cycle, address, instruction, _CAUSES[cause], fatal, contact, deaths, ()
     )
     return words.with_sentences(report)
+
+
+def _changes(timeline: Timeline, address: int) -> Array:
+    """Found on a second machine, so that the round stays as it is even if the replay is cancelled."""
+    spy = timeline.played.twin()
+    ring = np.zeros(min(MAX_HISTORY, timeline.played.steps + len(timeline.edits) + 1), CHANGE)
+    spy.probe, spy.control["spy"] = spy.probe._replace(history=ring), address
+    timeline.replay_on(spy)
+    return in_order(ring, int(spy.control["history"]))
 
 
 def _fatal_write(history: Sequence[HistoryEntry], last: int, by_numbers: bool) -> HistoryEntry | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from corewin_py.debug import history, looks, preview, search, survey
 from corewin_py.debug.navigator import Navigator
-from corewin_py.debug.provenance import HistoryEntry, PostMortem, SourceLine, Write
+from corewin_py.debug.provenance import HistoryEntry, Origin, PostMortem, SourceLine, Write
 from corewin_py.debug.stop import Stop
 from corewin_py.debug.views import (
     BodyCell,
@@ -71,12 +71,12 @@ class Inspector(Navigator):
 
     def labels(self, near: int | None = None) -> dict[str, int]:
         """Where each label was loaded. The warrior whose code is at `near` has the first say."""
-        origin = None if near is None else self._sources.origin_at(near % self.core_size)
+        origin = None if near is None else self._origin(near)
         return self._sources.label_addresses(origin.warrior if origin else None)
 
     def evaluate(self, text: str, cursor: int = 0) -> int:
         """A Redcode expression, which may use labels, `pc`, `$hex`, and `.` for the cursor."""
-        names = self.rules.constants(len(self.warriors), self.match.rounds) | {"CORESIZE": self.core_size}
+        names = self._played.constants()
         if self.turn is not None:
             names["pc"] = names["PC"] = looks.next_address(self._played, self.turn) or 0
         elif "pc" not in self.labels() and re.search(r"\bpc\b", text, re.IGNORECASE):
@@ -94,7 +94,7 @@ class Inspector(Navigator):
 
     def source_line(self, address: int) -> SourceLine | None:
         """The line from which the cell's instruction descends, through any number of copies."""
-        return self._sources.line(self._sources.origin_at(address % self.core_size))
+        return self._sources.line(self._origin(address))
 
     def line_activity(self, warrior: int) -> LineActivity:
         return looks.line_activity(self._played, self._sources, self._warrior(warrior))
@@ -115,6 +115,9 @@ class Inspector(Navigator):
     def post_mortem(self, warrior: int) -> PostMortem | None:
         """How a dead warrior died. This replays the round."""
         return history.post_mortem(self._timeline, Wording(self._played), self._warrior(warrior))
+
+    def _origin(self, address: int) -> Origin | None:
+        return self._sources.origin(self._played.origin(address % self.core_size))
 
     # For pictures
 

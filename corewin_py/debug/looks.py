@@ -5,9 +5,9 @@ from itertools import compress
 
 import numpy as np
 
-from corewin_py.debug.breakpoints import BreakpointTable
 from corewin_py.debug.provenance import Write
 from corewin_py.debug.sources import Sources
+from corewin_py.debug.table import BreakpointTable
 from corewin_py.debug.views import (
     BodyCell,
     CellView,
@@ -152,11 +152,8 @@ def last_write(played: ProbedRound, sources: Sources, address: int) -> Write | N
 
 
 def line_activity(played: ProbedRound, sources: Sources, warrior: int) -> LineActivity:
-    numbers, lines, origins = (
-        sources.numbers(warrior),
-        played.warriors[warrior].lines,
-        played.probe.provenance["origin"],
-    )
+    numbers, lines = sources.numbers(warrior), played.warriors[warrior].lines
+    origins = played.probe.provenance["origin"]
 
     def by_line(counts: Array) -> dict[int, int]:
         totals = Counter[int]()
@@ -168,26 +165,26 @@ def line_activity(played: ProbedRound, sources: Sources, warrior: int) -> LineAc
     for each in range(len(played.warriors)):
         standing += np.bincount(origins[processes(played, each)], minlength=len(standing))
     address = next_address(played, warrior)
-    origin = None if address is None else sources.origin_at(address)
+    origin = None if address is None else sources.origin(played.origin(address))
     next_line = lines[origin.index] if lines and origin and origin.warrior == warrior else None
     return LineActivity(next_line, by_line(standing), by_line(played.probe.runs))
 
 
 def body(played: ProbedRound, sources: Sources, warrior: int) -> tuple[BodyCell, ...]:
-    numbers = sources.numbers(warrior)
-    last_runs = played.probe.last_runs[numbers].tolist() or [0] * (numbers.stop - numbers.start)
-    addresses = sources.addresses[numbers.start - 1 : numbers.stop - 1]
+    origins = sources.origins(warrior)
+    last_runs = played.probe.last_runs[sources.numbers(warrior)].tolist() or [0] * len(origins)
+    addresses = [sources.address(origin) for origin in origins]
     records = played.probe.provenance[addresses]
     columns = (played.machine.core[addresses], records["write"], records["origin"])
     return tuple(
         BodyCell(
             address=addresses[index],
-            loaded=sources.instructions[numbers.start - 1 + index],
+            loaded=sources.instruction(origins[index]),
             now=decode(*cell),
             writer=warrior_of(write) if step_of(write) else None,
             step=step_of(write),
             origin=sources.origin(number),
-            replaced=number != numbers.start + index,
+            replaced=sources.origin(number) is not origins[index],
             last_run=last_runs[index] or None,
         )
         for index, (cell, write, number) in enumerate(zip(*(c.tolist() for c in columns), strict=True))

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from corewin_py.debug.breakpoints import BreakpointTable
 from corewin_py.debug.looks import processes
+from corewin_py.debug.table import BreakpointTable
 from corewin_py.debug.views import Marker, Survey
 from corewin_py.mars.kernel.layout import Array
 from corewin_py.mars.kernel.words import CODE_MASK, OPCODE_SHIFT, TOUCH_MASK, step_of, warrior_of
@@ -48,7 +48,7 @@ def _describe(
     for warrior in range(len(played.warriors)):
         process[tiles_holding(processes(played, warrior))] = warrior
     kinds, stands = np.zeros(len(played.probe.breakpoints), np.uint8), played.stands()
-    for number, breakpoint in table.numbered().items():
+    for number, breakpoint in table.numbered.items():
         settings = breakpoint.settings
         if breakpoint.id and settings.enabled:
             kinds[number] = (

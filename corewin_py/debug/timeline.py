@@ -4,9 +4,10 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
-from corewin_py.debug.breakpoints import BreakpointTable
 from corewin_py.debug.checkpoints import Checkpoint, Checkpoints
+from corewin_py.debug.edits import Apply
 from corewin_py.debug.marks import Story
+from corewin_py.debug.table import BreakpointTable
 from corewin_py.mars.kernel.layout import NEVER, Ending, Halting
 from corewin_py.mars.probed import Memories, ProbedRound
 from corewin_py.mars.touch import Touch
@@ -28,7 +29,7 @@ class Edit(NamedTuple):
     """Something the user did when `steps` instructions had run."""
 
     steps: int
-    apply: Callable[[ProbedRound], None]
+    apply: Apply
 
 
 class Sampler(NamedTuple):
@@ -59,14 +60,9 @@ class Timeline:
     def played(self) -> ProbedRound:
         return self.table.played
 
-    def rewind(self, index: int) -> None:
-        self.story.extend(self.played)
-        self.played.begin(index, self._memories)
-        self.settle()
-
     def settle(self) -> None:
         """Take up a round that has just been loaded."""
-        self.table.reconcile(())
+        self.table.reconcile(frozenset())
         self.sample, self._applied = (-1, None), 0
         self._arrive()
 
@@ -139,7 +135,7 @@ class Timeline:
         self.halts = self.halts_ahead() if moved else []
         return bool(self.halts)
 
-    def edit(self, apply: Callable[[ProbedRound], None], keeps_future: bool = False) -> None:
+    def edit(self, apply: Apply, keeps_future: bool = False) -> None:
         """Change the state now, and whenever this step is reached again."""
         steps = self.played.steps
         apply(self.played)
@@ -149,11 +145,25 @@ class Timeline:
         if not keeps_future:
             self.story.cut(self.played)
 
-    def replay(self) -> None:
-        """Come back to this step from the start, missing none."""
+    def replay_on(self, twin: ProbedRound) -> None:
+        """Bring another machine to this step from the start, with the edits but no breakpoints."""
+        twin.begin(self.played.index, self._memories)
+        replay = Timeline(BreakpointTable(twin, self.table.sources), self._memories, None, self._progress)
+        replay.edits, replay.checkpoints.budget = self.edits, 0
+        replay.settle()
+        replay.forward(self.played.steps)
+
+    def move_to(self, twin: ProbedRound) -> None:
+        """Carry on from this step on another machine, which has more guests."""
         steps = self.played.steps
-        self.rewind(self.played.index)
-        self.forward(steps)
+        twin.begin(self.played.index, self._memories)
+        self.table.carry_over(twin)
+        self.checkpoints.drop_from(0)
+        self.settle()
+        try:
+            self.forward(steps)
+        finally:
+            self.story.cut(twin)  # The new machine has charted no further.
 
     def recompute(self, since: int) -> None:
         """Come back to this step by a replay, because what is recorded after step `since` has changed."""
@@ -173,10 +183,11 @@ class Timeline:
         self._restore(self.checkpoints.latest(lambda each: each.steps < steps))
 
     def _restore(self, checkpoint: Checkpoint | None) -> None:
-        if checkpoint is None:
-            self.rewind(self.played.index)
-            return
         self.story.extend(self.played)
+        if checkpoint is None:
+            self.played.begin(self.played.index, self._memories)
+            self.settle()
+            return
         self.played.restore(checkpoint.saved)
         self.table.reconcile(checkpoint.standing)
         self.sample = checkpoint.sample
@@ -198,7 +209,7 @@ class Timeline:
         played, checkpoints, size = self.played, self.checkpoints, self.played.saved_size()
         if checkpoints.has_room(size) and not checkpoints.latest(lambda each: each.steps == played.steps):
             checkpoints.make_room(size, played.steps)
-            standing = frozenset(self.table.numbered())
+            standing = self.table.standing()
             checkpoints.add(Checkpoint(played.steps, played.cycle, played.save(), standing, self.sample))
 
     def _spacing(self) -> int:

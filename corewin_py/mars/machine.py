@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,15 +17,20 @@ from corewin_py.redcode import Rules, Warrior
 _FIRST_CAPACITY = 2**14
 
 
-def is_narrow(rules: Rules) -> bool:
-    """Whether a match's fields and processes fit in 16 bits."""
-    return rules.core_size <= layout.NARROW_SIZE and rules.shape is None
+class Variant(NamedTuple):
+    """A specialisation of the kernel. In a `narrow` one, fields and processes have 16 bits."""
+
+    name: str
+    narrow: bool
+    limited: bool
 
 
-def features(rules: Rules) -> str:
-    """Names the specialisation of the kernel that the rules need."""
+def variant(rules: Rules, debugging: bool) -> Variant:
+    """The one that these rules need. The debugger's is always wide, which spares it a second compile."""
     used = {"limits": _limits(rules), "volume": rules.shape, "x16": rules.dialect == "x16"}
-    return "_".join(name for name, value in used.items() if value) or "plain"
+    features = "_".join(name for name, value in used.items() if value) or "plain"
+    narrow = not debugging and rules.core_size <= layout.NARROW_SIZE and rules.shape is None
+    return Variant(features if debugging else f"{features}_{narrow:d}", narrow, bool(used["limits"]))
 
 
 def new_machine(rules: Rules, warriors: Sequence[Warrior], narrow: bool) -> Machine:

@@ -45,7 +45,7 @@ class Match:
             raise RulesError("seed", "cannot be given with first_position")
         object.__setattr__(self, "seed", None if self.seed is None else index(self.seed))
         if self.seed is None and self.first_position is None and not self.checksum:
-            object.__setattr__(self, "seed", secrets.randbelow(10**9) if self.positions is None else 0)
+            object.__setattr__(self, "seed", new_seed() if self.positions is None else 0)
         self._check_warriors()
         self._check_placement()
 
@@ -98,6 +98,11 @@ class Match:
         for (at, warrior), (other_at, other) in combinations(zip(positions, self.warriors, strict=True), 2):
             if volume.overlap(shape, at, len(warrior.instructions), other_at, len(other.instructions)):
                 raise RulesError("positions", f"put {quoted(other.name)} on top of {quoted(warrior.name)}")
+
+
+def new_seed() -> int:
+    """Short enough to read out and type again."""
+    return secrets.randbelow(10**9)
 
 
 def every_placement(rules: Rules) -> int:

@@ -1,5 +1,6 @@
 """Refusing beforehand what memory will not hold."""
 
+import os
 import sys
 
 import psutil
@@ -21,6 +22,12 @@ def machine_bytes(rules: Rules, warriors: int, debugging: bool = False) -> int:
 
 def check_memory(rules: Rules, warriors: int, debugging: bool = False) -> None:
     require(machine_bytes(rules, warriors, debugging), "core_size", f"of {rules.core_size:,}")
+
+
+def threads_that_fit(rules: Rules, warriors: int, wanted: int | None) -> int:
+    """As many as are wanted, by default one for each core, or fewer if each cannot have a machine."""
+    threads, each = wanted or os.cpu_count() or 1, machine_bytes(rules, warriors)
+    return threads if fits(threads * each) else max(1, min(threads, _free() // each))
 
 
 def require(needed: int, field: str, value: str) -> None:

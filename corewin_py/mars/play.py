@@ -1,6 +1,5 @@
 """Playing a match, on as many threads as will help."""
 
-import os
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -63,10 +62,10 @@ class Arena:
         self._rules, self._cancel, duel = rules, cancel or Cancel(), len(warriors) == 2
         self._rounds, self._done = schedule(match, match.rounds), 0
         self._code = machine.new_code(rules, warriors)
-        narrow = machine.is_narrow(rules)
-        self._kernel = compiled(play_duels if duel else play_melees, f"{machine.features(rules)}_{narrow:d}")
-        self._machines = [machine.new_machine(rules, warriors, narrow) for _ in range(self.threads)]
-        self._battle = machine.new_battle(rules, len(warriors), narrow)
+        variant = machine.variant(rules, debugging=False)
+        self._kernel = compiled(play_duels if duel else play_melees, variant.name)
+        self._machines = [machine.new_machine(rules, warriors, variant.narrow) for _ in range(self.threads)]
+        self._battle = machine.new_battle(rules, len(warriors), variant.narrow)
 
     def play(self, count: int) -> Rounds:
         """Play on until `count` rounds are done, and return those."""
@@ -113,9 +112,7 @@ def _unshared(like: Array) -> Array:
 
 
 def _useful_threads(match: Match, threads: int | None, steps: int) -> int:
-    threads = max(1, min(threads or os.cpu_count() or 1, match.rounds, steps // _THREAD_STEPS))
-    if threads > 1 and match.uses(Opcode.LDP):  # Each round may depend on the one before.
+    useful = min(match.rounds, steps // _THREAD_STEPS)
+    if useful <= 1 or match.uses(Opcode.LDP):  # With P-space, each round may depend on the one before.
         return 1
-    while threads > 1 and not memory.fits(threads * memory.machine_bytes(match.rules, len(match.warriors))):
-        threads -= 1
-    return threads
+    return min(useful, memory.threads_that_fit(match.rules, len(match.warriors), threads))

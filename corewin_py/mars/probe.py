@@ -46,13 +46,12 @@ def clear_probe(probe: Probe, size: int) -> Probe:
     for array in (probe.ledger, probe.runs, probe.last_runs, probe.fates, probe.counts, probe.hit_counts):
         array.fill(0)
     probe.ledger["stands_used"] = 1
+    provenance = _aligned(size, layout.PROVENANCE)
     if size <= layout.SUMMARY_SIZE:
         # A round touches most of a small core, and writing zeros is cheaper than meeting each page afresh.
-        provenance = _aligned(size, layout.PROVENANCE)
         provenance.view(np.uint8).fill(0)
         blocks = 0
     else:
-        provenance = _aligned(size, layout.PROVENANCE)
         blocks = layout.summary_start(size, layout.SUMMARY_LEVELS + 1)
     return probe._replace(
         provenance=provenance,

@@ -32,22 +32,19 @@ class ProbedRound:
     """`guests` are warriors that the console has made: they have no code, and no process at the start."""
 
     def __init__(self, match: Match, guests: Sequence[Warrior] = ()) -> None:
-        self.match, self.rules = match, match.rules
+        self.match, self.rules, self.guests = match, match.rules, tuple(guests)
         self.warriors = (*match.warriors, *guests)
         memory.check_memory(self.rules, len(self.warriors), debugging=True)
-        self.machine = machine.new_machine(self.rules, self.warriors, narrow=False)
-        self.battle = machine.new_battle(self.rules, len(self.warriors), narrow=False)
+        self._variant, narrow, _ = machine.variant(self.rules, debugging=True)
+        self.machine = machine.new_machine(self.rules, self.warriors, narrow)
+        self.battle = machine.new_battle(self.rules, len(self.warriors), narrow)
         self.code = machine.new_code(self.rules, self.warriors)
         self.probe = new_probe([len(warrior.instructions) for warrior in self.warriors])
-        self.clock, self.control, self.ledger = (
-            self.battle.clock[0],
-            self.probe.control[0],
-            self.probe.ledger[0],
-        )
+        self.clock = self.battle.clock[0]
+        self.control, self.ledger = self.probe.control[0], self.probe.ledger[0]
         self.index = 0
         self._whole_core = self.machine.core
         self._schedule = schedule(match, 1)
-        self._variant = machine.features(self.rules)
         # The loop for two warriors is worth its long compile only under the usual rules.
         self._duels = self._variant == "plain" or None
 
@@ -74,6 +71,16 @@ class ProbedRound:
     @property
     def turn(self) -> int | None:
         return None if self.over else int(self.battle.order[self.clock["turn"]])
+
+    def constants(self) -> dict[str, int]:
+        """The assembler's predefined constants, as they are in this round."""
+        return self.rules.constants(len(self.warriors), self.match.rounds) | {"CORESIZE": self.size}
+
+    def twin(self, *newcomers: Warrior) -> "ProbedRound":
+        """Another machine for the same warriors, and any more guests. It has not begun a round."""
+        twin = ProbedRound(self.match, (*self.guests, *newcomers))
+        twin._schedule = self._schedule
+        return twin
 
     def begin(self, index: int, memories: Memories | None) -> None:
         """Go to step 0 of a round, with P-space as an earlier round left it."""
@@ -162,6 +169,10 @@ class ProbedRound:
     def cell(self, address: int) -> Instruction:
         return decode(*self.machine.core[address].item())
 
+    def origin(self, address: int) -> int:
+        """The number of the loaded instruction that a cell descends from, or 0."""
+        return int(self.probe.provenance["origin"][address])
+
     def counts(self) -> Array:
         """How many processes each warrior has."""
         counts: Array = self.battle.queues["tail"] - self.battle.queues["head"]
@@ -182,7 +193,7 @@ class ProbedRound:
         self.battle.queues["tail"][warrior] = head + len(processes)
 
     def set_breakpoints(self, table: Array, bytecode: Array) -> None:
-        """Install the settings of every breakpoint that this round has had, each in its numbered row."""
+        """Install the settings of every breakpoint, each in its numbered row."""
         self.probe = self.probe._replace(
             breakpoints=table,
             bytecode=bytecode,
@@ -197,6 +208,10 @@ class ProbedRound:
 
     def stands(self) -> Array:
         return self.probe.stands[: self.ledger["stands_used"]]
+
+    def stands_of(self, number: int) -> Array:
+        stands = self.stands()
+        return stands.compress(stands["breakpoint"] == number)
 
     def save(self) -> SavedRound:
         return SavedRound(
@@ -223,25 +238,9 @@ class ProbedRound:
     def _fixed(self) -> list[Array]:
         """As bytes, which NumPy copies many times faster than records."""
         m, battle, probe = self.machine, self.battle, self.probe
-        arrays = [
-            m.core,
-            m.pspace,
-            m.status,
-            battle.queues,
-            battle.order,
-            battle.clock,
-            probe.ledger,
-            probe.provenance,
-        ]
-        arrays += [
-            probe.residents,
-            probe.summary,
-            probe.runs,
-            probe.last_runs,
-            probe.fates,
-            probe.hit_log,
-            probe.hit_counts,
-        ]
+        arrays = [m.core, m.pspace, m.status, battle.queues, battle.order, battle.clock]
+        arrays += [probe.ledger, probe.provenance, probe.residents, probe.summary, probe.fates]
+        arrays += [probe.runs, probe.last_runs, probe.hit_log, probe.hit_counts]
         return [array.reshape(-1).view(np.uint8) for array in arrays if array is not None]
 
     def _make_room(self, processes: int) -> None:

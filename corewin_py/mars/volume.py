@@ -8,9 +8,7 @@ import numpy as np
 from corewin_py.mars.kernel.layout import Array
 from corewin_py.redcode import Rules
 from corewin_py.redcode.rules import RulesError
-from corewin_py.redcode.shape import Shape, to_number, to_point
-
-Point = tuple[int, int, int]
+from corewin_py.redcode.shape import Point, Shape, to_number, to_point
 
 # Draws for one warrior before the round falls back on a lattice.
 _TRIES = 100

@@ -14,8 +14,8 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from corewin_py.mars import kernel
-from corewin_py.mars.kernel.layout import Halting
-from corewin_py.mars.machine import features, is_narrow
+from corewin_py.mars.kernel.layout import NARROW_SIZE, Halting
+from corewin_py.mars.machine import variant
 from corewin_py.mars.match import Match
 from corewin_py.redcode import Rules, assemble
 
@@ -31,7 +31,7 @@ def compile_kernel(rules: Rules, kind: str) -> None:
     from corewin_py.mars.play import play_match
     from corewin_py.mars.probed import ProbedRound
 
-    small = _small_like(rules, kind)
+    small = _small_like(rules)
     imp = assemble("mov 0, 1", small)
     if kind == "debug":
         played = ProbedRound(Match([imp], small))
@@ -47,15 +47,16 @@ def compile_kernel(rules: Rules, kind: str) -> None:
     for permute in (False, True):
         schedule(Match([imp, imp], Rules(16), permute=permute), 1)
     with suppress(OSError):  # Without the marker, the next start only takes longer.
-        _marker(rules, kind).parent.mkdir(parents=True, exist_ok=True)
-        _marker(rules, kind).touch()
+        marker = _marker(rules, kind)
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        marker.touch()
 
 
-def _small_like(rules: Rules, kind: str) -> Rules:
+def _small_like(rules: Rules) -> Rules:
     if rules.shape is not None:
         return Rules(shape=(4, 4, 4), max_cycles=1, dialect=rules.dialect)
-    size = 64 if is_narrow(rules) or kind == "debug" else 2**17
-    limit = 8 if "limits" in features(rules) else None
+    _, narrow, limited = variant(rules, debugging=False)
+    size, limit = 64 if narrow else 2 * NARROW_SIZE, 8 if limited else None
     return Rules(size, max_cycles=1, max_length=1, read_limit=limit, dialect=rules.dialect)
 
 
@@ -63,5 +64,5 @@ def _marker(rules: Rules, kind: str) -> Path:
     # All that Numba's cache depends on, but for the processor.
     stamps = [(str(path), path.stat().st_mtime) for path in sorted(Path(kernel.__path__[0]).glob("*.py"))]
     build = sha256(repr((kernel.fingerprint(), stamps, sys.version, version("numba"))).encode()).hexdigest()
-    width = "narrow" if is_narrow(rules) and kind != "debug" else "wide"
-    return user_cache_path("corewin-py", appauthor=False) / f"{kind}-{features(rules)}-{width}-{build[:16]}"
+    name = variant(rules, debugging=kind == "debug").name
+    return user_cache_path("corewin-py", appauthor=False) / f"{kind}-{name}-{build[:16]}"

@@ -96,7 +96,7 @@ def _one_line(text: str) -> str:
 def _csv(standings: Standings, details: bool, percent: bool) -> Iterator[str]:
     tournament = standings.tournament
     if details:
-        columns = [name_column(tournament), *detail_columns(tournament, percent), ROUNDS]
+        columns = _stored_details(tournament, percent)
         groups: Iterable[list[Record]] = (standings.details(each.entrant) for each in standings.summary)
     else:
         columns, groups = _stored_summary(tournament, percent), [standings.summary]
@@ -130,6 +130,10 @@ def _stored_summary(tournament: Tournament, percent: bool) -> list[Column]:
     ]
 
 
+def _stored_details(tournament: Tournament, percent: bool) -> list[Column]:
+    return [name_column(tournament), *detail_columns(tournament, percent), ROUNDS]
+
+
 def _json(standings: Standings, details: bool, percent: bool, skipped: Sequence[Skipped]) -> Iterator[str]:
     tournament = standings.tournament
     heading = {
@@ -154,7 +158,7 @@ def _json(standings: Standings, details: bool, percent: bool, skipped: Sequence[
 
 def _pairings(standings: Standings, percent: bool) -> Iterator[dict[str, Value]]:
     tournament = standings.tournament
-    columns = [name_column(tournament), *detail_columns(tournament, percent), ROUNDS]
+    columns = _stored_details(tournament, percent)
     for entrant in (record.entrant for record in standings.summary):
         numbers = tournament.numbers(entrant, tournament.opponents(entrant)).tolist()
         for record, number in zip(standings.details(entrant), numbers, strict=True):

@@ -1,11 +1,11 @@
 """What a player asks for, and drawing up the tournament from it."""
 
-import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from corewin_py.mars.match import MAX_ROUNDS, every_placement
+from corewin_py.mars.match import new_seed as new_seed
 from corewin_py.redcode import AssemblyError, Rules, RulesError, Warrior, assemble, read_source, terminal_text
 from corewin_py.tournament.entrants import Skipped, name_entrants, warrior_files
 from corewin_py.tournament.schedule import Kind, Tournament
@@ -15,10 +15,6 @@ DEFAULT_ROUNDS = 200
 
 class TooFewError(ValueError):
     """The warriors that assemble do not make a tournament."""
-
-
-def new_seed() -> int:
-    return secrets.randbelow(10**9)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Where batches are played: what the runner needs of an executor, and this machine's threads."""
 
-import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
@@ -35,10 +34,7 @@ class Threads:
 
     def __init__(self, tournament: Tournament, control: Control, threads: int | None = None) -> None:
         self._tournament, self._control = tournament, control
-        self._threads = threads or os.cpu_count() or 1
-        each = memory.machine_bytes(tournament.rules, tournament.seats)
-        while self._threads > 1 and not memory.fits(self._threads * each):
-            self._threads -= 1
+        self._threads = memory.threads_that_fit(tournament.rules, tournament.seats, threads)
         self._executor = ThreadPoolExecutor(self._threads, "corewin-tournament")
 
     def slots(self) -> int:

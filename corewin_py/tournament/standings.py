@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from corewin_py.mars.cells import opcodes_of
 from corewin_py.mars.kernel.layout import Array
-from corewin_py.mars.match import Match, every_placement
+from corewin_py.mars.match import every_placement
 from corewin_py.redcode import Opcode
 from corewin_py.tournament.results import Meetings, Results
 from corewin_py.tournament.schedule import Kind
@@ -48,10 +49,7 @@ class Standings:
         exhaustive = tournament.permute and tournament.rounds % every_placement(tournament.rules) == 0
         # With P-space a round depends on those before it, so even every placement is only a sample.
         self._exact = np.array(
-            [
-                exhaustive and not Match([each.warrior], tournament.rules, seed=0).uses(Opcode.LDP)
-                for each in tournament.entrants
-            ]
+            [exhaustive and Opcode.LDP not in opcodes_of(each.warrior) for each in tournament.entrants]
         )
         self.summary = self._summarise(previous or {})
 

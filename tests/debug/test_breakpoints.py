@@ -299,3 +299,36 @@ def test_a_bad_breakpoint_is_refused_and_changes_nothing(settings):
     with pytest.raises(ValueError, match=r"\w"):
         debugger.add_breakpoint(0, **settings)
     assert debugger.breakpoints == ()
+
+
+def test_a_breakpoint_for_a_console_warrior_goes_with_that_warrior():
+    debugger = scene(LOOP)
+    debugger.add_process(1, 0)
+    own = debugger.add_breakpoint(1)
+    debugger.add_breakpoint(1, warrior=1)
+    debugger.restart()
+    assert debugger.breakpoints == (own,)
+
+
+def test_a_refused_run_does_not_use_up_the_halt_at_step_0():
+    debugger = scene(LOOP)
+    debugger.add_breakpoint(0)
+    with pytest.raises(ValueError, match="not a count"):
+        debugger.run(-1)
+    assert debugger.run().steps == 0
+
+
+def test_halts_on_one_step_are_named_oldest_first():
+    debugger = scene(LOOP)
+    first, second = debugger.add_breakpoint(1), debugger.add_breakpoint(1)
+    debugger.remove_breakpoint(first)
+    third = debugger.add_breakpoint(1)
+    assert [halt.breakpoint for halt in debugger.run().halts] == [second.id, third.id]
+
+
+def test_another_debuggers_breakpoint_is_refused():
+    debugger, other = scene(LOOP), scene(LOOP)
+    own = debugger.add_breakpoint(1)
+    with pytest.raises(ValueError, match="removed"):
+        debugger.remove_breakpoint(other.add_breakpoint(1))
+    assert own.addresses == (1,)

@@ -24,6 +24,7 @@ edits = st.one_of(
     st.tuples(st.just("add_process"), st.integers(0, 1), addresses),
     st.tuples(st.just("kill_process"), st.integers(0, 1), st.just(0)),
 )
+removals = st.tuples(st.just("remove_breakpoint"), st.integers(0, 1))
 breakpoints = st.tuples(
     st.just("add_breakpoint"),
     st.integers(0, 5) | addresses,
@@ -55,12 +56,17 @@ def attempt(debugger, name, *arguments):
 
 @pytest.mark.usefixtures("close_checkpoints")
 @settings(max_examples=150)
-@given(st.lists(st.one_of(moves, moves, edits, breakpoints), max_size=25))
+@given(st.lists(st.one_of(moves, moves, edits, breakpoints, removals), max_size=25))
 def test_any_way_of_getting_to_a_step_gives_the_state_of_running_straight_there(actions):
     debugger, events = duel(), []
     for action in actions:
         steps, name = debugger.steps, action[0]
-        if attempt(debugger, *action) and name.startswith(("set_", "add_", "kill_")):
+        if name == "remove_breakpoint":  # Then it is as if it had never been set.
+            settings_made = [index for index, (_, each) in enumerate(events) if each[0] == "add_breakpoint"]
+            if action[1] < len(settings_made):
+                debugger.remove_breakpoint(debugger.breakpoints[action[1]])
+                del events[settings_made[action[1]]]
+        elif attempt(debugger, *action) and name.startswith(("set_", "add_", "kill_")):
             if name != "add_breakpoint":  # An edit discards the edits of the old future.
                 events = [(at, each) for at, each in events if at <= steps or each[0] == "add_breakpoint"]
             events.append((steps, action))
@@ -178,6 +184,47 @@ def test_a_long_seek_reports_progress_and_can_be_cancelled():
     assert shares == sorted(shares)
     assert 1_000_000 < debugger.steps < 1_500_000
     assert debugger.processes(0) == [debugger.steps % 3]
+
+
+def cancel(_):
+    raise Cancelled
+
+
+@pytest.mark.parametrize("question", ["cell_history", "post_mortem"])
+def test_a_cancelled_question_leaves_the_round_as_it_was(question):
+    debugger = scene("jmp 0", "djn 0, #0 | djn -1, #50", max_cycles=10**6)
+    debugger.track(4000)
+    debugger.step(10)
+    debugger.set_cell(1, "dat 1, 1")
+    assert debugger.run().reason == "win"
+    before, debugger.on_progress = everything(debugger), cancel
+    with pytest.raises(Cancelled):
+        getattr(debugger, question)(1)
+    assert everything(debugger) == before
+
+
+def test_the_chart_can_be_read_after_making_a_warrior_was_cancelled():
+    debugger = scene(LOOP, max_cycles=10**6)
+    debugger.step(600_000)
+    debugger.chart()
+    debugger.on_progress = cancel
+    with pytest.raises(Cancelled):
+        debugger.add_process(1, 0)
+    assert debugger.chart().processes[-1].tolist() == [1, 0]
+
+
+@pytest.mark.usefixtures("close_checkpoints")
+def test_a_breakpoint_inherits_nothing_from_the_one_whose_row_it_takes():
+    debugger = scene("mov 0, 1", core_size=SIZE)
+    old = debugger.track(0)
+    debugger.step(100)
+    debugger.remove_breakpoint(old)
+    new = debugger.track(100)
+    assert (new.hits, new.copies, new.addresses) == (0, 0, (100,))
+    debugger.seek(70)
+    assert (new.hits, new.copies, new.addresses) == (0, 0, (100,))
+    debugger.seek(102)
+    assert (new.hits, new.copies, new.addresses, old.addresses) == (2, 2, (100, 101, 102), ())
 
 
 def counting_match():
