@@ -53,7 +53,7 @@ def _read() -> dict[str, float]:
         document = json.loads(history_path().read_bytes())
         if document["version"] <= VERSION:
             return {key: float(score) for key, score in document["scores"].items()}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         return {}  # Damaged or absent: the next run starts it again.
     raise HistoryError(f"{history_path()} is from a newer CoreWin-py, so no change in score is shown")
 

@@ -84,7 +84,7 @@ def _heading(file: BinaryIO, path: Path) -> dict[str, Any] | None:
         newer = heading["version"] > VERSION
         if not newer and isinstance(heading["seed"], int):
             return heading
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         newer = False
     raise JournalError(f"{path} is from a newer CoreWin-py" if newer else f"{path} has a damaged first line")
 
@@ -95,7 +95,7 @@ def _resume(file: BinaryIO, results: Results) -> None:
             file.truncate(file.tell() - len(line))
             return
         # The matches on a damaged line are played again.
-        with suppress(ValueError, LookupError, TypeError, OverflowError):
+        with suppress(ValueError, LookupError, TypeError, OverflowError, RecursionError):
             batch = json.loads(line)
             rows = np.array(batch["rows"], np.int64)
             if batch["check"] == _check(batch["first"], rows):

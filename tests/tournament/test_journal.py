@@ -55,7 +55,9 @@ def test_journalled_matches_are_not_played_again(field, path):
 def test_a_damaged_line_is_played_again(field, path):
     tournament = drawn("round-robin", [field])
     expected = resume(tournament, path)[1].rows
-    path.write_bytes(path.read_bytes().replace(b"[[20,", b"[[20,1", 1) + b"\xff[]\n[]\n")
+    path.write_bytes(
+        path.read_bytes().replace(b"[[20,", b"[[20,1", 1) + b"\xff[]\n[]\n" + b"[" * 10**5 + b"\n"
+    )
     found, results = resume(tournament, path)
     assert 0 < found < 300
     assert np.array_equal(results.rows, expected)
@@ -81,6 +83,7 @@ def test_another_tournaments_journal_is_refused_and_left_alone(field, path, chan
         ("\n", "not a journal"),
         ('{"journal":"corewin-py","version":2}\n', "newer"),
         ('{"journal":"corewin-py","version":1,"se\n', "damaged"),
+        pytest.param('{"journal":"corewin-py","seed":' + "[" * 50_000 + "\n", "damaged", id="nested"),
     ],
 )
 def test_other_files_are_refused_and_left_alone(field, path, text, message):

@@ -137,9 +137,10 @@ def test_a_newer_history_is_refused_and_a_damaged_one_begun_again():
     with pytest.raises(history.HistoryError, match="newer"):
         history.remember(standings)
     assert path.read_text() == '{"version": 2}'
-    path.write_text('{"version": 1, "sco')
-    history.remember(standings)
-    assert len(history.previous_scores(standings.tournament)) == 2
+    for damaged in ('{"version": 1, "sco', "[" * 10**5, f'{{"version": 1, "scores": {{"a": {10**400}}}}}'):
+        path.write_text(damaged)
+        history.remember(standings)
+        assert len(history.previous_scores(standings.tournament)) == 2
 
 
 def pairing_of(results, number, *seats):
