@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corewin_py.avatars.frame import Array
 from corewin_py.debug.views import Survey
-from corewin_py.redcode.shape import Shape
+from corewin_py.redcode.shape import Shape, to_point
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -60,9 +60,8 @@ class Grid:
         if self.shape is None:
             row, column = np.divmod(addresses // self.span, self.sides[0])
             return np.stack([column, row, 0 * row], axis=-1)
-        width, depth, height = self.shape
-        rows = (addresses + width // 2) // width
-        return np.stack([addresses % width, rows % depth, (rows + depth // 2) // depth % height], axis=-1)
+        # `to_point` is plain arithmetic, which works on whole columns.
+        return np.asarray(np.stack(to_point(cast(int, addresses), self.shape), axis=-1) % self.shape)
 
     def places(self, addresses: NDArray[np.int64]) -> Array:
         """The middle of each address's cell on the stage. Row 0 is at the back, as on the map."""

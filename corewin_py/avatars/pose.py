@@ -68,7 +68,7 @@ def melted(figure: Figure, into: Figure, share: float) -> Figure:
     pieces = figure.pieces
     stretch = 1 + (into.pieces.places[0, 2] / pieces.places[0, 2] - 1) * share
     twist = turned(np.array([share * 2.5]), np.zeros(1), np.ones(1))[0] * ((1 - share, 1 - share, stretch),)
-    axes = pieces.axes * math.sqrt(1 - share**2) ** 2
+    axes = pieces.axes * (1 - share**2)
     return replace(
         figure,
         pieces=replace(pieces, places=pieces.places @ twist.T, axes=axes),

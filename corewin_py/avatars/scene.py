@@ -44,7 +44,6 @@ class Creature:
     guise: tuple[Look, ...] | None
     stand: int
     hits_made: int
-    hits_taken: int
 
     @property
     def health(self) -> float:
@@ -164,7 +163,6 @@ def _read_creature(debugger: "Debugger", number: int, hits: Hits) -> Creature:
         guise=None if captor is None else unharmed(debugger.warriors[captor]),
         stand=_stand(debugger, census, sample.stand),
         hits_made=int(hits.counts[number].sum()),
-        hits_taken=int(hits.counts[:, number].sum()),
     )
 
 

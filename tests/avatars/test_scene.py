@@ -86,7 +86,7 @@ def test_stun_bombs_web_the_parts_that_they_land_on(bomb):
 def test_one_write_gives_one_look(attack, look):
     attacker, sitter = scene_after(battle(attack, SITTER), 1).creatures
     assert [part.look for part in sitter.parts if part.look.damage] == [look]
-    assert (attacker.hits_made, sitter.hits_taken, sitter.hits_made) == (1, 1, 0)
+    assert (attacker.hits_made, sitter.hits_made) == (1, 0)
 
 
 def test_its_own_writes_do_no_damage_and_mend_a_chip():
