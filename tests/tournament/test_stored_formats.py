@@ -1,0 +1,59 @@
+"""The files in version-1/ were written by the first release. Never write them again."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.tournaments import TINY, played
+
+from corewin_py.redcode import assemble
+from corewin_py.tournament import history
+from corewin_py.tournament.entrants import Entrant
+from corewin_py.tournament.export import export
+from corewin_py.tournament.journal import Journal, journal_seed
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.schedule import Kind, Tournament
+from corewin_py.tournament.standings import Standings
+
+STORED = Path(__file__).parent / "version-1"
+SOURCES = {
+    "four": "add #4, 3\nmov 2, @2\njmp -2",
+    "twelve": "add #12, 3\nmov 2, @2\njmp -2",
+    "imp": "mov 0, 1",
+}
+
+holds_paths = pytest.mark.skipif(sys.platform == "win32", reason="the stored file has POSIX paths")
+
+
+def tournament(kind=Kind.ROUND_ROBIN):
+    entrants = (
+        Entrant(name, Path(f"/hill/{name}.red"), assemble(text, TINY)) for name, text in SOURCES.items()
+    )
+    return Tournament(kind, tuple(entrants), len(SOURCES), TINY, rounds=20, permute=False, seed=7)
+
+
+@pytest.mark.parametrize("kind", [Kind.ROUND_ROBIN, Kind.MELEE])
+def test_a_journal_resumes_whole(kind, tmp_path):
+    path, results = Path(shutil.copy(STORED / f"{kind}.journal", tmp_path)), Results(tournament(kind))
+    Journal(path, results)
+    assert (journal_seed(path), results.complete) == (7, True)
+    assert np.array_equal(results.rows, played(tournament(kind)).rows)
+
+
+@holds_paths
+def test_earlier_scores_are_found():
+    history.history_path().parent.mkdir(parents=True)
+    shutil.copy(STORED / "scores.json", history.history_path())
+    assert history.previous_scores(tournament()) == {0: 182.5, 1: 102.5, 2: 80.0}
+
+
+@holds_paths
+@pytest.mark.parametrize(
+    ("name", "style", "details"),
+    [("export.json", "json", True), ("export.csv", "csv", False), ("export-details.csv", "csv", True)],
+)
+def test_exports_are_as_they_were(name, style, details):
+    text = "".join(export(Standings(played(tournament())), style, details=details))
+    assert text == (STORED / name).read_text()
