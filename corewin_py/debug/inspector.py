@@ -20,8 +20,7 @@ from corewin_py.debug.views import (
 )
 from corewin_py.debug.wording import Wording
 from corewin_py.mars.kernel.layout import Array
-from corewin_py.redcode import Instruction
-from corewin_py.redcode.expression import evaluate_text
+from corewin_py.redcode import Instruction, evaluate_text
 
 # Stands for "." in an expression. It is one character long too, so errors keep their columns.
 _CURSOR = "_"
@@ -97,7 +96,11 @@ class Inspector(Navigator):
         return self._sources.line(self._origin(address))
 
     def line_activity(self, warrior: int) -> LineActivity:
-        return looks.line_activity(self._played, self._sources, self._warrior(warrior))
+        return self._line_activities([warrior])[0]
+
+    def _line_activities(self, warriors: Sequence[int]) -> list[LineActivity]:
+        """For the editor, whose file may be loaded many times over."""
+        return looks.line_activities(self._played, self._sources, [self._warrior(each) for each in warriors])
 
     def preview(self) -> Preview | None:
         """What the next instruction will do."""

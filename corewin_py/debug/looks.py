@@ -1,6 +1,7 @@
 """Reading the present state of a round into the values that views paint."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
@@ -151,9 +152,15 @@ def last_write(played: ProbedRound, sources: Sources, address: int) -> Write | N
     return Write(warrior_of(stamp), step_of(stamp), writer, line)
 
 
-def line_activity(played: ProbedRound, sources: Sources, warrior: int) -> LineActivity:
+def line_activities(played: ProbedRound, sources: Sources, warriors: Iterable[int]) -> list[LineActivity]:
+    """Any warrior's process may stand on a line, so the queues are gone through once for them all."""
+    everyones = np.concatenate([processes(played, each) for each in range(len(played.warriors))])
+    standing = np.bincount(played.probe.provenance["origin"][everyones], minlength=len(played.probe.runs))
+    return [_line_activity(played, sources, warrior, standing) for warrior in warriors]
+
+
+def _line_activity(played: ProbedRound, sources: Sources, warrior: int, standing: Array) -> LineActivity:
     numbers, lines = sources.numbers(warrior), played.warriors[warrior].lines
-    origins = played.probe.provenance["origin"]
 
     def by_line(counts: Array) -> dict[int, int]:
         totals = Counter[int]()
@@ -161,9 +168,6 @@ def line_activity(played: ProbedRound, sources: Sources, warrior: int) -> LineAc
             totals[lines[index]] += int(counts[numbers][index])
         return dict(totals)
 
-    standing = np.zeros(len(played.probe.runs), np.int64)
-    for each in range(len(played.warriors)):
-        standing += np.bincount(origins[processes(played, each)], minlength=len(standing))
     address = next_address(played, warrior)
     origin = None if address is None else sources.origin(played.origin(address))
     next_line = lines[origin.index] if lines and origin and origin.warrior == warrior else None

@@ -177,3 +177,9 @@ def test_a_round_that_no_death_has_ended_shows_the_clock():
     assert (debugger.outcome, debugger.status().shown_cycle) == ("win", 3)
     debugger.restart()
     assert (debugger.run().reason, debugger.status().shown_cycle) == ("draw", 9)
+
+
+def test_many_warriors_lines_are_counted_together_as_they_are_alone():
+    debugger = battle("vampire", "paper", "imp")
+    debugger.step(9000)
+    assert debugger._line_activities([2, 0]) == [debugger.line_activity(2), debugger.line_activity(0)]
