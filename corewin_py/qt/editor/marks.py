@@ -13,9 +13,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# Each warrior's counts take a pass over every queue, so a file loaded a thousand times would stall each step.
-_MOST_COUNTED = 8
-
 
 @dataclass(frozen=True)
 class Marks:
@@ -46,11 +43,12 @@ def read_marks(debugger: "Debugger", warriors: tuple[int, ...]) -> Marks:
     next_lines: dict[int, int] = {}
     processes: Counter[int] = Counter()
     runs: Counter[int] = Counter()
-    for warrior in warriors[:_MOST_COUNTED]:
-        activity = debugger.line_activity(warrior)
+    turn = debugger.turn
+    for warrior, activity in zip(warriors, debugger._line_activities(warriors), strict=True):
         processes.update(activity.processes)
         runs.update(activity.runs)
-        if activity.next_line is not None:
+        # Where several wait on one line, the one whose turn it is decides the shade.
+        if activity.next_line is not None and (warrior == turn or activity.next_line not in next_lines):
             next_lines[activity.next_line] = warrior
     source = debugger.warriors[warriors[0]].source
     return Marks(source, next_lines, +processes, +runs, _breakpoints(debugger, warriors))

@@ -121,8 +121,12 @@ def test_the_context_menu_edits_the_breakpoint_under_the_pointer(desk, settle, q
     assert request.args == [desk.marks.breakpoints[5][0].id]
 
 
-def test_a_file_that_is_loaded_many_times_is_counted_for_the_first_eight(make_desk, bomber):
-    assert sum(make_desk(*[bomber] * 10).marks.processes.values()) == 8
+def test_a_file_that_is_loaded_many_times_is_counted_in_every_one(make_desk, bomber, settle):
+    desk = make_desk(*[bomber] * 20)
+    assert (desk.marks.processes, desk.marks.next_lines) == ({4: 20}, {4: 0})
+    desk.press(*["F11"] * 12)
+    settle(desk.session)
+    assert (desk.marks.processes, desk.marks.runs, desk.marks.next_lines[4]) == ({4: 8, 5: 12}, {4: 12}, 12)
 
 
 def test_the_wheel_scrolls_over_the_gutter_too(make_desk):
