@@ -4,11 +4,13 @@ from corewin_py.redcode.analysis import Analysis, Symbol, analyse
 from corewin_py.redcode.assembler import assemble, assemble_file, assemble_line
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
 from corewin_py.redcode.dialect import words
-from corewin_py.redcode.expression import ExpressionError, evaluate_text, parse_expression
+from corewin_py.redcode.evaluation import evaluate_text
+from corewin_py.redcode.expression import parse_expression
 from corewin_py.redcode.files import SourceFile, read_source
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.library import bundled_paths, find_warrior
 from corewin_py.redcode.listing import listing, load_file
+from corewin_py.redcode.postfix import ExpressionError
 from corewin_py.redcode.rules import PRESETS, Rules, RulesError
 from corewin_py.redcode.shape import (
     Shape,

@@ -13,7 +13,7 @@ from corewin_py.redcode.report import Fault, Refusal, Report
 from corewin_py.redcode.resolver import without_equs
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.stages import run_stages
-from corewin_py.redcode.tokens import spell
+from corewin_py.redcode.tokens import Tokens
 from corewin_py.redcode.warrior import Warrior
 
 # Of the limits on expansion, for finding the values of EQUs that the warrior may never use.
@@ -68,7 +68,7 @@ def _symbols(names: Names) -> dict[str, Symbol]:
     texts: dict[int, str] = {}  # many names may share one long text
     for name, equ in names.equs.items():
         if id(equ.lines) not in texts:
-            texts[id(equ.lines)] = "\n".join(spell(line.tokens) for line in equ.lines)
+            texts[id(equ.lines)] = "\n".join(line.tokens.spell() for line in equ.lines)
         place = equ.token
         symbols[name] = Symbol(
             name, "equ", place.line, place.column, _value(equ, quiet), texts[id(equ.lines)]
@@ -79,7 +79,9 @@ def _symbols(names: Names) -> dict[str, Symbol]:
 def _value(equ: Equ, names: Names) -> int | None:
     with suppress(Fault, Refusal):
         if not names.report.errors:  # only a refusal is reported here
-            tokens = without_equs([equ.token], names)
+            name = Tokens()
+            name.append(equ.token)
+            tokens = without_equs(name, names)
             if tokens and names.is_constant(tokens):
                 return names.value(tokens, 0)
     return None

@@ -3,15 +3,16 @@
 from corewin_py.redcode.dialect import Dialect
 from corewin_py.redcode.expander import Expansion
 from corewin_py.redcode.instruction import Opcode
-from corewin_py.redcode.report import FILE_START, Report
+from corewin_py.redcode.report import Report
 from corewin_py.redcode.resolver import Program, Resolved
 from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.tokens import START
 
 
 def check(expansion: Expansion, program: Program, rules: Rules, dialect: Dialect, report: Report) -> None:
     for statement in expansion.statements:
         name = statement.word.text.upper()
-        report.line = statement.line
+        report.rows = statement.rows
         if statement.offset == rules.max_length:
             report.rules_error(
                 statement.word,
@@ -20,11 +21,11 @@ def check(expansion: Expansion, program: Program, rules: Rules, dialect: Dialect
         if statement.offset is None and name in dialect.refused:
             report.rules_error(statement.word, f"{dialect.title} has no {name}")
     for resolved in program.code:
-        report.line = resolved.statement.line
+        report.rows = resolved.statement.rows
         _check_instruction(resolved, rules, dialect, report)
-    report.line = None
+    report.rows = None
     if not expansion.length and not report.errors:
-        report.error(FILE_START, "the warrior has no instructions")
+        report.error(START, "the warrior has no instructions")
     elif program.start_word and (program.start or 0) >= expansion.length:
         report.warning(program.start_word, "execution starts outside the warrior")
 

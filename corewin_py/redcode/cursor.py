@@ -1,47 +1,47 @@
 """Reads lines token by token, putting EQUs, counters and CURLINE in place as it goes."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from corewin_py.redcode.limits import MAX_NESTING
 from corewin_py.redcode.names import Equ, Names
 from corewin_py.redcode.reader import Line
 from corewin_py.redcode.report import Fault
 from corewin_py.redcode.text import quoted
-from corewin_py.redcode.tokens import NUMBER, WORD, Token
+from corewin_py.redcode.tokens import WORD, Token, Tokens
 
 # After so many uses of EQUs, and each time their number doubles, see whether the rest can fit.
 _FIRST_FORECAST = 256
+_FORECAST_LINES = 10_000
 
 
-class _Frame(NamedTuple):
-    """The lines of the source or of an EQU in use. Immutable, so that a FOR can come back to it."""
+@dataclass(slots=True)
+class _Frame:
+    """The lines of the source or of an EQU in use. Never changed, so that a FOR can come back to it."""
 
     lines: list[Line]
     caller: "Mark | None"
     inside: tuple[str, ...]  # the EQUs being expanded
 
 
-class Mark(NamedTuple):
-    frame: _Frame
-    row: int
-    column: int
-    source_line: Line
+# A frame, the row and column reached in it, and the line of the source that is being assembled.
+Mark = tuple[_Frame, int, int, Line]
 
 
 class Cursor:
     """An EQU's first line goes on the line that uses it, and the rest of that line after its last."""
 
-    def __init__(self, lines: list[Line], names: Names) -> None:
+    def __init__(self, lines: Iterator[Line], names: Names) -> None:
         self._names = names
-        self._report = names.report
-        self._frame = _Frame(lines, None, ())
+        self._unread = lines
+        self._read: list[Line] = []
+        self._frame = _Frame(self._read, None, ())
         self._row = -1
         self._column = self._uses = 0
-        self._tokens: list[Token] = []
-        self._spaced: bool | None = None  # of the name that the next token replaces
-        self.source_line = Line(1, 1, [], 0)
+        self._tokens = Tokens()
+        self._replaced: Token | None = None  # the name whose place the next token takes
+        self.source_line = Line(Tokens())
         self.last_equ: Token | None = None  # the latest name replaced on this line
         self.curline: int | None = None
         self.varies = False  # set when a counter or CURLINE is put in place
@@ -50,71 +50,97 @@ class Cursor:
     def in_equ(self) -> bool:
         return self._frame.caller is not None
 
-    def next_line(self) -> Line | None:
-        """Leave the rest of this line unread and go to the next."""
-        while self._row + 1 == len(self._frame.lines):
-            if self._frame.caller is None:
-                return None
+    def next_line(self, *, may_return: bool = False) -> Line | None:
+        """Leave the rest of this line unread and go to the next. Only `may_return` keeps marks good."""
+        while self._frame.caller and self._row + 1 == len(self._frame.lines):
             self.go_to(self._frame.caller)
+        if self._row + 1 == len(self._frame.lines):
+            if (line := next(self._unread, None)) is None:
+                return None
+            if not may_return:
+                self._read.clear()
+                self._row = -1
+            self._read.append(line)
         self._row += 1
         line = self._frame.lines[self._row]
         self._tokens, self._column = line.tokens, 0
-        self.last_equ = self._spaced = None
+        self.last_equ = self._replaced = None
         if self._frame.caller is None:
             self.source_line = line
         return line
 
     def mark(self) -> Mark:
-        return Mark(self._frame, self._row, self._column, self.source_line)
+        return self._frame, self._row, self._column, self.source_line
 
     def go_to(self, mark: Mark) -> None:
         self._frame, self._row, self._column, self.source_line = mark
         self._tokens = self._frame.lines[self._row].tokens
 
     def skip_colon(self) -> None:
-        if self._column < len(self._tokens):
-            token = self._tokens[self._column]
-            self._column += token.text == ":" and not token.spaced
+        if self._comes(":"):
+            self._column += not self._tokens[self._column].spaced
 
-    def rest_as_written(self) -> list[Token]:
+    def rest_as_written(self) -> Tokens:
         """What is left of the line, with nothing put in place."""
-        tokens = []
+        tokens = Tokens()
         while self._has_token():
-            tokens += self._tokens[self._column :]
+            tokens.extend(self._tokens[self._column :])
             self._column = len(self._tokens)
         return tokens
 
-    def rest(self) -> list[Token]:
+    def rest(self) -> Tokens:
         """What is left of the line. The word after a dot is a modifier, never a name."""
-        tokens: list[Token] = []
-        while token := self.next(literal=bool(tokens) and tokens[-1].text == "."):
+        tokens = Tokens()
+        while True:
+            if not self._replaced:
+                self._take_plain(tokens)
+            if not (token := self.next(literal=tokens.texts[-1:] == ["."])):
+                return tokens
             tokens.append(token)
-        return tokens
 
     def next(self, *, literal: bool = False, as_label: bool = False) -> Token | None:
         """The next token of this line. Where a label may stand, a counter keeps its name. Raises Fault."""
-        while self._column < len(self._tokens) or self._has_token():
-            token = self._tokens[self._column]
-            self._column += 1
-            if self._spaced is not None:
-                token, self._spaced = token._replace(spaced=self._spaced), None
-            if token.kind is not WORD or literal:
+        names = self._names
+        while self._column < len(self._tokens.texts) or self._has_token():
+            texts, at = self._tokens.texts, self._column
+            token = Token(texts[at], self._tokens.places[at])
+            self._column = at = at + 1
+            if self._replaced:
+                token, self._replaced = token.spaced_like(self._replaced), None
+            if literal:
                 return token
-            if self._column + 1 < len(self._tokens) and self._tokens[self._column].text == "&":
+            if at < len(texts) and texts[at] == "&" and token.kind is WORD:
                 token = self._concatenated(token)
-            if token.text in self._names.counters and not as_label:
+            if token.text in names.counters and not as_label:
                 self.varies = True
-                return token.becomes(NUMBER, f"{self._names.counters[token.text]:02}")
+                return token.becomes(f"{names.counters[token.text]:02}")
             if token.text == "CURLINE" and self.curline is not None:
                 self.varies = True
-                return token.becomes(NUMBER, str(self.curline))
-            if token.text not in self._names.equs:
+                return token.becomes(str(self.curline))
+            if token.text not in names.equs:
                 return token
-            self._enter(token, self._names.equs[token.text])
+            self._enter(token, names.equs[token.text])
         return None
 
+    def _take_plain(self, tokens: Tokens) -> None:
+        """Move on to the next token that may be replaced, adding those passed to `tokens` all at once."""
+        texts, equs, counters = self._tokens.texts, self._names.equs, self._names.counters
+        start, end = self._column, len(texts)
+        for at in range(start, end):
+            if (text := texts[at]) in equs or text in counters or text in ("CURLINE", "&"):
+                end = at - (text == "&")
+                break
+        if end > start:
+            tokens.texts += texts[start:end]
+            tokens.places += self._tokens.places[start:end]
+            self._column = end
+
+    def _comes(self, text: str) -> bool:
+        texts = self._tokens.texts
+        return self._column < len(texts) and texts[self._column] == text
+
     def _has_token(self) -> bool:
-        while self._column == len(self._tokens):
+        while self._column == len(self._tokens.texts):
             if self._frame.caller is None or self._row + 1 < len(self._frame.lines):
                 return False
             self.go_to(self._frame.caller)
@@ -123,9 +149,9 @@ class Cursor:
     def _concatenated(self, token: Token) -> Token:
         """`name&i&j` as one word."""
         parts, last = [token.text], token
-        while self._column + 1 < len(self._tokens):
-            ampersand, counter = self._tokens[self._column : self._column + 2]
-            if ampersand.text != "&" or ampersand.spaced or counter.spaced or counter.kind is not WORD:
+        while self._comes("&") and self._column + 1 < len(self._tokens):
+            ampersand, counter = self._tokens[self._column], self._tokens[self._column + 1]
+            if ampersand.spaced or counter.spaced or counter.kind is not WORD:
                 break
             if counter.text not in self._names.counters:
                 raise Fault(
@@ -134,28 +160,27 @@ class Cursor:
             parts.append(f"{self._names.counters[counter.text]:02}")
             self._column += 2
             self.varies, last = True, counter
-        length = last.column + last.length - token.column if last.line == token.line else token.length
-        return Token(WORD, "".join(parts), token.line, token.column, length, token.spaced)
+        return token.becomes("".join(parts), last)
 
     def _enter(self, token: Token, equ: Equ) -> None:
         inside = self._frame.inside
         if token.text in inside:
             raise Fault(token, f"the EQU {quoted(token.text)} refers to itself")
         if len(inside) == MAX_NESTING:
-            raise self._report.refusal(token, f"EQUs are nested more than {MAX_NESTING} deep")
+            raise self._names.report.refusal(token, f"EQUs are nested more than {MAX_NESTING} deep")
         self._names.budget.spend(token, text=equ.lines[0].size + 1)
         self._uses += 1
         if self._uses >= _FIRST_FORECAST and self._uses.bit_count() == 1:
             self._names.budget.foresee(token, self._names.least_text(self._lines_to_come()))
         self._frame = _Frame(equ.lines, self.mark(), (*inside, token.text))
         self._row, self._column, self._tokens = 0, 0, equ.lines[0].tokens
-        self._spaced = token.spaced
-        self.last_equ = token
+        self._replaced = self.last_equ = token
 
     def _lines_to_come(self) -> Iterator[Line]:
+        self._read += islice(self._unread, _FORECAST_LINES)
         mark: Mark | None = self.mark()
         while mark is not None:
-            lines = mark.frame.lines
-            yield Line(0, 0, lines[mark.row].tokens[mark.column :], 0)
-            yield from islice(lines, mark.row + 1, None)
-            mark = mark.frame.caller
+            frame, row, column, _ = mark
+            yield Line(frame.lines[row].tokens[column:])
+            yield from islice(frame.lines, row + 1, None)
+            mark = frame.caller

@@ -35,6 +35,10 @@ class SourceFile:
         return ("\ufeff" * self.bom + text.replace("\n", self.newline)).encode(self.encoding)
 
 
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def read_source(path: str | Path) -> SourceFile:
     """Raises OSError, whose `strerror` says why, also for a file that is too large or is not text."""
     with Path(path).open("rb") as stream:
@@ -55,16 +59,20 @@ def read_stream(stream: BinaryIO, name: str) -> SourceFile:
     if encoding == "utf_16":
         encoding = "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
     first_end = LINE_END.search(text)
-    return SourceFile(LINE_END.sub("\n", text), encoding, first_end[0] if first_end else "\n", match.bom)
+    return SourceFile(with_line_feeds(text), encoding, first_end[0] if first_end else "\n", match.bom)
 
 
 def replace_file(path: Path, data: bytes) -> None:
     """Write the file in one move, so that a failure leaves the old one whole."""
-    if path.exists() and not os.access(path, os.W_OK):
+    path = Path(os.path.realpath(path))  # a link stays a link
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "the file is read-only")
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{path.name[:50]}.{os.getpid()}.tmp")  # the name may be as long as any can be
     try:
-        draft.write_bytes(data)
+        with draft.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)

@@ -12,3 +12,4 @@ MAX_NESTING = 100  # of FOR, EQU, brackets and option files
 NUMBERS = range(-(2**63), 2**63)
 
 MAX_ERRORS = 5000  # a source with more is not Redcode, and nobody would read the list
+MAX_WARNINGS = 50_000  # that are listed; any number are allowed

@@ -1,17 +1,24 @@
 """The names that a source defines, and the value of an expression that uses them."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from corewin_py.redcode.budget import Budget
 from corewin_py.redcode.dialect import PSEUDO_OPS, Dialect
-from corewin_py.redcode.expression import ExpressionError, evaluate_tokens
+from corewin_py.redcode.evaluation import evaluate_tokens
 from corewin_py.redcode.limits import MAX_NESTING
+from corewin_py.redcode.postfix import ExpressionError
 from corewin_py.redcode.reader import Line
 from corewin_py.redcode.report import Fault, Report
 from corewin_py.redcode.shape import Shape
-from corewin_py.redcode.text import quoted
-from corewin_py.redcode.tokens import NUMBER, WORD, Token, number_tokens
+from corewin_py.redcode.text import perhaps, quoted
+from corewin_py.redcode.tokens import NUMBER, WORD, Token, Tokens, kind_of
+
+_TWO_NUMBERS = re.compile(" (?<=[0-9] )[0-9]")
+# Guessing what an undefined name was meant to be compares it with every other.
+_MOST_GUESSES = 20
+_MOST_NAMES = 500
 
 
 @dataclass(slots=True)
@@ -38,14 +45,15 @@ class Names:
     counters: dict[str, int] = field(default_factory=dict)  # of the FORs now open
     past_counters: dict[str, Token] = field(default_factory=dict)
     registers: dict[str, int] = field(default_factory=dict)
+    guesses: dict[str, str] = field(default_factory=dict)
 
     def is_reserved(self, word: str) -> bool:
         word = word.upper()
         return word in self.dialect.opcodes or word in PSEUDO_OPS
 
-    def is_constant(self, tokens: Iterable[Token]) -> bool:
+    def is_constant(self, tokens: Tokens) -> bool:
         """Whether tokens that are free of EQUs have the same value everywhere."""
-        return all(token.kind is not WORD or token.text in self.constants for token in tokens)
+        return tokens.words() <= self.constants.keys()
 
     def least_text(self, lines: Iterable[Line]) -> int:
         """The least that the EQUs in some lines expand to, found without expanding them."""
@@ -54,71 +62,82 @@ class Names:
         def within(lines: Iterable[Line], own_text: bool, depth: int) -> int:
             size = 0
             for line in lines:
-                words = [token.text for token in line.tokens if token.kind is WORD]
-                keywords = {"EQU", "FOR", "END"}.intersection(map(str.upper, words))
+                texts = line.tokens.texts
+                keywords = {"EQU", "FOR", "END"}.intersection(map(str.upper, set(texts)))
                 if keywords - {"EQU"}:
                     break  # what follows may never be expanded
-                for name in () if keywords else words:
-                    if name in self.equs and name not in known and depth < MAX_NESTING:
+                for name in () if keywords else filter(self.equs.__contains__, texts):
+                    if name not in known and depth < MAX_NESTING:
                         known[name] = 0
-                        known[name] = within(self.equs[name].lines, True, depth + 1)
+                        known[name] = 1 + within(self.equs[name].lines, True, depth + 1)
                     size += known.get(name, 0)
                 size += line.size * own_text
             return size
 
         return within(lines, False, 0)
 
-    def value(self, tokens: Sequence[Token], here: int, *, report_all: bool = True) -> int:
+    def value(self, tokens: Tokens, here: int, *, report_all: bool = True) -> int:
         """Evaluate tokens that are free of EQUs, with labels relative to `here`.
 
         Raises Fault. With `report_all`, unknown names after the first go straight to the report.
         """
-        if faults := self._unknown(tokens):
-            for fault in faults[1:] if report_all else ():
+        match tokens.texts:  # Most operands are one of these, and need no parser.
+            case [name] if name in self.labels:
+                return self.labels[name].offset - here
+            case [digits] | ["-", digits] if len(digits) < 19 and kind_of(digits) is NUMBER:
+                return int("".join(tokens.texts))
+        words = tokens.words()
+        if unknown := {word for word in words if not self._has_value(word)}:
+            faults = (
+                Fault(token, self._why_unknown(token.text)) for token in tokens if token.text in unknown
+            )
+            first = next(faults)
+            for fault in faults if report_all else ():
                 self.report.error(fault.token, fault.message)
-            raise faults[0]
-        plain: list[Token] = []
-        in_number = False  # as in pMARS, blanks do not end a number
-        for index, token in enumerate(tokens):
-            for part in self._substitute(tokens, index, here) if token.kind is WORD else (token,):
-                if part.kind is NUMBER and in_number and not self.dialect.blanks_separate:
-                    self._join(plain, part)
-                else:
-                    plain.append(part)
-                in_number = part.kind is NUMBER and token.text not in self.labels
+            raise first
+        if words or _TWO_NUMBERS.search(" ".join(tokens.texts)):
+            tokens = self._plain(tokens, here)
         try:
-            return evaluate_tokens(plain, self.registers, self.shape)
+            return evaluate_tokens(tokens, self.registers, self.shape)
         except ExpressionError as error:
             raise Fault(error.token, error.message) from None
 
-    def _unknown(self, tokens: Sequence[Token]) -> list[Fault]:
-        """A fault for each word that has no value."""
-        return [
-            Fault(token, self._why_unknown(token.text))
-            for token in tokens
-            if token.kind is WORD
-            and token.text not in self.labels
-            and token.text not in self.constants
-            and not (self.dialect.registers and len(token.text) == 1 and token.text != "_")
-        ]
+    def _has_value(self, word: str) -> bool:
+        is_register = self.dialect.registers and len(word) == 1 and word != "_"
+        return is_register or word in self.labels or word in self.constants
 
-    def _join(self, plain: list[Token], part: Token) -> None:
-        if len(plain[-1].text.lstrip("0")) <= 20:  # a longer number is refused as it is
-            joined = (plain[-1].text.lstrip("0") or "0") + part.text
+    def _plain(self, tokens: Tokens, here: int) -> Tokens:
+        """Labels and constants as numbers. As in pMARS that is done to the text, and blanks end no number."""
+        plain, in_number = Tokens(), False
+        for index, token in enumerate(tokens):
+            label, kind = self.labels.get(token.text), kind_of(token.text)
+            if label or token.text in self.constants:
+                value = label.offset - here if label else self.constants[token.text]
+                if value < 0:
+                    plain.append(token.becomes("-"))
+                    in_number = False
+                token, kind = token.becomes(str(abs(value))), NUMBER
+            elif kind is WORD:
+                self._note_register(token, tokens.texts[index + 1 : index + 3])
+            if kind is NUMBER and in_number and not self.dialect.blanks_separate:
+                self._join(plain, token)
+            else:
+                plain.append(token)
+            in_number = kind is NUMBER and not label
+        return plain
+
+    def _join(self, plain: Tokens, part: Token) -> None:
+        number = plain[-1]
+        if len(number.text.lstrip("0")) <= 20:  # a longer number is refused as it is
+            joined = (number.text.lstrip("0") or "0") + part.text
             self.report.warning(
                 part,
-                f"{quoted(plain[-1].text + ' ' + part.text)} is read as the one number {quoted(joined)}: "
+                f"{quoted(number.text + ' ' + part.text)} is read as the one number {quoted(joined)}: "
                 "is a comma or an operator missing?",
             )
-            plain[-1] = plain[-1].becomes(NUMBER, joined)
+            plain[-1] = number.becomes(joined)
 
-    def _substitute(self, tokens: Sequence[Token], index: int, here: int) -> list[Token]:
-        token = tokens[index]
-        if token.text in self.labels:
-            return number_tokens(self.labels[token.text].offset - here, token)
-        if token.text in self.constants:
-            return number_tokens(self.constants[token.text], token)
-        following = [each.text for each in tokens[index + 1 : index + 3]]
+    def _note_register(self, token: Token, following: list[str]) -> None:
         if following[:1] == ["="] and following != ["=", "="]:
             self.registers.setdefault(token.text.lower(), 0)
         elif token.text.lower() not in self.registers:
@@ -126,7 +145,6 @@ class Names:
             self.report.warning(
                 token, f"'{token.text}' is not a label or an EQU here, so it is a register and 0"
             )
-        return [token]
 
     def _why_unknown(self, name: str) -> str:
         if self.is_reserved(name):
@@ -140,7 +158,10 @@ class Names:
         for other in (name.lower(), name.upper(), name.capitalize()):
             if other in self.labels or other in self.equs:
                 return f"{quoted(name)} is not defined, but {quoted(other)} is: letter case matters"
-        return f"{quoted(name)} is not defined"
+        affordable = len(self.guesses) < _MOST_GUESSES and len(self.labels) + len(self.equs) <= _MOST_NAMES
+        if affordable and name not in self.guesses:
+            self.guesses[name] = perhaps(name, [*self.labels, *self.equs])
+        return f"{quoted(name)} is not defined{self.guesses.get(name, '')}"
 
     def _warn_if_counter(self, name: str) -> bool:
         if name in self.past_counters:

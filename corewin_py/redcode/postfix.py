@@ -1,11 +1,12 @@
 """The grammar of expressions: tokens into postfix order, without recursion however long the chain."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator
 from enum import Enum, auto
 
 from corewin_py.redcode.limits import MAX_NESTING, NUMBERS
 from corewin_py.redcode.text import quoted
-from corewin_py.redcode.tokens import NUMBER, SYMBOL, WORD, Token
+from corewin_py.redcode.tokens import NUMBER, START, WORD, Token, Tokens, kind_of, tokenize
 
 
 class ExpressionError(ValueError):
@@ -22,7 +23,7 @@ class ExpressionError(ValueError):
 
 
 class Action(Enum):
-    NUMBER = auto()
+    LITERAL = auto()
     NAME = auto()
     UNARY = auto()
     BINARY = auto()
@@ -31,114 +32,147 @@ class Action(Enum):
     BRACKET = auto()
 
 
-# What to do, the token that asks for it, and a number: a value, a precedence, or a vector's count of parts.
-Step = tuple[Action, Token, int]
+LITERAL, NAME, UNARY, BINARY, STORE, VECTOR, BRACKET = Action
 
-_BINARY = {
-    operator: precedence
+# What to do, the text that asks for it, and a number: a value, a precedence, or a vector's count of parts.
+# Equal steps are one object, so their places are kept beside them.
+Step = tuple[Action, str, int]
+
+_LOOSEST = 0
+_BINARY: dict[str, Step] = {
+    operator: (BINARY, operator, precedence)
     for precedence, operators in enumerate(["||", "&&", "== != < > <= >=", "+ -", "* / %"], 1)
     for operator in operators.split()
 }
-_STORE, _UNARY = 0, 6
+_UNARY: dict[str, Step] = {operator: (UNARY, operator, 6) for operator in "-+!"}
 _CLOSERS = {"(": ")", "[": "]"}
+_SECOND_HALVES = frozenset("=&|")
 
 
-def to_postfix(tokens: Sequence[Token], *, registers: bool = False) -> list[Step]:
+class Postfix:
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.places = array("Q")
+
+    def __iter__(self) -> Iterator[tuple[Step, int]]:
+        return zip(self.steps, self.places, strict=True)
+
+
+def typed_postfix(text: str, *, registers: bool = False) -> Postfix:
+    """Parse an expression typed by the user, in which `$ff` is hexadecimal."""
+    if tokens := tokenize(text, hexadecimal=True):
+        return to_postfix(tokens, registers=registers)
+    raise ExpressionError("the expression is empty", START)
+
+
+def to_postfix(tokens: Tokens, *, registers: bool = False) -> Postfix:
     """Parse at least one token. With `registers`, `a=...` stores all up to the enclosing bracket."""
-    parser = _Parser()
-    tokens = _joined(tokens)
-    for token in tokens:
-        if parser.wants_value:
-            parser.value(token)
-        else:
-            parser.operator(token, registers)
-    if parser.wants_value:
-        raise ExpressionError(f"a value is missing after {quoted(tokens[-1].text)}", tokens[-1])
-    parser.unwind(_STORE)
+    parser = _Parser(registers)
+    if not _SECOND_HALVES.isdisjoint(tokens.texts):
+        tokens = _joined(tokens)
+    wants_value = True
+    for text, place in zip(tokens.texts, tokens.places, strict=True):
+        wants_value = parser.value(text, place) if wants_value else parser.operator(text, place)
+    if wants_value:
+        raise ExpressionError(f"a value is missing after {quoted(tokens.texts[-1])}", tokens[-1])
+    parser.unwind(_LOOSEST)
     if parser.waiting:
-        bracket = parser.waiting[-1][1]
-        raise ExpressionError(f"this '{bracket.text}' is never closed", bracket)
-    return parser.steps
+        raise ExpressionError(f"this '{parser.bracket.text}' is never closed", parser.bracket)
+    return parser
 
 
-def _joined(tokens: Sequence[Token]) -> list[Token]:
+def _joined(tokens: Tokens) -> Tokens:
     """Operators of two characters as one token. As in pMARS, blanks between the two do not count."""
-    joined: list[Token] = []
-    for token in tokens:
-        if token.kind is SYMBOL and joined and joined[-1].text + token.text in _BINARY:
-            first = joined[-1]
-            joined[-1] = Token(SYMBOL, first.text + token.text, first.line, first.column, 2)
+    joined = Tokens()
+    texts = joined.texts
+    for text, place in zip(tokens.texts, tokens.places, strict=True):
+        if text in _SECOND_HALVES and texts and texts[-1] + text in _BINARY:
+            texts[-1] += text
         else:
-            joined.append(token)
+            texts.append(text)
+            joined.places.append(place)
     return joined
 
 
-def _number(token: Token) -> int:
-    digits, base = (token.text[1:], 16) if token.text[0] == "$" else (token.text, 10)
+def _value_step(text: str) -> Step | None:
+    """None for a symbol, and for a number that is too large."""
+    kind = kind_of(text)
+    if kind is not NUMBER:
+        return (NAME, text, 0) if kind is WORD else None
+    digits, base = (text[1:], 16) if text[0] == "$" else (text, 10)
     digits = digits.lstrip("0") or "0"
-    if len(digits) > 19 or (value := int(digits, base)) not in NUMBERS:
-        raise ExpressionError(f"{quoted(token.text)} does not fit in 64 bits", token)
-    return value
+    return (LITERAL, text, value) if len(digits) <= 19 and (value := int(digits, base)) in NUMBERS else None
 
 
-class _Parser:
-    def __init__(self) -> None:
-        self.steps: list[Step] = []
+class _Parser(Postfix):
+    """`value` and `operator` each take a token, and say whether a value must follow it."""
+
+    def __init__(self, registers: bool) -> None:
+        super().__init__()
+        self.registers = registers
+        self.values: dict[str, Step | None] = {}
         self.waiting: list[Step] = []
+        self.waiting_places = array("Q")
         self.depth = 0
-        self.wants_value = True
-        self.name: Token | None = None  # the value just read, if it was a name
+        self.closed = -1  # how many steps there were when a bracket last closed
 
-    def value(self, token: Token) -> None:
-        self.name = token if token.kind is WORD else None
-        if token.kind is not SYMBOL:
-            self.wants_value = False
-            is_number = token.kind is NUMBER
-            self.steps.append(
-                (Action.NUMBER, token, _number(token)) if is_number else (Action.NAME, token, 0)
-            )
-        elif token.text in ("-", "+", "!"):
-            self.waiting.append((Action.UNARY, token, _UNARY))
-        elif token.text in _CLOSERS:
+    @property
+    def bracket(self) -> Token:
+        """The innermost open one, once all inside it is unwound."""
+        return Token(self.waiting[-1][1], self.waiting_places[-1])
+
+    def value(self, text: str, place: int) -> bool:
+        if text in _UNARY:
+            return self._wait(_UNARY[text], place)
+        if text in _CLOSERS:
             self.depth += 1
             if self.depth > MAX_NESTING:
-                raise ExpressionError(f"brackets are nested more than {MAX_NESTING} deep", token)
-            self.waiting.append((Action.BRACKET, token, 1))
-        else:
-            raise ExpressionError(f"a value is expected here, not {quoted(token.text)}", token)
+                raise ExpressionError(f"brackets are nested more than {MAX_NESTING} deep", Token(text, place))
+            return self._wait((BRACKET, text, 1), place)
+        if step := self.values.get(text) or self.values.setdefault(text, _value_step(text)):
+            self.steps.append(step)
+            self.places.append(place)
+            return False
+        if kind_of(text) is NUMBER:
+            raise ExpressionError(f"{quoted(text)} does not fit in 64 bits", Token(text, place))
+        raise ExpressionError(f"a value is expected here, not {quoted(text)}", Token(text, place))
 
-    def operator(self, token: Token, registers: bool) -> None:
-        name, self.name = self.name, None
-        self.wants_value = True
-        if token.text in _BINARY:
-            self.unwind(_BINARY[token.text])
-            self.waiting.append((Action.BINARY, token, _BINARY[token.text]))
-        elif token.text == "=" and registers and name is not None:
-            self.steps.pop()
-            self.waiting.append((Action.STORE, name, _STORE))
-        elif token.text == "=":
+    def operator(self, text: str, place: int) -> bool:
+        if step := _BINARY.get(text):
+            self.unwind(step[2])
+            return self._wait(step, place)
+        token = Token(text, place)
+        if text in (")", "]", ","):
+            return self._close(token)
+        if text != "=":
+            raise ExpressionError(f"an operator is expected before {quoted(text)}", token)
+        if not self.registers or self.steps[-1][0] is not NAME or self.closed == len(self.steps):
             raise ExpressionError("'=' is not an operator here: compare with '=='", token)
-        elif token.text in (")", "]", ","):
-            self._close(token)
-        else:
-            raise ExpressionError(f"an operator is expected before {quoted(token.text)}", token)
+        return self._wait((STORE, self.steps.pop()[1], _LOOSEST), self.places.pop())
 
     def unwind(self, precedence: int) -> None:
         waiting = self.waiting
-        while waiting and waiting[-1][0] is not Action.BRACKET and waiting[-1][2] >= precedence:
+        while waiting and waiting[-1][0] is not BRACKET and waiting[-1][2] >= precedence:
             self.steps.append(waiting.pop())
+            self.places.append(self.waiting_places.pop())
 
-    def _close(self, token: Token) -> None:
-        self.unwind(_STORE)
-        if not self.waiting or _CLOSERS[self.waiting[-1][1].text] != token.text.replace(",", "]"):
+    def _wait(self, step: Step, place: int) -> bool:
+        self.waiting.append(step)
+        self.waiting_places.append(place)
+        return True
+
+    def _close(self, token: Token) -> bool:
+        self.unwind(_LOOSEST)
+        if not self.waiting or _CLOSERS[self.waiting[-1][1]] != token.text.replace(",", "]"):
             raise ExpressionError(f"this '{token.text}' does not belong here", token)
-        _, bracket, parts = self.waiting.pop()
+        (_, text, parts), place = self.waiting.pop(), self.waiting_places.pop()
         if token.text == ",":
-            self.waiting.append((Action.BRACKET, bracket, parts + 1))
-            return
-        self.depth -= 1
-        self.wants_value = False
+            return self._wait((BRACKET, text, parts + 1), place)
         if token.text == "]":
             if parts not in (2, 3):
-                raise ExpressionError("a vector is [x,y] or [x,y,z]", bracket)
-            self.steps.append((Action.VECTOR, bracket, parts))
+                raise ExpressionError("a vector is [x,y] or [x,y,z]", Token(text, place))
+            self.steps.append((VECTOR, text, parts))
+            self.places.append(place)
+        self.depth -= 1
+        self.closed = len(self.steps)
+        return False

@@ -3,107 +3,119 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import accumulate
 
 from corewin_py.redcode.dialect import Dialect
-from corewin_py.redcode.files import LINE_END
-from corewin_py.redcode.tokens import Token, tokenize
+from corewin_py.redcode.files import with_line_feeds
+from corewin_py.redcode.tokens import Token, Tokens, tokenize
 
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
-_END_OF_FILE = "\x1a"  # Ctrl-Z, as DOS wrote it
-_COMMENT_WORD = re.compile(r"(\s*)([A-Za-z_][A-Za-z0-9_]*)")
-_DEBUG_WORDS = ("break", "trace", "debug")
-_HEADER_LINE = re.compile(r"From |[A-Za-z-]+:|[ \t]")
+_INVISIBLE = "\ufeff\u200b\u2060"
+_BLANKS = r"[^\S\n]*"
+
+
+def _comment(words: str) -> str:
+    return rf"(?P<indent>{_BLANKS});(?P<gap>{_BLANKS})(?P<word>(?ai:(?:{words})\b))(?P<rest>[^\n\x1a]*)"
+
+
+# The patterns pass over rows that do not count far faster than a loop would.
+_HEADING = re.compile("(?m)^" + _comment("redcode|name|author"))
+_ROW = re.compile(
+    rf"(?m)^(?:(?P<code>{_BLANKS}[^;\s][^;\n]*)(?P<semicolon>;)?|{_comment('assert|break|trace|debug')})"
+)
+_LAST_JOINED_ROW = re.compile(r"(?m)^(?![^;\n]*\\\n)[^;\n]*(?P<semicolon>;)?")
+_END_OF_FILE = re.compile(r"(?m)^[^;\n\x1a]*\x1a")  # Ctrl-Z, as DOS wrote it
+_AFTER_HEADER = re.compile(rf"(?m)^(?!From |[A-Za-z-]+:|[ \t]{_BLANKS}\S)")
 # `from:` and `to:` are likely labels, so only these mark a mail.
-_MAIL_ONLY = re.compile(r"(Subject|Message-I[Dd]|Received|Return-Path|Newsgroups): |From:? [^;]*\w@\w")
+_MAIL_ONLY = re.compile(
+    r"(?m)^((Subject|Message-I[Dd]|Received|Return-Path|Newsgroups): |From:? [^;\n]*\w@\w)"
+)
 
 
-@dataclass
+@dataclass(slots=True)
 class Line:
-    """A line of code, or what follows a directive such as `;assert`. Joined lines end at `last`."""
+    """A line of code, or what follows a directive such as `;assert`."""
 
-    number: int
-    last: int
-    tokens: list[Token]
-    size: int  # in characters
+    tokens: Tokens
+    size: int = 0  # in characters
+    rows: range = range(1, 2)  # its numbers in the source: several if `\` joins them
     directive: Token | None = None
-
-
-class _CodeLine(Line):
-    """Split into tokens only when it is reached, so that a refusal does not wait for the rest of the file."""
-
-    def __init__(self, number: int, pieces: list[str]) -> None:
-        self.number, self.last = number, number + len(pieces) - 1
-        self.size = len("".join(pieces).strip())
-        self._pieces = pieces
-
-    @cached_property
-    def tokens(self) -> list[Token]:  # type: ignore[override]
-        tokens = tokenize("".join(self._pieces), self.number)
-        if len(self._pieces) > 1:
-            starts = [0, *accumulate(map(len, self._pieces))]
-            for index, token in enumerate(tokens):
-                row = bisect_right(starts, token.column - 1) - 1
-                tokens[index] = token._replace(line=self.number + row, column=token.column - starts[row])
-        return tokens
 
 
 @dataclass
 class Source:
-    lines: list[Line]
+    """Lines are read as they are reached, so that a refusal does not wait for the rest of the file."""
+
+    lines: Iterator[Line] = field(default_factory=lambda: iter(()))
     name: str = "Unknown"
     author: str = "Anonymous"
 
 
 def read(text: str, dialect: Dialect) -> Source:
     """Drop comments, mail headers and all outside the `;redcode` markers; join continued lines."""
-    rows = [row.replace("\0", "") for row in LINE_END.split(_INVISIBLE.sub(" ", text))]
-    source = Source([])
-    marked = False
-    for number, pieces, comment in _joined(rows, _mail_header_length(rows)):
-        if "".join(pieces).strip():
-            source.lines.append(_CodeLine(number, pieces))
-        elif len(pieces) == 1 and (match := _COMMENT_WORD.match(comment)):
-            if match[2].lower() != "redcode" or match[1]:
-                _read_comment(source, number, pieces[0], match, dialect)
-            elif marked:
+    for character in _INVISIBLE:
+        text = text.replace(character, " ")
+    text = with_line_feeds(text).replace("\0", "")
+    start = _mail_header_end(text)
+    end = ctrl_z.end() - 1 if (ctrl_z := _END_OF_FILE.search(text, start)) else len(text)
+    source, marked = Source(), False
+    for match in _HEADING.finditer(text, start, end):
+        word, rest = match["word"].lower(), match["rest"].strip()
+        if _is_continued(text, start, match.start()):
+            continue
+        if word != "redcode":
+            if value := rest.removeprefix(":").strip() if dialect.header_colon else rest:
+                setattr(source, word, value)
+        elif not match["gap"]:
+            if marked:
+                end = match.start()
                 break
-            else:
-                marked = True
-                source.lines.clear()
+            start, marked = match.start(), True
+    source.lines = _lines(text, start, end)
     return source
 
 
-def _mail_header_length(rows: list[str]) -> int:
-    length = next((i for i, row in enumerate(rows) if not (row.strip() and _HEADER_LINE.match(row))), 0)
-    return length if any(_MAIL_ONLY.match(row) for row in rows[:length]) else 0
+def _mail_header_end(text: str) -> int:
+    after = _AFTER_HEADER.search(text)
+    return after.start() if after and _MAIL_ONLY.search(text, 0, after.start()) else 0
 
 
-def _joined(rows: list[str], first: int) -> Iterator[tuple[int, list[str], str]]:
-    """Each line's number, its code (a piece for each row that a `\\` joins) and its comment."""
-    pieces: list[str] = []
-    for index in range(first, len(rows)):
-        code, semicolon, comment = rows[index].partition(";")
-        code, ended, _ = code.partition(_END_OF_FILE)
-        continued = code.endswith("\\") and not semicolon
-        pieces.append(code[:-1] if continued else code)
-        if ended or not continued or index == len(rows) - 1:
-            yield index + 2 - len(pieces), pieces, "" if ended else comment.partition(_END_OF_FILE)[0]
-            pieces = []
-        if ended:
-            return
+def _is_continued(text: str, start: int, row: int) -> bool:
+    """Whether a `\\` joins the row at this index to the one before."""
+    return text.endswith("\\\n", start, row) and ";" not in text[text.rfind("\n", 0, row - 1) + 1 : row]
 
 
-def _read_comment(source: Source, number: int, indent: str, match: re.Match[str], dialect: Dialect) -> None:
-    word, rest = match[2].lower(), match.string[match.end() :]
-    if word in ("name", "author"):
-        if value := (rest.strip().removeprefix(":") if dialect.header_colon else rest).strip():
-            setattr(source, word, value)
-    elif word == "assert" or word in _DEBUG_WORDS:
-        text = f"{indent};{match.string.partition(';')[0]}"
-        directive, *tokens = tokenize(text, number, len(indent) + 1)
-        # "; break out of the loop" is prose.
-        if word == "assert" or not match[1] or [t.text.lower() for t in tokens] in ([], ["off"], ["static"]):
-            source.lines.append(Line(number, number, tokens, len(text), directive))
+def _lines(text: str, at: int, end: int) -> Iterator[Line]:
+    number, counted = 1, 0
+    while match := _ROW.search(text, at, end):
+        start, at = match.span()
+        number += text.count("\n", counted, start)
+        counted, code = start, match["code"]
+        if code is None:
+            line = _directive(match, number)
+        elif code[-1] == "\\" and (last := _LAST_JOINED_ROW.search(text, start, end)):
+            at, code = last.end(), text[start : last.end()]
+            line = _joined(code[:-1] if last["semicolon"] else code.removesuffix("\\"), number)
+        else:
+            line = Line(tokenize(code, number), len(code.strip()), range(number, number + 1))
+        if line:
+            yield line
+
+
+def _joined(rows: str, number: int) -> Line | None:
+    pieces = rows.split("\\\n")
+    code, starts = "".join(pieces), [0, *accumulate(map(len, pieces))]
+    tokens = tokenize(code)
+    for index, token in enumerate(tokens):
+        row = bisect_right(starts, token.column - 1) - 1
+        tokens[index] = token.moved(number + row, token.column - starts[row])
+    return Line(tokens, len(code.strip()), range(number, number + len(pieces))) if tokens else None
+
+
+def _directive(match: re.Match[str], number: int) -> Line | None:
+    text = f"{match['indent']};{match['gap']}{match['word']}{match['rest'].partition(';')[0]}"
+    tokens = tokenize(text, number, len(match["indent"]) + 1)
+    word, rest = tokens[0], tokens[1:]
+    if match["gap"] and word.text.lower() != "assert" and rest.spell().lower() not in ("", "off", "static"):
+        return None  # "; break out of the loop" is prose.
+    return Line(rest, len(text), range(number, number + 1), word)

@@ -1,11 +1,8 @@
 """Collects one assembly's diagnostics."""
 
 from corewin_py.redcode.diagnostics import Diagnostic, Severity
-from corewin_py.redcode.limits import MAX_ERRORS
-from corewin_py.redcode.reader import Line
-from corewin_py.redcode.tokens import SYMBOL, Token
-
-FILE_START = Token(SYMBOL, "", 1, 1, 1)
+from corewin_py.redcode.limits import MAX_ERRORS, MAX_WARNINGS
+from corewin_py.redcode.tokens import Token
 
 
 class Refusal(Exception):
@@ -23,8 +20,8 @@ class Fault(Exception):
 
 class Report:
     def __init__(self) -> None:
-        self.line: Line | None = None  # the line of the user's text that is being assembled
-        self.errors = 0
+        self.rows: range | None = None  # of the line of the user's text that is being assembled
+        self.errors = self._warnings = 0
         self.blames_rules = False  # whether other rules might remove an error
         self._found: dict[tuple[int, int, str], Diagnostic] = {}
 
@@ -42,24 +39,27 @@ class Report:
         self.error(token, message)
 
     def warning(self, token: Token, message: str) -> None:
-        self._add(token, message, "warning")
+        if self._warnings < MAX_WARNINGS:
+            self._warnings += self._add(token, message, "warning")
+            if self._warnings == MAX_WARNINGS:
+                self._add(token, f"only the first {MAX_WARNINGS:,} warnings are listed", "warning")
 
     def refusal(self, token: Token, message: str) -> Refusal:
-        self.line = None
+        self.rows = None
         self.errors += self._add(token, message, "error")
         return Refusal()
 
     def aside(self, token: Token, message: str) -> None:
         """A warning about a place other than the line being assembled."""
-        line, self.line = self.line, None
+        rows, self.rows = self.rows, None
         self.warning(token, message)
-        self.line = line
+        self.rows = rows
 
     def _add(self, token: Token, message: str, severity: Severity) -> bool:
         key = (token.line, token.column, message)
         if key in self._found:
             return False
-        if self.line is not None and not self.line.number <= token.line <= self.line.last:
-            message += f" (in an EQU used on line {self.line.number})"
+        if self.rows and token.line not in self.rows:
+            message += f" (in an EQU used on line {self.rows.start})"
         self._found[key] = Diagnostic(token.line, token.column, message, severity, token.length)
         return True

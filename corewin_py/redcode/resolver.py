@@ -1,7 +1,8 @@
 """Stage three: pMARS's second pass. Reads each statement's operands and gives them their values."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from corewin_py.redcode.cursor import Cursor
@@ -12,7 +13,7 @@ from corewin_py.redcode.names import Names
 from corewin_py.redcode.reader import Line
 from corewin_py.redcode.report import Fault
 from corewin_py.redcode.text import quoted
-from corewin_py.redcode.tokens import DEPTH, SYMBOL, Token
+from corewin_py.redcode.tokens import DEPTH, SYMBOL, Token, Tokens, kind_of
 
 
 class Operand(NamedTuple):
@@ -43,13 +44,13 @@ class Program:
 def resolve(statements: list[Statement], names: Names, core_size: int) -> Program:
     """Statements with errors are reported and left out. Raises Refusal past a limit."""
     program = Program()
-    lines = (Line(0, 0, statement.operands or [], 0) for statement in statements)
+    lines = (Line(statement.operands) for statement in statements if statement.operands)
     if names.equs and statements:
         names.budget.foresee(statements[0].word, names.least_text(lines))
     for statement in statements:
         if statement.operands is None:
             continue
-        names.report.line = statement.line
+        names.report.rows = statement.rows
         try:
             tokens = without_equs(statement.operands, names)
             if statement.offset is None:
@@ -58,15 +59,15 @@ def resolve(statements: list[Statement], names: Names, core_size: int) -> Progra
                 program.code.append(_instruction(statement, statement.offset, tokens, names, core_size))
         except Fault as fault:
             names.report.error(fault.token, fault.message)
-    names.report.line = None
+    names.report.rows = None
     return program
 
 
-def without_equs(tokens: list[Token], names: Names) -> list[Token]:
+def without_equs(tokens: Tokens, names: Names) -> Tokens:
     """Put in place the EQUs that were used before their definition."""
-    if not any(token.text in names.equs for token in tokens):
+    if names.equs.keys().isdisjoint(tokens.texts):
         return tokens
-    cursor = Cursor([Line(0, 0, tokens, 0)], names)
+    cursor = Cursor(iter([Line(tokens)]), names)
     cursor.next_line()
     replaced = cursor.rest()
     if cursor.in_equ:
@@ -74,7 +75,7 @@ def without_equs(tokens: list[Token], names: Names) -> list[Token]:
     return replaced
 
 
-def _pseudo_op(program: Program, word: Token, tokens: list[Token], names: Names, core_size: int) -> None:
+def _pseudo_op(program: Program, word: Token, tokens: Tokens, names: Names, core_size: int) -> None:
     if not tokens:
         return
     value = names.value(tokens, 0)
@@ -87,10 +88,10 @@ def _pseudo_op(program: Program, word: Token, tokens: list[Token], names: Names,
         names.report.warning(word, "ORG has already set the start, so END's operand is ignored")
 
 
-def _instruction(statement: Statement, here: int, tokens: list[Token], names: Names, size: int) -> Resolved:
+def _instruction(statement: Statement, here: int, tokens: Tokens, names: Names, size: int) -> Resolved:
     word, dialect = statement.word, names.dialect
     opcode = dialect.opcodes[word.text.upper()]
-    dot = tokens[0] if tokens and tokens[0].text == "." else None
+    dot = tokens[0] if tokens.texts[:1] == ["."] else None
     modifier = _modifier(tokens) if dot else None
     parts = _split(tokens[2:] if dot else tokens, dialect.blanks_separate)
     operands = [_operand(part, here, names) for part in parts]
@@ -111,18 +112,19 @@ def _instruction(statement: Statement, here: int, tokens: list[Token], names: Na
     return Resolved(instruction, statement, dot, a, b)
 
 
-def _modifier(tokens: list[Token]) -> Modifier:
-    place = tokens[min(1, len(tokens) - 1)]
-    if place.text.upper() not in Modifier.__members__:
-        raise Fault(
-            place, f"a modifier (A, B, AB, BA, F, X or I) must follow the dot, not {quoted(place.text)}"
-        )
-    return Modifier[place.text.upper()]
+def _modifier(tokens: Tokens) -> Modifier:
+    wanted = "a modifier (A, B, AB, BA, F, X or I) must follow the dot"
+    if len(tokens) == 1:
+        raise Fault(tokens[0], wanted)
+    if (name := tokens.texts[1].upper()) not in Modifier.__members__:
+        raise Fault(tokens[1], f"{wanted}, not {quoted(tokens.texts[1])}")
+    return Modifier[name]
 
 
-def _split(tokens: list[Token], at_blanks: bool) -> list[list[Token]]:
+def _split(tokens: Tokens, at_blanks: bool) -> list[Tokens]:
     """Up to two operands, none of them empty."""
-    commas = _outside_brackets(tokens, "[]", lambda index: tokens[index].text == ",")
+    texts = tokens.texts
+    commas = list(islice((at for at in _outside_brackets(texts, "[]") if texts[at] == ","), 2))
     if len(commas) > 1:
         raise Fault(tokens[commas[1]], "an instruction has at most two operands")
     if commas:
@@ -135,7 +137,7 @@ def _split(tokens: list[Token], at_blanks: bool) -> list[list[Token]]:
             )
         return parts
     if at_blanks and (
-        starts := _outside_brackets(tokens, "()[]", lambda index: _starts_operand(tokens, index))
+        starts := [at for at in _outside_brackets(texts, "()[]") if _starts_operand(tokens, at)]
     ):
         if len(starts) > 1:
             raise Fault(tokens[starts[1]], "an instruction has at most two operands")
@@ -143,27 +145,26 @@ def _split(tokens: list[Token], at_blanks: bool) -> list[list[Token]]:
     return [tokens] if tokens else []
 
 
-def _outside_brackets(tokens: list[Token], brackets: str, wanted: Callable[[int], bool]) -> list[int]:
-    found, depth = [], 0
-    for index, token in enumerate(tokens):
-        if depth <= 0 and wanted(index):
-            found.append(index)
-        if token.kind is SYMBOL and token.text in brackets:
-            depth += DEPTH[token.text]
-    return found
+def _outside_brackets(texts: list[str], brackets: str) -> Iterator[int]:
+    depth = 0
+    for index, text in enumerate(texts):
+        if depth <= 0:
+            yield index
+        if text in DEPTH and text in brackets:
+            depth += DEPTH[text]
 
 
-def _starts_operand(tokens: list[Token], index: int) -> bool:
+def _starts_operand(tokens: Tokens, index: int) -> bool:
     """Whether a blank here separates operands: `a -1` is two, `a - 1` and `a-1` are one."""
-    token, previous = tokens[index], tokens[index - 1]
-    if not index or not token.spaced or (previous.kind is SYMBOL and previous.text not in ")]"):
+    token, previous = tokens[index], tokens.texts[index - 1]
+    if not index or not token.spaced or (kind_of(previous) is SYMBOL and previous not in ")]"):
         return False
     if token.text in ("+", "-", "*"):
         return index + 1 < len(tokens) and not tokens[index + 1].spaced
     return token.kind is not SYMBOL or token.text in MODES or token.text in "(["
 
 
-def _operand(tokens: list[Token], here: int, names: Names) -> Operand:
+def _operand(tokens: Tokens, here: int, names: Names) -> Operand:
     """An operand with an error is reported here, so that the other one is still looked at."""
     first = tokens[0]
     expression = tokens[1:] if first.text in MODES else tokens

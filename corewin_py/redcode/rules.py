@@ -7,8 +7,9 @@ from numbers import Integral
 from typing import Any
 
 from corewin_py.redcode import limits
-from corewin_py.redcode.expression import ExpressionError, evaluate_formula
+from corewin_py.redcode.evaluation import evaluate_formula
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
+from corewin_py.redcode.postfix import ExpressionError
 from corewin_py.redcode.shape import Shape, format_shape
 
 DIALECTS = ("94", "88", "x16")

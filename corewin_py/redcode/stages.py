@@ -10,14 +10,15 @@ from corewin_py.redcode.checker import check
 from corewin_py.redcode.diagnostics import Diagnostic
 from corewin_py.redcode.dialect import dialect_of
 from corewin_py.redcode.expander import Expansion, expand
-from corewin_py.redcode.files import LINE_END, TOO_LARGE
+from corewin_py.redcode.files import TOO_LARGE, with_line_feeds
 from corewin_py.redcode.instruction import Opcode
 from corewin_py.redcode.limits import MAX_TEXT
 from corewin_py.redcode.names import Label, Names
 from corewin_py.redcode.reader import Source, read
-from corewin_py.redcode.report import FILE_START, Refusal, Report
+from corewin_py.redcode.report import Refusal, Report
 from corewin_py.redcode.resolver import Program, resolve
 from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.tokens import START
 from corewin_py.redcode.warrior import Warrior
 
 
@@ -28,8 +29,8 @@ class Assembly:
     text: str
     core_size: int
     names: Names
-    source: Source = field(default_factory=lambda: Source([]))
-    expansion: Expansion = field(default_factory=lambda: Expansion([], [], 0))
+    source: Source = field(default_factory=Source)
+    expansion: Expansion = field(default_factory=Expansion)
     program: Program = field(default_factory=Program)
 
     @property
@@ -49,9 +50,9 @@ class Assembly:
             instructions=tuple(each.instruction for each in code),
             warnings=tuple(warnings),
             pin=self.program.pin,
-            source=LINE_END.sub("\n", self.text),
+            source=with_line_feeds(self.text),
             path=path,
-            lines=tuple(each.statement.line.number for each in code),
+            lines=tuple(each.statement.rows.start for each in code),
             labels=tuple(tuple(labels.get(offset, ())) for offset in range(len(code))),
             breaks=tuple(self.expansion.breaks),
             core_size=self.core_size,
@@ -76,11 +77,11 @@ def run_stages(
     """Never raises: all faults are in the report. `labels` are offsets defined beforehand."""
     dialect, report = dialect_of(rules), Report()
     names = Names(dialect, rules.shape, rules.constants(warriors, rounds), report, Budget(report, share))
-    names.labels = {name: Label(FILE_START, offset) for name, offset in (labels or {}).items()}
+    names.labels = {name: Label(START, offset) for name, offset in (labels or {}).items()}
     assembly = Assembly(text, rules.core_size, names)
     with suppress(Refusal):
         if len(text) > MAX_TEXT:
-            raise report.refusal(FILE_START, TOO_LARGE)
+            raise report.refusal(START, TOO_LARGE)
         assembly.source = read(text, dialect)
         assembly.expansion = expand(assembly.source.lines, names, rules.max_length)
         assembly.program = resolve(assembly.expansion.statements, names, rules.core_size)

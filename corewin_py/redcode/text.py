@@ -1,10 +1,12 @@
 """Words for messages, and users' text made fit to show."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
 
 # Control characters other than tab and line feed, and those that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LONGEST_WORD = 60
 
 
 def terminal_text(text: str) -> str:
@@ -14,7 +16,16 @@ def terminal_text(text: str) -> str:
 
 def quoted(text: str) -> str:
     """A word of the user's for a message: in quotes, printable and short."""
-    return f"'{terminal_text(text if len(text) <= 60 else text[:57] + '...')}'"
+    return f"'{terminal_text(text if len(text) <= _LONGEST_WORD else text[: _LONGEST_WORD - 3] + '...')}'"
+
+
+def perhaps(typed: str, names: Collection[str]) -> str:
+    """` (MOV, perhaps?)` for a word that looks like a slip for one of the names, or else nothing."""
+    if len(typed) > _LONGEST_WORD:
+        return ""
+    names = [name for name in names if len(name) <= _LONGEST_WORD]
+    close = [name for name in names if sorted(name) == sorted(typed)] or get_close_matches(typed, names, 1)
+    return f" ({close[0]}, perhaps?)" if close else ""
 
 
 def counted(count: int, one: str, many: str = "") -> str:

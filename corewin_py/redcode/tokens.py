@@ -1,64 +1,158 @@
-"""Words, numbers and symbols, each with its place in the user's text."""
+"""Words, numbers and symbols, each with its place in the user's text.
+
+A source may hold four million tokens, so a place is packed into one number, and a run of tokens is two flat
+lists. Work on a whole run looks at its `texts`; a `Token` is made for the few that are looked at closely.
+"""
 
 import re
-from collections.abc import Iterable
-from enum import IntEnum
-from typing import NamedTuple
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import accumulate, islice, repeat
+from operator import or_
+from string import ascii_letters, digits
+from typing import overload
 
 from corewin_py.redcode.limits import MAX_NESTING
 
 
-class Kind(IntEnum):
-    """Numbered as the groups of the patterns below."""
-
-    WORD = 1
-    NUMBER = 2
-    SYMBOL = 3
+class Kind(Enum):
+    WORD = auto()
+    NUMBER = auto()
+    SYMBOL = auto()
 
 
 WORD, NUMBER, SYMBOL = Kind
+
 DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
 
-_TOKEN = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)|([0-9]+)|(\S)")
-_TOKEN_OR_HEX = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)|([0-9]+|\$[0-9A-Fa-f]+\b)|(\S)")
+_BRACKET = re.compile(r"[][()]")
+_KINDS = dict.fromkeys(ascii_letters + "_", WORD) | dict.fromkeys(digits, NUMBER)
+_TOKEN = re.compile(r"([A-Za-z_][A-Za-z0-9_]*|[0-9]+|\S)")
+_TOKEN_OR_HEX = re.compile(r"([A-Za-z_][A-Za-z0-9_]*|[0-9]+|\$[0-9A-Fa-f]+\b|\S)")
+
+# From its lowest bit, a place holds the column, the line, whether a blank comes before it, and the length as
+# written if a macro has changed the text. 23 bits count the characters of the largest source.
+_LINE_SHIFT, _LENGTH_SHIFT = 23, 47
+_COORDINATE = 2**23 - 1
+_SPACED = 2**46
+_WHERE = 2**_LENGTH_SHIFT - 1
+_LONGEST = 2**17 - 1
+_NO_GAP = {"": 0}
 
 
-class Token(NamedTuple):
+def kind_of(text: str) -> Kind:
+    return _KINDS.get(text[:1]) or (NUMBER if len(text) > 1 and text[0] == "$" else SYMBOL)
+
+
+@dataclass(slots=True)
+class Token:
     """`line`, `column` and `length` say where it was written, also when a macro has changed its text."""
 
-    kind: Kind
     text: str
-    line: int
-    column: int
-    length: int
-    spaced: bool = True  # whether a blank comes before it
+    place: int
 
-    def becomes(self, kind: Kind, text: str) -> "Token":
-        return Token(kind, text, self.line, self.column, self.length, self.spaced)
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.text)
+
+    @property
+    def line(self) -> int:
+        return self.place >> _LINE_SHIFT & _COORDINATE
+
+    @property
+    def column(self) -> int:
+        return self.place & _COORDINATE
+
+    @property
+    def length(self) -> int:
+        return self.place >> _LENGTH_SHIFT or len(self.text)
+
+    @property
+    def spaced(self) -> bool:
+        """Whether a blank comes before it."""
+        return self.place & _SPACED != 0
+
+    def becomes(self, text: str, last: "Token | None" = None) -> "Token":
+        """Other text in the place of this token, or of all from here to `last`."""
+        length = last.column + last.length - self.column if last and last.line == self.line else self.length
+        return Token(text, self.place & _WHERE | min(length, _LONGEST) << _LENGTH_SHIFT)
+
+    def spaced_like(self, other: "Token") -> "Token":
+        return Token(self.text, self.place & ~_SPACED | other.place & _SPACED)
+
+    def moved(self, line: int, column: int) -> "Token":
+        return Token(self.text, self.place & -_SPACED | line << _LINE_SHIFT | column)
 
 
-def tokenize(text: str, line: int = 1, start: int = 0, *, hexadecimal: bool = False) -> list[Token]:
+START = Token("", 1 << _LENGTH_SHIFT).moved(1, 1)  # for a fault of the text as a whole
+
+
+class Tokens:
+    """As much of a list of tokens as the assembler needs."""
+
+    __slots__ = ("places", "texts")
+
+    def __init__(self, texts: list[str] | None = None, places: "array[int] | None" = None) -> None:
+        self.texts = texts or []
+        self.places = places or array("Q")
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[Token]:
+        return map(Token, self.texts, self.places)
+
+    @overload
+    def __getitem__(self, at: int) -> Token: ...
+    @overload
+    def __getitem__(self, at: slice) -> "Tokens": ...
+    def __getitem__(self, at: int | slice) -> "Token | Tokens":
+        if isinstance(at, slice):
+            return Tokens(self.texts[at], self.places[at])
+        return Token(self.texts[at], self.places[at])
+
+    def __setitem__(self, at: int, token: Token) -> None:
+        self.texts[at], self.places[at] = token.text, token.place
+
+    def __delitem__(self, at: slice) -> None:
+        del self.texts[at], self.places[at]
+
+    def append(self, token: Token) -> None:
+        self.texts.append(token.text)
+        self.places.append(token.place)
+
+    def extend(self, more: "Tokens") -> None:
+        self.texts += more.texts
+        self.places += more.places
+
+    def pop(self) -> Token:
+        return Token(self.texts.pop(), self.places.pop())
+
+    def words(self) -> set[str]:
+        return {text for text in set(self.texts) if _KINDS.get(text[0]) is WORD}
+
+    def spell(self) -> str:
+        """The tokens as text again."""
+        pairs = zip(self.texts, self.places, strict=True)
+        return "".join([" " + text if place & _SPACED else text for text, place in pairs]).lstrip()
+
+
+def tokenize(text: str, line: int = 1, start: int = 0, *, hexadecimal: bool = False) -> Tokens:
     """Split a line from index `start` on. A symbol is one character; `$` is one unless `hexadecimal`."""
-    kinds = (SYMBOL, WORD, NUMBER, SYMBOL)
-    tokens = []
-    previous_end, depth = -1, 0
-    for match in (_TOKEN_OR_HEX if hexadecimal else _TOKEN).finditer(text, start):
-        at, end = match.span()
-        tokens.append(
-            Token(kinds[match.lastindex or 0], match[0], line, at + 1, end - at, at != previous_end)
-        )
-        previous_end = end
-        if match[0] in DEPTH and (depth := depth + DEPTH[match[0]]) > MAX_NESTING:
-            break  # the parser will refuse this bracket, whatever follows
-    return tokens
+    text = text[start : _end(text, start)] if len(text) > MAX_NESTING else text[start:]
+    # Gaps and tokens by turns. The blank put in front makes the first token spaced, and columns count from 1.
+    pieces = (_TOKEN_OR_HEX if hexadecimal else _TOKEN).split(" " + text)
+    starts = islice(accumulate(map(len, pieces), initial=line << _LINE_SHIFT | start), 1, None, 2)
+    blanks = map(_NO_GAP.get, pieces[:-1:2], repeat(_SPACED))
+    return Tokens(pieces[1::2], array("Q", map(or_, starts, blanks)))
 
 
-def spell(tokens: Iterable[Token]) -> str:
-    """Tokens as text again."""
-    return "".join(" " * token.spaced + token.text for token in tokens).lstrip()
-
-
-def number_tokens(value: int, place: Token) -> list[Token]:
-    """A value as the text that takes the place of a name."""
-    digits = place.becomes(NUMBER, str(abs(value)))
-    return [digits] if value >= 0 else [place.becomes(SYMBOL, "-"), digits]
+def _end(text: str, start: int) -> int:
+    """Where reading can stop: the parser will refuse a bracket that is nested too deep, whatever follows."""
+    depth = 0
+    for bracket in _BRACKET.finditer(text, start):
+        if (depth := depth + DEPTH[bracket[0]]) > MAX_NESTING:
+            return bracket.end()
+    return len(text)

@@ -24,6 +24,8 @@ def marked(text, diagnostic):
     [
         ("nop 0\n  jmp nowhere", 2, "nowhere", "'nowhere' is not defined"),
         ("loop jmp Loop", 1, "Loop", "letter case"),
+        ("start jmp strat", 1, "strat", "(start, perhaps?)"),
+        ("top jmp x&j\njmp top", 1, "j", "counter"),
         ("nop coresize", 1, "coresize", "CORESIZE"),
         ("top mvo bomb, 1\nbomb jmp top", 1, "mvo", "MOV, perhaps"),
         ("top move 0, 1\njmp top", 1, "move", "not an opcode"),
@@ -59,6 +61,10 @@ def test_one_error_in_the_users_own_text(text, line, underlined, says):
     (error,) = failure(text).diagnostics
     assert (error.line, marked(text, error)) == (line, underlined)
     assert says in error.message
+
+
+def test_a_dot_at_the_end_of_the_line_is_not_blamed_as_its_own_modifier():
+    assert str(failure("mov.")).endswith("must follow the dot")
 
 
 def test_every_error_is_reported_in_order():

@@ -2,16 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corewin_py.redcode.expression import (
-    Binary,
-    ExpressionError,
-    Name,
-    Number,
-    Unary,
-    Vector,
-    evaluate_text,
-    parse_expression,
-)
+from corewin_py.redcode import ExpressionError, evaluate_text
+from corewin_py.redcode.expression import Binary, Name, Number, Unary, Vector, parse_expression
 
 
 @pytest.mark.parametrize(

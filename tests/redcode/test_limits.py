@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 from support.big_sources import GROWING, PAST_A_LIMIT
 
@@ -15,6 +17,26 @@ def test_refusal_names_the_limit(text, says):
 @pytest.mark.parametrize("make", GROWING.values(), ids=GROWING)
 def test_long_chains_assemble(make):
     assert assemble(make(3000), ROOMY).instructions[0].b < ROOMY.core_size
+
+
+@pytest.mark.parametrize(
+    ("name", "bytes_a_character"), [("a long sum", 60), ("skipped prose", 2), ("FOR blocks", 2)]
+)
+def test_memory_is_not_spent_on_an_object_for_each_token_or_line(name, bytes_a_character):
+    text = GROWING[name](5000)
+    tracemalloc.start()
+    try:
+        assemble(text, ROOMY)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < bytes_a_character * len(text)
+
+
+def test_any_number_of_warnings_is_allowed_but_the_list_ends():
+    warnings = assemble("dat 0\n" + "stray " * 50_010, Rules()).warnings
+    assert len(warnings) == 50_001
+    assert warnings[-1].message == "only the first 50,000 warnings are listed"
 
 
 def test_all_nesting_at_its_limit_at_once():

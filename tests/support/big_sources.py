@@ -20,8 +20,18 @@ GROWING = {
     "continued lines": lambda n: "dat " + "1+\\\n" * n + "1",
     "comments and blanks": lambda n: "; a comment\n\n" * n + "dat 0" + " " * n,
     "warnings": lambda n: "top dat 0\n" * n,
+    "a sum of labels": lambda n: "top dat " + "top+" * n + "1",
+    "a sum of EQUs": lambda n: "k equ 1\ndat " + "k+" * n + "1",
+    "assertions": lambda n: ";assert 1\n" * n + "dat 0",
+    "FOR blocks": lambda n: "for 1\nrof\n" * n + "dat 0",
     "skipped prose": lambda n: "for 0\n" + "some words of prose\n" * n + "rof\ndat 0",
 }
+
+
+def _filled(unit, head="", tail=""):
+    """As large as a source may be."""
+    return head + unit * ((4 * 2**20 - len(head) - len(tail)) // len(unit)) + tail
+
 
 # Each is a source, and what its refusal says.
 PAST_A_LIMIT = {
@@ -32,7 +42,8 @@ PAST_A_LIMIT = {
     "nested short loops": ("for 2\n" * 50 + "dat 0\n" + "rof\n" * 50, "200,000"),
     "growing loops": ("i for 1000\nfor i\ndat 0\nrof\nrof", "the limit is 100"),
     "many empty loops": ("for 1000\nrof\n" * 300, "200,000 loop passes"),
-    "many lines": ("dat 0\n" * 20_000, "the limit is 100"),
+    "many lines": (_filled("dat 0\n"), "the limit is 100"),
+    "many long lines": (_filled("dat " + "1+" * 200 + "1\n"), "the limit is 100"),
     "many uses of a block": ("block " + "equ\n" * 1000 + "block\n" * 300, "200,000 lines"),
     "a loop with labels": ("i for 150000\na&i dat i, i\nb&i dat i, i\nrof", "200,000 lines"),
     "a loop of long lines": ("for 100000\ndat " + "a+" * 500 + "1\nrof", "4 MB"),
@@ -45,8 +56,10 @@ PAST_A_LIMIT = {
     "nested FORs": ("for 1\n" * 101 + "dat 0\n" + "rof\n" * 101, "100 deep"),
     "nested EQUs": (_chain(5000, "{}") + "e5000 equ 1\ndat e0", "100 deep"),
     "nested brackets": ("dat " + "(" * 101 + "1" + ")" * 101, "100 deep"),
-    "a million brackets": ("dat " + "-(" * 10**6, "100 deep"),
-    "a long number": ("dat " + "9" * 100_000, "64 bits"),
+    "nothing but brackets": (_filled("-(", "dat "), "100 deep"),
+    "a long number": (_filled("9", "dat "), "64 bits"),
     "repeated squaring": ("dat (a=99)" + "+(a=a*a)" * 100, "64 bits"),
-    "not Redcode": ("?!\n" * 100_000, "5,000 errors"),
+    "not Redcode": (_filled("?!\n"), "5,000 errors"),
+    "a sum of unknown names": (_filled("nowhere+", "dat ", "1"), "5,000 errors"),
+    "a loop after comments": (_filled(";\n\n", tail="for 200001\nrof"), "200,000 loop passes"),
 }

@@ -1,0 +1,118 @@
+"""FOR and ROF: the first pass repeats a block by sending its cursor back."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from corewin_py.redcode.cursor import Cursor, Mark
+from corewin_py.redcode.limits import MAX_NESTING
+from corewin_py.redcode.names import Names
+from corewin_py.redcode.reader import Line
+from corewin_py.redcode.report import Fault
+from corewin_py.redcode.tokens import SYMBOL, WORD, Token, kind_of
+
+
+@dataclass(slots=True)
+class _Loop:
+    word: Token
+    counter: Token | None
+    count: int
+    body: Mark
+    repeats_outside: int  # the budget's, to go back to
+    passes: int = 1
+
+
+class Loops:
+    def __init__(self, cursor: Cursor, names: Names) -> None:
+        self._cursor = cursor
+        self._names = names
+        self._report = names.report
+        self._budget = names.budget
+        self._open: list[_Loop] = []
+
+    def next_line(self) -> Line | None:
+        """The cursor's next line, which is charged to the budget if a loop or an EQU brings it."""
+        cursor = self._cursor
+        line = cursor.next_line(may_return=bool(self._open))
+        self._report.rows = cursor.source_line.rows
+        if line and (self._open or cursor.in_equ):
+            place = line.directive or (line if line.tokens.texts else cursor.source_line).tokens[0]
+            self._budget.spend(place, line.size, place.text.upper() != "ROF")
+        return line
+
+    def begin(self, word: Token, counter: Token | None, here: int) -> None:
+        if len(self._open) == MAX_NESTING:
+            raise self._report.refusal(word, f"FORs are nested more than {MAX_NESTING} deep")
+        count, steady = self._count(word, here)
+        if count <= 0:
+            self._forget(counter)
+            self._skip(word)
+            return
+        self._open.append(_Loop(word, counter, count, self._cursor.mark(), self._budget.repeats))
+        self._budget.repeats = count * (self._budget.repeats if steady else 1)
+        self._budget.open_loop(word, count)
+        if counter:
+            self._names.counters[counter.text] = 1
+
+    def end_pass(self, word: Token) -> None:
+        if not self._open:
+            raise Fault(word, "this ROF has no FOR")
+        loop = self._open[-1]
+        if loop.passes == 1:
+            self._budget.foresee_loops(loop.word)
+        if loop.passes == loop.count:
+            self._budget.repeats = loop.repeats_outside
+            self._forget(self._open.pop().counter)
+            return
+        loop.passes += 1
+        self._budget.repeats = 0
+        if loop.counter:
+            self._names.counters[loop.counter.text] = loop.passes
+        self._cursor.go_to(loop.body)
+
+    def abandon(self) -> list[Token]:
+        """End the loops that are still open, and give their FORs."""
+        for loop in reversed(self._open):
+            self._forget(loop.counter)
+        return [loop.word for loop in reversed(self._open)]
+
+    def _count(self, word: Token, here: int) -> tuple[int, bool]:
+        """A FOR's count, and whether it will be the same in every pass of the loops around it."""
+        self._cursor.varies = False
+        try:
+            if not (tokens := self._cursor.rest()):
+                raise Fault(word, "FOR needs a count")
+            steady = self._names.is_constant(tokens) and not self._cursor.varies
+            return self._names.value(tokens, here), steady
+        except Fault as fault:
+            self._report.error(fault.token, fault.message)
+            return 1, False
+
+    def _forget(self, counter: Token | None) -> None:
+        if counter:
+            self._names.counters.pop(counter.text, None)
+            self._names.past_counters[counter.text] = counter
+
+    def _skip(self, word: Token) -> None:
+        """Pass over a block whose count is not positive. People keep prose there."""
+        depth = 1
+        while depth and (line := self.next_line()):
+            for index, text in enumerate(() if line.directive else line.tokens.texts):
+                if kind_of(text) is WORD and text != "CURLINE" and not self._names.is_reserved(text):
+                    continue
+                depth += {"FOR": 1, "ROF": -1}.get(text.upper(), 0)
+                if text.upper() == "FOR" and _is_prose(line.tokens.texts[index + 1 :]):
+                    self._report.warning(
+                        line.tokens[index], "even in skipped text, 'for' opens a block and takes a ROF"
+                    )
+                break
+        if depth:
+            self._report.aside(word, "this FOR has no ROF, so all that follows is skipped")
+
+
+def _is_prose(count: list[str]) -> bool:
+    """Whether what follows `for` cannot be a count."""
+    return (
+        not count
+        or not set(".,:?'\"").isdisjoint(count)
+        or any(SYMBOL not in kinds for kinds in pairwise(map(kind_of, count)))
+    )
