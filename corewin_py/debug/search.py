@@ -13,8 +13,8 @@ from corewin_py.redcode.text import quoted
 # Searched at a time, so that a huge core needs no huge temporaries and a near match is found at once.
 _PIECE = 2**20
 _HEAD = re.compile(r"\s*(?:([A-Za-z]+)\b|\?)?(?:\s*\.\s*([A-Za-z]+|\?))?(.*)", re.DOTALL)
-# A comma that is not inside a vector.
-_COMMA = re.compile(r",(?![^\[]*\])")
+# A comma that is not inside a vector. Looking no further than a vector's two commas keeps this linear.
+_COMMA = re.compile(r",(?![^\[,]*(?:,[^\[,]*)?\])")
 _MODES = {mode.symbol: mode for mode in Mode}
 
 # An opcode, a modifier, an A-mode, a B-mode, an A-number and a B-number, each None if any will do.

@@ -27,6 +27,8 @@ class Settings:
     def __post_init__(self) -> None:
         events = {self.events} if isinstance(self.events, str) else self.events
         object.__setattr__(self, "events", frozenset(events))
+        for field in ("movable", "enabled"):
+            object.__setattr__(self, field, bool(getattr(self, field)))
         for field in ("test", "condition"):
             object.__setattr__(self, field, (getattr(self, field) or "").strip() or None)
 

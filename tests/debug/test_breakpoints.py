@@ -332,3 +332,9 @@ def test_another_debuggers_breakpoint_is_refused():
     with pytest.raises(ValueError, match="removed"):
         debugger.remove_breakpoint(other.add_breakpoint(1))
     assert own.addresses == (1,)
+
+
+def test_movable_and_enabled_take_any_truth_value():
+    debugger = scene("mov 0, 1")
+    breakpoint = debugger.add_breakpoint(0, movable="yes", enabled=None)
+    assert (debugger.run(2).reason, breakpoint.addresses) == ("paused", (0, 1, 2))

@@ -183,3 +183,14 @@ def test_many_warriors_lines_are_counted_together_as_they_are_alone():
     debugger = battle("vampire", "paper", "imp")
     debugger.step(9000)
     assert debugger._line_activities([2, 0]) == [debugger.line_activity(2), debugger.line_activity(0)]
+
+
+def test_a_search_tells_a_vectors_commas_from_the_operands():
+    debugger = scene("nop 0 | dat [1,2,3], [4,5] | dat [1,2,3], 0", shape=(20, 10, 10))
+    assert [debugger.search(each) for each in ("dat [1,2,3], [4,5]", "dat [1,2,3], 0", "?, [4,5]")] == [
+        1,
+        2,
+        1,
+    ]
+    with pytest.raises(ValueError, match="two operands at most"):
+        debugger.search("dat " + "1," * 10**6)
