@@ -13,8 +13,8 @@ from corewin_py.debug.provenance import HistoryEntry, Write
 from corewin_py.debug.views import CellView
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.engine import Engine, Snapshot
-from corewin_py.qt.inspector.pane import Moment, Pane, narrow_label
-from corewin_py.qt.plain import tooltip
+from corewin_py.qt.inspector.pane import Moment, Pane
+from corewin_py.qt.plain import ElidedLabel, tooltip
 from corewin_py.qt.theme import Theme
 from corewin_py.redcode.text import counted
 
@@ -91,7 +91,7 @@ class HistoryPane(Pane):
         self._asked: object = None  # and the state of it for which the history was fetched
         self._declined: object = None
         self._asking = False
-        self.last_write = narrow_label("muted")
+        self.last_write = ElidedLabel(role="muted")
         self.rows = HistoryModel(theme, self)
         self.table = QTableView(showGrid=False, wordWrap=False)
         self.table.setAccessibleName("The cell's history")
@@ -136,7 +136,6 @@ class HistoryPane(Pane):
             f"Cell {phrases.address(cell.address)}: {phrases.instruction(cell.instruction)}{count}"
         )
         self.last_write.setText(_last_write(report, phrases) + " Pause for its history." * snapshot.running)
-        self.last_write.setToolTip(tooltip(self.last_write.text()))
         # The history takes a replay, so it is fetched only when the cell has changed.
         state = (cell.instruction, report.last_write)
         if state != self._asked and subject != self._declined and not (snapshot.running or self._asking):
@@ -167,7 +166,8 @@ class HistoryPane(Pane):
 
     def _visit(self, index: QModelIndex) -> None:
         entry = self.rows.entry(index.row())
-        Moment(entry.step, self._cursor.address, entry.source).visit(self._engine, self._cursor)
+        # In the editor, the Enter that was meant for the next entry would change the source.
+        Moment(entry.step, self._cursor.address, entry.source).visit(self._engine, self._cursor, self.table)
 
 
 def _last_write(report: CellReport, phrases: Phrases) -> str:

@@ -3,20 +3,12 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QLabel,
-    QPlainTextEdit,
-    QPushButton,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
 from corewin_py.debug.provenance import SourceLine
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.engine import Engine
-from corewin_py.qt.plain import plain_label
+from corewin_py.qt.plain import ElidedLabel
 
 
 @dataclass(frozen=True)
@@ -27,22 +19,19 @@ class Moment:
     address: int | None = None
     source: SourceLine | None = None
 
-    def visit(self, engine: Engine, cursor: Cursor) -> None:
+    def visit(self, engine: Engine, cursor: Cursor, keep_focus: QWidget | None = None) -> None:
+        """The editor takes the focus, at the line, unless some widget is to keep it."""
+
         def point(_: object) -> None:
             if self.source is not None:
                 cursor.show_source.emit(self.source.warrior, self.source.line)
+            if keep_focus:
+                keep_focus.setFocus()
             if self.address is not None:
                 cursor.select(self.address)
                 cursor.show_address.emit(self.address)
 
         engine.move(lambda debugger: debugger.seek(self.step), point)
-
-
-def narrow_label(role: str | None = None) -> QLabel:
-    """A label that is cut short rather than widening its dock."""
-    label = plain_label(role=role)
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return label
 
 
 class Prose(QPlainTextEdit):
@@ -65,7 +54,7 @@ class Pane(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.heading = narrow_label("heading")
+        self.heading = ElidedLabel(role="heading")
         self.heading.setMinimumHeight(self.fontMetrics().height() + 6)
         self.top = QHBoxLayout()
         self.top.setSpacing(0)

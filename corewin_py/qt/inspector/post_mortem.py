@@ -29,6 +29,8 @@ class PostMortemPane(Pane):
         self._asked: int | None = None
         self._dead: list[int] = []
         self._moments: dict[str, Moment] = {}
+        self.text = Prose("Post-mortem", _EMPTY)
+        self.body.addWidget(self.text)  # first, so that Tab goes from the report to its links
         self.warriors = QComboBox()
         self.warriors.setAccessibleName("Dead warrior")
         self.warriors.setMaximumWidth(140)
@@ -38,8 +40,6 @@ class PostMortemPane(Pane):
         self.links = {name: self.add_link(name, *words) for name, words in _LINKS.items()}
         for name, link in self.links.items():
             link.clicked.connect(partial(self._visit, name))
-        self.text = Prose("Post-mortem", _EMPTY)
-        self.body.addWidget(self.text)
         self._show(None)
 
     def recheck(self) -> None:
