@@ -48,9 +48,10 @@ class Checker(QObject):
         buffer = next(iter(self._due))
         del self._due[buffer]
         setup, text = self._battle.setup, buffer.text
-        warriors = max(2, len(setup.paths))
         self._busy = True
-        future = self._pool.submit(analyse, text, setup.rules, warriors, setup.rounds, path=buffer.path)
+        future = self._pool.submit(
+            analyse, text, setup.rules, setup.warrior_count, setup.rounds, path=buffer.path
+        )
         future.add_done_callback(lambda _: self._courier.post(self._finish, buffer, text, future))
 
     def _finish(self, buffer: Buffer, text: str, future: Future[Analysis]) -> None:

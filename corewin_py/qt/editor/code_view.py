@@ -130,8 +130,8 @@ class CodeView(QPlainTextEdit):
         index -= point.x() < self.cursorRect(cursor).x()
         if point.y() > self.cursorRect(cursor).bottom() + 1:
             return ""
-        rules, match = self._battle.rules, self._battle.match
-        constants = rules.constants(max(2, len(match.warriors)), match.rounds)
+        rules, setup = self._battle.rules, self._battle.setup
+        constants = rules.constants(setup.warrior_count, setup.rounds)
         found = hover_text(text, cursor.blockNumber() + 1, index, rules, self.buffer.analysis, constants)
         cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock)
         if ";" in text and self.cursorRect(cursor).x() > self.viewport().width():

@@ -1,13 +1,12 @@
-"""A source file's bytes: read whole, and written all or nothing."""
+"""A source file's bytes: read whole, and made again in the form in which they came."""
 
-import errno
 import hashlib
 from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 
 from corewin_py.redcode import SourceFile, bundled_paths
-from corewin_py.redcode.files import LINE_END, read_stream, replace_file
+from corewin_py.redcode.files import LINE_END, read_stream
 from corewin_py.redcode.limits import MAX_TEXT
 from corewin_py.redcode.lines import follow_lines
 
@@ -58,14 +57,6 @@ def read_file(path: Path, known: Stored = NOTHING) -> Stored:
     with path.open("rb") as stream:
         data = stream.read(MAX_TEXT + 1)
     return known if data == known.data else Stored(read_stream(BytesIO(data), str(path)), data)
-
-
-def write_file(path: Path, data: bytes) -> None:
-    """Raises OSError, and then the old file is as it was."""
-    # Replacing a file takes only the right to its folder, so an administrator would never be stopped.
-    if path.exists() and not path.stat().st_mode & 0o222:
-        raise OSError(errno.EACCES, "the file is read-only", str(path))
-    replace_file(path, data)
 
 
 def is_bundled(path: Path) -> bool:

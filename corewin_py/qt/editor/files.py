@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from corewin_py.qt.battle import Battle
 from corewin_py.qt.editor.buffer import Buffer, Disk
 from corewin_py.qt.editor.buffers import Buffers
-from corewin_py.qt.editor.disk import Stored, is_bundled, write_file
+from corewin_py.qt.editor.disk import Stored, is_bundled
 from corewin_py.qt.editor.load_view import exported
 from corewin_py.qt.notices import Notices
 from corewin_py.qt.opening import FILTER
 from corewin_py.qt.plain import PRODUCT, Button, choose, tell
 from corewin_py.qt.settings import Settings
+from corewin_py.redcode.files import replace_file
 
 PLACEHOLDER = "jmp     start"
 _TEMPLATE = ";redcode\n;name New Warrior\n;author Anonymous\n;assert CORESIZE == {}\n\nstart   {}\n"
@@ -95,7 +96,7 @@ class Files:
             tell(self._window, "The load file would replace its own source. Choose another name.")
         elif path:
             try:
-                write_file(path, text.encode())
+                replace_file(path, text.encode())
                 self._notices.say(f"Exported {path}")
             except OSError as error:
                 tell(self._window, f"Cannot write {path}: {error.strerror}.")
@@ -113,7 +114,7 @@ class Files:
         if stored is None:
             return False
         try:
-            write_file(path, stored.data)
+            replace_file(path, stored.data)
         except OSError as error:
             text = f"Cannot save {path}: {error.strerror}.\n\nYour text is still in the editor."
             return self._offer(text, "Save As…") is not None and self.save_as(buffer)

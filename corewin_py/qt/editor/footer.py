@@ -3,11 +3,13 @@
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from corewin_py.qt.actions import Actions
+from corewin_py.qt.controls import restyle
 from corewin_py.qt.editor.controls import button
 from corewin_py.qt.editor.page import Page
 from corewin_py.qt.plain import plain_label, tooltip
 from corewin_py.qt.theme import Theme
 from corewin_py.redcode import Analysis
+from corewin_py.redcode.text import counted
 
 
 def summary(analysis: Analysis | None) -> str:
@@ -19,7 +21,7 @@ def summary(analysis: Analysis | None) -> str:
         "error": severities.count("error"),
         "warning": severities.count("warning"),
     }
-    return ", ".join(f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count)
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
 
 
 class Footer(QWidget):
@@ -50,17 +52,15 @@ class Footer(QWidget):
         faulty = bool(analysis and analysis.warrior is None)
         self.status.setText(summary(analysis))
         self.status.setToolTip(tooltip("\n".join(map(str, analysis.diagnostics[:5])) if analysis else ""))
-        self._paint(self.status, f"QLabel {{ color: {self._name('error' if faulty else 'muted')} }}")
+        restyle(self.status, "role", "error" if faulty else "muted")
         self.place.setText(f" {page.code.line}:{cursor.positionInBlock() + 1} ")
         self.reload.setVisible(page.reload_due)
         self.add.setVisible(not page.warriors)
-        look = "QToolButton {{ color: {0}; border: 1px solid {0}; border-radius: 4px; padding: 0 2px }}"
-        self._paint(self.reload, look.format(self._name("warning")))
-        self._paint(self.add, look.format(self._name("accent")))
+        self._outline(self.reload, "warning")
+        self._outline(self.add, "accent")
 
-    def _name(self, role: str) -> str:
-        return self._theme.colour(role).name()
-
-    def _paint(self, widget: QWidget, sheet: str) -> None:
+    def _outline(self, widget: QToolButton, role: str) -> None:
+        ink = self._theme.colour(role).name()
+        sheet = f"QToolButton {{ color: {ink}; border: 1px solid {ink}; border-radius: 4px; padding: 0 2px }}"
         if widget.styleSheet() != sheet:
             widget.setStyleSheet(sheet)

@@ -14,8 +14,9 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from corewin_py.qt.editor.buffer import Buffer, Disk
 from corewin_py.qt.editor.buffers import Buffers
-from corewin_py.qt.editor.disk import NOTHING, write_file
+from corewin_py.qt.editor.disk import NOTHING
 from corewin_py.qt.notices import Notices
+from corewin_py.redcode.files import replace_file
 
 VERSION = 1
 _DELAY_MS = 500  # the most typing that a crash can cost
@@ -146,7 +147,7 @@ class Recovery(QObject):
             "sha256": buffer.stored.digest,
             "text": buffer.text,
         }
-        write_file(copy.path, json.dumps(entry).encode())
+        replace_file(copy.path, json.dumps(entry).encode())
 
 
 def _read(path: Path) -> tuple[str, str, str]:

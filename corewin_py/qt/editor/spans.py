@@ -34,9 +34,9 @@ def spans(line: str, rules: Rules) -> Iterator[Span]:
         yield previous
     if semicolon:
         yield Span("comment", line[len(code) :], len(code))
-        first = tokenize(line[:LONGEST_LINE], start=len(code) + 1)[:1] if previous is None else []
-        if first and _is_directive(first[0], len(code), rules):
-            yield Span("directive", first[0].text, first[0].column - 1)
+        first = next(iter(tokenize(line[:LONGEST_LINE], start=len(code) + 1)), None)
+        if previous is None and first and _is_directive(first, len(code), rules):
+            yield Span("directive", first.text, first.column - 1)
 
 
 def span_at(line: str, index: int, rules: Rules) -> Span | None:
