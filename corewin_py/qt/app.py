@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING
 from corewin_py.redcode import Rules
 
 if TYPE_CHECKING:
+    from PySide6.QtCore import QObject
+
     from corewin_py.qt.engine import Engine
 
 # While the worker runs Python, the UI thread waits this long for the GIL after every call into Qt.
 SWITCH_SECONDS = 0.0005
 # Python sees a signal only while it has code to run.
 SIGNAL_POLL_MS = 100
+COLLECT_SECONDS = 0.2
 
 
 def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -> int:
@@ -33,6 +36,7 @@ def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -
     window = Window()
     window.session.threads = threads
     shorten_stalls(window.session.engine)
+    collect_on_ui_thread(application)
     application.setWindowIcon(window.windowIcon())
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(
@@ -49,6 +53,13 @@ def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -
         window.session.close()
 
 
+def collect_on_ui_thread(owner: "QObject") -> None:
+    """Python collects garbage on whichever thread allocates, but only its own may delete a Qt object."""
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    owner.setProperty("collector", GarbageCollector(COLLECT_SECONDS))
+
+
 def shorten_stalls(engine: "Engine") -> None:
     def freeze() -> None:
         # By now Numba is loaded, and a full collection of its objects would stop the window for 0.1 s.
@@ -57,7 +68,3 @@ def shorten_stalls(engine: "Engine") -> None:
 
     sys.setswitchinterval(SWITCH_SECONDS)
     engine.published.connect(freeze)
-
-
-if __name__ == "__main__":
-    sys.exit(run(sys.argv[1:], None))

@@ -81,6 +81,30 @@ def test_the_window_works_while_the_kernel_compiles_and_closing_it_ends_the_comp
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_garbage_is_collected_on_the_ui_thread_alone(start):
+    program = start("""
+        import threading
+
+        class Litter:
+            def __del__(self):
+                print(threading.current_thread().name, flush=True)
+                QTimer.singleShot(0, window, window.close)
+
+        def drop(debugger):
+            litter = Litter()
+            litter.cycle = litter
+            del litter
+            window.kept = [[] for _ in range(100_000)]
+
+        def started(snapshot):
+            engine.published.disconnect(started)
+            engine.ask(drop, None)
+
+        engine.published.connect(started)
+    """)
+    assert program.communicate()[0].split() == ["MainThread"]
+
+
 def test_ctrl_c_ends_it(start):
     program = start("print('shown', flush=True)")
     assert program.stdout.readline() == "shown\n"

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from corewin_py.qt.app import shorten_stalls
+from corewin_py.qt.app import collect_on_ui_thread, shorten_stalls
 from corewin_py.qt.window import Window
 
 
@@ -15,7 +15,7 @@ from corewin_py.qt.window import Window
 def open_window(*warriors, rules=None):
     if not QApplication.instance():
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
-        QApplication([])
+        collect_on_ui_thread(QApplication([]))
     with tempfile.TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch:
         for variable in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
             patch.setenv(variable, home)
