@@ -37,7 +37,12 @@ class Actions(QObject):
     def bind(self, name: str, handler: Handler, within: QWidget | None = None) -> None:
         """A handler bound `within` a widget is preferred while the focus is there."""
         self[name].setVisible(True)
-        self._handlers.setdefault(name, []).append((within, handler))
+        self._handlers[name] = [*self._bound(name), (within, handler)]
+
+    def _bound(self, name: str) -> list[tuple[QWidget | None, Handler]]:
+        """Without the handlers of widgets that are gone."""
+        bound = self._handlers.get(name, [])
+        return [(area, each) for area, each in bound if area is None or shiboken6.isValid(area)]
 
     def _add_menu(self, parent: QMenuBar | QMenu, table: Menu) -> None:
         menu = self._menus[table.name] = QMenu(table.text, parent)
@@ -71,9 +76,7 @@ class Actions(QObject):
         return action
 
     def _trigger(self, row: Row) -> None:
-        bound = self._handlers[row.name]
-        bound[:] = [(area, each) for area, each in bound if area is None or shiboken6.isValid(area)]
-        focus = QApplication.focusWidget()
+        bound, focus = self._bound(row.name), QApplication.focusWidget()
         near = [
             each for area, each in bound if area and focus and (area is focus or area.isAncestorOf(focus))
         ]

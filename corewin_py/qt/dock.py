@@ -1,5 +1,6 @@
 """What every dock has in common: it asks the engine only for what it has on screen."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -67,7 +68,7 @@ class Dock(QDockWidget):
         if self.isFloating():
             self.activateWindow()
         page = self._pages.currentWidget() or self._pages
-        inner = (each for each in page.findChildren(QWidget) if _takes_focus(each))
+        inner = (each for each in _widgets_in(page) if _takes_focus(each))
         target = page if _takes_focus(page) or page.focusProxy() else page.focusWidget() or next(inner, page)
         target.setFocus()
 
@@ -80,6 +81,14 @@ class Dock(QDockWidget):
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         if self.on_screen and self._watch_key in snapshot.answers:
             self.paint_snapshot(snapshot, snapshot.answers[self._watch_key])
+
+
+def _widgets_in(parent: QWidget) -> Iterator[QWidget]:
+    """Not `findChildren`, which keeps a Python wrapper of all that it finds for as long as `parent` lives."""
+    for child in parent.children():
+        if isinstance(child, QWidget):
+            yield child
+            yield from _widgets_in(child)
 
 
 def _takes_focus(widget: QWidget) -> bool:
