@@ -89,7 +89,8 @@ VIEW = (
     Menu("docks", "&Panels"),
     Row("new_core_view", "&New Core View", "Ctrl+Shift+N", "table-plus"),
     Row("show_avatars", "A&vatars", "Ctrl+Shift+V", "robot-outline", "Watch the warriors as creatures"),
-    Menu("pairings", "Good Pa&irings"),
+    Menu("pairings", "Good Pa&irings for Avatars"),
+    Row("show_editor", "&Editor", "Ctrl+1", "pencil-outline", "Go to the editor"),
     Row("show_console", "&Console", "Ctrl+`", "console"),
     None,
     Row("go_to_address", "&Go to Address…", "Ctrl+G"),
@@ -159,7 +160,7 @@ BREAKPOINTS = (
     None,
     Row("new_breakpoint", "&New Breakpoint…", "Ctrl+B"),
     Row("edit_breakpoint", "&Edit Breakpoint…", "Alt+F9"),
-    Row("remove_all_breakpoints", "&Remove All Breakpoints", "Ctrl+Shift+F9"),
+    Row("remove_all_breakpoints", "&Delete All Breakpoints", "Ctrl+Shift+F9"),
     None,
     Row("halt_process_death", "Halt When a &Process Dies", checkable=True),
     Row("halt_warrior_death", "Halt When a &Warrior Dies", checkable=True),
@@ -177,8 +178,8 @@ TOURNAMENT = (
     Row("pause_tournament", "&Pause Tournament", icon="pause", checkable=True),
     Row("cancel_tournament", "&Cancel Tournament", icon="stop", tip="Stop, keeping the results so far"),
     None,
-    Row("show_results", "Show &Results"),
-    Row("export_results", "&Export Results…", icon="export"),
+    Row("show_results", "Show &Results", "Ctrl+E"),
+    Row("export_results", "&Export Results…", "Ctrl+Shift+E", "export"),
 )
 
 HELP = (

@@ -28,6 +28,11 @@ class Setup:
     seed: int | None
     positions: tuple[int, ...] | None
 
+    @property
+    def warrior_count(self) -> int:
+        """The value of WARRIORS. One that asserts it to be 2 must be able to wait for its opponent."""
+        return max(2, len(self.paths))
+
 
 def warrior_path(name: str | Path) -> Path:
     """The path by which the battle knows a file or a bundled warrior."""
@@ -134,8 +139,7 @@ class Battle(QObject):
             text = texts[path] if path in texts else self.read(path)
         except OSError as error:
             raise ValueError(f"Cannot read {path}: {error.strerror}") from error
-        # A warrior that asserts WARRIORS == 2 must be able to wait for its opponent.
-        return assemble(text, setup.rules, max(2, len(setup.paths)), setup.rounds, path=path)
+        return assemble(text, setup.rules, setup.warrior_count, setup.rounds, path=path)
 
     def _match(self, setup: Setup, texts: Mapping[Path, str]) -> Match:
         setup.rules.check_room(len(setup.paths))

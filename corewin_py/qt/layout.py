@@ -47,7 +47,7 @@ class Docks(QObject):
         return {dock.objectName(): dock for dock in self._places}[name]
 
     def add(self, dock: Dock, place: str, *, shown: bool = True) -> None:
-        self._unfill()
+        self.unfill()
         peers = [peer for peer in self._in(place) if not (peer.isHidden() or peer.isFloating())]
         self._places[dock] = place
         dock.every_frame = place == "map"
@@ -66,7 +66,7 @@ class Docks(QObject):
             self._arrange({each for each in self._places if each.isVisible() or (each is dock and shown)})
 
     def remove(self, dock: Dock) -> None:
-        self._unfill()
+        self.unfill()
         del self._places[dock]
         self._closed_by_default.discard(dock)
         self._menu.removeAction(dock.toggleViewAction())
@@ -74,7 +74,7 @@ class Docks(QObject):
         dock.deleteLater()
 
     def close(self, dock: Dock) -> None:
-        self._unfill()
+        self.unfill()
         dock.close()
 
     def lift(self, dock: Dock) -> None:
@@ -93,7 +93,7 @@ class Docks(QObject):
     def fill(self, dock: Dock) -> None:
         """Give a dock the whole window, or if it has that, bring the others back."""
         was_filled = self.filled
-        self._unfill()
+        self.unfill()
         if dock is not was_filled:
             self._before_filling = self._window.saveState(VERSION)
             self.filled = dock
@@ -101,10 +101,17 @@ class Docks(QObject):
             for other in self._places:
                 other.setVisible(other is dock)
             dock.reveal()
-        self.rearranged.emit()
+            self.rearranged.emit()
+
+    def unfill(self) -> None:
+        """Bring back the docks that one filling the window has hidden."""
+        if self.filled:
+            self.filled = None
+            self._window.restoreState(self._before_filling, VERSION)
+            self.rearranged.emit()
 
     def reset(self) -> None:
-        self._unfill()
+        self.unfill()
         self.was_reset.emit()
         self._arrange(set(self._places) - self._closed_by_default)
 
@@ -123,11 +130,6 @@ class Docks(QObject):
 
     def _stored(self, key: str) -> QByteArray:
         return QByteArray.fromBase64(self._settings.get(key, "").encode())
-
-    def _unfill(self) -> None:
-        if self.filled:
-            self.filled = None
-            self._window.restoreState(self._before_filling, VERSION)
 
     def _in(self, place: str) -> list[Dock]:
         return [dock for dock, each in self._places.items() if each == place]

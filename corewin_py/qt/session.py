@@ -1,6 +1,7 @@
 """The pieces that features are built from. A dock is handed only those that it needs."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow
@@ -38,6 +39,16 @@ class Session(QObject):
         self.battle.refused.connect(
             lambda path, error: self.cursor.open_file.emit(path, error.diagnostics[0].line)
         )
+
+    def bind_setting(self, name: str, key: str, default: bool) -> None:
+        """Make a checkable action and a setting follow one another."""
+
+        def follow() -> None:
+            self.actions[name].setChecked(self.settings.get(key, default))
+
+        self.actions.bind(name, partial(self.settings.set, key))
+        self.settings.changed.connect(follow)
+        follow()
 
     def before_close(self, ask: Callable[[], bool]) -> None:
         """`ask` keeps the window open by returning False."""

@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject, QSettings, Signal
 T = TypeVar("T")
 VERSION = 1
 APPLICATION = "corewin-py"
+# Keys that more than one feature reads.
+SIGNED, MAP_EVENTS = "core/signed", "map/events"
 
 
 def state_folder() -> Path:

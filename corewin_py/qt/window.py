@@ -98,8 +98,7 @@ class Window(QMainWindow):
         if event.key() == Qt.Key.Key_Escape:
             self.session.engine.cancel()
             self.banner.dismiss()
-            if self.session.docks.filled:
-                self.session.docks.fill(self.session.docks.filled)
+            self.session.docks.unfill()
         super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDropEvent) -> None:
@@ -122,6 +121,7 @@ class Window(QMainWindow):
         actions.bind("quit", self.close)
         actions.bind("about", partial(show_about, self))
         actions.bind("reset_layout", self.session.docks.reset)
+        actions.bind("show_editor", self._show_editor)
         actions.bind("next_dock", self._focus_next_dock)
         actions.bind("fill_window", self._fill)
         for name, method in EDITING.items():
@@ -141,6 +141,13 @@ class Window(QMainWindow):
     def _focused_dock(self) -> Dock | None:
         focus = QApplication.focusWidget()
         return next((dock for dock in self.session.docks.all if focus and dock.isAncestorOf(focus)), None)
+
+    def _show_editor(self) -> None:
+        docks = self.session.docks
+        editor = docks.find("editor")
+        if docks.filled is not editor:
+            docks.unfill()
+        editor.reveal()
 
     def _focus_next_dock(self) -> None:
         docks = [dock for dock in self.session.docks.all if not dock.isHidden()]

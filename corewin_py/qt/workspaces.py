@@ -191,10 +191,15 @@ class Workspaces(QObject):
             dialog = QFileDialog(self._session.window, "Save Workspace", self._folder(), FILTER)
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             dialog.setDefaultSuffix(SUFFIX)
+            dialog.selectFile(self._likely_name())
             path = Path(dialog.selectedFiles()[0]).resolve() if dialog.exec() else None
             dialog.deleteLater()
         if path:
             self._session.engine.ask(self._capturing(), partial(self._write, path))
+
+    def _likely_name(self) -> str:
+        names = [path.stem for path in self._session.battle.paths[:2]]
+        return self.path.name if self.path else f"{'-vs-'.join(names) or 'workspace'}{SUFFIX}"
 
     def _write(self, path: Path, workspace: Workspace) -> bool:
         if self._incomplete and path == self.path:

@@ -106,6 +106,14 @@ def test_a_dock_fills_the_window_and_gives_it_back(make_window, settle):
     assert timeline.geometry() == before
 
 
+def test_a_key_leads_to_the_editor_from_a_dock_that_fills_the_window(make_window):
+    window = make_window("imp")
+    docks = window.session.docks
+    docks.fill(docks.find("timeline"))
+    press(window, "Ctrl+1")
+    assert docks.filled is None and docks.find("editor").page.code.hasFocus()
+
+
 def test_any_feature_can_keep_the_window_open(make_window):
     window, answers = make_window("imp"), [True, False]
     window.session.before_close(answers.pop)

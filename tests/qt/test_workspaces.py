@@ -1,5 +1,5 @@
 import pytest
-from support.window import SITTER, answer_with, banner_button, choose_files, click, press
+from support.window import SITTER, answer_with, banner_button, choose_files, click, on_dialog, press
 
 from corewin_py.qt.plain import Button
 from corewin_py.qt.settings import state_folder
@@ -113,6 +113,15 @@ def test_an_unreadable_last_workspace_is_kept_aside(launch):
     assert stems(window) == ["paper", "scanner"] and "last.bak" in window.banner.texts[0]
     window.close()
     assert (state_folder() / "last.bak").read_text() == "version = 99"
+
+
+def test_a_workspace_is_offered_a_name_after_its_warriors(launch, settle, tmp_path):
+    window = launch("dwarf", "imp")
+    window.session.settings.set("files/folder", str(tmp_path))
+    on_dialog(lambda dialog: dialog.accept())
+    press(window, "Ctrl+Alt+S")
+    settle(window.session)
+    assert (tmp_path / "dwarf-vs-imp.toml").is_file()
 
 
 def test_a_failed_save_says_so(saved, launch, settle):

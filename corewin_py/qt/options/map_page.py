@@ -19,10 +19,9 @@ from PySide6.QtWidgets import (
 from corewin_py.mars.touch import Touch
 from corewin_py.qt.field import named
 from corewin_py.qt.plain import menu_text
-from corewin_py.qt.settings import Settings
+from corewin_py.qt.settings import MAP_EVENTS, Settings
 from corewin_py.qt.theme import WARRIORS, Theme
 
-_EVENTS_KEY = "map/events"
 _EVENTS = {
     Touch.EXECUTED: "&Executed  ■",
     Touch.WRITTEN: "&Written  ×",
@@ -42,7 +41,7 @@ class MapPage(QWidget):
         self._settings, self._theme = settings, theme
         self._colours: dict[int, QColor | None] = {}
         self._boxes = {touch: named(QCheckBox(text), touch.name) for touch, text in _EVENTS.items()}
-        self._drawn = settings.get(_EVENTS_KEY, [touch.name for touch in _EVENTS])
+        self._drawn = settings.get(MAP_EVENTS, [touch.name for touch in _EVENTS])
         self._buttons: list[QPushButton] = []
         layout = QHBoxLayout(self)
         layout.addWidget(self._events_group(), 1)
@@ -51,7 +50,7 @@ class MapPage(QWidget):
     def apply(self) -> None:
         drawn = [touch.name for touch, box in self._boxes.items() if box.isChecked()]
         if set(drawn) != set(self._drawn):
-            self._settings.set(_EVENTS_KEY, drawn)
+            self._settings.set(MAP_EVENTS, drawn)
         for index, colour in self._colours.items():
             self._theme.set_warrior(index, colour)
 
