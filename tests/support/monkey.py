@@ -3,19 +3,38 @@
 import random
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QMessageBox, QPlainTextEdit
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+)
 
 from corewin_py.qt.plain import Button
 from corewin_py.redcode import Rules
 
 WARRIORS = ("imp", "dwarf", "paper", "scanner", "stone", "clear", "vampire", "switcher", "nano", "tiny")
 RULES = (Rules(), Rules(), Rules(max_cycles=3000), Rules.preset("tiny"), Rules.preset("nano"), Rules(55_440))
+# Each of these has a kernel of its own to compile.
+RARE_RULES = (Rules.preset("x16"), Rules.preset("volume"), Rules(read_limit=800, write_limit=400))
+RARE_FIELDS = {"shape", "read_limit", "write_limit"}
 LINES = ("dat 0, 0", "mov 0, 1", "spl 0", "jmp -1", "mov.i }1, >2", "nonsense here", "")
+VALUES = ("", "0", "1", "7", "20", "800", "8000", "-3", "1/0", "pc+1", "<b>x</b>", *LINES)
+COMMANDS = (
+    *("step", "skip 500", "go", "back 9", "reverse", "seek round 3", "list pc,pc+3", "who pc", "why", ""),
+    *("break pc", "track pc", "delete all", "new 3", "load imp", "clear", "search mov", "help", *LINES),
+)
 KEYS = [
     Qt.Key[f"Key_{name}"]
     for name in ["Up", "Down", "Left", "Right", "PageDown", "Home", "End", "Return", "Escape", "Delete"]
 ]
+LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 # These leave the window, or write files of the user's choosing.
 SPARED = {"quit", "save", "save_all"}
 # Restyling every widget takes as long as a hundred other moves.
@@ -24,9 +43,11 @@ MOVES = ("run", "step", "step_cycle", "back", "back_cycle", "restart", "next_rou
 
 
 class Monkey:
-    def __init__(self, window, seed):
+    def __init__(self, window, seed, every_kernel=False):
         self.window, self.session = window, window.session
         self.random = random.Random(seed)
+        self.rules = RULES + RARE_RULES * every_kernel
+        self.spared_fields = set() if every_kernel else RARE_FIELDS
         self.names = [row.name for row in self.session.actions.rows if row.name not in SPARED]
         self.weights = [0.1 if name in SELDOM else 1 for name in self.names]
         self.kinds = {
@@ -35,12 +56,14 @@ class Monkey:
             self.seek: 8,
             self.point: 8,
             self.edit_core: 6,
-            self.click_somewhere: 10,
+            self.use_the_mouse: 14,
             self.press_a_key: 6,
+            self.type_a_command: 2,
             self.edit_source: 3,
             self.change_warriors: 3,
             self.change_rules: 1,
             self.change_speed: 3,
+            self.start_or_cancel_a_tournament: 1,
             self.disturb_a_dock: 5,
         }
         # Some dialogs block whatever opened them until they are answered.
@@ -77,7 +100,20 @@ class Monkey:
         elif isinstance(dialog, QMessageBox) and dialog.button(Button.Discard):
             dialog.button(Button.Discard).click()
         elif isinstance(dialog, QDialog):
+            if not isinstance(dialog, QFileDialog | QMessageBox) and self.random.random() < 0.5:
+                self.fill_in(dialog)
             dialog.reject()
+
+    def fill_in(self, dialog):
+        fields = [
+            each for each in dialog.findChildren(QLineEdit) if each.objectName() not in self.spared_fields
+        ]
+        if fields:
+            self.random.choice(fields).setText(self.random.choice(VALUES))
+        for box in dialog.findChildren(QDialogButtonBox):
+            for button in box.buttons():
+                if box.buttonRole(button) == QDialogButtonBox.ButtonRole.AcceptRole:
+                    button.click()
 
     def move(self):
         self.session.actions[self.random.choice(MOVES)].trigger()
@@ -106,24 +142,54 @@ class Monkey:
         )
         self.session.engine.send(self.random.choice(edits))
 
-    def click_somewhere(self):
+    def use_the_mouse(self):
         if docks := [dock for dock in self.session.docks.all if dock.on_screen]:
             area = self.random.choice(docks).widget()
             point = QPoint(self.random.randint(0, area.width()), self.random.randint(0, area.height()))
             if target := area.childAt(point):
-                use = self.random.choice((QTest.mouseClick, QTest.mouseClick, QTest.mouseDClick))
-                use(target, Qt.MouseButton.LeftButton, pos=target.mapFrom(area, point))
+                uses = (self.click, self.click, self.double_click, self.drag, self.scroll, self.use_its_menu)
+                self.random.choice(uses)(target, target.mapFrom(area, point))
+
+    def click(self, target, point):
+        QTest.mouseClick(target, LEFT, pos=point)
+
+    def double_click(self, target, point):
+        QTest.mouseDClick(target, LEFT, pos=point)
+
+    def drag(self, target, point):
+        end = point + QPoint(self.random.randint(-60, 60), self.random.randint(-60, 60))
+        QTest.mousePress(target, LEFT, pos=point)
+        QTest.mouseMove(target, end)
+        QTest.mouseRelease(target, LEFT, pos=end)
+
+    def scroll(self, target, point):
+        turn = QPoint(0, self.random.choice((-120, 120)))
+        how = Qt.MouseButton.NoButton, NO_KEY, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(target, QWheelEvent(point, target.mapToGlobal(point), QPoint(), turn, *how))
+
+    def use_its_menu(self, target, point):
+        reason = QContextMenuEvent.Reason.Mouse
+        QApplication.sendEvent(target, QContextMenuEvent(reason, point, target.mapToGlobal(point)))
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            items = [item for item in menu.actions() if item.objectName() not in SPARED]
+            menu.close()
+            self.random.choice(items).trigger()
 
     def press_a_key(self):
         key = self.random.choice(KEYS)
         if focus := QApplication.focusWidget():
             QTest.keyClick(focus, key)
 
+    def type_a_command(self):
+        line = self.session.docks.find("console").line
+        line.setText(self.random.choice(COMMANDS))
+        QTest.keyClick(line, Qt.Key.Key_Return)
+
     def edit_source(self):
         line = self.random.choice(LINES)
-        for editor in self.session.docks.find("editor").findChildren(QPlainTextEdit):
-            if editor.isVisible() and not editor.isReadOnly():
-                editor.undo() if editor.document().isUndoAvailable() else editor.appendPlainText(line)
+        if page := self.session.docks.find("editor").page:
+            editor = page.code
+            editor.undo() if editor.document().isUndoAvailable() else editor.appendPlainText(line)
 
     def change_warriors(self):
         battle = self.session.battle
@@ -133,12 +199,15 @@ class Monkey:
             battle.add([self.random.choice(WARRIORS)])
 
     def change_rules(self):
-        battle, rules = self.session.battle, self.random.choice(RULES)
+        battle, rules = self.session.battle, self.random.choice(self.rules)
         battle.change(rules=rules, paths=battle.sort_out(battle.paths, rules)[0], rounds=20)
 
     def change_speed(self):
         slider = self.window.toolbar.speed.slider
         slider.setValue(self.random.randrange(2 * slider.maximum()))
+
+    def start_or_cancel_a_tournament(self):
+        self.session.actions[self.random.choice(("challenge", "run_again", "cancel_tournament"))].trigger()
 
     def disturb_a_dock(self):
         dock = self.random.choice(self.session.docks.all)
