@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corewin_py.mars.match import MAX_ROUNDS, every_placement
-from corewin_py.mars.match import new_seed as new_seed
+from corewin_py.mars.match import MAX_ROUNDS, every_placement, new_seed
 from corewin_py.redcode import AssemblyError, Rules, RulesError, Warrior, assemble, read_source, terminal_text
 from corewin_py.tournament.entrants import Skipped, name_entrants, warrior_files
 from corewin_py.tournament.schedule import Kind, Tournament
