@@ -75,8 +75,11 @@ class DockTitles(QObject):
             peers = [] if dock.isFloating() else self._window.tabifiedDockWidgets(dock)
             if not dock.isHidden():  # A title that came and went would push the other docks about.
                 bar.body.setVisible(all(peer.isHidden() for peer in peers))
-        for tabs in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
-            if tabs.contextMenuPolicy() != Qt.ContextMenuPolicy.CustomContextMenu:
+        for tabs in self._window.children():  # `findChildren` would keep every bar that Qt discards.
+            if (
+                isinstance(tabs, QTabBar)
+                and tabs.contextMenuPolicy() != Qt.ContextMenuPolicy.CustomContextMenu
+            ):
                 tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                 tabs.setAccessibleName("Panels")
                 tabs.setExpanding(False)

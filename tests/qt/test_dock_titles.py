@@ -1,3 +1,6 @@
+import gc
+
+from PySide6.QtWidgets import QTabBar
 from support.window import press
 
 
@@ -11,3 +14,17 @@ def test_only_the_panel_with_the_focus_is_outlined(make_window):
         assert outlined.isAncestorOf(window.focusWidget())
         seen.append(outlined)
     assert len(set(seen)) == 4
+
+
+def test_the_tab_bars_that_qt_discards_are_let_go(make_window, settle):
+    session = make_window("imp", "dwarf").session
+
+    def tab_bars_after_filling():
+        for _ in range(6):
+            session.docks.fill(session.docks.find("map"))
+            settle(session)
+        gc.collect()
+        return sum(type(each) is QTabBar for each in gc.get_objects())
+
+    before = tab_bars_after_filling()
+    assert tab_bars_after_filling() <= before
