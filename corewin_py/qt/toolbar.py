@@ -10,6 +10,7 @@ from corewin_py.qt.actions import Actions
 from corewin_py.qt.battle import Battle
 from corewin_py.qt.controls import FittingToolBar
 from corewin_py.qt.engine import Engine
+from corewin_py.qt.options.hints import DIALECTS
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.settings import Settings
 from corewin_py.redcode import PRESETS, Rules, format_shape
@@ -101,10 +102,10 @@ class PresetBox(QComboBox):
 
 def summary(rules: Rules) -> str:
     core = format_shape(rules.shape) if rules.shape else f"{rules.core_size:,}"
-    dialect = {"94": "ICWS'94", "88": "ICWS'88", "x16": "Commander X16"}[rules.dialect]
     return (
-        f"{dialect}: {core} cells, {rules.max_cycles:,} cycles, {rules.max_processes:,} processes, "
-        f"length {rules.max_length:,}{'' if rules.pspace_size else ', no P-space'}"
+        f"{DIALECTS[rules.dialect]}: {core} cells, {rules.max_cycles:,} cycles, "
+        f"{rules.max_processes:,} processes, length {rules.max_length:,}"
+        f"{'' if rules.pspace_size else ', no P-space'}"
     )
 
 

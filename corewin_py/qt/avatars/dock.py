@@ -58,6 +58,8 @@ class AvatarsDock(Dock):
         self.bar.words = [
             self.bar.widgetForAction(each) for each in self.bar.actions() if not each.isSeparator()
         ]
+        for button in self.bar.words:
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._lay_out()
         self.solid.triggered.connect(self.theatre.use_solid)
         self.map_mode.toggled.connect(self.refresh)
@@ -142,18 +144,13 @@ class AvatarsDock(Dock):
     def _click(self, creature: Creature, part: Part) -> None:
         (self._go_to_damage if part.look.damage else self._open_cell)(creature, part)
 
-    def _make_room(self) -> None:
-        """Bring back the other docks, one of which is about to show something."""
-        if self._docks.filled is self:
-            self._docks.fill(self)
-
     def _open_cell(self, creature: Creature, part: Part) -> None:
-        self._make_room()
+        self._docks.unfill()
         self._cursor.select(part.cell.address)
         self._cursor.show_address.emit(part.cell.address)
 
     def _show_source(self, creature: Creature, part: Part) -> None:
-        self._make_room()
+        self._docks.unfill()
         self._cursor.show_source.emit(creature.number, part.line)
 
     def _go_to_damage(self, creature: Creature, part: Part) -> None:

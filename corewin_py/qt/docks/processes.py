@@ -17,11 +17,10 @@ from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.docks.live_table import MIDDLE, Entry, LiveTable, Window
 from corewin_py.qt.engine import Engine, Query, Snapshot
-from corewin_py.qt.map.dock import SIGNED
 from corewin_py.qt.map.questions import raster_of
 from corewin_py.qt.plain import tooltip
 from corewin_py.qt.session import Session
-from corewin_py.qt.settings import Settings
+from corewin_py.qt.settings import SIGNED, Settings
 from corewin_py.qt.theme import Theme
 from corewin_py.redcode.text import counted
 

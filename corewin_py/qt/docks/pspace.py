@@ -15,11 +15,10 @@ from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.docks.live_table import MIDDLE, Entry, LiveTable
 from corewin_py.qt.engine import Engine, Query, Snapshot
-from corewin_py.qt.map.dock import SIGNED
 from corewin_py.qt.map.sheet import ceiling
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.session import Session
-from corewin_py.qt.settings import Settings
+from corewin_py.qt.settings import SIGNED, Settings
 from corewin_py.qt.theme import Theme
 from corewin_py.redcode import format_number
 from corewin_py.redcode.text import counted
@@ -69,7 +68,6 @@ class PSpaceDock(Dock):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | MIDDLE)
         self.set_content(self._lay_out())
-        self.show_empty(NO_WARRIOR)
         self.warrior.activated.connect(cursor.select_warrior)
         self.table.window_changed.connect(self.refresh)
         self.table.live.edited.connect(self._store)

@@ -4,13 +4,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QSpinBox
 
-from corewin_py.qt.controls import Strip, name_control, show_tip, stack, tool_button
+from corewin_py.qt.controls import Strip, name_control, tool_button
 from corewin_py.qt.map.cloud import AXES
 from corewin_py.qt.map.inks import COLOUR_MODES
 from corewin_py.qt.map.raster import Raster
 from corewin_py.qt.plain import ElidedLabel
-
-__all__ = ["Controls", "Strip", "name_control", "show_tip", "stack", "tool_button"]
 
 
 class Controls(Strip):

@@ -18,10 +18,10 @@ from corewin_py.qt.map.legend import Legend
 from corewin_py.qt.map.orbit import Sample, sample
 from corewin_py.qt.map.questions import Sighting, describe, liveliest, sight
 from corewin_py.qt.map.raster import Raster
-from corewin_py.qt.settings import Settings
+from corewin_py.qt.settings import SIGNED, Settings
 from corewin_py.qt.theme import Theme
 
-COLOUR_BY, FADE, LEGEND, SIGNED = "map/colour_by", "map/fade", "map/legend", "core/signed"
+COLOUR_BY, FADE, LEGEND = "map/colour_by", "map/fade", "map/legend"
 
 
 def look_of(settings: Settings) -> Look:

@@ -10,8 +10,7 @@ from corewin_py.debug.views import Touch
 from corewin_py.qt.map.dock import COLOUR_BY, FADE, LEGEND, MapDock, look_of
 from corewin_py.qt.map.inks import COLOUR_MODES
 from corewin_py.qt.session import Session
-
-EVENTS = "map/events"
+from corewin_py.qt.settings import MAP_EVENTS
 
 
 def install(session: Session) -> MapDock:
@@ -21,11 +20,11 @@ def install(session: Session) -> MapDock:
     actions.bind("zoom_in", lambda: dock.view.zoom(1))
     actions.bind("zoom_out", lambda: dock.view.zoom(-1))
     actions.bind("zoom_fit", lambda: dock.view.fit())
-    bind_setting(session, "map_fade", FADE, False)
-    bind_setting(session, "map_legend", LEGEND, True)
+    session.bind_setting("map_fade", FADE, False)
+    session.bind_setting("map_legend", LEGEND, True)
     _offer_colours(session)
     _offer_menu(session, dock)
-    session.settings.changed.connect(lambda key: _draw_events(session) if key == EVENTS else None)
+    session.settings.changed.connect(lambda key: _draw_events(session) if key == MAP_EVENTS else None)
     # A new battle may come with a new debugger.
     session.battle.changed.connect(partial(_draw_events, session))
     return dock
@@ -66,6 +65,6 @@ def _offer_menu(session: Session, dock: MapDock) -> None:
 
 
 def _draw_events(session: Session) -> None:
-    names = session.settings.get(EVENTS, [touch.name for touch in Touch])
+    names = session.settings.get(MAP_EVENTS, [touch.name for touch in Touch])
     events = frozenset(touch for touch in Touch if touch.name in names)
     session.engine.send(lambda debugger: debugger.draw_events(events))

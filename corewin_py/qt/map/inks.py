@@ -41,7 +41,6 @@ FAMILIES = (
     ("P-space", "LDP STP", "#4b3fb8", "#8c84ff"),
     ("NOP", "NOP", "#6e4019", "#a9774b"),
 )
-LIT = ("#e000d0", "#c8ff3d")
 
 # The rows of the table of colours.
 GROUND, UNTOUCHED, NOBODY, NEXT, HEAT, FIRST_FAMILY = range(6)
@@ -80,10 +79,6 @@ def kind(colour: int, glyph: Glyph, outline: Outline = Outline.NONE, shade: int 
 
 def rgb(colour: QColor) -> Shares:
     return np.array([colour.red(), colour.green(), colour.blue()], np.float32)
-
-
-def faint(colour: QColor, strength: float) -> QColor:
-    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * strength))
 
 
 class Inks:

@@ -16,13 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from corewin_py.mars.match import new_seed
 from corewin_py.qt.field import read_number
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.theme import Theme
 from corewin_py.qt.tournament.sources import SourceList
 from corewin_py.redcode import PRESETS, Rules, RulesError
 from corewin_py.redcode.text import counted
-from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan, new_seed
+from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
 from corewin_py.tournament.schedule import Kind, count_matches
 
 # A spin box counts in 31 bits.

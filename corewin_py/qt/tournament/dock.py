@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import pairwise
 from math import inf
 from pathlib import Path
 
@@ -89,6 +90,11 @@ class ResultsDock(Dock):
         elif report.stage is Stage.ENDED and report.trouble and report.skipped:
             self.show_page(Page.SKIPPED)
 
+    def reveal(self) -> None:
+        super().reveal()
+        if self.empty_text is None:
+            (self.summary, self.bar.tabs, self.rounds, self.skipped)[self.bar.tabs.currentIndex()].setFocus()
+
     def show_page(self, page: Page) -> None:
         self.bar.tabs.setCurrentIndex(page)
 
@@ -97,7 +103,6 @@ class ResultsDock(Dock):
         tables.addWidget(self.summary)
         tables.addWidget(self.details)
         tables.setSizes([5400, 4600])
-        tables.setFocusProxy(self.summary)
         caption = plain_label("The row's wins less its losses, per 100 rounds against the column", "muted")
         matrix = captioned(self.matrix, caption, ("ahead", "level", "behind"))
         pages = QStackedWidget()
@@ -107,7 +112,10 @@ class ResultsDock(Dock):
             self.bar.tabs.setTabToolTip(page, _TIPS[page])
         self.bar.tabs.setTabVisible(Page.SKIPPED, False)
         self.set_content(stack(self.bar, pages, main=pages))
-        pages.setFocusProxy(tables)
+        for before, after in pairwise(
+            (self.bar.tabs, self.summary, self.details, self.rounds.table, self.skipped)
+        ):
+            self.setTabOrder(before, after)
         return pages
 
     def _keep_choices(self, tournament: Tournament) -> None:
@@ -134,7 +142,6 @@ class ResultsDock(Dock):
     def _draw(self) -> None:
         page, standings = self.bar.tabs.currentIndex(), self.standings
         self._views.setCurrentIndex(page)
-        self._views.setFocusProxy(self.bar.tabs if page == Page.MATRIX else self._views.currentWidget())
         if not standings or not self.on_screen:
             return
         changed = any(record.change is not None for record in standings.summary)

@@ -171,15 +171,11 @@ class Tournaments(QObject):
         question = "A tournament is being played. Stop it and drop its results?"
         return choose(self._session.window, question, Button.Yes | Button.No) == Button.Yes
 
-    def _make_room(self) -> None:
-        if self._session.docks.filled is self.dock:
-            self._session.docks.fill(self.dock)
-
     def _debug(self, match: Match, round: int, seat: int) -> None:
-        self._make_room()
+        self._session.docks.unfill()
         self._session.battle.open_match(match, round)
         self._session.cursor.select_warrior(seat)  # Next Lost Round and the post-mortem go by it.
 
     def _edit(self, path: Path, line: int) -> None:
-        self._make_room()
+        self._session.docks.unfill()
         self._session.cursor.open_file.emit(path.resolve() if path.is_absolute() else path, line)

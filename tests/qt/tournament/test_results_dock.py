@@ -332,6 +332,14 @@ def test_the_keys_alone_lead_to_a_round_that_the_challenger_lost(qtbot, session,
     assert dock.bar.tabs.currentIndex() == Page.STANDINGS
 
 
+def test_tab_goes_from_the_standings_to_the_opponents_and_back_to_the_pages(session, dock, play, field):
+    play(Kind.ROUND_ROBIN, field)
+    session.actions["show_results"].trigger()
+    for key, widget in (("Tab", dock.details), ("Shift+Tab", dock.summary), ("Shift+Tab", dock.bar.tabs)):
+        press(session.window, key)
+        assert widget.hasFocus()
+
+
 def test_an_opponents_gain_is_coloured_as_the_challengers_loss(session, dock, play, field, tmp_path):
     for text in (bomber(4, "Mine"), ";name Mine\ndat 0"):
         (mine := tmp_path / "mine.red").write_text(text)
