@@ -106,7 +106,7 @@ class BattlePages(QObject):
 
     def _typed(self, form: Form, name: str, label: str, tip: str, placeholder: str = "") -> None:
         """A field to type in, which also offers its usual values."""
-        box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=16)
+        box = QComboBox(insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=16)
         line = self._line(name, label.replace("&", ""))
         line.setPlaceholderText(placeholder)
         box.setLineEdit(line)
