@@ -21,9 +21,8 @@ from corewin_py.qt.coreview.table import CoreTable
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
 from corewin_py.qt.engine import Engine, Query, Snapshot
-from corewin_py.qt.map.dock import SIGNED
 from corewin_py.qt.map.questions import describe
-from corewin_py.qt.settings import Settings
+from corewin_py.qt.settings import SIGNED, Settings
 from corewin_py.qt.theme import Theme
 
 MARKER_TIP = "Click: none, fixed (square), movable (circle). Double-click: edit the breakpoint."

@@ -1,9 +1,9 @@
 """Puts the core views into the window."""
 
 from corewin_py.qt.coreview.views import CoreViews
-from corewin_py.qt.map.dock import SIGNED, MapDock
-from corewin_py.qt.map.feature import bind_setting
+from corewin_py.qt.map.dock import MapDock
 from corewin_py.qt.session import Session
+from corewin_py.qt.settings import SIGNED
 
 
 def install(session: Session, core_map: MapDock) -> CoreViews:
@@ -16,5 +16,5 @@ def install(session: Session, core_map: MapDock) -> CoreViews:
     actions.bind("fill_core", lambda: views.last_used.editing.fill())
     actions.bind("go_to_a_target", lambda: views.last_used.finding.go_to_target("A"))
     actions.bind("go_to_b_target", lambda: views.last_used.finding.go_to_target("B"))
-    bind_setting(session, "signed_numbers", SIGNED, True)
+    session.bind_setting("signed_numbers", SIGNED, True)
     return views
