@@ -52,6 +52,14 @@ _PANEL_KEYS = {
     ),
     "In Processes": (("Add", "Ins"), ("Move", "Enter"), ("Kill", "Del")),
     "In the console": (("Complete", "Tab"), ("Earlier or Later Command", "Up, Down")),
+    "In Results": (("List the Rounds, or Debug One", "Enter"),),
+    "In Avatars": (
+        ("Turn the Camera", "Arrows"),
+        ("Zoom In or Out", "+, -"),
+        ("Choose a Part", "PgUp, PgDown"),
+        ("Go to Its Cell", "Enter"),
+        ("Toggle Its Breakpoint", "Ctrl+Enter"),
+    ),
 }
 
 
