@@ -30,17 +30,6 @@ def install(session: Session) -> MapDock:
     return dock
 
 
-def bind_setting(session: Session, name: str, key: str, default: bool) -> None:
-    """Make a checkable action and a setting follow one another."""
-
-    def follow() -> None:
-        session.actions[name].setChecked(session.settings.get(key, default))
-
-    session.actions.bind(name, partial(session.settings.set, key))
-    session.settings.changed.connect(follow)
-    follow()
-
-
 def _offer_colours(session: Session) -> None:
     menu = session.actions.menu("map_colours")
     group = QActionGroup(menu)
