@@ -4,6 +4,7 @@ import pytest
 
 from corewin_py import AssemblyError, Rules, assemble, assemble_file
 from corewin_py.redcode import read_source
+from corewin_py.redcode.files import replace_file
 
 CLEAN = ";name Café\n;author Zoë\nstep equ 4\ntop add #step, \\\n bomb ; à côté\n jmp top\nbomb dat #0\n"
 MAIL = "From zoe Mon Jan  1 1996\nFrom: Zoe <zoe@example.org>\nSubject: my warrior, for\n the hill\n\n"
@@ -37,6 +38,29 @@ def test_saved_form(data, tmp_path):
     assert (warrior.name, warrior.author, warrior.warnings) == ("Café", "Zoë", ())
     source = read_source(path)
     assert source.encode(source.text) == data
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "cp1252"])
+def test_no_break_spaces_are_not_taken_for_letters(encoding, tmp_path):
+    path = tmp_path / "pasted.red"
+    path.write_text("\xa0       dat     0,              0\n" * 90 + "\xa0jmp 0\n;name “Q”", encoding)
+    warrior = assemble_file(path, Rules())
+    assert (warrior.name, len(warrior.instructions)) == ("“Q”", 91)
+
+
+def test_a_file_of_the_longest_name_can_be_replaced(tmp_path):
+    path = tmp_path / ("w" * 251 + ".red")
+    replace_file(path, b"dat 0")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"dat 0"]
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path):
+    path = tmp_path / "kept.red"
+    path.write_bytes(b"dat 0")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError):
+        replace_file(path, b"dat 1")
+    assert path.read_bytes() == b"dat 0"
 
 
 def test_text_with_any_line_ends_keeps_its_line_numbers():
