@@ -1,7 +1,7 @@
 """A file into a workspace, as far as it goes."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from corewin_py.debug.spec import MAX_RANGE, SavedBreakpoint, Settings
 from corewin_py.debug.stop import HALTS
 from corewin_py.mars.match import MAX_ROUNDS
 from corewin_py.redcode import Rules, RulesError, bundled_paths, parse_shape, read_source, terminal_text
-from corewin_py.redcode.limits import MAX_CORE_SIZE, MAX_TEXT, MAX_WARRIORS
+from corewin_py.redcode.limits import MAX_CORE_SIZE, MAX_ERRORS, MAX_TEXT, MAX_WARRIORS
 from corewin_py.redcode.text import quoted
 from corewin_py.workspace.model import VERSION, Workspace, WorkspaceError
 from corewin_py.workspace.salvage import Table, parse
@@ -61,17 +61,14 @@ class _Reader:
         warriors = self.warriors(self.value(document, "warriors", list, []))
         rules = self.rules(self.value(document, "rules", dict, {}))
         entries = self.value(document, "breakpoints", list, [])
-        breakpoints = [
-            self.attempt(f"Breakpoint {number}", None, _breakpoint, entry, rules, len(warriors))
-            for number, entry in enumerate(entries, 1)
-        ]
+        breakpoints = tuple(self.breakpoints(entries, rules, len(warriors)))
         workspace = Workspace(
             warriors,
             rules,
             self.attempt("The number of rounds", 1, _number, document, "rounds", 1, MAX_ROUNDS, 1),
             self.value(document, "seed", int, None),
             self.attempt("The list of positions", None, _positions, document, rules, len(warriors)),
-            tuple(saved for saved in breakpoints if saved is not None),
+            breakpoints,
             self.halts(self.value(document, "halt_on", list, [])),
         )
         return workspace.without(*(index for index, path in enumerate(warriors) if path is _NOWHERE))
@@ -124,6 +121,15 @@ class _Reader:
                     return Rules()
                 self.messages.append(f"A rule was left out: {str(error)[:200]}.")
                 del given[error.field]
+
+    def breakpoints(self, entries: list[Any], rules: Rules, warriors: int) -> Iterator[SavedBreakpoint]:
+        faults = 0
+        for number, entry in enumerate(entries, 1):
+            if saved := self.attempt(f"Breakpoint {number}", None, _breakpoint, entry, rules, warriors):
+                yield saved
+            elif (faults := faults + 1) == MAX_ERRORS:
+                self.messages.insert(0, f"Reading stopped after {MAX_ERRORS:,} damaged breakpoints.")
+                return
 
     def halts(self, names: list[Any]) -> frozenset[str]:
         if any(name not in HALTS for name in names):

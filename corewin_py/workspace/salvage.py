@@ -5,22 +5,34 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
+from corewin_py.redcode.files import CTRL_Z
+from corewin_py.redcode.limits import MAX_ERRORS
+
 Table = dict[str, Any]
 
 _HEADER = re.compile(r"\s*(\[\[?)\s*(\w+)\s*\]\]?\s*(#.*)?")
 _STATEMENT = re.compile(r"\[|\s*\w+\s*=")
 # tomllib's time and memory grow with the square of a dotted key's length.
-_MAX_DOTS = 64
+_MAX_DOTS = 16
+_KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
+_DEEP_KEY = re.compile(rf"(?:^|[{{,\[])\s*{_KEY}(?:\s*\.\s*{_KEY}){{{_MAX_DOTS}}}")
+_STRING_OR_NO_BREAK = re.compile(r"""("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?)|\xa0""")
 
 
 def parse(text: str) -> tuple[Table, list[int]]:
-    """The document, and the numbers of the lines that had to be left out."""
+    """The document, and the numbers of the lines that had to be left out. Too many leave no document."""
+    text = text.partition(CTRL_Z)[0]
+    if "\xa0" in text:  # as a web page or a mail gives a blank
+        text = _STRING_OR_NO_BREAK.sub(lambda match: match[1] or " ", text)
     lines = text.split("\n")
     if (document := _load(lines)) is not None:
         return document, []
-    document, damaged = {}, []
+    document = {}
+    damaged: list[int] = []
     table: Table = document
     for number, statement in _statements(lines):
+        if len(damaged) > MAX_ERRORS:
+            return {}, damaged
         if statement[0].startswith("["):
             opened = _open_table(document, statement[0])
             # What stands under a damaged heading must not land in the table before it.
@@ -40,7 +52,7 @@ def parse(text: str) -> tuple[Table, list[int]]:
 
 
 def _load(lines: list[str]) -> Table | None:
-    if any(line.count(".") > _MAX_DOTS and not line.lstrip().startswith("#") for line in lines):
+    if any(_is_too_deep(line) for line in lines if line.count(".") >= _MAX_DOTS):
         return None
     try:
         document = tomllib.loads("\n".join(lines))
@@ -48,6 +60,10 @@ def _load(lines: list[str]) -> Table | None:
     except (ValueError, RecursionError):
         return None
     return document
+
+
+def _is_too_deep(line: str) -> bool:
+    return not line.lstrip().startswith("#") and _DEEP_KEY.search(line) is not None
 
 
 def _statements(lines: list[str]) -> Iterator[tuple[int, list[str]]]:

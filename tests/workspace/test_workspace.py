@@ -80,6 +80,34 @@ def test_any_editors_way_of_saving_reads_alike(file, encoding, newline):
     assert read_workspace(file) == clean
 
 
+def test_no_break_spaces_and_ctrl_z_change_nothing(file):
+    clean = read_workspace(file)
+    file.write_bytes(TEXT.replace(" = ", "\xa0=\xa0").encode() + b"\x1a")
+    assert read_workspace(file) == clean
+
+
+def test_a_no_break_space_in_a_path_is_kept(file):
+    (file.parent / "mine.red").rename(file.parent / "my\xa0own.red")
+    file.write_bytes(TEXT.replace("mine.red", "my\xa0own.red").encode())
+    assert read_workspace(file)[0].warriors[0].name == "my\xa0own.red"
+
+
+def test_many_dots_on_a_line_are_a_fault_only_in_a_key(file):
+    entries = '{ path = "./mine.red" }, ' * 40
+    file.write_text(f"version = 1\nwarriors = [{entries}]\n{'a.' * 40}a = 1")
+    workspace, messages = read_workspace(file)
+    assert len(workspace.warriors) == 40
+    assert messages == ["Line 3 is not valid TOML and was left out."]
+
+
+def test_reading_stops_when_there_is_nothing_but_damage(file):
+    file.write_text("version = 1\nbreakpoints = [" + "{}," * 6000 + "]")
+    assert read_workspace(file)[1][0] == "Reading stopped after 5,000 damaged breakpoints."
+    file.write_text("version = 1\n" + "a =\n" * 6000)
+    with pytest.raises(WorkspaceError, match="beyond reading"):
+        read_workspace(file)
+
+
 def test_a_missing_warrior_is_named_and_the_others_move_up(file):
     (file.parent / "mine.red").unlink()
     workspace, messages = read_workspace(file)
