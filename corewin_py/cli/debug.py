@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from corewin_py.cli.compiling import compile_first
 from corewin_py.cli.interrupts import ctrl_c_calls, ctrl_c_kills
 from corewin_py.debug.console import Console, Reply, complete
+from corewin_py.debug.console.interpreter import MAX_LINE_LENGTH
 from corewin_py.debug.debugger import Debugger
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.mars.match import Match
@@ -29,12 +30,21 @@ def run(match: Match) -> int:
 def _follow_script(console: Console, debugger: Debugger) -> int:
     console.greet(debugger)  # It puts the cursor on the next instruction.
     mistaken = False
-    for line in sys.stdin:
+    for line in _script_lines():
         reply = _obey(console, debugger, line.rstrip("\r\n"))
         mistaken |= reply.error is not None
         if reply.quits:
             break
     return int(mistaken)
+
+
+def _script_lines() -> Iterator[str]:
+    """Of a line that is too long, only enough for the console to refuse it."""
+    whole = True
+    while piece := sys.stdin.readline(MAX_LINE_LENGTH + 1):
+        if whole:
+            yield piece
+        whole = piece.endswith("\n")
 
 
 def _converse(console: Console, debugger: Debugger) -> None:

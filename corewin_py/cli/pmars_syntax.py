@@ -6,16 +6,20 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from corewin_py.cli.options import RULE_LETTERS
-from corewin_py.redcode.files import read_source
+from corewin_py.redcode.files import CTRL_Z, read_source, with_line_feeds
 from corewin_py.redcode.limits import MAX_NESTING, MAX_TEXT, MAX_WARRIORS
 
 STDIN = "-"
 
+_TOO_MANY = f"at most {MAX_WARRIORS:,} warriors fit in one core"
 _TAKE_A_VALUE = "rFQv@=" + "".join(letter[1] for letter, _ in RULE_LETTERS.values())
 _DISPLAY_OPTIONS = ("-display", "-geometry", "-fn")
-_WORD = re.compile(r'"([^"]*)"|(;|[^\s;]+)')
+_WORD = re.compile(r'"([^"\n]*)"|([^\s;]+)|;.*')
 # Files that each name the next one twice would be read for ever, well within the limit on nesting.
 _MAX_FILES = 10 * MAX_NESTING
+# argparse's time grows with the square of the number of options, and option files can hold millions.
+_MAX_OPTIONS = 2000
+_MAX_WORDS = 100_000
 
 
 def plain_arguments(argv: Iterable[str]) -> list[str]:
@@ -30,6 +34,8 @@ class _Reader:
         self.arguments: list[str] = []
         self.files_left = _MAX_FILES
         self.text_left = MAX_TEXT
+        self.words_left = _MAX_WORDS
+        self.options = self.piped = 0
 
     def read(self, words: Iterator[str], depth: int) -> None:
         for word in words:
@@ -38,30 +44,37 @@ class _Reader:
             if word == "--":
                 self.arguments += [word, *words]
             elif word in ("--seed", "--score"):  # joined, since the value may begin with a minus
-                self.arguments.append(f"{word}={_value(word, words)}")
+                self._add(f"{word}={_value(word, words)}")
             elif word in _DISPLAY_OPTIONS:
                 _value(word, words)
             elif count := re.fullmatch("([0-9]{1,9})-", word):
-                if int(count[1]) + self.arguments.count(STDIN) > MAX_WARRIORS:
-                    raise ValueError(f"at most {MAX_WARRIORS:,} warriors fit in one core")
+                self.piped += int(count[1])
+                if self.piped > MAX_WARRIORS:
+                    raise ValueError(_TOO_MANY)
                 self.arguments += [STDIN] * int(count[1])
             elif re.match("-[A-Za-z8@=]", word):
                 self._group(word[1:], words, depth)
             else:
-                self.arguments.append(word)
+                self._add(word)
+
+    def _add(self, word: str, *value: str) -> None:
+        self.options += word.startswith("-") and word != STDIN
+        if self.options > _MAX_OPTIONS:
+            raise ValueError(f"there are more than {_MAX_OPTIONS:,} options")
+        self.arguments += [word, *value]
 
     def _group(self, letters: str, words: Iterator[str], depth: int) -> None:
         for index, letter in enumerate(letters):
             if letter not in _TAKE_A_VALUE:
-                self.arguments.append(f"-{letter}")
+                self._add(f"-{letter}")
                 continue
             value = letters[index + 1 :] or _value(f"-{letter}", words)
             if letter == "@":
                 self._include(value, depth + 1)
             elif letter == "=":
-                self.arguments.append(f"--score={value}")
+                self._add(f"--score={value}")
             elif letter != "v":
-                self.arguments += [f"-{letter}", value]
+                self._add(f"-{letter}", value)
             return
 
     def _include(self, name: str, depth: int) -> None:
@@ -76,20 +89,24 @@ class _Reader:
             raise ValueError(f"cannot read the option file {name}: {error.strerror}") from None
 
     def _words(self, name: str) -> Iterator[str]:
-        """Line by line, since after a `$` the rest of standard input is not ours."""
-        for line in _stdin_lines() if name == STDIN else read_source(name).text.splitlines():
-            self.text_left -= len(line) + 1
+        """Standard input goes line by line, since after a `$` the rest of it is not ours."""
+        for text in _stdin_lines() if name == STDIN else [read_source(name).text]:
+            self.text_left -= len(text)
             if self.text_left < 0:
                 raise ValueError(f"the option files are larger than the limit of {MAX_TEXT // 2**20} MB")
-            for quoted, plain in _WORD.findall(line):
-                if plain == ";":
-                    break
-                yield quoted or plain
+            if "\0" in (text := text.partition(CTRL_Z)[0]):
+                raise ValueError(f"the option file {name} holds NUL characters: save it as UTF-8")
+            for match in _WORD.finditer(text):
+                if match.lastindex:
+                    self.words_left -= 1
+                    if self.words_left < 0:
+                        raise ValueError(f"the option files hold more than {_MAX_WORDS:,} words; {_TOO_MANY}")
+                    yield match[match.lastindex]
 
 
 def _stdin_lines() -> Iterator[str]:
     while line := sys.stdin.buffer.readline(MAX_TEXT + 1):
-        yield os.fsdecode(line).removeprefix("\ufeff")
+        yield with_line_feeds(os.fsdecode(line).removeprefix("\ufeff"))
 
 
 def _value(option: str, words: Iterator[str]) -> str:

@@ -23,6 +23,14 @@ def test_a_pipe_gets_answers_without_prompts():
     assert b"99" not in done.stdout
 
 
+def test_an_overlong_line_and_one_in_utf_16_each_get_one_message():
+    done = debug(b"calc " + b"1" * 50_000 + b"\n" + "step".encode("utf-16") + b"\ncalc 111*111\n")
+    too_long, not_utf_8 = done.stderr.splitlines()
+    assert b"10,000 characters" in too_long
+    assert b"UTF-8" in not_utf_8
+    assert done.stdout.split() == [b"12321"]
+
+
 def test_a_mistake_is_reported_and_the_script_goes_on():
     done = debug(b"\xff\xfe\nmov 0, 1\nd 0\nnew 1\nstep\n")
     assert done.returncode == 1

@@ -153,8 +153,9 @@ def test_names_cannot_command_the_terminal(corewin):
         "At the end are two warriors.\n" + SITTER + "And now:\n" + QUITTER + "Bye!",
         SITTER.replace("jmp 0", "for 0\nthe end\nrof\njmp 0") + QUITTER,
         "\ufeff" + (SITTER + QUITTER).replace("\n", "\r\n"),
+        (SITTER + QUITTER).replace("\n", "\r"),
     ],
-    ids=["plain", "no END", "no marker", "in a mail", "END in skipped text", "from Windows"],
+    ids=["plain", "no END", "no marker", "in a mail", "END in skipped text", "from Windows", "CR"],
 )
 def test_warriors_on_standard_input(corewin, stdin):
     assert names(corewin("mars -r 0 2-", stdin=stdin)) == ["Sitter", "Quitter"]
@@ -180,6 +181,31 @@ def test_options_and_warriors_in_one_stream(corewin):
     assert (
         corewin("mars -@ -", stdin=f";options\n-r 10 -bkF 1000 2- $\n{SITTER}{QUITTER}").out == "10 0\n0 0\n"
     )
+
+
+@pytest.mark.parametrize(
+    "text", ["; DOS\r\n-r 0 imp\r\n\x1a", "; Mac\r-r 0 imp\r", "\ufeff-r\xa00 imp\x1a junk"]
+)
+def test_options_as_editors_save_them(corewin, text):
+    Path("saved.opt").write_bytes(text.encode())
+    assert names(corewin("mars -@ saved.opt")) == names(corewin("mars -@ -", stdin=text)) == ["Imp"]
+
+
+@pytest.mark.parametrize(
+    ("data", "says"),
+    [
+        (b"-b " * 2001, "2,000 options"),
+        (b"-" + b"b" * 2001, "2,000 options"),
+        (b"imp " * 100_001, "1,000 warriors"),
+        (b"600- 600-", "1,000 warriors"),
+        ("-b imp".encode("utf-16"), "save it as UTF-8"),
+    ],
+    ids=["options", "grouped options", "words", "piped warriors", "UTF-16"],
+)
+def test_a_stream_of_options_that_cannot_be_meant_is_refused(corewin, data, says):
+    status, _, err = corewin("mars -@ -", stdin=data)
+    assert status == 2
+    assert says in err
 
 
 def test_option_files_are_limited(corewin):

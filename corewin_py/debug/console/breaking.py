@@ -67,17 +67,13 @@ def untrace(call: Call, text: str) -> None:
 
 def lift(debugger: "Debugger", breakpoint: "Breakpoint", runs: Runs) -> int:
     """Take a breakpoint off some cells, and delete it if they are all it has. Returns how many."""
-    standing = list(breakpoint.addresses)
     doomed = [
         address
-        for address in standing
+        for address in breakpoint.addresses
         if any((address - first) % debugger.core_size < count for first, count in runs)
     ]
-    if doomed and len(doomed) == len(standing):
-        debugger.remove_breakpoint(breakpoint)
-    else:
-        for address in doomed:
-            debugger.remove_copy(breakpoint, address)
+    if doomed:
+        debugger.remove_copy(breakpoint, *doomed)
     return len(doomed)
 
 

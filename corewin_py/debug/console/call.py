@@ -133,7 +133,7 @@ class Call:
         alive = [phrases.warrior(index) for index, each in enumerate(status.warriors) if each.processes]
         ending = {"win": f"{''.join(alive)} wins", "draw": f"a draw for {', '.join(alive)}"}
         how = ending.get(status.outcome or "", "no process is left")
-        return f"Round {status.round + 1:,} ended in cycle {status.cycle:,}: {how}"
+        return f"Round {status.round + 1:,} ended in cycle {status.shown_cycle:,}: {how}"
 
     def _cell_line(self, cell: CellView, phrases: Phrases) -> str:
         marks = ("*" if cell.breakpoints else " ") + (">" if cell.processes else " ")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
 PROMPT = "(corewin) "
-_MAX_LINE = 10_000
+MAX_LINE_LENGTH = 10_000
 # In cdb `!!` opens a loop, but its manual heads a script with `!! words`, and scripts have copied that.
 _COMMENT = re.compile(r";|!! [^~]*$")
 _FIRST_WORD = re.compile(r"([A-Za-z_]+|\S*)\s*(.*)", re.DOTALL)
@@ -52,8 +52,10 @@ class Console:
         question, self._question = self._question, None
 
         def obey(call: Call) -> None:
-            if len(line) > _MAX_LINE:
-                raise ValueError(f"a line can have at most {_MAX_LINE:,} characters")
+            if len(line) > MAX_LINE_LENGTH:
+                raise ValueError(f"a line can have at most {MAX_LINE_LENGTH:,} characters")
+            if "\0" in line:
+                raise ValueError("the line holds NUL characters: save a script as UTF-8")
             text = re.sub(r"\s", " ", line).strip("\ufeff\x1a ")
             if question is not None:
                 question.answer(call, text)

@@ -52,8 +52,8 @@ def _value(call: Call, text: str) -> str:
 def progress(call: Call, _: str) -> None:
     status = call.debugger.status()
     call.say(
-        f"Round {status.round + 1:,} of {status.rounds:,}, cycle {status.cycle:,} of {status.max_cycles:,}, "
-        f"step {status.steps:,}"
+        f"Round {status.round + 1:,} of {status.rounds:,}, cycle {status.shown_cycle:,} of "
+        f"{status.max_cycles:,}, step {status.steps:,}"
     )
     if status.warriors and status.outcome is not None:
         call.say(call.result())
