@@ -51,6 +51,8 @@ class Battle(QObject):
         self._engine = engine
         self._notices = notices
         self._loading = 0
+        self._assembled: dict[Path, Warrior] = {}
+        self._assembled_for: tuple[Rules, int, int] | None = None
         engine.published.connect(self._follow)
 
     @property
@@ -139,7 +141,13 @@ class Battle(QObject):
             text = texts[path] if path in texts else self.read(path)
         except OSError as error:
             raise ValueError(f"Cannot read {path}: {error.strerror}") from error
-        return assemble(text, setup.rules, setup.warrior_count, setup.rounds, path=path)
+        # The window stands still meanwhile, so only what has changed is assembled again.
+        terms = (setup.rules, setup.warrior_count, setup.rounds)
+        if terms != self._assembled_for:
+            self._assembled_for, self._assembled = terms, {}
+        if path not in self._assembled or self._assembled[path].source != text:
+            self._assembled[path] = assemble(text, *terms, path=path)
+        return self._assembled[path]
 
     def _match(self, setup: Setup, texts: Mapping[Path, str]) -> Match:
         setup.rules.check_room(len(setup.paths))

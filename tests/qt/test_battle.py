@@ -49,6 +49,16 @@ def test_a_warrior_that_does_not_assemble_leaves_the_battle_as_it_was(make_windo
     assert names(window) == ["Dwarf", "Imp", "Sitter"] and not window.banner.isVisible()
 
 
+def test_a_reload_assembles_again_what_has_changed_and_nothing_else(make_session):
+    battle = make_session("imp", "dat 0, ROUNDS").battle
+    imp = battle.warriors[0]
+    battle.paths[1].write_text("dat 1, ROUNDS")
+    battle.reload()
+    assert battle.warriors[0] is imp and battle.warriors[1].instructions[0].a == 1
+    battle.change(rounds=7)
+    assert battle.warriors[1].instructions[0].b == 7
+
+
 def test_a_missing_file_is_named(make_window, tmp_path):
     window = make_window("imp")
     window.opening.open([tmp_path / "gone.red"])
