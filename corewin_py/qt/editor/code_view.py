@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextFormat,
+    QTextOption,
 )
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QToolTip
 
@@ -59,6 +60,8 @@ class CodeView(QPlainTextEdit):
         self.setAccessibleName("Redcode source")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        # Qt's default also breaks a word that is too long, in a time that grows with its length squared.
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         self.setFont(theme.mono)
         buffer.document.setDefaultFont(theme.mono)
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance(" " * editing.TAB))
