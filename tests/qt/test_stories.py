@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from support.core_docks import place_of
 from support.window import LEFT, answer_with, choose_files, click, press
 
 from corewin_py.qt.plain import Button
@@ -45,7 +46,7 @@ def test_open_two_warriors_break_run_step_inspect_edit_and_reload(make_window, s
     places = [warrior.position for warrior in status(window).warriors]
 
     table = session.docks.find("coreview-1").table
-    QTest.mouseClick(table.viewport(), LEFT, pos=table.place_of(2, "marker"))
+    QTest.mouseClick(table.viewport(), LEFT, pos=place_of(table, 2, "marker"))
     settle(session)
     click(window.toolbar.button("run"))
     settle(session)

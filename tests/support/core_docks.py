@@ -24,6 +24,13 @@ SITTER = ";name Sitter\nsit jmp sit\n"
 IMP = ";name Imp\nimp mov.i 0, 1\n"
 
 
+def place_of(table, address, part="opcode"):
+    """A point in a core view's row: on its "marker", or at the start of a column."""
+    columns = table.columns
+    x = columns.address / 2 if part == "marker" else getattr(columns, part) + columns.character
+    return QPoint(int(x), int((table.row_of(table.raster.index(address)) + 0.5) * table.row_height))
+
+
 class CoreDocks:
     def __init__(self, session, settle, look, qtbot):
         self.session, self.qtbot = session, qtbot

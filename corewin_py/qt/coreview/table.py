@@ -113,12 +113,6 @@ class CoreTable(RingList):
         self._widths = Widths.least(self.raster, self.signed)
         self.page = None
 
-    def place_of(self, address: int, part: str = "opcode") -> QPoint:
-        """A point in a row: on its "marker", or at the start of a column."""
-        columns = self.columns
-        x = columns.address / 2 if part == "marker" else getattr(columns, part) + columns.character
-        return QPoint(int(x), int((self.row_of(self.raster.index(address)) + 0.5) * self.row_height))
-
     def open_editor(self, text: str) -> None:
         self._place_editor()
         self.editor.setText(text)

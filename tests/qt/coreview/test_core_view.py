@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from support.core_docks import BOMBER, IMP, SITTER, has, pixels
+from support.core_docks import BOMBER, IMP, SITTER, has, pixels, place_of
 
 from corewin_py.qt.coreview.fill import FillDialog
 from corewin_py.qt.coreview.lines import Line, origin_text
@@ -18,12 +18,12 @@ def line_at(core, address):
 
 
 def row_pixels(core, address):
-    y = core.table.place_of(address).y()
+    y = place_of(core.table, address).y()
     return pixels(core.table.viewport())[y - 5 : y + 6]
 
 
 def select(core, address, modifier=Modifier.NoModifier):
-    core.click(core.table.viewport(), core.table.place_of(address), modifier)
+    core.click(core.table.viewport(), place_of(core.table, address), modifier)
 
 
 def go_to(core, text):
@@ -158,7 +158,7 @@ def test_the_next_instructions_targets_are_marked_and_reachable(show_core):
 
 def test_an_instruction_is_edited_in_place_and_a_mistake_loses_nothing(show_core):
     core = show_core()
-    core.double_click(core.table.viewport(), core.table.place_of(102))
+    core.double_click(core.table.viewport(), place_of(core.table, 102))
     assert core.table.editor.hasFocus() and core.table.editor.text() == "JMP.B $-2, $0"
     core.enter("spl nowhere")
     assert "nowhere" in core.view.fault.text() and core.table.editor.text() == "spl nowhere"
@@ -175,7 +175,7 @@ def test_an_instruction_is_edited_in_place_and_a_mistake_loses_nothing(show_core
 
 def test_a_dragged_range_is_copied_as_redcode_that_assembles(show_core):
     core = show_core()
-    core.drag(core.table.viewport(), core.table.place_of(103), core.table.place_of(100))
+    core.drag(core.table.viewport(), place_of(core.table, 103), place_of(core.table, 100))
     assert (core.session.cursor.address, core.session.cursor.count) == (100, 4)
     core.table.copy()
     core.settle()
@@ -225,7 +225,7 @@ def test_search_goes_from_match_to_match_both_ways(show_core):
 def test_double_clicking_the_source_asks_for_its_line(show_core):
     core = show_core()
     with core.qtbot.waitSignal(core.session.cursor.show_source) as asked:
-        core.double_click(core.table.viewport(), core.table.place_of(101, "source"))
+        core.double_click(core.table.viewport(), place_of(core.table, 101, "source"))
     assert asked.args == [0, 3]
 
 

@@ -3,13 +3,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from support.core_docks import BOMBER, LEFT, SITTER, has, pixels
+from support.core_docks import BOMBER, LEFT, SITTER, has, pixels, place_of
 
 from corewin_py.qt.running import Running
 
 
 def marker(core, address):
-    return core.table.viewport(), core.table.place_of(address, "marker")
+    return core.table.viewport(), place_of(core.table, address, "marker")
 
 
 def marker_pixels(core, address):
@@ -36,7 +36,7 @@ def test_clicks_cycle_none_fixed_movable(show_core):
 def test_space_cycles_too_and_leaves_tracking_alone(show_core):
     core = show_core()
     core.do(lambda debugger: debugger.track(103))
-    core.click(core.table.viewport(), core.table.place_of(103))
+    core.click(core.table.viewport(), place_of(core.table, 103))
     counts = []
     for _ in range(3):
         core.press(Qt.Key.Key_Space)
@@ -100,7 +100,7 @@ def test_keys_and_the_context_menu_act_on_the_selected_cell(make_window, settle,
     qtbot.waitUntil(session.window.isActiveWindow)
 
     def from_menu(address, action):
-        point = table.place_of(address)
+        point = place_of(table, address)
         QTest.mouseClick(table.viewport(), Qt.MouseButton.RightButton, pos=point)
         if not view.menu.isVisible():
             reason = QContextMenuEvent.Reason.Mouse
@@ -110,7 +110,7 @@ def test_keys_and_the_context_menu_act_on_the_selected_cell(make_window, settle,
         QTest.mouseClick(view.menu, LEFT, pos=view.menu.actionGeometry(session.actions[action]).center())
         settle(session)
 
-    QTest.mouseClick(table.viewport(), LEFT, pos=table.place_of(102))
+    QTest.mouseClick(table.viewport(), LEFT, pos=place_of(table, 102))
     QTest.keyClick(table, Qt.Key.Key_F4)
     settle(session)
     assert session.engine.snapshot.status.warriors[0].next_address == 102

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from support.core_docks import IMP, SITTER, has, pixels
+from support.core_docks import IMP, SITTER, has, pixels, place_of
 
 from corewin_py.qt.coreview.page import NOBODY
 from corewin_py.qt.map.glyphs import Glyph, atlas
@@ -62,7 +62,7 @@ def test_breakpoints_show_and_every_tracked_copy_is_lit(show_core):
 
 def test_a_click_moves_the_last_used_view_whose_range_is_underlined(show_core):
     core = show_core()
-    core.click(core.other.table.viewport(), core.other.table.place_of(4002))
+    core.click(core.other.table.viewport(), place_of(core.other.table, 4002))
     assert not has(core.tile(6005), core.rgb("text"))
     core.click(core.canvas.viewport(), core.canvas.position_of(6000))
     assert core.other.shows(6000) and core.view.shows(100)
