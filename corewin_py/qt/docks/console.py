@@ -7,15 +7,13 @@ from collections.abc import Callable
 from os.path import commonprefix
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from corewin_py.debug.console import Console, Reply, complete
-from corewin_py.debug.console.call import MAX_LINES
 from corewin_py.debug.console.interpreter import PROMPT
 from corewin_py.qt.cursor import Cursor
 from corewin_py.qt.dock import Dock
+from corewin_py.qt.docks.terminal import CommandLine, Transcript
 from corewin_py.qt.engine import Engine, Snapshot
 from corewin_py.qt.plain import plain_label
 from corewin_py.qt.session import Session
@@ -25,7 +23,6 @@ from corewin_py.redcode import terminal_text
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
-_EMPTY = "Type a command, such as step, list, break or why, or a line of Redcode. help lists them all."
 _CHOICES_SHOWN = 60
 
 
@@ -36,62 +33,6 @@ def install(session: Session) -> None:
     session.actions.bind("show_console", dock.reveal)
     session.actions.bind("clear_core", lambda: engine.send(lambda debugger: debugger.clear()))
     session.actions.bind("randomise_core", lambda: engine.send(lambda debugger: debugger.randomise()))
-
-
-class CommandLine(QLineEdit):
-    """Up and Down go through the history. Tab completes, or on an empty line moves the focus."""
-
-    entered = Signal(str)
-    completing = Signal(str)
-    interrupted = Signal()
-
-    def __init__(self) -> None:
-        super().__init__(frame=False)
-        self.setAccessibleName("Command")
-        self.setToolTip("Enter repeats, Tab completes, Up and Down recall, Esc pauses a run")
-        self._history = [""]  # The last entry is the line being typed.
-        self._recalled = 0
-
-    def event(self, event: QEvent) -> bool:
-        is_tab = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Tab
-        if is_tab and event.type() == QEvent.Type.KeyPress and self.text():
-            self.completing.emit(self.text()[: self.cursorPosition()])
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        copying_nothing = event.matches(QKeySequence.StandardKey.Copy) and not self.hasSelectedText()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._enter(self.text())
-        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._recall(-1 if event.key() == Qt.Key.Key_Up else 1)
-        elif event.key() == Qt.Key.Key_Escape or copying_nothing:
-            self.interrupted.emit()
-        elif event.matches(QKeySequence.StandardKey.Paste):
-            self.paste()
-        else:
-            super().keyPressEvent(event)
-
-    def paste(self) -> None:
-        """As in a terminal, each whole line that is pasted is entered."""
-        for line in QApplication.clipboard().text().splitlines(keepends=True):
-            self.insert(line.rstrip("\r\n"))
-            if line.endswith(("\r", "\n")) and self.text().strip():
-                self._enter(self.text())
-
-    def _enter(self, line: str) -> None:
-        if line.strip() and self._history[-2:-1] != [line]:
-            self._history.insert(-1, line)
-        self._history[-1], self._recalled = "", len(self._history) - 1
-        self.clear()
-        self.entered.emit(line)
-
-    def _recall(self, direction: int) -> None:
-        last = len(self._history) - 1
-        if self._recalled == last:
-            self._history[last] = self.text()
-        self._recalled = min(max(self._recalled + direction, 0), last)
-        self.setText(self._history[self._recalled])
 
 
 class ConsoleDock(Dock):
@@ -105,11 +46,7 @@ class ConsoleDock(Dock):
         self._busy = False
         self._awaiting_stop = False
         self._shared_address: int | None = None
-        self.transcript = QPlainTextEdit(readOnly=True, placeholderText=_EMPTY)
-        self.transcript.setAccessibleName("Console output")
-        self.transcript.setMaximumBlockCount(2 * MAX_LINES)
-        self.transcript.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.transcript.setMinimumHeight(20)
+        self.transcript = Transcript(theme)
         self.prompt = plain_label(PROMPT, "muted")
         self.line = CommandLine()
         self._lay_out()
@@ -145,7 +82,7 @@ class ConsoleDock(Dock):
         # A cell selected in the window since the last command becomes the console's cursor.
         pointed = self._cursor.address if self._cursor.address != self._shared_address else None
         self._shared_address = self._cursor.address
-        self._write(terminal_text(self.prompt.text() + line), "accent")
+        self.transcript.write(terminal_text(self.prompt.text() + line), "accent")
 
         def execute(debugger: Debugger) -> tuple[int, Reply]:
             console.cursor = console.cursor if pointed is None else pointed
@@ -160,8 +97,8 @@ class ConsoleDock(Dock):
         send(command, lambda answer: self._show(*answer), self._refused)
 
     def _show(self, cursor_before: int, reply: Reply) -> None:
-        self._write("\n".join(reply.lines), "text")
-        self._write(reply.error or "", "error")
+        self.transcript.write("\n".join(reply.lines), "text")
+        self.transcript.write(reply.error or "", "error")
         self.prompt.setText(reply.prompt)
         if reply.cursor != cursor_before:
             self._shared_address = reply.cursor
@@ -178,7 +115,7 @@ class ConsoleDock(Dock):
         self._obey_next()
 
     def _refused(self, error: ValueError) -> None:
-        self._write(f"error: {error}", "error")
+        self.transcript.write(f"error: {error}", "error")
         self._busy = False
         self._waiting.clear()
 
@@ -203,20 +140,8 @@ class ConsoleDock(Dock):
                 return
             common = commonprefix(choices)  # noqa: RUF071  These are words, not paths.
             if len(choices) > 1 and len(common) <= len(typed) - start:
-                return self._write(terminal_text("  ".join(choices[:_CHOICES_SHOWN])), "muted")
+                return self.transcript.write(terminal_text("  ".join(choices[:_CHOICES_SHOWN])), "muted")
             self.line.setSelection(start, len(typed) - start)
             self.line.insert(common + " " * (len(choices) == 1 and not typed[:start].strip()))
 
         self.engine.ask(lambda debugger: complete(typed, debugger.rules, debugger.labels()), finish)
-
-    def _write(self, text: str, role: str) -> None:
-        if not text:
-            return
-        style = QTextCharFormat()
-        if role != "text":
-            style.setForeground(self._theme.colour(role))
-        end = QTextCursor(self.transcript.document())
-        end.movePosition(QTextCursor.MoveOperation.End)
-        end.insertText(text if self.transcript.document().isEmpty() else f"\n{text}", style)
-        bar = self.transcript.verticalScrollBar()
-        bar.setValue(bar.maximum())

@@ -47,6 +47,16 @@ def test_commands_move_the_window_and_enter_repeats(desk):
     assert desk.text.endswith("'help' lists the commands")
 
 
+def test_old_lines_take_the_colours_of_a_new_theme(desk):
+    desk.type("calc 1")
+    desk.type("nonsense")
+    theme, document = desk.session.theme, desk.dock.transcript.document()
+    theme.choose("dark")
+    lines = map(document.findBlockByNumber, range(document.blockCount()))
+    colours = [line.begin().fragment().charFormat().foreground().color() for line in lines]
+    assert colours == [theme.colour(role) for role in ("accent", "text", "accent", "error")]
+
+
 def test_history_and_completion(desk):
     desk.type("cal", Key.Key_Tab)
     desk.type("bo", Key.Key_Tab)
