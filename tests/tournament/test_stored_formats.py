@@ -1,4 +1,4 @@
-"""The files in version-1/ were written by the first release. Never write them again."""
+"""The files in version1/ were written by the first release. Never write them again."""
 
 import shutil
 import sys
@@ -17,7 +17,7 @@ from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Kind, Tournament
 from corewin_py.tournament.standings import Standings
 
-STORED = Path(__file__).parent / "version-1"
+STORED = Path(__file__).parent / "version1"
 SOURCES = {
     "four": "add #4, 3\nmov 2, @2\njmp -2",
     "twelve": "add #12, 3\nmov 2, @2\njmp -2",
