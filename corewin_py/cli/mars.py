@@ -130,7 +130,7 @@ def _assemble_all(options: argparse.Namespace, rules: Rules, rounds: int) -> lis
     """Those that assemble. Every diagnostic of every file is printed."""
     warriors = []
     count, piped_left = len(options.warriors), options.warriors.count(STDIN)
-    pipe = piped.PipedWarriors()
+    pipe = piped.PipedWarriors(commands_follow=options.debug)
     for name in options.warriors:
         try:
             if name == STDIN:

@@ -9,44 +9,61 @@ from corewin_py.redcode.limits import MAX_TEXT
 
 NAME = "<stdin>"
 
-_LINE = re.compile(rb"[^\r\n]{3,}\r?\n?")
-_MARKER = re.compile(rb"(\xef\xbb\xbf)?\s*;redcode\b", re.IGNORECASE)
-_KEYWORD = re.compile(
-    rb"\s*(?:\w+(?::\s*|\s+)){0,4}?(end|for|rof|equ|dat|mov|jmp|spl|djn|nop)\b", re.IGNORECASE
+# A line that helps to tell where a warrior ends.
+_TELLING = re.compile(
+    rb"""(?<![^\r\n])
+    (?: (?P<marker> (?:\xef\xbb\xbf)? [^\S\r\n]* ;redcode )
+      | [^\S\r\n]* (?: \w+ (?: : | [^\S\r\n] ) [^\S\r\n]* ){0,4}?
+        (?P<word> end|for|rof|equ|dat|mov|jmp|spl|djn|nop )
+    ) \b [^\r\n]* \r?\n?""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_BLOCK = 2**16
 
 
 class PipedWarriors:
-    """Takes no more from standard input than it must, since the console's commands may follow."""
+    """If the console's commands may follow, takes no line from standard input that is not a warrior's."""
 
-    def __init__(self) -> None:
+    def __init__(self, commands_follow: bool) -> None:
+        self._block = 0 if commands_follow else _BLOCK
         self._ahead = b""  # taken from standard input, but part of the next warrior
 
     def rest(self) -> str:
         """All that is left, read as a file would be."""
-        return self._text(self._ahead + sys.stdin.buffer.read(MAX_TEXT + 1))
+        return _text(self._ahead + sys.stdin.buffer.read(MAX_TEXT + 1))
 
     def next(self) -> str:
         """Up to END or to the next warrior's `;redcode`."""
         data = bytearray()
         marked = begun = False  # before any code, "the end" is a mail's prose
         loops = 0
-        while len(data) <= MAX_TEXT and (piece := self._ahead or sys.stdin.buffer.readline(MAX_TEXT + 1)):
-            start, self._ahead = len(data), b""
+        while len(data) <= MAX_TEXT and (piece := self._lines()):
+            start = len(data)
             data += piece
-            # A piece is one line, unless lines end in CR. Most of an endless stream is too short to matter.
-            for line in _LINE.finditer(piece) if len(piece) >= len(b"end") else ():
-                word = match[1].lower() if (match := _KEYWORD.match(line[0])) else b""
-                is_marker = _MARKER.match(line[0])
-                if (is_marker and marked) or (word == b"end" and begun and not loops):
-                    cut = line.start() if is_marker else line.end()
+            for line in _TELLING.finditer(piece):
+                word = (line["word"] or b"").lower()
+                if (line["marker"] and marked) or (word == b"end" and begun and not loops):
+                    cut = line.start() if line["marker"] else line.end()
                     self._ahead = piece[cut:]
-                    return self._text(bytes(data[: start + cut]))
-                if is_marker:
+                    return _text(data[: start + cut])
+                if line["marker"]:
                     marked, begun, loops = True, True, 0
-                begun = begun or word not in (b"", b"end", b"for")
+                begun = begun or word not in (b"end", b"for")
                 loops = max(0, loops + (word == b"for") - (word == b"rof"))
-        return self._text(bytes(data))
+        return _text(data)
 
-    def _text(self, data: bytes) -> str:
-        return read_stream(io.BytesIO(data), NAME).text
+    def _lines(self) -> bytes:
+        if self._ahead:
+            ahead, self._ahead = self._ahead, b""
+            return ahead
+        stream = sys.stdin.buffer
+        lines = bytearray(stream.read(self._block))
+        while line := stream.readline(MAX_TEXT + 1):
+            lines += line
+            if len(line) > len(b"end") or len(lines) > _BLOCK:  # a shorter line cannot end a warrior
+                break
+        return bytes(lines)
+
+
+def _text(data: bytes | bytearray) -> str:
+    return read_stream(io.BytesIO(data), NAME).text

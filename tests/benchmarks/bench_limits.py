@@ -48,6 +48,7 @@ COMMANDS = {
     "an endless file": ("mars /dev/zero", {}, "4 MB"),
     "an endless option file": ("mars -@ /dev/zero", {}, "4 MB"),
     "too much on a pipe": ("mars 2-", {"stdin": "\n" * 9 * MB}, "4 MB"),
+    "the same, for the console": ("debug -", {"stdin": "\n" * 5 * MB}, "4 MB"),
     "nested option files": ("mars -@ o", {"o": "-@ o"}, "100 deep"),
     "option files, in all": ("mars -@ o", {"o": "-@ p -@ p", "p": "\n" * 3 * MB}, "4 MB"),
     "nothing but options": ("mars -@ o imp", {"o": "-b " * MB}, "2,000 options"),

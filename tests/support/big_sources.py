@@ -42,6 +42,7 @@ PAST_A_LIMIT = {
     "nested short loops": ("for 2\n" * 50 + "dat 0\n" + "rof\n" * 50, "200,000"),
     "growing loops": ("i for 1000\nfor i\ndat 0\nrof\nrof", "the limit is 100"),
     "many empty loops": ("for 1000\nrof\n" * 300, "200,000 loop passes"),
+    "many busy loops": ("for 1000\norg 0\nrof\n" * 300, "200,000 loop passes"),
     "many lines": (_filled("dat 0\n"), "the limit is 100"),
     "many long lines": (_filled("dat " + "1+" * 200 + "1\n"), "the limit is 100"),
     "many uses of a block": ("block " + "equ\n" * 1000 + "block\n" * 300, "200,000 lines"),
