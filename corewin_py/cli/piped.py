@@ -3,6 +3,8 @@
 import io
 import re
 import sys
+from functools import partial
+from itertools import islice
 
 from corewin_py.redcode.files import read_stream
 from corewin_py.redcode.limits import MAX_TEXT
@@ -56,13 +58,12 @@ class PipedWarriors:
         if self._ahead:
             ahead, self._ahead = self._ahead, b""
             return ahead
-        stream = sys.stdin.buffer
-        lines = bytearray(stream.read(self._block))
-        while line := stream.readline(MAX_TEXT + 1):
-            lines += line
-            if len(line) > len(b"end") or len(lines) > _BLOCK:  # a shorter line cannot end a warrior
+        lines = [sys.stdin.buffer.read(self._block)]
+        for line in islice(iter(partial(sys.stdin.buffer.readline, MAX_TEXT + 1), b""), _BLOCK):
+            lines.append(line)
+            if len(line) > 3:  # a shorter line cannot end a warrior
                 break
-        return bytes(lines)
+        return b"".join(lines)
 
 
 def _text(data: bytes | bytearray) -> str:
