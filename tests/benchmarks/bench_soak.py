@@ -1,6 +1,6 @@
 """Memory, threads and widgets over a long run of random actions. Each column should level off.
 
-    python tests/benchmarks/bench_soak.py [BATCHES] [SEED]
+    python tests/benchmarks/bench_soak.py [BATCHES] [SEED] [1 to add limits, X16 and the volume]
 
 After each batch the window goes back to the same battle and layout, so that the rows can be compared.
 """
@@ -13,17 +13,21 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import psutil
-from PySide6.QtCore import QObject
 from support.bench_home import open_window, settle
 from support.monkey import Monkey
 
 BATCH = 2000
 
 
-def main(batches=15, seed=1):
+def family(parent):
+    """`findChildren` would itself keep something of every object that it counts."""
+    return 1 + sum(map(family, parent.children()))
+
+
+def main(batches=15, seed=1, every_kernel=0):
     print(f"{'actions':>8} {'MB':>7} {'threads':>8} {'Qt objects':>11} {'Python objects':>15}")
     with open_window("paper", "scanner") as window:
-        monkey = Monkey(window, seed)
+        monkey = Monkey(window, seed, every_kernel)
         for batch in range(1, batches + 1):
             monkey.play(BATCH)
             monkey.tidy_up()
@@ -31,7 +35,7 @@ def main(batches=15, seed=1):
             settle(window)
             gc.collect()
             megabytes = psutil.Process().memory_info().rss / 2**20
-            counts = threading.active_count(), len(window.findChildren(QObject)), len(gc.get_objects())
+            counts = threading.active_count(), family(window), len(gc.get_objects())
             print("{:8,} {:7.0f} {:8} {:11,} {:15,}".format(batch * BATCH, megabytes, *counts), flush=True)
         if window.faults.path.exists():
             sys.exit(window.faults.path.read_text())
