@@ -16,7 +16,7 @@ from corewin_py.redcode.limits import MAX_TEXT
 LINE_END = re.compile(r"\r\n|\r|\n")
 CTRL_Z = "\x1a"  # with which DOS ended a file
 TOO_LARGE = f"the source is larger than the limit of {MAX_TEXT // 2**20} MB"
-_FOREIGN_CODE = re.compile(r"(?:^|[\r\n])[^;\r\n]*[^\0-\x7f\xa0]")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp437"]
 
 
 class NotSourceError(OSError):
@@ -52,15 +52,10 @@ def read_stream(stream: BinaryIO, name: str) -> SourceFile:
     data = stream.read(MAX_TEXT + 1)
     if len(data) > MAX_TEXT:
         raise NotSourceError(errno.EFBIG, TOO_LARGE, name)
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252", "cp437"], threshold=1.0, preemptive_behaviour=False
-    )
-    # The library expects prose, and at times takes no-break spaces for another encoding's letters.
-    match = min(
-        matches,
-        key=lambda each: (each.encoding != "utf_8", bool(_FOREIGN_CODE.search(str(each)))),
-        default=None,
-    )
+    # It gets no sample to judge by: it expects prose, and would take no-break spaces for letters.
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=0, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise NotSourceError(errno.EILSEQ, "this is not a text file", name)
     text, encoding = str(match), match.encoding

@@ -48,6 +48,14 @@ def test_no_break_spaces_are_not_taken_for_letters(encoding, tmp_path):
     assert (warrior.name, len(warrior.instructions)) == ("“Q”", 91)
 
 
+@pytest.mark.parametrize("first", ["\xa0", "é", "“", "€", "ÿ"])
+@pytest.mark.parametrize("encoding", ["utf_8", "cp1252", "utf_16"])
+def test_the_first_character_does_not_decide_the_encoding(first, encoding, tmp_path):
+    text = f"{first} mail\n;redcode\n;name ½ “Q” ©\n\xa0dat 0\n"
+    (tmp_path / "first.red").write_text(text, encoding)
+    assert read_source(tmp_path / "first.red").text == text
+
+
 def test_a_file_of_the_longest_name_can_be_replaced(tmp_path):
     path = tmp_path / ("w" * 251 + ".red")
     replace_file(path, b"dat 0")
