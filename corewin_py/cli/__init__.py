@@ -1,5 +1,6 @@
 """The `corewin` and `corewin-mars` commands. Each command is imported only when it is run."""
 
+import gc
 import io
 import multiprocessing
 import os
@@ -11,6 +12,8 @@ COMMANDS = ("mars", "debug", "tournament")
 # As a shell reports a death by SIGINT and by SIGPIPE.
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
+# Python's default spends a tenth of Numba's start, and a quarter of a long assembly, finding no garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -40,6 +43,8 @@ def mars_main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    if arguments and arguments[0] in COMMANDS:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     match arguments:
         case ["mars" | "debug" as command, *rest]:
             from corewin_py.cli import mars
