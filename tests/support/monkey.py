@@ -3,7 +3,7 @@
 import random
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
-from PySide6.QtGui import QContextMenuEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QDrag, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
@@ -91,6 +91,7 @@ class Monkey:
         self.doorman.stop()
 
     def leave_dialogs(self):
+        QDrag.cancel()  # Dragged text would wait for a real button to be let go.
         if popup := QApplication.activePopupWidget():
             popup.close()
         dialog = QApplication.activeModalWidget()
