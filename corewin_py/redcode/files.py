@@ -52,9 +52,11 @@ def read_stream(stream: BinaryIO, name: str) -> SourceFile:
     data = stream.read(MAX_TEXT + 1)
     if len(data) > MAX_TEXT:
         raise NotSourceError(errno.EFBIG, TOO_LARGE, name)
-    # It gets no sample to judge by: it expects prose, and would take no-break spaces for letters.
+    # The library expects prose, and would take no-break spaces for letters. So it gets a sample to judge by
+    # only if there is a run of NULs, as in a picture or a program but not in UTF-16.
+    sample = 512 if b"\0\0\0" in data else 0
     match = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=0, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        data, steps=1, chunk_size=sample, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
     if match is None:
         raise NotSourceError(errno.EILSEQ, "this is not a text file", name)

@@ -1,5 +1,7 @@
 """A warrior as people save it assembles as the clean one does, and saves back as it came."""
 
+import gzip
+
 import pytest
 
 from corewin_py import AssemblyError, Rules, assemble, assemble_file
@@ -16,6 +18,7 @@ SAVED = {
     "UTF-16 BE": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "CR": CLEAN.replace("\n", "\r").encode(),
+    "padded with NULs": CLEAN.encode() + b"\x1a" + bytes(100),
     "no last line end": CLEAN.rstrip().encode(),
     "no-break spaces": CLEAN.replace(" ", "\xa0").encode(),
     "no-break spaces in Windows": CLEAN.replace(" ", "\xa0").encode("cp1252"),
@@ -81,7 +84,13 @@ def test_labels_are_not_taken_for_mail_headers():
 
 
 @pytest.mark.parametrize(
-    ("data", "says"), [(b"", "no instructions"), (b";" * (4 * 2**20 + 1), "4 MB")], ids=["empty", "large"]
+    ("data", "says"),
+    [
+        (b"", "no instructions"),
+        (b";" * (4 * 2**20 + 1), "4 MB"),
+        (gzip.compress(CLEAN.encode(), mtime=0), "not a text file"),
+    ],
+    ids=["empty", "large", "compressed"],
 )
 def test_unusable_file(data, says, tmp_path):
     path = tmp_path / "bad.red"
