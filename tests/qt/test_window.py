@@ -12,13 +12,12 @@ from corewin_py.qt.theme import ROLES, WARRIORS
 
 def test_no_two_actions_share_a_key(make_window):
     window = make_window()
-    keys = Counter(
-        key.toString()
-        for each in window.findChildren(QAction)
-        for key in each.shortcuts()
-        if each.shortcutContext().name in ("WindowShortcut", "ApplicationShortcut")
-    )
+    keys, in_panels = Counter(), set()
+    for each in window.findChildren(QAction):
+        everywhere = each.shortcutContext().name in ("WindowShortcut", "ApplicationShortcut")
+        (keys if everywhere else in_panels).update(key.toString() for key in each.shortcuts())
     assert len(keys) > 40 and [key for key, count in keys.items() if count > 1] == []
+    assert in_panels and in_panels & keys.keys() == set()
 
 
 def test_every_action_has_a_handler_and_every_menu_has_items(make_window):

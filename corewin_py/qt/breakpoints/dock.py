@@ -92,6 +92,11 @@ class BreakpointsDock(Dock):
         add("moment", "Go to the &Moment It Was Copied", "", self._go_to_moment, _is_copy)
         self._menu.addSeparator()
         add("edit", "&Edit…", "F2", self._edit, icon="pencil-outline")
+        # F2 is the window's, which hands it on. Qt obeys neither of two actions that claim one key.
+        edit = self.row_actions["edit"]
+        edit.setShortcuts([])
+        edit.setIconText("Edit")
+        edit.setText("&Edit…\tF2")
         add("enable", "Disable", "Space", self._switch, icon="cancel")
         add("delete", "&Delete", "Del", lambda row: self._delete(*row.key), icon="delete-outline")
         add(

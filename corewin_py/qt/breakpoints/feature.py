@@ -47,7 +47,8 @@ class _Wiring(QObject):
             actions.bind(f"halt_{name}", partial(self._set_halt, name))
         actions.bind("new_breakpoint", lambda: self._new(Target.under(cursor)))
         actions.bind("edit_breakpoint", self._edit_under_cursor)
-        actions.bind("edit_breakpoint", dock.row_actions["edit"].trigger, within=dock.table)
+        for name in ("edit_breakpoint", "edit_cell"):
+            actions.bind(name, dock.row_actions["edit"].trigger, within=dock.table)
         actions.bind("remove_all_breakpoints", lambda: engine.send(commands.remove_all))
         actions.bind("show_breakpoints", dock.reveal)
         cursor.new_breakpoint.connect(lambda address, count: self._new(Target(address, count)))

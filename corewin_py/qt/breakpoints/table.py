@@ -99,6 +99,9 @@ class BreakpointTable(QTableView):
         self._fetch_visible()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not self.selectionModel().hasSelection():
+            # Qt selects only on moving, which a lone row leaves no room for.
+            return self.selectRow(max(0, self.currentIndex().row()))
         if self.chosen is None or event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             return super().keyPressEvent(event)
         self.expand(event.key() == Qt.Key.Key_Right, self.chosen.state.id)
@@ -138,6 +141,8 @@ class BreakpointTable(QTableView):
             elif current in page.rows or key[0] not in page.heads or not self.selectionModel().hasSelection():
                 self.chosen = None
                 self.clearSelection()
+        else:
+            self.clearSelection()  # When the current row goes, Qt selects its neighbour.
 
     def _select(self, number: int, scroll: bool = False) -> None:
         self.setAutoScroll(False)

@@ -297,3 +297,24 @@ def test_f6_goes_through_every_panel_while_there_is_no_breakpoint(make_window, s
         settle(window.session)
         reached.update(dock for dock in docks if dock.isAncestorOf(window.focusWidget()))
     assert reached == set(docks)
+
+
+def test_f2_edits_the_breakpoint_although_the_window_has_that_key_too(make_window, settle, qtbot):
+    window = make_window("dwarf", "imp")
+    session = window.session
+    qtbot.waitUntil(window.isActiveWindow)
+    for name in ("toggle_breakpoint", "show_breakpoints"):
+        session.actions[name].trigger()
+        settle(session)
+    for key in (Key.Key_Down, Key.Key_F2):
+        qtbot.keyClick(session.docks.find("breakpoints").table, key)
+        settle(session)
+    assert [each.isVisible() for each in window.findChildren(BreakpointDialog)] == [True]
+
+
+def test_no_row_looks_selected_while_the_buttons_have_none_to_act_on(tracked):
+    tracked.click(2, Column.ADDRESS)
+    tracked.press(Key.Key_Delete)
+    tracked.session.engine.move(lambda debugger: debugger.seek(0))
+    tracked.settle()
+    assert tracked.table.selectionModel().hasSelection() == tracked.dock.row_actions["edit"].isEnabled()
