@@ -80,8 +80,11 @@ class BreakpointsDock(Dock):
 
     def _show_list(self, listed: bool) -> None:
         """A hidden table cannot take the focus, and F6 would never get past it."""
+        had_focus = self._panel.hasFocus()
         self._list.setCurrentWidget(self.table if listed else self.hint)
         self._panel.setFocusProxy(self.table if listed else self._buttons["new"])
+        if had_focus:
+            self._panel.setFocus()
 
     def _make_row_actions(self) -> None:
         self._menu = QMenu(self)

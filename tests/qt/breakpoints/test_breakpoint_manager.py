@@ -299,15 +299,15 @@ def test_f6_goes_through_every_panel_while_there_is_no_breakpoint(make_window, s
     assert reached == set(docks)
 
 
-def test_f2_edits_the_breakpoint_although_the_window_has_that_key_too(make_window, settle, qtbot):
+def test_keys_alone_edit_a_first_breakpoint_set_while_the_manager_was_covered(make_window, settle, qtbot):
     window = make_window("dwarf", "imp")
     session = window.session
     qtbot.waitUntil(window.isActiveWindow)
-    for name in ("toggle_breakpoint", "show_breakpoints"):
+    for name in ("show_console", "toggle_breakpoint", "show_breakpoints"):
         session.actions[name].trigger()
         settle(session)
     for key in (Key.Key_Down, Key.Key_F2):
-        qtbot.keyClick(session.docks.find("breakpoints").table, key)
+        qtbot.keyClick(window.focusWidget(), key)
         settle(session)
     assert [each.isVisible() for each in window.findChildren(BreakpointDialog)] == [True]
 
