@@ -74,7 +74,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         self.now = pg.InfiniteLine(angle=90)
         self.now.addMarker("v", 1, 8)
         self.symbols = pg.ScatterPlotItem(size=10, pen=None)
-        # Made once: a discarded item waits for the garbage collector, which may run on any thread.
+        # Made once, since a discarded item lingers until the garbage collector runs.
         self.curves = [pg.PlotCurveItem(skipFiniteCheck=True, antialias=True) for _ in range(MAX_CURVES)]
         for curve in self.curves:
             curve.setSegmentedLineMode("on")

@@ -29,6 +29,11 @@ _PANEL_KEYS = {
         ("Toggle Breakpoint", "Click in the gutter"),
         ("Track This Instruction", "Shift+click in the gutter"),
     ),
+    "When a file has changed or gone": (
+        ("Load the File", "Alt+L"),
+        ("Keep My Text", "Alt+K"),
+        ("Save Again", "Alt+S"),
+    ),
     "In a core view": (
         ("Edit the Cell", "Enter"),
         ("Fixed, Movable or No Breakpoint", "Space"),
