@@ -1,14 +1,16 @@
 """Saving the results as a file."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSaveFile, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from corewin_py.qt.notices import Notices
 from corewin_py.qt.tournament.dock import ResultsDock
 from corewin_py.qt.tournament.jobs import Lane
+from corewin_py.redcode.files import replace_file
 from corewin_py.tournament.export import export
 
 _TOPIC = "export"
@@ -84,10 +86,8 @@ def _choice(name: str, dialog: QFileDialog) -> str:
 
 def _save(path: Path, pieces: Iterable[str]) -> str | None:
     """None, or why the file is as it was."""
-    file = QSaveFile(str(path))
-    if file.open(QSaveFile.OpenModeFlag.WriteOnly | QSaveFile.OpenModeFlag.Text):
-        for piece in pieces:
-            file.write(piece.encode(errors="backslashreplace"))
-        if file.commit():
-            return None
-    return file.errorString()
+    try:
+        replace_file(path, "".join(pieces).replace("\n", os.linesep).encode(errors="backslashreplace"))
+    except OSError as error:
+        return error.strerror
+    return None
