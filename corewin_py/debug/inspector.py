@@ -96,9 +96,9 @@ class Inspector(Navigator):
         return self._sources.line(self._origin(address))
 
     def line_activity(self, warrior: int) -> LineActivity:
-        return self._line_activities([warrior])[0]
+        return self.line_activities([warrior])[0]
 
-    def _line_activities(self, warriors: Sequence[int]) -> list[LineActivity]:
+    def line_activities(self, warriors: Sequence[int]) -> list[LineActivity]:
         """For the editor, whose file may be loaded many times over."""
         return looks.line_activities(self._played, self._sources, [self._warrior(each) for each in warriors])
 

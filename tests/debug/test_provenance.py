@@ -182,7 +182,7 @@ def test_a_round_that_no_death_has_ended_shows_the_clock():
 def test_many_warriors_lines_are_counted_together_as_they_are_alone():
     debugger = battle("vampire", "paper", "imp")
     debugger.step(9000)
-    assert debugger._line_activities([2, 0]) == [debugger.line_activity(2), debugger.line_activity(0)]
+    assert debugger.line_activities([2, 0]) == [debugger.line_activity(2), debugger.line_activity(0)]
 
 
 def test_a_search_tells_a_vectors_commas_from_the_operands():

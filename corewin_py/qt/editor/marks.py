@@ -44,7 +44,7 @@ def read_marks(debugger: "Debugger", warriors: tuple[int, ...]) -> Marks:
     processes: Counter[int] = Counter()
     runs: Counter[int] = Counter()
     turn = debugger.turn
-    for warrior, activity in zip(warriors, debugger._line_activities(warriors), strict=True):
+    for warrior, activity in zip(warriors, debugger.line_activities(warriors), strict=True):
         processes.update(activity.processes)
         runs.update(activity.runs)
         # Where several wait on one line, the one whose turn it is decides the shade.
