@@ -57,7 +57,7 @@ _PANEL_KEYS = {
     ),
     "In Processes": (("Add", "Ins"), ("Move", "Enter"), ("Kill", "Del")),
     "In the console": (("Complete", "Tab"), ("Earlier or Later Command", "Up, Down")),
-    "In Results": (("List the Rounds, or Debug One", "Enter"),),
+    "In Results": (("List the Rounds, or Debug One", "Enter"), ("Choose a Pairing in the Matrix", "Arrows")),
     "In Avatars": (
         ("Turn the Camera", "Arrows"),
         ("Zoom In or Out", "+, -"),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QListWidget, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QListWidget, QSplitter, QStackedWidget, QWidget
 
 from corewin_py.qt.controls import stack
 from corewin_py.qt.dock import Dock
@@ -93,7 +93,7 @@ class ResultsDock(Dock):
     def reveal(self) -> None:
         super().reveal()
         if self.empty_text is None:
-            (self.summary, self.bar.tabs, self.rounds, self.skipped)[self.bar.tabs.currentIndex()].setFocus()
+            (self.summary, self.matrix, self.rounds, self.skipped)[self.bar.tabs.currentIndex()].setFocus()
 
     def show_page(self, page: Page) -> None:
         self.bar.tabs.setCurrentIndex(page)
@@ -112,9 +112,15 @@ class ResultsDock(Dock):
             self.bar.tabs.setTabToolTip(page, _TIPS[page])
         self.bar.tabs.setTabVisible(Page.SKIPPED, False)
         self.set_content(stack(self.bar, pages, main=pages))
-        for before, after in pairwise(
-            (self.bar.tabs, self.summary, self.details, self.rounds.table, self.skipped)
-        ):
+        order: list[QWidget] = [
+            self.bar.tabs,
+            self.summary,
+            self.details,
+            self.matrix,
+            self.rounds.table,
+            self.skipped,
+        ]
+        for before, after in pairwise(order):
             self.setTabOrder(before, after)
         return pages
 

@@ -7,7 +7,7 @@ from math import ceil, floor
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from corewin_py.qt.theme import Theme
@@ -22,6 +22,12 @@ _LOWEST_CELL = 6
 # A benchmark of one warrior is a single row, which must not become stripes down the whole window.
 _TALLEST_CELL = 120
 _SHADES = 201
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 
 def _signed(number: int) -> str:
@@ -86,6 +92,8 @@ class Matrix(Plot):
         self._axes = axes
         self._standings: Standings | None = None
         self._cells = _Cells()
+        self._chosen = (0, 0)  # column and row, for the keyboard
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.addItem(self._cells)
         self.view.invertY()
         self.recolour()
@@ -102,6 +110,7 @@ class Matrix(Plot):
         self._axes["left"].setWidth(min(widest, _LABEL_WIDTH) + 12)
         self.setMaximumHeight(len(rows) * _TALLEST_CELL + 2 * self.fontMetrics().height())
         if fresh:
+            self._chosen = (0, 0)
             self.view.setLimits(xMin=0, xMax=len(columns), yMin=0, yMax=len(rows), minXRange=1, minYRange=1)
             self.view.setRange(xRange=(0, len(columns)), yRange=(0, len(rows)), padding=0)
         self._draw()
@@ -118,12 +127,37 @@ class Matrix(Plot):
         return (
             f"{name} against {opponent}\n"
             f"{record.wins:,} won, {record.losses:,} lost, {record.ties[0]:,} tied\n"
-            "Double-click for the rounds; the wheel zooms"
+            "Double-click or Enter for the rounds; the wheel zooms"
         )
 
     def open_at(self, x: float, y: float) -> None:
         if pair := self._pair(x, y):
             self.opened.emit(*pair)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.open_at(*self._chosen)
+        elif key in _ARROWS and self._standings:
+            rows, columns, _ = self._standings.matrix
+            x, y = np.clip(np.add(self._chosen, _ARROWS[key]), 0, (len(columns) - 1, len(rows) - 1)).tolist()
+            self._choose(x, y)
+        else:
+            event.ignore()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        if self.hasFocus():
+            painter.setPen(pg.mkPen(self.theme.colour("text"), width=2))
+            painter.setClipRect(self.view.sceneBoundingRect())
+            painter.drawRect(self._cells.mapRectToScene(QRectF(*self._chosen, 1, 1)).adjusted(1, 1, -2, -2))
+
+    def _choose(self, x: int, y: int) -> None:
+        self._chosen, seen = (x, y), self.view.viewRect()
+        across = min(0, x - seen.left()) or max(0, x + 1 - seen.right())
+        down = min(0, y - seen.top()) or max(0, y + 1 - seen.bottom())
+        self.view.translateBy(x=across, y=down)
+        self.setAccessibleDescription(self.describe(x, y))
+        self.viewport().update()
 
     def _pair(self, x: float, y: float) -> tuple[int, int] | None:
         if not self._standings:

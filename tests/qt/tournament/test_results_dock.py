@@ -200,6 +200,19 @@ def test_the_matrix_leads_to_a_pairing_and_its_plot_to_a_lost_round(qtbot, sessi
     assert session.docks.filled is None
 
 
+def test_the_keys_choose_and_open_a_pairing_in_a_zoomed_matrix(session, dock, play, field):
+    rows, columns, _ = play(Kind.ROUND_ROBIN, field).matrix
+    dock.show_page(Page.MATRIX)
+    dock.reveal()
+    dock.matrix.view.setRange(xRange=(0, 2), yRange=(0, 2), padding=0)
+    for key in ("Left", "Right", *["Down"] * 9):
+        press(session.window, key)
+    assert dock.matrix.view.viewRange() == [[0, 2], [3, 5]]
+    press(session.window, "Return")
+    assert dock.bar.tabs.currentIndex() == Page.ROUNDS
+    assert (dock.summary.chosen, dock.details.chosen) == (rows[4], columns[1])
+
+
 def test_pause_and_cancel_keep_the_results_and_debugging_goes_on(
     qtbot, session, tournaments, field, look, finish
 ):
