@@ -91,7 +91,8 @@ class Monkey:
         self.doorman.stop()
 
     def leave_dialogs(self):
-        QDrag.cancel()  # Dragged text would wait for a real button to be let go.
+        if QApplication.platformName() != "offscreen":
+            QDrag.cancel()  # Dragged text would wait for a real button to be let go.
         if popup := QApplication.activePopupWidget():
             popup.close()
         dialog = QApplication.activeModalWidget()
