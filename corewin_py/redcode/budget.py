@@ -34,11 +34,14 @@ class Budget:
         )
 
     def spend(self, place: Token, text: int = 0, lines: int = 0) -> None:
-        self._spent.text += text
-        self._spent.lines += lines
-        self._foreseen.text += text * self.repeats
-        self._foreseen.lines += lines * self.repeats
-        self._check(place, self._spent)
+        spent = self._spent
+        spent.text += text
+        spent.lines += lines
+        if self.repeats:
+            self._foreseen.text += text * self.repeats
+            self._foreseen.lines += lines * self.repeats
+        if spent.lines > self._most_lines or spent.text > self._most_text:
+            self._check(place, spent)
 
     def open_loop(self, place: Token, count: int) -> None:
         """`repeats` must already be that of the loop's body."""

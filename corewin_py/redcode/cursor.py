@@ -94,7 +94,7 @@ class Cursor:
         while True:
             if not self._replaced:
                 self._take_plain(tokens)
-            if not (token := self.next(literal=tokens.texts[-1:] == ["."])):
+            if not (self._has_token() and (token := self.next(literal=tokens.texts[-1:] == ["."]))):
                 return tokens
             tokens.append(token)
 

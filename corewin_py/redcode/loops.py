@@ -35,7 +35,7 @@ class Loops:
         line = cursor.next_line(may_return=bool(self._open))
         self._report.rows = cursor.source_line.rows
         if line and (self._open or cursor.in_equ):
-            place = line.directive or (line if line.tokens.texts else cursor.source_line).tokens[0]
+            place = line.first or cursor.source_line.tokens[0]
             self._budget.spend(place, line.size, place.text.upper() != "ROF")
         return line
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 
 from corewin_py.redcode.dialect import Dialect
@@ -32,7 +33,7 @@ _MAIL_ONLY = re.compile(
 )
 
 
-@dataclass(slots=True)
+@dataclass
 class Line:
     """A line of code, or what follows a directive such as `;assert`."""
 
@@ -40,6 +41,11 @@ class Line:
     size: int = 0  # in characters
     rows: range = range(1, 2)  # its numbers in the source: several if `\` joins them
     directive: Token | None = None
+
+    @cached_property
+    def first(self) -> Token | None:
+        """Kept, since a loop asks for it on every pass."""
+        return self.directive or next(iter(self.tokens), None)
 
 
 @dataclass
