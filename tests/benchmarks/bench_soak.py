@@ -3,6 +3,7 @@
     python tests/benchmarks/bench_soak.py [BATCHES] [SEED] [1 to add limits, X16 and the volume]
 
 After each batch the window goes back to the same battle and layout, so that the rows can be compared.
+Resident memory includes what the C allocator keeps for reuse; allocated memory is what it has handed out.
 """
 
 import gc
@@ -17,6 +18,7 @@ from support.bench_home import open_window, settle
 from support.monkey import Monkey
 
 BATCH = 2000
+ROW = "{:8,} {:12.0f} {:13.0f} {:8} {:11,} {:15,}"
 
 
 def family(parent):
@@ -25,7 +27,7 @@ def family(parent):
 
 
 def main(batches=15, seed=1, every_kernel=0):
-    print(f"{'actions':>8} {'MB':>7} {'threads':>8} {'Qt objects':>11} {'Python objects':>15}")
+    print(" actions  resident MB  allocated MB  threads  Qt objects  Python objects")
     with open_window("paper", "scanner") as window:
         monkey = Monkey(window, seed, every_kernel)
         for batch in range(1, batches + 1):
@@ -34,9 +36,10 @@ def main(batches=15, seed=1, every_kernel=0):
             window.start(["paper", "scanner"])
             settle(window)
             gc.collect()
-            megabytes = psutil.Process().memory_info().rss / 2**20
+            heap = psutil.heap_info()
+            sizes = psutil.Process().memory_info().rss / 2**20, (heap.heap_used + heap.mmap_used) / 2**20
             counts = threading.active_count(), family(window), len(gc.get_objects())
-            print("{:8,} {:7.0f} {:8} {:11,} {:15,}".format(batch * BATCH, megabytes, *counts), flush=True)
+            print(ROW.format(batch * BATCH, *sizes, *counts), flush=True)
         if window.faults.path.exists():
             sys.exit(window.faults.path.read_text())
 
