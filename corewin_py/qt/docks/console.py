@@ -123,8 +123,15 @@ class ConsoleDock(Dock):
         if self._awaiting_stop and not self.engine.running and not snapshot.running:
             self._awaiting_stop = False
             self.line.setPlaceholderText("")
-            console, stop = self._console, snapshot.stop
-            self._send(lambda debugger: (console.cursor, console.stopped(debugger, stop)))
+            console, status = self._console, snapshot.status
+
+            def report(debugger: Debugger) -> tuple[int, Reply]:
+                # The user may have moved on, or changed the battle, since this snapshot was made.
+                moment = (debugger.round, debugger.steps) == (status.round, status.steps)
+                stop = snapshot.stop if moment and debugger.match is snapshot.match else None
+                return console.cursor, console.stopped(debugger, stop)
+
+            self._send(report)
 
     def _interrupt(self) -> None:
         self._waiting.clear()

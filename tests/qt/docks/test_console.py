@@ -57,6 +57,15 @@ def test_old_lines_take_the_colours_of_a_new_theme(desk):
     assert colours == [theme.colour(role) for role in ("accent", "text", "accent", "error")]
 
 
+def test_a_halt_is_not_described_once_its_battle_is_gone(desk):
+    session = desk.session
+    session.engine.running_changed.connect(lambda running: running or session.battle.remove(1))
+    desk.type("break 4000")
+    desk.type("go")
+    assert len(session.battle.paths) == 1
+    assert "Paused" in desk.text and "Halted" not in desk.text
+
+
 def test_history_and_completion(desk):
     desk.type("cal", Key.Key_Tab)
     desk.type("bo", Key.Key_Tab)
