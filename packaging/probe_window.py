@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from corewin_py.cli import main
-from corewin_py.qt.window import Window
+from corewin_py.qt.shell.window import Window
 
 run_events = QApplication.exec
 

@@ -36,6 +36,6 @@ def run(argv: list[str]) -> int:
         parser.error(f"the command '{options.files[0]}' must come before the options")
     rules = rules_from(parser, options)
 
-    from corewin_py.qt import app
+    from corewin_py.qt.shell import app
 
     return app.run(options.files, rules, options.threads)

@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow
 
-from corewin_py.qt.actions import Actions
-from corewin_py.qt.battle import Battle
-from corewin_py.qt.cursor import Cursor
-from corewin_py.qt.engine import Engine, Snapshot
-from corewin_py.qt.layout import Docks
-from corewin_py.qt.notices import Notices
-from corewin_py.qt.settings import Settings
-from corewin_py.qt.theme import Theme
+from corewin_py.qt.runtime.engine import Engine, Snapshot
+from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.settings import Settings
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.layout import Docks
 
 
 class Session(QObject):

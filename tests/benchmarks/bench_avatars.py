@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QApplication
 from corewin_py import Debugger, Rules, assemble
 from corewin_py.avatars.scene import read_scene
 from corewin_py.avatars.show import Show
-from corewin_py.qt.avatars.flat import FlatView
-from corewin_py.qt.avatars.overlay import Picture
-from corewin_py.qt.opengl import has_opengl
+from corewin_py.qt.features.avatars.flat import FlatView
+from corewin_py.qt.features.avatars.overlay import Picture
+from corewin_py.qt.widgets.opengl import has_opengl
 
 RULES = Rules(early_draw=False)
 COLOURS = [(0.34, 0.71, 0.91), (0.94, 0.66, 0.19)]
@@ -76,7 +76,7 @@ def main():
     gc.freeze()
     views = {"flat": FlatView()}
     if has_opengl():
-        from corewin_py.qt.avatars.solid import solid_view
+        from corewin_py.qt.features.avatars.solid import solid_view
 
         views["3-D"] = solid_view()
     else:

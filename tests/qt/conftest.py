@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QMainWindow
 
-from corewin_py.qt.battle import warrior_path
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.battle import warrior_path
 from corewin_py.redcode import Rules, bundled_paths
 
 # Long enough for a kernel to compile on a busy machine.
@@ -100,6 +100,6 @@ def make_session(start_session):
 @pytest.fixture
 def make_window(start_session):
     """The whole product."""
-    from corewin_py.qt.window import Window
+    from corewin_py.qt.shell.window import Window
 
     return lambda *warriors, **setup: start_session(Window().session, warriors, **setup).window

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from corewin_py.qt.settings import APPLICATION, state_folder
+from corewin_py.qt.state.settings import APPLICATION, state_folder
 
 VERSION1 = Path(__file__).parent / "version1"
 

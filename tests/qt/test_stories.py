@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from support.core_docks import place_of
 from support.window import LEFT, answer_with, choose_files, click, press
 
-from corewin_py.qt.plain import Button
+from corewin_py.qt.widgets.plain import Button
 
 BOMBER = """;name Bomber
 top     add     #4, bomb

@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from corewin_py.qt.app import collect_on_ui_thread, shorten_stalls
-from corewin_py.qt.window import Window
+from corewin_py.qt.shell.app import collect_on_ui_thread, shorten_stalls
+from corewin_py.qt.shell.window import Window
 
 
 @contextmanager

@@ -7,9 +7,9 @@ from PySide6.QtGui import QHelpEvent, QImage, QTextDocumentFragment, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from corewin_py.qt.coreview import feature as core_views
-from corewin_py.qt.docks import processes, pspace
-from corewin_py.qt.map import feature as core_map
+from corewin_py.qt.features import processes, pspace
+from corewin_py.qt.features.coreview import feature as core_views
+from corewin_py.qt.features.map import feature as core_map
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier

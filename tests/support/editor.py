@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit
 
-from corewin_py.qt.editor.feature import install
-from corewin_py.qt.running import Running
+from corewin_py.qt.features.editor.feature import install
+from corewin_py.qt.features.running import Running
 
 BOMBER = """\
 ;redcode

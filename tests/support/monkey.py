@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
 )
 
-from corewin_py.qt.plain import Button
+from corewin_py.qt.widgets.plain import Button
 from corewin_py.redcode import Rules
 
 WARRIORS = ("imp", "dwarf", "paper", "scanner", "stone", "clear", "vampire", "switcher", "nano", "tiny")

@@ -1,1 +1,0 @@
-"""The docks that are one file each."""

@@ -1,0 +1,1 @@
+"""The window's features, one folder or file each. None imports another."""

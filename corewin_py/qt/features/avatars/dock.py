@@ -1,0 +1,179 @@
+"""The Avatars dock: its switches, its query, and what a click on a part does."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QColor, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
+
+from corewin_py.avatars.body import Part
+from corewin_py.avatars.scene import Creature, Scene, damaging_step, read_scene, stop_watching
+from corewin_py.avatars.solids import Colour
+from corewin_py.debug import spec
+from corewin_py.qt.features.avatars.legend import Legend
+from corewin_py.qt.features.avatars.theatre import Theatre
+from corewin_py.qt.features.breakpoints.commands import Target, toggle
+from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
+from corewin_py.qt.shell.dock_titles import fill_action
+from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.settings import Settings
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import FittingToolBar
+from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.layout import Docks
+from corewin_py.qt.widgets.opengl import has_opengl
+
+# Until the user says otherwise, the legend shows when the dock is at least this wide.
+ROOM_FOR_LEGEND = 900
+
+
+class AvatarsDock(Dock):
+    def __init__(
+        self,
+        engine: Engine,
+        cursor: Cursor,
+        theme: Theme,
+        settings: Settings,
+        notices: Notices,
+        docks: Docks,
+        pairings: QMenu,
+    ) -> None:
+        super().__init__("avatars", "Avatars", engine)
+        self._cursor, self._theme, self._settings, self._notices = cursor, theme, settings, notices
+        self._docks = docks
+        self.theatre, self.legend, self.bar = Theatre(), Legend(), FittingToolBar("Avatars", 16)
+        self._add_menu_button(pairings)
+        self.solid = self._add_switch(
+            "solid", "3-D", "cube-outline", "Lit and in depth; off gives the flat view", True
+        )
+        self.map_mode = self._add_switch("map", "Map", "grid", "Stand the creatures on the core itself")
+        self.still = self._add_switch(
+            "still", "Still", "motion-pause-outline", "Reduced motion: still the camera"
+        )
+        self.show_legend = self._add_switch("legend", "Legend", "help-box-outline", "What the shapes mean")
+        self.fill = fill_action(self, docks, theme.icon("mdi6.arrow-expand"))
+        self.bar.addAction(self.fill)
+        self.bar.words = [
+            self.bar.widgetForAction(each) for each in self.bar.actions() if not each.isSeparator()
+        ]
+        for button in self.bar.words:
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._lay_out()
+        self.solid.triggered.connect(self.theatre.use_solid)
+        self.map_mode.toggled.connect(self.refresh)
+        self.still.toggled.connect(self.theatre.set_still)
+        self.show_legend.toggled.connect(self.legend.setVisible)
+        self.theatre.set_still(self.still.isChecked())
+        self.theatre.part_clicked.connect(self._click)
+        self.theatre.breakpoint_wanted.connect(self._toggle_breakpoint)
+        self.theatre.menu_wanted.connect(self._offer_menu)
+        self.on_screen_changed.connect(self._come_or_go)
+
+    def query(self) -> Query:
+        return partial(read_scene, with_field=self.map_mode.isChecked())
+
+    def paint_snapshot(self, snapshot: Snapshot, answer: Scene) -> None:
+        if self.theatre.performance is None:
+            self._choose_view()
+        colours = [
+            self._on_stage(self._theme.warrior(number))
+            for number in range(max(len(answer.status.warriors), 2))
+        ]
+        self.legend.set_colours(*colours[:2])
+        self.theatre.take(answer, colours)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.show_legend.setChecked(self._settings.get("avatars/legend", self.width() >= ROOM_FOR_LEGEND))
+
+    def _add_menu_button(self, menu: QMenu) -> None:
+        button = QToolButton()
+        button.setText("Pairings")
+        button.setToolTip("Start a battle that is good to watch")
+        button.setAccessibleName("Good pairings")
+        button.setIcon(self._theme.icon("mdi6.sword-cross"))
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setMenu(menu)
+        self.bar.addWidget(button)
+        self.bar.addSeparator()
+
+    def _add_switch(self, name: str, text: str, icon: str, tip: str, default: bool = False) -> QAction:
+        action = self.bar.addAction(self._theme.icon(f"mdi6.{icon}"), text)
+        action.setToolTip(tip)
+        action.setCheckable(True)
+        action.setChecked(self._settings.get(f"avatars/{name}", default))
+        action.triggered.connect(lambda on: self._settings.set(f"avatars/{name}", on))
+        return action
+
+    def _lay_out(self) -> None:
+        content = QWidget()
+        grid = QGridLayout(content)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self.bar, 0, 0, 1, 2)
+        grid.addWidget(self.theatre, 1, 0)
+        grid.addWidget(self.legend, 1, 1)
+        content.setFocusProxy(self.theatre)
+        self.legend.setVisible(self.show_legend.isChecked())
+        self.set_content(content)
+
+    def _choose_view(self) -> None:
+        """OpenGL is not even probed until there is something to draw."""
+        if not has_opengl():
+            self.solid.setChecked(False)
+            self.solid.setEnabled(False)
+            self.solid.setToolTip("The 3-D view needs OpenGL, which this display does not offer")
+        self.theatre.use_solid(self.solid.isChecked())
+
+    def _come_or_go(self, on_screen: bool) -> None:
+        if not on_screen and self.theatre.performance is not None:
+            self.theatre.end()
+        if not on_screen and self.engine.snapshot is not None:
+            self.engine.send(stop_watching)
+
+    def _on_stage(self, colour: QColor) -> Colour:
+        """It is always night on the stage, so a colour meant for a white window is lightened."""
+        saturation, value = colour.hsvSaturationF(), colour.valueF()
+        if not self._theme.dark:
+            saturation, value = saturation * 0.72, min(1.0, 0.45 + 0.68 * value)
+        colour = QColor.fromHsvF(colour.hsvHueF(), saturation, max(value, 0.55))
+        return colour.redF(), colour.greenF(), colour.blueF()
+
+    def _click(self, creature: Creature, part: Part) -> None:
+        (self._go_to_damage if part.look.damage else self._open_cell)(creature, part)
+
+    def _open_cell(self, creature: Creature, part: Part) -> None:
+        self._docks.unfill()
+        self._cursor.select(part.cell.address)
+        self._cursor.show_address.emit(part.cell.address)
+
+    def _show_source(self, creature: Creature, part: Part) -> None:
+        self._docks.unfill()
+        self._cursor.show_source.emit(creature.number, part.line)
+
+    def _go_to_damage(self, creature: Creature, part: Part) -> None:
+        self._cursor.select(part.cell.address)
+        self.engine.move(lambda debugger: debugger.seek(damaging_step(debugger, creature.number, part)))
+
+    def _toggle_breakpoint(self, creature: Creature, part: Part) -> None:
+        def say(new: int | None) -> None:
+            done = "Removed the breakpoint from" if new is None else f"Breakpoint {new} is on"
+            self._notices.say(f"{done} {creature.warrior.name}'s {part.look.kind.value}")
+
+        self.engine.send(partial(toggle, Target(part.cell.address), spec.Settings()), say)
+
+    def _offer_menu(self, creature: Creature, part: Part, at: QPoint) -> None:
+        choices: dict[str, Callable[[Creature, Part], None]] = {
+            "&Open Cell": self._open_cell,
+            "Show &Source Line": self._show_source,
+            "Toggle &Breakpoint": self._toggle_breakpoint,
+        }
+        if part.look.damage:
+            choices["Go to the &Write That Did It"] = self._go_to_damage
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, handler in choices.items():
+            menu.addAction(text, partial(handler, creature, part))
+        menu.popup(at)

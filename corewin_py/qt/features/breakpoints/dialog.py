@@ -1,0 +1,217 @@
+"""The Edit Breakpoint dialog, which checks each field as it is typed."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QLineEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from corewin_py.debug.console.phrases import EVENT_NAMES, Phrases
+from corewin_py.debug.spec import MAX_RANGE, BreakpointState, Settings
+from corewin_py.qt.features.breakpoints import commands
+from corewin_py.qt.runtime.engine import Engine
+from corewin_py.qt.widgets.field import Form, named, read_number, set_note
+from corewin_py.qt.widgets.plain import plain_label
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+Button = QDialogButtonBox.StandardButton
+
+_EVENTS = {
+    "execute": ("E&xecute", "Halts before the cell runs"),
+    "write": ("&Write", "Halts after MOV, arithmetic, LDP or XCH stores into the cell"),
+    "incdec": ("&Inc/dec", "Halts after a pointer or a DJN steps one of the cell's fields"),
+    "compare": ("Com&pare", "Halts after a skip or a conditional jump looks at the cell"),
+    "read": ("&Read", "Halts after the cell serves as a source or as a pointer"),
+}
+_HINTS = {
+    "events": "Any one of them is a hit",
+    "test": "Also a hit: the cell changes, and this is then true of its fields A and B",
+    "condition": "No hit counts unless this is true. It may use A, B, CYCLE, ROUND and PROCESSES",
+    "warrior": "Whose actions count",
+}
+_KINDS = {
+    False: "It stays at its address, whatever is written there",
+    True: "MOV.I copies it with the instruction",
+}
+
+
+class BreakpointDialog(QDialog):
+    """Edits `state`, or without one makes a breakpoint on `count` cells from `address`."""
+
+    stored = Signal(int)  # id
+
+    def __init__(
+        self, engine: Engine, state: BreakpointState | None, address: int, count: int, parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        assert engine.snapshot
+        self.setWindowTitle(f"Edit Breakpoint {state.id}" if state else "New Breakpoint")
+        self._engine, self._state = engine, state
+        self._rules, self._phrases = engine.snapshot.match.rules, Phrases(engine.snapshot.status)
+        self._faults: dict[str, str] = {}
+        self._cell = ""
+        self._address_fault = ""
+        self._storing = False
+        self.form = Form(38)
+        self._build(state.settings if state else Settings(), address, count)
+        self._refusal = plain_label(role="error")
+        self._refusal.setWordWrap(True)
+        self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        for widget in (self.form, self._refusal, self.buttons):
+            layout.addWidget(widget)
+        self.setMinimumWidth(100 * self.fontMetrics().averageCharWidth())
+        self.finished.connect(self.deleteLater)
+        self._look_up_address()
+        self._check()
+
+    def _build(self, settings: Settings, address: int, count: int) -> None:
+        self._address = self._line("address", "&Address", self._phrases.address(address))
+        self._address.setToolTip("An expression with labels, pc and $hex")
+        self._address.selectAll()
+        self._address.textChanged.connect(self._look_up_address)
+        self._count = self._line("count", "Ce&lls", str(count))
+        self._movable = self._choice("movable", "&Kind", {"Fixed": False, "Movable": True}, settings.movable)
+        self._events = {event: named(QCheckBox(_EVENTS[event][0]), event) for event in EVENT_NAMES}
+        boxes = QWidget()
+        grid = QGridLayout(boxes)
+        grid.setContentsMargins(0, 4, 0, 4)
+        for index, (event, box) in enumerate(self._events.items()):
+            box.setToolTip(_EVENTS[event][1])
+            box.setChecked(event in settings.events)
+            box.toggled.connect(self._check)
+            grid.addWidget(box, *divmod(index, 3))
+        self.form.add("events", "Events", boxes)
+        self._test = self._line("test", "&Test", settings.test or "", "such as B == 0")
+        self._condition = self._line(
+            "condition", "&Only if", settings.condition or "", "such as CYCLE > 1000"
+        )
+        warriors = range(
+            max(len(self._phrases.status.warriors), 0 if settings.warrior is None else settings.warrior + 1)
+        )
+        choices = {"Any warrior": None} | {self._phrases.warrior(index): index for index in warriors}
+        self._warrior = self._choice("warrior", "&By", choices, settings.warrior)
+        self._frequency = self._line("frequency", "&Frequency", str(settings.frequency))
+        self._enabled = QCheckBox("&Enabled")
+        self._enabled.setChecked(settings.enabled)
+        self._enabled.toggled.connect(self._check)
+        self.form.add("enabled", "", self._enabled)
+
+    def _line(self, name: str, label: str, text: str, placeholder: str = "") -> QLineEdit:
+        line = QLineEdit(text, placeholderText=placeholder)
+        line.textChanged.connect(self._check)
+        self.form.add(name, label, line)
+        return line
+
+    def _choice(self, name: str, label: str, choices: dict[str, Any], chosen: Any) -> QComboBox:
+        box = QComboBox()
+        for title, value in choices.items():
+            box.addItem(title, value)
+        box.setCurrentIndex(list(choices.values()).index(chosen))
+        box.currentIndexChanged.connect(self._check)
+        self.form.add(name, label, box)
+        return box
+
+    def accept(self) -> None:
+        """The dialog stays until the debugger has taken the breakpoint, so a refusal loses nothing."""
+        settings, count = self._read()
+        if self._faults or self._storing:
+            return
+        self._storing = True
+        state, text = self._state, self._address.text()
+
+        def store(debugger: Debugger) -> int:
+            return commands.store(state, debugger.address_of(text), count, settings, debugger)
+
+        self._engine.send(store, self._done, self._refused)
+
+    def _done(self, id: int) -> None:
+        self.stored.emit(id)
+        if self.isVisible():
+            super().accept()
+
+    def _refused(self, error: ValueError) -> None:
+        self._storing = False
+        set_note(self._refusal, str(error), fault=True)
+
+    def _look_up_address(self) -> None:
+        self._engine.ask(partial(_describe_cell, self._address.text()), self._show_cell, self._show_no_cell)
+
+    def _show_no_cell(self, error: ValueError) -> None:
+        self._show_cell("", str(error))
+
+    def _show_cell(self, cell: str, fault: str = "") -> None:
+        self._cell, self._address_fault = cell, fault
+        self._check()
+
+    def _number(self, name: str, line: QLineEdit) -> int:
+        try:
+            return read_number(line.text())
+        except ValueError as error:
+            self._faults[name] = str(error)
+            return 1
+
+    def _read(self) -> tuple[Settings, int]:
+        self._faults = {}
+        count = self._number("count", self._count)
+        most = min(MAX_RANGE, self._phrases.status.core_size)
+        if not 1 <= count <= most:
+            self._faults["count"] = f"must be from 1 to {most:,}"
+        settings = Settings(
+            frozenset(event for event, box in self._events.items() if box.isChecked()),
+            self._number("frequency", self._frequency),
+            self._movable.currentData(),
+            self._test.text(),
+            self._condition.text(),
+            self._warrior.currentData(),
+            self._enabled.isChecked(),
+        )
+        self._faults |= settings.check(self._rules)
+        return settings, count
+
+    def _check(self) -> None:
+        settings, count = self._read()
+        faults = self._faults | ({"address": self._address_fault} if self._address_fault else {})
+        hints = _HINTS | {
+            "address": self._cell,
+            "count": "This cell alone; more make a range"
+            if count == 1
+            else f"This cell and the next {count - 1:,}",
+            "movable": _KINDS[settings.movable],
+            "frequency": _frequency_hint(settings),
+            "enabled": "" if settings.enabled else "It never halts, but is still counted and copied",
+        }
+        self.form.show_notes(hints, faults)
+        self.buttons.button(Button.Ok).setEnabled(not faults)
+
+
+def _describe_cell(text: str, debugger: Debugger) -> str:
+    cell = debugger.cells(debugger.address_of(text), 1)[0]
+    phrases = Phrases(debugger.status())
+    source = f" ({phrases.line(cell.source)})" if cell.source else ""
+    return f"{phrases.address(cell.address)}: {phrases.instruction(cell.instruction)}{source}"
+
+
+def _frequency_hint(settings: Settings) -> str:
+    if settings.frequency == 0:
+        return "It never halts: it " + (
+            "tracks the instruction's copies" if settings.movable else "only counts"
+        )
+    if settings.frequency == 1:
+        return "It halts on every hit; N halts on every Nth, and 0 never"
+    return f"It halts once in {settings.frequency:,} hits, counted over all its copies"

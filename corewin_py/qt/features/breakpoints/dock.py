@@ -1,0 +1,213 @@
+"""The breakpoint manager."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QMenu,
+    QSizePolicy,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from corewin_py.debug.console.phrases import HALT_NAMES
+from corewin_py.qt.features.breakpoints import commands
+from corewin_py.qt.features.breakpoints.rows import Page, Request, Row
+from corewin_py.qt.features.breakpoints.table import BreakpointTable
+from corewin_py.qt.runtime.engine import Engine, Snapshot
+from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.field import named
+from corewin_py.qt.widgets.plain import plain_label
+
+_EMPTY = (
+    "No breakpoints yet. Click in the margin of a core view or of the editor, or press F9.\n"
+    "Shift+F9 tracks an instruction, and lists here every copy that is made of it."
+)
+
+
+class BreakpointsDock(Dock):
+    def __init__(self, engine: Engine, cursor: Cursor, theme: Theme, actions: Actions) -> None:
+        super().__init__("breakpoints", "Breakpoints", engine)
+        self._cursor, self._theme = cursor, theme
+        self.table = BreakpointTable(theme)
+        self.row_actions: dict[str, QAction] = {}
+        self._applies: dict[QAction, Callable[[Row], object]] = {}
+        self._buttons: dict[str, QToolButton] = {}
+        self._remove_all = actions["remove_all_breakpoints"]
+        self._make_row_actions()
+        self.hint = plain_label(_EMPTY, "muted")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint.setWordWrap(True)
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._list = QStackedWidget()
+        self._list.addWidget(self.hint)
+        self._list.addWidget(self.table)
+        content = self._panel = QWidget()
+        layout = QHBoxLayout(content)
+        layout.setContentsMargins(0, 0, 8, 0)
+        layout.addWidget(self._list, 1)
+        layout.addLayout(self._make_buttons(actions))
+        layout.addLayout(self._make_halts(actions))
+        self.set_content(content)
+        self._show_list(False)
+
+        self.table.request_changed.connect(self.refresh)
+        self.table.chosen_changed.connect(self._enable_actions)
+        self.table.picked.connect(lambda row: cursor.select(row.address))
+        self.table.opened.connect(lambda row: self._go_to(row) if row.place else self._edit(row))
+        self.table.rows.switched.connect(lambda id, on: engine.send(partial(commands.enable, id, on)))
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(
+            lambda point: self._menu.popup(self.table.viewport().mapToGlobal(point))
+        )
+        self._enable_actions()
+
+    def query(self) -> Request:
+        return self.table.request
+
+    def paint_snapshot(self, snapshot: Snapshot, answer: Page) -> None:
+        self._show_list(answer.total > 0)
+        self.table.show_page(answer, snapshot.stop)
+
+    def _show_list(self, listed: bool) -> None:
+        """A hidden table cannot take the focus, and F6 would never get past it."""
+        had_focus = self._panel.hasFocus()
+        self._list.setCurrentWidget(self.table if listed else self.hint)
+        self._panel.setFocusProxy(self.table if listed else self._buttons["new"])
+        if had_focus:
+            self._panel.setFocus()
+
+    def _make_row_actions(self) -> None:
+        self._menu = QMenu(self)
+        add = self._add_row_action
+        add("go", "&Go to Address", "Return", self._go_to, icon="target")
+        add("source", "Go to &Source Line", "", self._go_to_source, lambda row: row.source)
+        add("original", "Go to Where It Was Copied &From", "", self._go_to_original, _is_copy)
+        add("moment", "Go to the &Moment It Was Copied", "", self._go_to_moment, _is_copy)
+        self._menu.addSeparator()
+        add("edit", "&Edit…", "F2", self._edit, icon="pencil-outline")
+        # F2 is the window's, which hands it on. Qt obeys neither of two actions that claim one key.
+        edit = self.row_actions["edit"]
+        edit.setShortcuts([])
+        edit.setIconText("Edit")
+        edit.setText("&Edit…\tF2")
+        add("enable", "Disable", "Space", self._switch, icon="cancel")
+        add("delete", "&Delete", "Del", lambda row: self._delete(*row.key), icon="delete-outline")
+        add(
+            "delete_whole",
+            "Delete with &All Its Copies",
+            "Shift+Del",
+            lambda row: self._delete(row.state.id, None),
+        )
+        self._menu.addSeparator()
+        self._menu.addAction("E&xpand All", partial(self._expand_all, True))
+        self._menu.addAction("&Collapse All", partial(self._expand_all, False))
+
+    def _add_row_action(
+        self,
+        name: str,
+        text: str,
+        key: str,
+        handler: Callable[[Row], None],
+        applies: Callable[[Row], object] = bool,
+        icon: str = "",
+    ) -> None:
+        action = self.row_actions[name] = QAction(text, self)
+        action.setShortcuts([QKeySequence(each) for each in (key, "Enter" * (key == "Return")) if each])
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.setToolTip(f"{action.iconText()} ({key})")
+        if icon:
+            action.setIcon(self._theme.icon(f"mdi6.{icon}"))
+        action.triggered.connect(lambda: handler(self.table.chosen) if self.table.chosen else None)
+        self._applies[action] = applies
+        self.table.addAction(action)
+        self._menu.addAction(action)
+
+    def _make_buttons(self, actions: Actions) -> QVBoxLayout:
+        column = QVBoxLayout()
+        column.setSpacing(0)
+        column.setContentsMargins(0, 3, 0, 0)
+        new = QAction(self._theme.icon("mdi6.plus"), "New…", self)
+        remove_all = QAction(self._theme.icon("mdi6.delete-sweep-outline"), "Delete All", self)
+        for own, shared in ((new, actions["new_breakpoint"]), (remove_all, self._remove_all)):
+            own.setToolTip(shared.toolTip())
+            own.triggered.connect(shared.trigger)
+        self._remove_all.enabledChanged.connect(remove_all.setEnabled)
+        self.row_actions["go"].setIconText("Go To")
+        buttons = {"new": new, **{name: self.row_actions[name] for name in ("go", "edit", "delete")}}
+        for name, action in (buttons | {"delete_all": remove_all}).items():
+            button = named(QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), name)
+            button.setDefaultAction(action)
+            self._buttons[name] = button
+            column.addWidget(button)
+        column.addStretch()
+        return column
+
+    def _make_halts(self, actions: Actions) -> QVBoxLayout:
+        column = QVBoxLayout()
+        column.setSpacing(2)
+        column.setContentsMargins(4, 6, 0, 0)
+        column.addWidget(plain_label("Also halt when", "muted"))
+        for name, words in HALT_NAMES.items():
+            action = actions[f"halt_{name}"]
+            box = named(QCheckBox(words), name, f"Halt when {words}")
+            box.clicked.connect(action.trigger)
+            action.toggled.connect(box.setChecked)
+            column.addWidget(box)
+        column.addStretch()
+        return column
+
+    def _enable_actions(self) -> None:
+        row = self.table.chosen
+        for action, applies in self._applies.items():
+            action.setEnabled(row is not None and bool(applies(row)))
+        if row is not None:
+            self.row_actions["enable"].setText("Disa&ble" if row.state.settings.enabled else "Ena&ble")
+            self.row_actions["delete"].setText("&Delete This Copy" if row.place else "&Delete")
+            self.row_actions["delete"].setIconText("Delete")
+
+    def _show(self, address: int) -> None:
+        self._cursor.select(address)
+        self._cursor.show_address.emit(address)
+
+    def _go_to(self, row: Row) -> None:
+        self._show(row.address)
+
+    def _go_to_source(self, row: Row) -> None:
+        assert row.source
+        self._cursor.show_source.emit(row.source.warrior, row.source.line)
+
+    def _go_to_original(self, row: Row) -> None:
+        assert row.place and row.place.copied_from is not None
+        self._show(row.place.copied_from)
+
+    def _go_to_moment(self, row: Row) -> None:
+        assert row.place and row.place.step is not None
+        step = row.place.step
+        self.engine.move(lambda debugger: debugger.seek(step), lambda _: self._go_to(row))
+
+    def _edit(self, row: Row) -> None:
+        self._cursor.edit_breakpoint.emit(row.state.id)
+
+    def _switch(self, row: Row) -> None:
+        self.engine.send(partial(commands.enable, row.state.id, not row.state.settings.enabled))
+
+    def _delete(self, id: int, address: int | None) -> None:
+        self.engine.send(partial(commands.remove, id, address))
+
+    def _expand_all(self, expanded: bool) -> None:
+        if page := self.table.rows.page:
+            self.table.expand(expanded, *page.heads)
+
+
+def _is_copy(row: Row) -> bool:
+    return row.place is not None and row.place.copied_from is not None

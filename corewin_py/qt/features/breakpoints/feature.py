@@ -1,0 +1,116 @@
+"""Puts the breakpoint manager, its dialog and the Breakpoints menu into the window."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from corewin_py.debug.spec import BreakpointState, Settings
+from corewin_py.debug.stop import HALTS
+from corewin_py.qt.features.breakpoints import commands
+from corewin_py.qt.features.breakpoints.commands import Target
+from corewin_py.qt.features.breakpoints.dialog import BreakpointDialog
+from corewin_py.qt.features.breakpoints.dock import BreakpointsDock
+from corewin_py.qt.runtime.engine import Snapshot
+from corewin_py.qt.session import Session
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+_TOGGLES = {
+    "toggle_breakpoint": Settings(),
+    "toggle_movable": Settings(movable=True),
+    "track": Settings(frequency=0, movable=True),
+}
+
+
+def install(session: Session) -> None:
+    dock = BreakpointsDock(session.engine, session.cursor, session.theme, session.actions)
+    session.docks.add(dock, "bottom")
+    _Wiring(session, dock)
+
+
+class _Wiring(QObject):
+    def __init__(self, session: Session, dock: BreakpointsDock) -> None:
+        super().__init__(dock)
+        self._dock, self._window = dock, session.window
+        self._engine, self._cursor, self._actions = engine, cursor, actions = (
+            session.engine,
+            session.cursor,
+            session.actions,
+        )
+        for name, settings in _TOGGLES.items():
+            actions.bind(name, partial(self._toggle, settings))
+        for name in HALTS:
+            actions.bind(f"halt_{name}", partial(self._set_halt, name))
+        actions.bind("new_breakpoint", lambda: self._new(Target.under(cursor)))
+        actions.bind("edit_breakpoint", self._edit_under_cursor)
+        for name in ("edit_breakpoint", "edit_cell"):
+            actions.bind(name, dock.row_actions["edit"].trigger, within=dock.table)
+        actions.bind("remove_all_breakpoints", lambda: engine.send(commands.remove_all))
+        actions.bind("show_breakpoints", dock.reveal)
+        cursor.new_breakpoint.connect(lambda address, count: self._new(Target(address, count)))
+        cursor.edit_breakpoint.connect(self._edit)
+        cursor.show_breakpoints.connect(self._show)
+        self._unconfirmed = 0
+        engine.watch(self, _summary)
+        engine.published.connect(self._follow)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        """The console and workspaces set these too."""
+        if self in snapshot.answers and not self._unconfirmed:
+            any_set, halts = snapshot.answers[self]
+            self._actions["remove_all_breakpoints"].setEnabled(any_set)
+            for name in HALTS:
+                self._actions[f"halt_{name}"].setChecked(name in halts)
+
+    def _set_halt(self, name: str, on: bool) -> None:
+        def confirmed(_: object) -> None:
+            self._unconfirmed -= 1
+
+        self._unconfirmed += 1
+        self._engine.send(partial(commands.set_halt, name, on), confirmed, confirmed)
+
+    def _toggle(self, settings: Settings) -> None:
+        def show_copies(id: int | None) -> None:
+            if id is not None and settings.tracking:
+                self._dock.show()
+                self._dock.raise_()
+
+        self._engine.send(partial(commands.toggle, Target.under(self._cursor), settings), show_copies)
+
+    def _show(self, address: int | None) -> None:
+        def select(states: list[BreakpointState]) -> None:
+            if states:
+                self._dock.table.select_breakpoint(states[-1].id)
+
+        self._dock.reveal()
+        if address is not None:
+            self._engine.ask(Target(address).standing, select)
+
+    def _new(self, target: Target) -> None:
+        self._engine.ask(target.cells, lambda cells: self._open(None, *cells))
+
+    def _edit(self, id: int) -> None:
+        self._engine.ask(lambda debugger: debugger.breakpoint(id).state(), self._open_existing)
+
+    def _edit_under_cursor(self) -> None:
+        target = Target.under(self._cursor)
+        self._engine.ask(
+            target.standing, lambda states: self._open_existing(states[-1]) if states else self._new(target)
+        )
+
+    def _open_existing(self, state: BreakpointState) -> None:
+        self._open(state, state.address, state.count)
+
+    def _open(self, state: BreakpointState | None, address: int, count: int) -> None:
+        if self._engine.snapshot is not None:
+            dialog = BreakpointDialog(self._engine, state, address, count, self._window)
+            dialog.stored.connect(self._dock.table.select_breakpoint)
+            dialog.open()
+
+
+def _summary(debugger: Debugger) -> tuple[bool, frozenset[str]]:
+    return bool(debugger.breakpoints), debugger.halt_on

@@ -1,0 +1,68 @@
+"""The marker that stands for the breakpoints of a cell or a line."""
+
+from collections.abc import Container, Mapping
+from enum import Enum, auto
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from corewin_py.debug.spec import Settings
+from corewin_py.qt.state.theme import Theme
+
+
+class Shape(Enum):
+    """In order of precedence, when a cell has several breakpoints."""
+
+    FIXED = auto()
+    MOVABLE = auto()
+    CUSTOM = auto()
+    TRACKED = auto()
+
+
+def shape_of(settings: Settings) -> Shape:
+    if settings.tracking:
+        return Shape.TRACKED
+    if not settings.plain:
+        return Shape.CUSTOM
+    return Shape.MOVABLE if settings.movable else Shape.FIXED
+
+
+def foremost(breakpoints: Mapping[int, Settings]) -> int | None:
+    """The id of the one that the marker shows."""
+    return min(breakpoints, key=lambda each: (shape_of(breakpoints[each]).value, each), default=None)
+
+
+def paint_marker(
+    painter: QPainter,
+    centre: QPointF,
+    theme: Theme,
+    breakpoints: Mapping[int, Settings],
+    halted: Container[int | None],
+) -> None:
+    """A tracker is a ring, which leaves room inside for another breakpoint."""
+    halting = {each: settings for each, settings in breakpoints.items() if each in halted}
+    number = foremost(halting or breakpoints)
+    if number is None:
+        return
+    if any(each.tracking and each.enabled for each in breakpoints.values()):
+        paint_shape(painter, centre, Shape.TRACKED, theme.colour("tracked"), filled=False, radius=6.5)
+    shown = breakpoints[number]
+    if shown.tracking and shown.enabled:
+        paint_shape(painter, centre, Shape.TRACKED, theme.colour("tracked"), filled=True, radius=1.5)
+    else:
+        role = "next" if halting else "accent" if shown.enabled else "muted"
+        paint_shape(painter, centre, shape_of(shown), theme.colour(role), filled=shown.enabled)
+
+
+def paint_shape(
+    painter: QPainter, centre: QPointF, shape: Shape, colour: QColor, filled: bool, radius: float = 4
+) -> None:
+    painter.setPen(colour)
+    painter.setBrush(colour if filled else Qt.BrushStyle.NoBrush)
+    if shape is Shape.FIXED:
+        painter.drawRect(QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius))
+    elif shape is Shape.CUSTOM:
+        corners = ((0, -1), (1, 0), (0, 1), (-1, 0))
+        painter.drawPolygon([centre + QPointF(*corner) * (radius + 1.2) for corner in corners])
+    else:
+        painter.drawEllipse(centre, radius + 0.3, radius + 0.3)

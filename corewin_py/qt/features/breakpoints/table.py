@@ -1,0 +1,185 @@
+"""The table of breakpoints: scrolling, sorting, folding, and a selection that stays on its row's subject."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QItemSelection, QModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from corewin_py.debug.stop import Stop
+from corewin_py.qt.features.breakpoints.model import BreakpointModel, cell_text
+from corewin_py.qt.features.breakpoints.rows import SORTABLE, Column, Key, Page, Request, Row
+from corewin_py.qt.state.theme import Theme
+
+# Rows fetched beyond each edge, so that scrolling by a line shows no gap.
+_MARGIN = 6
+# In characters, until something longer has to be shown.
+_WIDTHS = {
+    Column.BREAKPOINT: 16,
+    Column.ADDRESS: 10,
+    Column.INSTRUCTION: 21,
+    Column.HITS: 7,
+    Column.COPIES: 8,
+    Column.PLACES: 8,
+    Column.STEP: 9,
+}
+
+
+class BreakpointTable(QTableView):
+    request_changed = Signal()
+    chosen_changed = Signal()
+    picked = Signal(object)  # the Row that the user has selected
+    opened = Signal(object)  # and double-clicked
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.request = Request()
+        self.rows = BreakpointModel(theme, self)
+        self.chosen: Row | None = None
+        self._wanted: Key | None = None
+        self._awaited = False  # a row was selected before it had been fetched
+        self._updating = False
+        self._widths: dict[Column, int] = {}
+        self._character = self.fontMetrics().horizontalAdvance("0")
+        self.setModel(self.rows)
+        self._set_look()
+        self.horizontalHeader().sortIndicatorChanged.connect(self._sort)
+        self.verticalScrollBar().valueChanged.connect(self._fetch_visible)
+        self.pressed.connect(self._press)
+        self.doubleClicked.connect(self._double_click)
+
+    def _set_look(self) -> None:
+        self.setAccessibleName("Breakpoints and their addresses")
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        height = self.fontMetrics().height() + 4
+        side, top = self.verticalHeader(), self.horizontalHeader()
+        side.hide()
+        side.setMinimumSectionSize(height)
+        side.setDefaultSectionSize(height)
+        side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        top.setMinimumSectionSize(height)
+        top.setStretchLastSection(True)
+        top.setHighlightSections(False)
+        top.setSortIndicatorShown(True)
+        top.setSortIndicator(self.request.column, Qt.SortOrder.DescendingOrder)
+        top.sectionPressed.disconnect()  # It would select the column, which visits every row.
+        self.setColumnWidth(Column.ARROW, height + 4)
+        self._widen(_WIDTHS)
+
+    def _widen(self, widths: dict[Column, int]) -> None:
+        """Columns only grow, so that they stay still during a run."""
+        for column, width in widths.items():
+            if width > self._widths.get(column, 0):
+                self._widths[column] = width
+                self.setColumnWidth(column, width * self._character)
+
+    def show_page(self, page: Page, stop: Stop | None) -> None:
+        for row in page.rows.values():
+            self._widen({column: len(cell_text(row, column, page.phrases)) + 1 for column in _WIDTHS})
+        self._updating = True
+        self.rows.show(page, stop)
+        self._keep_selection(page)
+        self._updating = False
+        self.chosen_changed.emit()
+
+    def select_breakpoint(self, id: int) -> None:
+        """Select it and scroll to it, as soon as a page has it."""
+        self._wanted = (id, None)
+        self.request_changed.emit()
+
+    def expand(self, expanded: bool, *ids: int) -> None:
+        self._change(expanded={**self.request.expanded, **dict.fromkeys(ids, expanded)})
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fetch_visible()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not self.selectionModel().hasSelection():
+            # Qt selects only on moving, which a lone row leaves no room for.
+            return self.selectRow(max(0, self.currentIndex().row()))
+        if self.chosen is None or event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            return super().keyPressEvent(event)
+        self.expand(event.key() == Qt.Key.Key_Right, self.chosen.state.id)
+        if event.key() == Qt.Key.Key_Left:
+            self.select_breakpoint(self.chosen.state.id)
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._updating:
+            self._wanted = None
+            self._choose(selected.first().top() if selected.count() else -1)
+            self.chosen_changed.emit()
+
+    def _choose(self, number: int) -> None:
+        self.chosen = self.rows.row(number)
+        self._awaited = number >= 0 and self.chosen is None
+        if self.chosen is not None:
+            self.picked.emit(self.chosen)
+
+    def _keep_selection(self, page: Page) -> None:
+        """Copies come and go while the battle runs, so a row's number means nothing for long."""
+        current = self.currentIndex().row()
+        if self._wanted and self._wanted[0] in page.heads:
+            self._select(page.heads[self._wanted[0]], scroll=True)
+            self._wanted = None
+            self._choose(self.currentIndex().row())
+        elif self._awaited:
+            self._choose(current)
+        elif self.chosen is not None:
+            key = self.chosen.key
+            number = next((number for number, row in page.rows.items() if row.key == key), None)
+            if number is not None:
+                self.chosen = page.rows[number]
+                self._select(number)
+            elif key[1] is None and key[0] in page.heads:
+                self._select(page.heads[key[0]])
+            elif current in page.rows or key[0] not in page.heads or not self.selectionModel().hasSelection():
+                self.chosen = None
+                self.clearSelection()
+        else:
+            self.clearSelection()  # When the current row goes, Qt selects its neighbour.
+
+    def _select(self, number: int, scroll: bool = False) -> None:
+        self.setAutoScroll(False)
+        if number != self.currentIndex().row() or not self.selectionModel().hasSelection():
+            index = self.rows.index(number, Column.BREAKPOINT)
+            flag = self.selectionModel().SelectionFlag
+            self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
+        self.setAutoScroll(True)
+        if scroll:
+            self.updateGeometries()
+            self.scrollTo(self.currentIndex())
+
+    def _fetch_visible(self) -> None:
+        count = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 1
+        self._change(first=max(0, self.verticalScrollBar().value() - _MARGIN), count=count + 2 * _MARGIN)
+
+    def _change(self, **changes: object) -> None:
+        request = replace(self.request, **changes)  # type: ignore[arg-type]
+        if request != self.request:
+            self.request = request
+            self.request_changed.emit()
+
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        if column in SORTABLE:
+            self._change(column=column, descending=order == Qt.SortOrder.DescendingOrder)
+        else:
+            self.horizontalHeader().setSortIndicator(
+                self.request.column, Qt.SortOrder(self.request.descending)
+            )
+
+    def _press(self, index: QModelIndex) -> None:
+        row = self.rows.row(index.row())
+        if row is not None and row.place is None and index.column() == Column.ARROW:
+            self.expand(not row.expanded, row.state.id)
+
+    def _double_click(self, index: QModelIndex) -> None:
+        if index.column() == Column.ARROW:
+            self._press(index)
+        elif (row := self.rows.row(index.row())) is not None:
+            self.opened.emit(row)

@@ -1,0 +1,76 @@
+"""The text of the selected cells: edited in place, filled, or copied."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+
+from corewin_py.qt.features.coreview.fill import FillDialog
+from corewin_py.qt.features.coreview.page import as_redcode
+from corewin_py.qt.features.coreview.replies import FaultLine
+from corewin_py.qt.features.coreview.table import CoreTable
+from corewin_py.qt.runtime.engine import Engine
+from corewin_py.redcode.text import counted
+
+
+class Editing(QObject):
+    """`opening` asks for a cell to be selected and in sight. `toggled`: the editor opened or closed."""
+
+    opening = Signal(int)
+    toggled = Signal()
+
+    def __init__(
+        self, engine: Engine, table: CoreTable, fault: FaultLine, say: Callable[[str], None]
+    ) -> None:
+        super().__init__(table)
+        self._engine, self._table, self._fault, self._say = engine, table, fault, say
+        table.edit_wanted.connect(self.edit)
+        table.copy_wanted.connect(self._copy)
+        table.editor.returnPressed.connect(self._store)
+        table.editor.textEdited.connect(fault.hide)
+        table.editor.escaped.connect(self.stop)
+        table.editor.left.connect(self.stop)
+
+    def edit(self) -> None:
+        address = self._table.here
+
+        def begin(text: str) -> None:
+            self.opening.emit(address)
+            self._table.open_editor(text.strip())
+            self.toggled.emit()
+
+        self._read(self._table.raster.index(address), 1, begin)
+
+    def stop(self) -> None:
+        if not self._table.editor.isHidden():
+            self._table.close_editor()
+            self._fault.hide()
+            self.toggled.emit()
+
+    def fill(self) -> None:
+        raster = self._table.raster
+        first, count = self._table.selection or (raster.index(self._table.here), 1)
+        address = raster.address(first)
+
+        def offer(text: str) -> None:
+            FillDialog(self._engine, address, raster.text(address), count, text.strip(), self._table).open()
+
+        self._read(first, 1, offer)
+
+    def _read(self, first: int, count: int, then: Callable[[str], None]) -> None:
+        self._engine.ask(partial(as_redcode, first, count, self._table.signed), *self._fault.or_else(then))
+
+    def _store(self) -> None:
+        address, text = self._table.here, self._table.editor.text()
+        self._engine.send(
+            lambda debugger: debugger.set_cell(address, text), *self._fault.or_else(lambda _: self.stop())
+        )
+
+    def _copy(self) -> None:
+        def copied(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self._say(f"Copied {counted(len(text.splitlines()), 'instruction')}")
+
+        if selection := self._table.selection:
+            self._read(*selection, copied)

@@ -1,0 +1,20 @@
+"""Puts the core views into the window."""
+
+from corewin_py.qt.features.coreview.views import CoreViews
+from corewin_py.qt.features.map.dock import MapDock
+from corewin_py.qt.session import Session
+from corewin_py.qt.state.settings import SIGNED
+
+
+def install(session: Session, core_map: MapDock) -> CoreViews:
+    views, actions = CoreViews(session), session.actions
+    views.ranges_changed.connect(core_map.canvas.show_views)
+    actions.bind("new_core_view", views.new)
+    actions.bind("go_to_address", lambda: views.last_used.finding.ask_address())
+    actions.bind("search_core", lambda: views.last_used.finding.ask_pattern())
+    actions.bind("edit_cell", lambda: views.last_used.editing.edit())
+    actions.bind("fill_core", lambda: views.last_used.editing.fill())
+    actions.bind("go_to_a_target", lambda: views.last_used.finding.go_to_target("A"))
+    actions.bind("go_to_b_target", lambda: views.last_used.finding.go_to_target("B"))
+    session.bind_setting("signed_numbers", SIGNED, True)
+    return views

@@ -1,0 +1,100 @@
+"""What a core view asks of the debugger. These run on the worker."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from corewin_py.debug.spec import Settings
+from corewin_py.debug.views import CellView, Preview, Status
+from corewin_py.qt.features.map.questions import raster_of
+from corewin_py.qt.features.map.raster import Raster
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+# What a view can follow, besides a warrior's index.
+NOBODY, WHOEVER_IS_NEXT = -2, -1
+MAX_COPIED = 65536
+
+
+class Moment(NamedTuple):
+    """A view that follows moves only when this changes, so that it can be scrolled away while paused."""
+
+    round: int
+    steps: int
+    address: int | None
+
+
+@dataclass(frozen=True)
+class Request:
+    """`top` is an index in the order of `Raster`. A view that is `held` has just been moved by the user."""
+
+    top: int
+    rows: int
+    follow: int
+    held: bool
+    # Left out of comparisons, or every step would call for a new request and so a second snapshot.
+    seen: Moment | None = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Page:
+    """One more cell than fits whole, for the row that is cut off."""
+
+    request: Request
+    raster: Raster
+    top: int
+    moment: Moment
+    cells: tuple[CellView, ...]
+    breakpoints: dict[int, Settings]
+    preview: Preview | None
+
+
+def top_showing(index: int, top: int, rows: int, size: int) -> int:
+    """The top row that shows a cell with some of its surroundings: the present one if that will do."""
+    margin = rows >= 5
+    return top if margin <= (index - top) % size < rows - margin else (index - rows // 3) % size
+
+
+def read_page(request: Request, debugger: Debugger) -> Page:
+    raster, status = raster_of(debugger), debugger.status()
+    moment = Moment(status.round, status.steps, _followed(request.follow, status))
+    top = request.top % raster.size
+    if moment.address is not None and moment != request.seen and not request.held:
+        top = top_showing(raster.index(moment.address), top, request.rows, raster.size)
+    runs = raster.runs(top, min(request.rows + 1, raster.size))
+    cells = tuple(cell for first, count in runs for cell in debugger.cells(first, count))
+    numbers = {number for cell in cells for number in cell.breakpoints}
+    breakpoints = {number: debugger.breakpoint(number).settings for number in numbers}
+    return Page(request, raster, top, moment, cells, breakpoints, debugger.preview())
+
+
+def as_redcode(first: int, count: int, signed: bool, debugger: Debugger) -> str:
+    if count > MAX_COPIED:
+        raise ValueError(f"At most {MAX_COPIED:,} cells can be copied at once")
+    raster = raster_of(debugger)
+    cells = (debugger.cell(raster.address(first + row)) for row in range(count))
+    text = "".join(f"{cell.text(raster.size, shape=raster.shape, signed=signed)}\n" for cell in cells)
+    # ICWS'88 would refuse the modifiers.
+    return re.sub(r"\.[A-Z]+", "", text) if debugger.rules.dialect == "88" else text
+
+
+def fill(start: str, count: str, text: str, cursor: int, debugger: Debugger) -> None:
+    """`start` and `count` are expressions. The cells are consecutive rows of a core view."""
+    raster = raster_of(debugger)
+    first, cells = debugger.address_of(start, cursor), debugger.evaluate(count, cursor)
+    if not 1 <= cells <= raster.size:
+        raise ValueError(f"The number of cells is from 1 to {raster.size:,}")
+    for address, length in (
+        [(first, cells)] if cells == raster.size else raster.runs(raster.index(first), cells)
+    ):
+        debugger.fill(address, length, text)
+
+
+def _followed(follow: int, status: Status) -> int | None:
+    warrior = status.turn if follow == WHOEVER_IS_NEXT else follow
+    if warrior is None or not 0 <= warrior < len(status.warriors):
+        return None
+    return status.warriors[warrior].next_address

@@ -1,0 +1,178 @@
+"""What the menus and keys do in the editor."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
+
+from corewin_py.qt.features.editor import editing
+from corewin_py.qt.features.editor.buffer import Buffer
+from corewin_py.qt.features.editor.buffers import Buffers
+from corewin_py.qt.features.editor.debugging import Debugging
+from corewin_py.qt.features.editor.dock import EditorDock
+from corewin_py.qt.features.editor.files import PLACEHOLDER, Files
+from corewin_py.qt.features.editor.page import Page
+from corewin_py.qt.features.help.topics import topic_for
+from corewin_py.qt.session import Session
+
+_OPTIONS = ("show_load_file", "show_run_counts", "wrap_lines")
+_CONTEXT_MENU = (
+    ("toggle_breakpoint", "track", "run_to_cursor"),
+    ("go_to_definition", "toggle_comment", "help_redcode"),
+    ("cut", "copy", "paste"),
+)
+
+
+class Commands:
+    def __init__(self, session: Session, dock: EditorDock, buffers: Buffers, files: Files) -> None:
+        self._session, self._dock, self._buffers, self._files = session, dock, buffers, files
+        self._debugging = Debugging(dock, session.battle, session.cursor, session.notices)
+        self._page_actions = self._bind()
+        dock.page_added.connect(self._adopt)
+        dock.page_changed.connect(self._enable)
+        dock.close_asked.connect(self._close)
+        session.cursor.open_file.connect(self.show)
+        session.cursor.show_source.connect(self._show_source)
+        self._enable()
+
+    def show(self, path: Path, line: int = 0, column: int = 1) -> Page | None:
+        buffer = self._files.open(path)
+        page = self._reveal(buffer) if buffer else None
+        if page and line:
+            page.code.go_to(line, column)
+        return page
+
+    def may_drop(self, buffer: Buffer) -> bool:
+        if buffer.unsaved:
+            self._dock.turn_to(buffer)
+        return self._files.may_drop(buffer)
+
+    def _new(self) -> None:
+        """The template's one instruction is selected, ready to be typed over."""
+        code = self._reveal(self._files.new()).code
+        code.find(PLACEHOLDER)
+
+    def _bind(self) -> list[str]:
+        """Returns the names of the actions that need an open file."""
+        actions, files, debugging, find_bar = (
+            self._session.actions,
+            self._files,
+            self._debugging,
+            self._dock.find_bar,
+        )
+        actions.bind("new_warrior", self._new)
+        actions.bind("open_in_editor", lambda: [self._reveal(each) for each in files.choose_to_open()])
+        actions.bind("save_all", files.save_all)
+        on_file: dict[str, Callable[[Page], object]] = {
+            "save": lambda page: files.save(page.buffer),
+            "save_as": lambda page: files.save_as(page.buffer),
+            "export_load_file": lambda page: files.export_load_file(page.buffer),
+            "close_file": lambda page: self._close(page.buffer),
+            "add_to_battle": lambda page: self._session.battle.add([page.buffer.path]),
+        }
+        on_text: dict[str, Callable[[Page], object]] = {
+            "replace": lambda _: find_bar.open(replacing=True),
+            "toggle_comment": lambda page: editing.toggle_comment(page.code.textCursor()),
+            "complete": lambda page: page.code.completion.offer(),
+            "go_to_definition": self._go_to_definition,
+            "go_to_line": self._go_to_line,
+        }
+        shared: dict[str, Callable[[Page], object]] = {
+            "find": lambda _: find_bar.open(replacing=False),
+            "find_next": lambda _: find_bar.go_on(),
+            "find_previous": lambda _: find_bar.go_on(backwards=True),
+        }
+        when_focused: dict[str, Callable[[Page], object]] = {
+            "toggle_breakpoint": lambda page: debugging.toggle(page, page.code.line),
+            "toggle_movable": lambda page: debugging.toggle(page, page.code.line),
+            "track": lambda page: debugging.toggle(page, page.code.line, tracking=True),
+            "run_to_cursor": debugging.run_to_caret,
+            "help_redcode": self._help,
+        }
+        for name, command in (on_file | on_text | shared).items():
+            actions.bind(name, self._on_page(command, reveal=name not in on_file))
+        for name, command in when_focused.items():
+            actions.bind(name, self._on_page(command), within=self._dock.tabs)
+        for name in _OPTIONS:
+            actions[name].setChecked(self._session.settings.get(f"editor/{name}", False))
+            actions.bind(name, self._apply_options)
+        return [*on_file, *on_text]
+
+    def _on_page(self, command: Callable[[Page], object], reveal: bool = False) -> Callable[[], None]:
+        def run() -> None:
+            if page := self._dock.page:
+                focus = QApplication.focusWidget()
+                if reveal and not (focus and self._dock.isAncestorOf(focus)):
+                    self._reveal(page.buffer)
+                command(page)
+
+        return run
+
+    def _enable(self) -> None:
+        actions = self._session.actions
+        for name in self._page_actions:
+            actions[name].setEnabled(self._dock.page is not None)
+        actions["save_all"].setEnabled(any(buffer.unsaved for buffer in self._buffers))
+
+    def _adopt(self, page: Page) -> None:
+        page.disk_bar.save_asked.connect(lambda: self._files.save(page.buffer))
+        page.code.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        page.code.customContextMenuRequested.connect(lambda point: self._show_menu(page, point))
+        self._apply_options()
+
+    def _apply_options(self, _checked: bool = False) -> None:
+        chosen = [self._session.actions[name].isChecked() for name in _OPTIONS]
+        for name, on in zip(_OPTIONS, chosen, strict=True):
+            self._session.settings.set(f"editor/{name}", on)
+        for page in self._dock.pages:
+            page.set_options(*chosen)
+
+    def _reveal(self, buffer: Buffer) -> Page:
+        page = self._dock.turn_to(buffer)
+        self._dock.reveal()
+        page.setFocus()
+        return page
+
+    def _show_source(self, warrior: int, line: int) -> None:
+        paths = self._session.battle.paths
+        if warrior < len(paths) and (page := self.show(paths[warrior])) and line:
+            page.code.go_to(page.present_line(line))
+
+    def _close(self, buffer: Buffer) -> None:
+        if self.may_drop(buffer):
+            self._buffers.remove(buffer)
+
+    def _go_to_definition(self, page: Page) -> None:
+        if not page.code.go_to_definition():
+            self._session.notices.say("Put the caret on a label or an EQU's name to go to its definition.")
+
+    def _go_to_line(self, page: Page) -> None:
+        last = page.code.blockCount()
+        line, accepted = QInputDialog.getInt(
+            self._dock, "Go to Line", f"Line (1 to {last}):", page.code.line, 1, last
+        )
+        if accepted:
+            page.code.go_to(line)
+
+    def _help(self, page: Page) -> None:
+        word = page.code.word()
+        known = word and topic_for(word.kind, word.text)
+        self._session.cursor.show_help.emit(word.text if word and known else "")
+
+    def _show_menu(self, page: Page, point: QPoint) -> None:
+        code = page.code
+        code.setFocus()
+        if not code.textCursor().hasSelection():
+            code.setTextCursor(code.cursorForPosition(point))
+        menu = QMenu(code)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for state in code.gutter.marks.breakpoints.get(code.line, ()):
+            menu.addAction(
+                f"Edit Breakpoint {state.id}…", partial(self._session.cursor.edit_breakpoint.emit, state.id)
+            )
+        for group in _CONTEXT_MENU:
+            menu.addActions([self._session.actions[name] for name in group])
+            menu.addSeparator()
+        menu.popup(code.viewport().mapToGlobal(point))

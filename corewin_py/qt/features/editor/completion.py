@@ -1,0 +1,106 @@
+"""Offers the words that can stand at the caret."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtGui import QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QAbstractItemView, QCompleter, QPlainTextEdit
+
+from corewin_py.qt.features.editor.spans import LONGEST_LINE, spans
+from corewin_py.redcode import Rules, words
+
+_WORD_END = re.compile(r"(?<![A-Za-z0-9_])(?:[A-Za-z_][A-Za-z0-9_]*)?$")
+_AFTER_DOT = re.compile(r"^[^;]*[A-Za-z]\.$")
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_UNASKED_LETTERS = 2  # typed before the list opens by itself
+
+
+def candidates(before: str, rules: Rules, names: Iterable[str]) -> tuple[str, list[str]]:
+    """The unfinished word at the end of `before`, and what it can become."""
+    match = _WORD_END.search(before) if len(before) < LONGEST_LINE else None
+    if match is None:
+        return "", []
+    typed, lead, known = match[0], before[: match.start()], words(rules)
+    kinds = {span.kind for span in spans(lead, rules)}
+
+    def as_typed(reserved: Iterable[str]) -> list[str]:
+        return [word if (typed or lead[-4:]).isupper() else word.lower() for word in sorted(reserved)]
+
+    if lead.strip() == ";":
+        choices = sorted(known.directives) if lead.endswith(";") else []
+    elif "comment" in kinds:
+        choices = sorted(known.constants) if re.match(r"\s*;\s*assert\b", lead, re.IGNORECASE) else []
+    elif lead.endswith("."):
+        choices = as_typed(known.modifiers)
+    elif kinds & {"opcode", "pseudo_op"}:
+        choices = [*sorted(names), *sorted(known.constants)]
+    else:
+        choices = as_typed((*known.opcodes, *known.pseudo_ops))
+    return typed, [word for word in choices if word.lower().startswith(typed.lower())]
+
+
+class Completion(QCompleter):
+    """A list that opened by itself has nothing chosen, so Enter still ends the line."""
+
+    def __init__(self, edit: QPlainTextEdit, find: Callable[[str], tuple[str, list[str]]]) -> None:
+        super().__init__(edit)
+        self._edit, self._find = edit, find
+        self._typed = ""
+        self._words = QStringListModel(self)
+        self.setModel(self._words)
+        self.setWidget(edit)
+        self.activated[str].connect(self._insert)  # type: ignore[index]
+
+    @property
+    def _list(self) -> QAbstractItemView:
+        popup = self.popup()
+        assert popup is not None
+        return popup
+
+    def offer(self, asked: bool = True) -> None:
+        cursor = self._edit.textCursor()
+        cursor.clearSelection()
+        cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        before = cursor.selectedText()
+        self._typed, choices = self._find(before)
+        # At the margin a word is most often a new label.
+        wanted = self._list.isVisible() or (len(self._typed) >= _UNASKED_LETTERS and before != self._typed)
+        unfinished = wanted and self._typed and self._typed not in choices
+        if not choices or not (asked or unfinished or _AFTER_DOT.search(before)):
+            self._list.hide()
+            return
+        self._words.setStringList(choices)
+        self._list.setFont(self._edit.font())
+        self._list.setAccessibleName("Completions")
+        place = self._edit.cursorRect().translated(self._edit.viewport().pos())
+        place.translate(-self._edit.fontMetrics().horizontalAdvance(self._typed), 0)
+        place.setWidth(
+            self._list.sizeHintForColumn(0) + 3 * self._list.verticalScrollBar().sizeHint().width()
+        )
+        self.complete(place)
+        self._list.setCurrentIndex(self.completionModel().index(0 if asked else -1, 0))
+
+    def takes(self, event: QKeyEvent) -> bool:
+        """Whether the open list has used this key."""
+        if not self._list.isVisible() or event.key() not in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
+            return False
+        chosen = self._list.currentIndex().data()
+        self._list.hide()
+        if event.key() == Qt.Key.Key_Tab or (event.key() in _ENTER and chosen):
+            self._insert(chosen or self._words.stringList()[0])
+        return bool(chosen) or event.key() not in _ENTER
+
+    def follow(self, event: QKeyEvent) -> None:
+        """After a key has reached the text."""
+        rubbed_out = event.key() == Qt.Key.Key_Backspace and self._list.isVisible()
+        if rubbed_out or re.fullmatch(r"[\w.]+", event.text()):
+            self.offer(asked=False)
+        elif event.key() not in (Qt.Key.Key_Shift, Qt.Key.Key_Control):
+            self._list.hide()
+
+    def _insert(self, word: str) -> None:
+        cursor = self._edit.textCursor()
+        cursor.setPosition(cursor.position() - len(self._typed), QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText(word)
+        self._edit.setTextCursor(cursor)

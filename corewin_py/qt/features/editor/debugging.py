@@ -1,0 +1,81 @@
+"""Ties the editor's lines to the debugger's: breakpoints, run to line, and showing where it halted."""
+
+from functools import partial
+
+from corewin_py.debug.provenance import SourceLine
+from corewin_py.debug.stop import Stop
+from corewin_py.qt.features.editor.dock import EditorDock
+from corewin_py.qt.features.editor.marks import toggle_breakpoint
+from corewin_py.qt.features.editor.page import Page
+from corewin_py.qt.features.running import run_to
+from corewin_py.qt.runtime.engine import Snapshot
+from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.notices import Notices
+
+
+class Debugging:
+    def __init__(self, dock: EditorDock, battle: Battle, cursor: Cursor, notices: Notices) -> None:
+        self._dock, self._engine, self._battle = dock, dock.engine, battle
+        self._cursor, self._notices = cursor, notices
+        self._stop: Stop | None = None
+        dock.page_added.connect(self._adopt)
+        dock.page_changed.connect(self._point_again)
+        dock.engine.published.connect(self._follow_halt)
+
+    def toggle(self, page: Page, line: int, tracking: bool = False) -> None:
+        if loaded := self._in_core(page, line):
+            self._engine.send(
+                partial(toggle_breakpoint, warriors=page.warriors, line=loaded, tracking=tracking)
+            )
+
+    def run_to_caret(self, page: Page) -> None:
+        if loaded := self._in_core(page, page.code.line):
+            source = (self._warrior(page), loaded)
+            self._engine.move(lambda debugger: run_to(debugger, None, source))
+
+    def _adopt(self, page: Page) -> None:
+        page.code.gutter.clicked.connect(partial(self.toggle, page))
+        page.code.pointed.connect(partial(self._point, page))
+
+    def _warrior(self, page: Page) -> int:
+        return self._cursor.warrior if self._cursor.warrior in page.warriors else page.warriors[0]
+
+    def _code_line(self, page: Page, line: int) -> int | None:
+        """The loaded line that a present line stands for, if it made an instruction."""
+        loaded = page.loaded_line(line)
+        return loaded if loaded and loaded in self._battle.warriors[page.warriors[0]].lines else None
+
+    def _in_core(self, page: Page, line: int) -> int | None:
+        """As `_code_line`, but tells the user why not."""
+        if loaded := self._code_line(page, line):
+            return loaded
+        edited = page.buffer.analysis.warrior if page.buffer.analysis else None
+        if not page.warriors:
+            self._notices.say(f"{page.buffer.path.name} is not in the battle. Add it first (Ctrl+Shift+A).")
+        elif page.reload_due and (edited is None or line in edited.lines):
+            self._notices.say(f"Line {line} is not in core yet. Reload first (Ctrl+R).")
+        else:
+            self._notices.say(f"Line {line} makes no instruction.")
+        return None
+
+    def _point(self, page: Page) -> None:
+        loaded = page.loaded_line(page.code.line)
+        self._cursor.select_source(self._warrior(page) if loaded else None, loaded or 0)
+
+    def _point_again(self) -> None:
+        """A reload renumbers the lines, and another tab is another warrior."""
+        if self._dock.page and (self._cursor.source or self._dock.page.code.hasFocus()):
+            self._point(self._dock.page)
+
+    def _follow_halt(self, snapshot: Snapshot) -> None:
+        stop, before = snapshot.stop, self._stop
+        self._stop = stop
+        halts = [halt for halt in stop.halts if halt.event == "execute"] if stop and stop != before else []
+        if halts and self._dock.on_screen:
+            self._engine.ask(lambda debugger: debugger.source_line(halts[0].address), self._show_halt)
+
+    def _show_halt(self, source: SourceLine | None) -> None:
+        for page in self._dock.pages:
+            if source and source.warrior in page.warriors and not self._dock.typing:
+                self._dock.turn_to(page.buffer).code.bring_into_view(page.present_line(source.line))

@@ -1,0 +1,165 @@
+"""The editor's dock: a tab for each open source."""
+
+from pathlib import Path
+from time import monotonic
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+
+from corewin_py.qt.features.editor.buffer import Buffer, Disk
+from corewin_py.qt.features.editor.buffers import Buffers
+from corewin_py.qt.features.editor.find_bar import FindBar
+from corewin_py.qt.features.editor.footer import Footer
+from corewin_py.qt.features.editor.marks import Marks, read_marks
+from corewin_py.qt.features.editor.page import Page
+from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
+from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.plain import menu_text, tooltip
+
+_EMPTY = "No file is open.\n\nOpen a warrior (Ctrl+O), or write a new one (Ctrl+N)."
+_TYPING_SECONDS = 2  # after a keystroke, in which the debugger leaves the view where it is
+
+
+class EditorDock(Dock):
+    page_added = Signal(Page)
+    page_changed = Signal()  # another tab, or something that the tab's actions depend on
+    close_asked = Signal(Buffer)
+
+    def __init__(
+        self, engine: Engine, buffers: Buffers, battle: Battle, theme: Theme, actions: Actions
+    ) -> None:
+        super().__init__("editor", "Editor", engine)
+        self._battle, self._theme = battle, theme
+        self._shown_step: tuple[Path, int, int] | None = None
+        self._typed_at = -float(_TYPING_SECONDS)
+        self.tabs = QTabWidget(documentMode=True, tabsClosable=True, movable=True, usesScrollButtons=True)
+        self.tabs.tabBar().setAccessibleName("Open files")
+        self.find_bar = FindBar(theme)
+        self.footer = Footer(actions, theme)
+        content = QWidget()
+        column = QVBoxLayout(content)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.tabs, 1)
+        column.addWidget(self.find_bar)
+        column.addWidget(self.footer)
+        self.find_bar.hide()
+        self._content_area = content
+        self.set_content(content)
+        self.show_empty(_EMPTY)
+        self.tabs.currentChanged.connect(self._switch)
+        self.tabs.tabCloseRequested.connect(lambda index: self.close_asked.emit(self.pages[index].buffer))
+        buffers.added.connect(self._add)
+        buffers.removed.connect(self._remove)
+        buffers.edited.connect(self._note_typing)
+        for signal in (
+            buffers.edited,
+            buffers.state_changed,
+            buffers.analysed,
+            battle.changed,
+            theme.changed,
+        ):
+            signal.connect(self._describe)
+
+    @property
+    def pages(self) -> list[Page]:
+        return [
+            page for index in range(self.tabs.count()) if isinstance(page := self.tabs.widget(index), Page)
+        ]
+
+    @property
+    def page(self) -> Page | None:
+        page = self.tabs.currentWidget()
+        return page if isinstance(page, Page) else None
+
+    @property
+    def typing(self) -> bool:
+        return monotonic() - self._typed_at < _TYPING_SECONDS
+
+    def page_of(self, buffer: Buffer) -> Page:
+        return next(page for page in self.pages if page.buffer is buffer)
+
+    def turn_to(self, buffer: Buffer) -> Page:
+        page = self.page_of(buffer)
+        self.tabs.setCurrentWidget(page)
+        return page
+
+    def query(self) -> Query | None:
+        if not self.page or not (warriors := self.page.warriors):
+            return None
+        path = self.page.buffer.path
+        return lambda debugger: (path, read_marks(debugger, warriors))
+
+    def paint_snapshot(self, snapshot: Snapshot, answer: tuple[Path, Marks] | None) -> None:
+        page = self.page
+        if not page or not answer or answer[0] != page.buffer.path:
+            return
+        status, (path, marks) = snapshot.status, answer
+        halted = {halt.breakpoint for halt in snapshot.stop.halts} if snapshot.stop else set()
+        page.show_marks(marks, halted, status.turn)
+        step = (path, status.round, status.steps)
+        # Follow a step or a halt, but not a run, nor a turn to another tab.
+        if not snapshot.running and step != self._shown_step:
+            stepped = self._shown_step is not None and self._shown_step[0] == path
+            self._shown_step = step
+            if (stepped or not page.code.verticalScrollBar().value()) and not self.typing:
+                for line in page.code.gutter.marks.next_lines:
+                    page.code.bring_into_view(line)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and not self.find_bar.isHidden():
+            self.find_bar.dismiss()
+        else:
+            super().keyPressEvent(event)
+
+    def _add(self, buffer: Buffer) -> None:
+        page = Page(buffer, self._battle, self._theme)
+        page.code.cursorPositionChanged.connect(self._describe_page)
+        self.tabs.addTab(page, "")
+        self.page_added.emit(page)
+        self._describe()
+
+    def _remove(self, buffer: Buffer) -> None:
+        page = self.page_of(buffer)
+        self.tabs.removeTab(self.tabs.indexOf(page))
+        page.deleteLater()
+
+    def _switch(self) -> None:
+        page = self.page
+        self.show_empty(None if page else _EMPTY)
+        self._content_area.setFocusProxy(page or self.tabs)
+        self.find_bar.attach(page.code if page else None)
+        self.refresh()
+        self._describe()
+
+    def _note_typing(self) -> None:
+        self._typed_at = monotonic()
+
+    def _describe(self) -> None:
+        names = [page.buffer.path.name for page in self.pages]
+        for index, page in enumerate(self.pages):
+            path = page.buffer.path
+            name = path.name if names.count(path.name) == 1 else str(Path(path.parent.name, path.name))
+            icon, about = self._standing(page)
+            self.tabs.setTabText(index, menu_text(name) + " •" * page.buffer.unsaved)
+            self.tabs.setTabToolTip(index, tooltip(about))
+            self.tabs.setTabIcon(index, icon)
+        self._describe_page()
+        self.page_changed.emit()
+
+    def _standing(self, page: Page) -> tuple[QIcon, str]:
+        buffer = page.buffer
+        about = str(buffer.path) + "\nUnsaved" * buffer.unsaved
+        if buffer.disk is not Disk.SAME:
+            return self._theme.icon("mdi6.alert-outline", "warning"), f"{about}\nChanged or gone on disk"
+        if page.reload_due:
+            return self._theme.icon("mdi6.refresh", "warning"), f"{about}\nEdited since the last reload"
+        return self._theme.swatch(page.warriors[0]) if page.warriors else QIcon(), about
+
+    def _describe_page(self) -> None:
+        if self.page:
+            self.footer.describe(self.page)

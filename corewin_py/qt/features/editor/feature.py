@@ -1,0 +1,39 @@
+"""Puts the editor and the Problems dock in the window."""
+
+from PySide6.QtCore import QTimer
+
+from corewin_py.qt.features.editor.buffers import Buffers
+from corewin_py.qt.features.editor.checker import Checker
+from corewin_py.qt.features.editor.commands import Commands
+from corewin_py.qt.features.editor.dock import EditorDock
+from corewin_py.qt.features.editor.files import Files
+from corewin_py.qt.features.editor.problems import ProblemsDock
+from corewin_py.qt.features.editor.recovery import Recovery
+from corewin_py.qt.features.editor.roster import Roster
+from corewin_py.qt.features.editor.watcher import Watcher
+from corewin_py.qt.session import Session
+from corewin_py.qt.state.settings import state_folder
+
+
+def install(session: Session) -> None:
+    buffers = Buffers(session)
+    dock = EditorDock(session.engine, buffers, session.battle, session.theme, session.actions)
+    problems = ProblemsDock(session.engine, buffers, session.battle, session.theme)
+    files = Files(session.window, buffers, session.battle, session.notices, session.settings)
+    roster = Roster(dock, buffers, files, session.battle, session.notices)
+    commands = Commands(session, dock, buffers, files)
+    checker, watcher = Checker(buffers, session.battle), Watcher(buffers)
+    recovery = Recovery(buffers, state_folder() / "recovery", session.notices)
+    watcher.reloaded.connect(lambda buffer: roster.take_outside_edit(buffer))
+    problems.chosen.connect(commands.show)
+    session.docks.add(dock, "editor")
+    session.docks.add(problems, "bottom")
+    session.before_close(lambda: all(commands.may_drop(buffer) for buffer in buffers))
+    roster.follow()
+
+    # Only once the first battle is loaded from the files, since half-made edits may not assemble.
+    start = QTimer(dock, singleShot=True)
+    start.timeout.connect(lambda: [dock.turn_to(buffer) for buffer in recovery.restore()])
+    start.start(0)
+    for part in (start, watcher, recovery, checker):
+        session.on_close(part.stop)

@@ -1,0 +1,188 @@
+"""Opening, saving and closing, with the questions that keep text from being lost."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from corewin_py.qt.features.editor.buffer import Buffer, Disk
+from corewin_py.qt.features.editor.buffers import Buffers
+from corewin_py.qt.features.editor.disk import Stored, is_bundled
+from corewin_py.qt.features.editor.load_view import exported
+from corewin_py.qt.shell.opening import FILTER
+from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.settings import Settings
+from corewin_py.qt.widgets.plain import PRODUCT, Button, choose, tell
+from corewin_py.redcode.files import replace_file
+
+PLACEHOLDER = "jmp     start"
+_TEMPLATE = ";redcode\n;name New Warrior\n;author Anonymous\n;assert CORESIZE == {}\n\nstart   {}\n"
+_FOLDER = "editor/folder"
+_LONGEST_NAME = 40
+
+
+class Files:
+    """Each method that returns a bool says whether it was done; if not, the user knows why."""
+
+    def __init__(
+        self, window: QWidget, buffers: Buffers, battle: Battle, notices: Notices, settings: Settings
+    ) -> None:
+        self._window, self._buffers, self._battle = window, buffers, battle
+        self._notices, self._settings = notices, settings
+
+    def new(self) -> Buffer:
+        text = _TEMPLATE.format(self._battle.rules.core_size, PLACEHOLDER)
+        # A closed tab's warrior may still be fighting under its made-up name.
+        return self._buffers.untitled(Stored.of(text), taken=self._battle.paths)
+
+    def open(self, path: Path) -> Buffer | None:
+        """A warrior whose file is missing opens with the text that is in core."""
+        try:
+            if path.is_absolute() or path not in self._battle.paths:
+                return self._buffers.open(path)
+        except OSError as error:
+            if path not in self._battle.paths:
+                self._notices.warn(f"Cannot open {path}: {error.strerror}.")
+                return None
+        if buffer := self._buffers.find(path):
+            return buffer
+        text = self._battle.warriors[self._battle.indexes(path)[0]].source
+        buffer = self._buffers.add(path, Stored.of(text))
+        buffer.look_at_file()
+        return buffer
+
+    def choose_to_open(self) -> list[Buffer]:
+        names, _ = QFileDialog.getOpenFileNames(self._window, "Open in Editor", str(self._folder()), FILTER)
+        if names:
+            self._settings.set(_FOLDER, str(Path(names[0]).parent))
+        return [buffer for name in names if (buffer := self.open(Path(name)))]
+
+    def save(self, buffer: Buffer) -> bool:
+        if not _is_own(buffer):
+            return self.save_as(buffer)
+        buffer.look_at_file()
+        if buffer.disk is Disk.CHANGED:
+            text = f"Another program has changed {buffer.path.name}. Saving would replace what it wrote."
+            answer = self._offer(text, "Replace It", "Save As…")
+            if answer != "Replace It":
+                return answer is not None and self.save_as(buffer)
+        return not buffer.unsaved or self._write(buffer, buffer.path)
+
+    def save_all(self) -> bool:
+        return all(self.save(buffer) for buffer in self._buffers if buffer.unsaved)
+
+    def save_as(self, buffer: Buffer) -> bool:
+        title = "Save Your Own Copy" if is_bundled(buffer.path) else "Save As"
+        path = self._choose_target(title, buffer, _file_name(buffer))
+        if path is None:
+            return False
+        other = self._buffers.find(path)
+        if other and other is not buffer and other.unsaved:
+            tell(self._window, f"{path.name} has unsaved edits in another tab. Save or close that one first.")
+            return False
+        return self._write(buffer, path)
+
+    def export_load_file(self, buffer: Buffer) -> None:
+        warrior = buffer.analysis.warrior if buffer.analysis and buffer.checked else None
+        if warrior is None:
+            why = "has no load file until it assembles" if buffer.checked else "is still being assembled"
+            self._notices.warn(f"{buffer.path.name} {why}.")
+            return
+        text = exported(warrior, self._battle.rules)
+        path = self._choose_target("Export Load File", buffer, f"{buffer.path.stem}-load.red")
+        if path == buffer.path:
+            tell(self._window, "The load file would replace its own source. Choose another name.")
+        elif path:
+            try:
+                replace_file(path, text.encode())
+                self._notices.say(f"Exported {path}")
+            except OSError as error:
+                tell(self._window, f"Cannot write {path}: {error.strerror}.")
+
+    def may_drop(self, buffer: Buffer) -> bool:
+        if not buffer.unsaved:
+            return True
+        buttons = Button.Save | Button.Discard | Button.Cancel
+        answer = choose(self._window, f"Save the changes to {buffer.path.name}?", buttons)
+        buffer.given_up = answer == Button.Discard
+        return self.save(buffer) if answer == Button.Save else buffer.given_up
+
+    def _write(self, buffer: Buffer, path: Path) -> bool:
+        stored = self._encode(buffer)
+        if stored is None:
+            return False
+        try:
+            replace_file(path, stored.data)
+        except OSError as error:
+            text = f"Cannot save {path}: {error.strerror}.\n\nYour text is still in the editor."
+            return self._offer(text, "Save As…") is not None and self.save_as(buffer)
+        if (other := self._buffers.find(path)) and other is not buffer:
+            self._buffers.remove(other)
+        old, buffer.path = buffer.path, path
+        if old != path and old in self._battle.paths:
+            self._battle.rename(old, path)
+        buffer.set_disk(Disk.SAME, stored)
+        self._notices.say(f"Saved {path}")
+        return True
+
+    def _encode(self, buffer: Buffer) -> Stored | None:
+        try:
+            return buffer.stored.with_text(buffer.text)
+        except UnicodeEncodeError as error:
+            character = error.object[error.start]
+            line = buffer.text.count("\n", 0, buffer.text.index(character)) + 1
+            encoding = buffer.stored.source.encoding.replace("cp", "code page ")
+        text = (
+            f"{buffer.path.name} is stored in {encoding}, which cannot hold the “{character}” on line {line}."
+        )
+        return buffer.stored.as_utf8().with_text(buffer.text) if self._offer(text, "Save as UTF-8") else None
+
+    def _folder(self) -> Path:
+        """Where the user's open files are, or else where the last one was."""
+        own = [str(buffer.path.parent) for buffer in self._buffers if _is_own(buffer)]
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        folders = (Path(name) for name in (*own[::-1], self._settings.get(_FOLDER, ""), documents) if name)
+        return next((folder for folder in folders if folder.is_dir()), Path.home())
+
+    def _choose_target(self, title: str, buffer: Buffer, name: str) -> Path | None:
+        at_home = _is_own(buffer) and buffer.path.parent.is_dir()
+        dialog = QFileDialog(
+            self._window, title, str(buffer.path.parent if at_home else self._folder()), FILTER
+        )
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("red")
+        dialog.selectFile(name)
+        path = Path(dialog.selectedFiles()[0]).resolve() if dialog.exec() else None
+        dialog.deleteLater()
+        if path and is_bundled(path):
+            tell(self._window, f"That folder holds the warriors that come with {PRODUCT}. Choose another.")
+            return self._choose_target(title, buffer, name)
+        if path:
+            self._settings.set(_FOLDER, str(path.parent))
+        return path
+
+    def _offer(self, text: str, *labels: str) -> str | None:
+        """The label that was chosen, or None for Cancel."""
+        box = QMessageBox(QMessageBox.Icon.Warning, PRODUCT, "", Button.Cancel, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(text)
+        buttons = {label: box.addButton(label, QMessageBox.ButtonRole.AcceptRole) for label in labels}
+        box.setDefaultButton(buttons[labels[-1]])
+        box.exec()
+        box.deleteLater()
+        return next((label for label, button in buttons.items() if button is box.clickedButton()), None)
+
+
+def _is_own(buffer: Buffer) -> bool:
+    return not (buffer.untitled or is_bundled(buffer.path))
+
+
+def _file_name(buffer: Buffer) -> str:
+    """A new file is called after its warrior."""
+    if not buffer.untitled:
+        return buffer.path.name
+    warrior = buffer.analysis.warrior if buffer.analysis else None
+    words = re.findall(r"\w+", warrior.name[:_LONGEST_NAME].lower()) if warrior else []
+    return f"{'-'.join(words) or buffer.path.name}.red"

@@ -1,0 +1,66 @@
+"""The line under the text: how the source stands, and the one thing to do about it."""
+
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from corewin_py.qt.features.editor.controls import button
+from corewin_py.qt.features.editor.page import Page
+from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import restyle
+from corewin_py.qt.widgets.plain import plain_label, tooltip
+from corewin_py.redcode import Analysis
+from corewin_py.redcode.text import counted
+
+
+def summary(analysis: Analysis | None) -> str:
+    if analysis is None:
+        return ""
+    severities = [each.severity for each in analysis.diagnostics]
+    counts = {
+        "instruction": len(analysis.warrior.instructions) if analysis.warrior else 0,
+        "error": severities.count("error"),
+        "warning": severities.count("warning"),
+    }
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+
+class Footer(QWidget):
+    def __init__(self, actions: Actions, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.status = plain_label(role="muted")
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.place = plain_label(role="muted")
+        self.place.setToolTip("Line and column")
+        reload, add = actions["reload"], actions["add_to_battle"]
+        self.reload = button(
+            QToolButton(), "Reload due", reload.trigger, f"Core holds an older text. {reload.toolTip()}"
+        )
+        self.add = button(QToolButton(), "Add to battle", add.trigger, add.toolTip())
+        row = QHBoxLayout(self)
+        row.setContentsMargins(6, 1, 2, 1)
+        row.setSpacing(2)
+        row.addWidget(self.status, 1)
+        for widget in (self.reload, self.add, self.place):
+            row.addWidget(widget)
+        for name in ("wrap_lines", "show_run_counts", "show_load_file"):
+            row.addWidget(option := QToolButton())
+            option.setDefaultAction(actions[name])
+
+    def describe(self, page: Page) -> None:
+        analysis, cursor = page.buffer.analysis, page.code.textCursor()
+        faulty = bool(analysis and analysis.warrior is None)
+        self.status.setText(summary(analysis))
+        self.status.setToolTip(tooltip("\n".join(map(str, analysis.diagnostics[:5])) if analysis else ""))
+        restyle(self.status, "role", "error" if faulty else "muted")
+        self.place.setText(f" {page.code.line}:{cursor.positionInBlock() + 1} ")
+        self.reload.setVisible(page.reload_due)
+        self.add.setVisible(not page.warriors)
+        self._outline(self.reload, "warning")
+        self._outline(self.add, "accent")
+
+    def _outline(self, widget: QToolButton, role: str) -> None:
+        ink = self._theme.colour(role).name()
+        sheet = f"QToolButton {{ color: {ink}; border: 1px solid {ink}; border-radius: 4px; padding: 0 2px }}"
+        if widget.styleSheet() != sheet:
+            widget.setStyleSheet(sheet)

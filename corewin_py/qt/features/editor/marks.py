@@ -1,0 +1,74 @@
+"""What the debugger knows of a source's lines. The functions here run on the engine's thread."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, TypeVar
+
+from corewin_py.debug.spec import BreakpointState, Settings
+from corewin_py.qt.features.breakpoints.commands import Target, toggle
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Marks:
+    """By line of `source`, the text in core. A file that is loaded twice has both warriors' marks."""
+
+    source: str = ""
+    next_lines: Mapping[int, int] = field(default_factory=dict)  # the warrior that runs it next
+    processes: Mapping[int, int] = field(default_factory=dict)
+    runs: Mapping[int, int] = field(default_factory=dict)
+    breakpoints: Mapping[int, tuple[BreakpointState, ...]] = field(default_factory=dict)
+
+    def moved(self, lines: Mapping[int, int]) -> "Marks":
+        """The same marks on the lines that theirs have become."""
+
+        def move(marks: Mapping[int, T]) -> dict[int, T]:
+            return {lines[line]: mark for line, mark in marks.items() if line in lines}
+
+        return replace(
+            self,
+            next_lines=move(self.next_lines),
+            processes=move(self.processes),
+            runs=move(self.runs),
+            breakpoints=move(self.breakpoints),
+        )
+
+
+def read_marks(debugger: "Debugger", warriors: tuple[int, ...]) -> Marks:
+    next_lines: dict[int, int] = {}
+    processes: Counter[int] = Counter()
+    runs: Counter[int] = Counter()
+    turn = debugger.turn
+    for warrior, activity in zip(warriors, debugger.line_activities(warriors), strict=True):
+        processes.update(activity.processes)
+        runs.update(activity.runs)
+        # Where several wait on one line, the one whose turn it is decides the shade.
+        if activity.next_line is not None and (warrior == turn or activity.next_line not in next_lines):
+            next_lines[activity.next_line] = warrior
+    source = debugger.warriors[warriors[0]].source
+    return Marks(source, next_lines, +processes, +runs, _breakpoints(debugger, warriors))
+
+
+def toggle_breakpoint(debugger: "Debugger", warriors: tuple[int, ...], line: int, tracking: bool) -> None:
+    """A file that is loaded twice gets the breakpoint in both warriors, or loses it in both."""
+    targets = [Target(source=(warrior, line)) for warrior in warriors]
+    marked = [
+        each
+        for each in targets
+        if any(state.settings.tracking == tracking for state in each.standing(debugger))
+    ]
+    for target in marked or targets:
+        toggle(target, Settings(movable=True, frequency=0 if tracking else 1), debugger)
+
+
+def _breakpoints(debugger: "Debugger", warriors: tuple[int, ...]) -> dict[int, tuple[BreakpointState, ...]]:
+    found: dict[int, tuple[BreakpointState, ...]] = {}
+    for state in (each.state() for each in debugger.breakpoints):
+        if state.source and state.source.warrior in warriors:
+            found[state.source.line] = (*found.get(state.source.line, ()), state)
+    return found

@@ -1,0 +1,98 @@
+"""Every error and warning of the open sources and of the battle's warriors."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
+
+from corewin_py.qt.features.editor.buffers import Buffers
+from corewin_py.qt.runtime.engine import Engine
+from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.plain import tooltip
+from corewin_py.redcode import Diagnostic
+
+Problem = tuple[Path, Diagnostic]
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+_HEADINGS = ("File", "Line", "Problem")
+_ICONS = {"error": "mdi6.close-circle", "warning": "mdi6.alert"}
+_ROOT = QModelIndex()
+
+
+class ProblemTable(QAbstractTableModel):
+    def __init__(self, theme: Theme, parent: QTreeView) -> None:
+        super().__init__(parent)
+        self.problems: list[Problem] = []
+        self._icons = {severity: theme.icon(name, severity) for severity, name in _ICONS.items()}
+
+    def set_problems(self, problems: list[Problem]) -> None:
+        if problems != self.problems:
+            self.beginResetModel()
+            self.problems = problems
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.problems)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(_HEADINGS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        return _HEADINGS[section] if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        path, diagnostic = self.problems[index.row()]
+        if role == Role.DisplayRole:
+            return (path.name, f"{diagnostic.line}:{diagnostic.column}", diagnostic.message)[index.column()]
+        if role == Role.DecorationRole and index.column() == 0:
+            return self._icons[diagnostic.severity]
+        if role == Role.AccessibleDescriptionRole:
+            return diagnostic.severity
+        return tooltip(diagnostic.text(path)) if role == Role.ToolTipRole else None
+
+
+class ProblemsDock(Dock):
+    chosen = Signal(object, int, int)  # path, line, column
+
+    def __init__(self, engine: Engine, buffers: Buffers, battle: Battle, theme: Theme) -> None:
+        super().__init__("problems", "Problems", engine)
+        self._buffers, self._battle = buffers, battle
+        self.view = QTreeView(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
+        self.view.setAccessibleName("Problems")
+        self.view.setFrameShape(QFrame.Shape.NoFrame)
+        self.table = ProblemTable(theme, self.view)
+        self.view.setModel(self.table)
+        self.view.header().setResizeContentsPrecision(50)
+        for column in (0, 1):
+            self.view.header().setSectionResizeMode(column, QHeaderView.ResizeMode.ResizeToContents)
+        self.set_content(self.view)
+        self.view.clicked.connect(self._choose)
+        self.view.activated.connect(self._choose)
+        for signal in (buffers.analysed, buffers.removed, buffers.state_changed, battle.changed):
+            signal.connect(self._gather)
+        battle.refused.connect(self._come_forward)
+        self._gather()
+
+    def _gather(self) -> None:
+        battle = self._battle
+        found = {path: warrior.warnings for path, warrior in zip(battle.paths, battle.warriors, strict=True)}
+        found |= {buffer.path: buffer.analysis.diagnostics for buffer in self._buffers if buffer.analysis}
+        problems = [(path, each) for path, diagnostics in found.items() for each in diagnostics]
+        self.table.set_problems(sorted(problems, key=lambda problem: problem[1].severity != "error"))
+        self.setWindowTitle(f"Problems ({len(problems):,})" if problems else "Problems")
+        self.show_empty(
+            None if problems else "No problems. The assembler's errors and warnings appear here as you type."
+        )
+
+    def _come_forward(self) -> None:
+        # The focus belongs in the editor, at the error.
+        self.show()
+        self.raise_()
+
+    def _choose(self, index: QModelIndex) -> None:
+        path, diagnostic = self.table.problems[index.row()]
+        self.chosen.emit(path, diagnostic.line, diagnostic.column)

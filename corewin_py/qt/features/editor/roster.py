@@ -1,0 +1,56 @@
+"""Keeps the open tabs and the battle in step."""
+
+from pathlib import Path
+
+from corewin_py.qt.features.editor.buffer import Buffer
+from corewin_py.qt.features.editor.buffers import Buffers
+from corewin_py.qt.features.editor.dock import EditorDock
+from corewin_py.qt.features.editor.files import Files
+from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.notices import Notices
+
+_MOST_TABS = 12  # opened unasked; in a larger melee the rest open when they are wanted
+
+
+class Roster:
+    """A warrior that joins the battle gets a tab, which leaves with it unless it has been edited."""
+
+    def __init__(
+        self, dock: EditorDock, buffers: Buffers, files: Files, battle: Battle, notices: Notices
+    ) -> None:
+        self._dock, self._buffers, self._files = dock, buffers, files
+        self._battle, self._notices = battle, notices
+        self._paths: tuple[Path, ...] = ()
+        self._seed = battle.match.seed
+        self._unasked: set[Buffer] = set()
+        battle.text_of = self._text_of
+        battle.changed.connect(self.follow)
+        buffers.edited.connect(self._unasked.discard)
+        buffers.removed.connect(self._unasked.discard)
+
+    def follow(self) -> None:
+        paths, before = self._battle.paths, self._paths
+        added_to = paths[: len(before)] == before and self._battle.match.seed == self._seed
+        self._paths, self._seed = paths, self._battle.match.seed
+        for left in [each for each in self._unasked if each.path not in paths and not each.unsaved]:
+            self._buffers.remove(left)
+        joined = [path for path in paths[:_MOST_TABS] if path not in before and not self._buffers.find(path)]
+        opened = [buffer for path in joined if (buffer := self._files.open(path))]
+        self._unasked.update(opened)
+        shown = self._dock.page.buffer if self._dock.page else None
+        # Given another opponent, as by a tournament's round, the user is still working on the same warrior.
+        new_opponent = shown and shown.path in before and shown.path in paths and not added_to
+        if opened and not (new_opponent or (shown and shown.unsaved)):
+            self._dock.turn_to(opened[0])
+
+    def take_outside_edit(self, buffer: Buffer) -> None:
+        """Core follows too, but only while there is no position in the round to lose."""
+        engine, pages = self._dock.engine, self._dock.pages
+        at_start = engine.snapshot and not engine.snapshot.status.steps and not engine.running
+        if at_start and [page.buffer for page in pages if page.reload_due] == [buffer]:
+            self._battle.reload()
+        self._notices.say(f"{buffer.path.name} was changed by another program, and has been read again.")
+
+    def _text_of(self, path: Path) -> str | None:
+        buffer = self._buffers.find(path)
+        return buffer.text if buffer and (buffer.unsaved or buffer.untitled) else None

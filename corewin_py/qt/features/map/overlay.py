@@ -1,0 +1,137 @@
+"""What is drawn over the cells: names, the core views' ranges, and rings round what must be found."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
+
+from corewin_py.debug.views import Marker, Status
+from corewin_py.qt.features.map.camera import HEADING, Frame
+from corewin_py.qt.features.map.questions import Sighting, is_lettered
+from corewin_py.qt.features.map.raster import Numbers, Raster
+from corewin_py.qt.state.theme import Theme, faint
+from corewin_py.redcode import Opcode
+
+# More rings than this would hide the cells, and by then the marks are easy to find.
+MAX_RINGS = 48
+# A tile of this many logical pixels shows its own outline clearly.
+CLEAR_TILE = 10
+
+
+@dataclass(frozen=True)
+class Viewed:
+    """The rows that a core view has on screen, from an index in the order of `Raster`."""
+
+    first: int
+    count: int
+    last_used: bool
+
+
+def next_addresses(status: Status) -> Numbers:
+    addresses = [each.next_address for each in status.warriors if each.next_address is not None]
+    return np.array(addresses, np.int64)
+
+
+class Overlay:
+    """Paints in device pixels, so that lines stay sharp."""
+
+    def __init__(self, painter: QPainter, theme: Theme, sighting: Sighting, status: Status) -> None:
+        self._painter, self._theme, self._status = painter, theme, status
+        self._frame, self._survey = sighting
+        self._line = max(1, round(self._frame.ratio))
+        painter.scale(1 / self._frame.ratio, 1 / self._frame.ratio)
+
+    def paint(self, views: tuple[Viewed, ...], selected: int | None, focused: bool) -> None:
+        self._name_layers()
+        if is_lettered(self._frame):
+            self._letter_cells()
+        for view in views:
+            self._underline(view)
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        if self._frame.pitch < CLEAR_TILE * self._frame.ratio:
+            self._ring_breakpoints()
+        if selected is not None and selected < self._status.core_size:
+            self._ring(selected, self._theme.colour("accent" if focused else "muted"), 1, 0.1)
+        leaders = next_addresses(self._status)
+        for address in leaders if len(leaders) <= MAX_RINGS else ():
+            # A clearing round the ring parts it from a busy map.
+            self._ring(int(address), faint(self._theme.colour("core"), 0.6), 0, 0.3, width=5)
+            self._ring(int(address), self._theme.colour("next"), 2, 0.3, width=1.6)
+
+    def _set_text(self, font: QFont, pixels: float, role: str) -> None:
+        font = QFont(font)
+        font.setPixelSize(round(pixels))
+        self._painter.setFont(font)
+        self._painter.setPen(self._theme.colour(role))
+
+    def _name_layers(self) -> None:
+        frame, sheet = self._frame, self._frame.sheet
+        if not sheet.head:
+            return
+        self._set_text(self._painter.font(), (HEADING - 4) * frame.ratio, "muted")
+        for z in np.unique(sheet.raster.point(frame.addresses)[2]).tolist():
+            x, y = frame.pixel(sheet.raster.address(z * sheet.panel[0] * sheet.panel[1]))
+            name = f"z = {z}" if sheet.panel[0] * frame.pitch > 40 * frame.ratio else str(z)
+            self._painter.drawText(QPointF(x, y - 3 * frame.ratio), name)
+
+    def _letter_cells(self) -> None:
+        frame, pitch = self._frame, self._frame.pitch
+        assert self._survey.opcode is not None
+        raster = Raster(self._status.core_size, self._status.shape)
+        left, top = frame.pixel(frame.addresses)
+        names = [raster.text(address) for address in frame.addresses.tolist()]
+        longest = max(map(len, names), default=1)
+        opcodes = [Opcode(opcode).name for opcode in self._survey.opcode.tolist()]
+        for texts, size, role, down in (
+            (names, min(pitch * 0.18, pitch * 1.45 / longest), "muted", 0.06),
+            (opcodes, pitch * 0.21, "text", 0.62),
+        ):
+            self._set_text(self._theme.mono, size, role)
+            for x, y, text in zip(left.tolist(), top.tolist(), texts, strict=True):
+                box = QRectF(x, y + pitch * down, pitch * 0.96, pitch * 0.28)
+                self._painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _underline(self, view: Viewed) -> None:
+        raster = Raster(self._status.core_size, self._status.shape)
+        addresses = raster.address(view.first + np.arange(min(view.count, raster.size)))
+        colour = self._theme.colour("text" if view.last_used else "muted")
+        pitch = self._frame.pitch
+        thick = self._line * (1 if pitch < 8 * self._frame.ratio else 2)
+        # The smallest tiles have no gap under them for the line to lie in.
+        below = pitch - (thick + 1) // 2 if pitch > 2 else pitch
+        for x, y, length in _stretches(self._frame, addresses):
+            self._painter.fillRect(x, y + below, max(1, length - 1), thick, colour)
+
+    def _ring_breakpoints(self) -> None:
+        flags = self._survey.breakpoint
+        for marker, colour, roundness in (
+            (Marker.TRACKED, self._theme.colour("tracked"), 0.5),
+            (Marker.MOVABLE, self._theme.colour("text"), 0.5),
+            (Marker.FIXED, self._theme.colour("text"), 0),
+        ):
+            addresses = self._frame.addresses[flags & marker.value != 0]
+            for address in addresses.tolist() if len(addresses) <= MAX_RINGS else ():
+                self._ring(address, colour, 2, roundness)
+
+    def _ring(self, address: int, colour: QColor, margin: float, roundness: float, width: float = 1) -> None:
+        """`margin` and `width` are in logical pixels."""
+        x, y = self._frame.pixel(address)
+        ratio, side = self._frame.ratio, self._frame.pitch - (self._frame.pitch > 2)
+        pen = round(width * ratio)
+        grow = int(margin * ratio) + pen / 2
+        box = QRectF(x, y, side, side).adjusted(-grow, -grow, grow, grow)
+        radius = min(box.width(), 16 * ratio) * roundness
+        self._painter.setPen(QPen(colour, pen))
+        self._painter.drawRoundedRect(box, radius, radius)
+
+
+def _stretches(frame: Frame, addresses: Numbers) -> Iterator[tuple[int, int, int]]:
+    """Neighbouring tiles joined: x, y and length."""
+    x, y = frame.pixel(addresses)
+    apart = (np.diff(y) != 0) | (np.diff(x) < 0) | (np.diff(x) > frame.pitch)
+    starts = [0, *(np.flatnonzero(apart) + 1).tolist()]
+    for start, end in zip(starts, [*starts[1:], len(x)], strict=True):
+        yield int(x[start]), int(y[start]), int(x[end - 1] - x[start]) + frame.pitch

@@ -1,0 +1,14 @@
+"""Puts Options into the window."""
+
+from corewin_py.qt.features.options.dialog import OptionsDialog
+from corewin_py.qt.session import Session
+
+
+def install(session: Session) -> None:
+    def show(field: str = "") -> None:
+        dialog = OptionsDialog(session.battle, session.settings, session.theme, session.window)
+        dialog.open()
+        dialog.show_field(field or "preset")
+
+    session.actions.bind("options", show)
+    session.cursor.show_options.connect(show)

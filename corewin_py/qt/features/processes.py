@@ -1,0 +1,178 @@
+"""Every warrior's queue of processes, side by side and in running order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout, QWidget
+
+from corewin_py.debug.views import Status
+from corewin_py.qt.features.coreview.replies import reason
+from corewin_py.qt.features.map.questions import raster_of
+from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
+from corewin_py.qt.session import Session
+from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.settings import SIGNED, Settings
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import tool_button
+from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable, Window
+from corewin_py.qt.widgets.plain import tooltip
+from corewin_py.redcode.text import counted
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+EMPTY = "Each warrior's processes are listed here, in the order in which they will run."
+# In characters: an address and an instruction, as numbers and as vectors.
+RING_WIDTH, VOLUME_WIDTH = 31, 52
+TIP = "Double-click to move this process. Delete kills it."
+
+
+def read_queues(window: Window, signed: bool, debugger: Debugger) -> dict[tuple[int, int], Entry]:
+    raster, entries = raster_of(debugger), {}
+    digits = len(raster.text(raster.address(raster.size - 1)))
+    first, count = window.rows.start, len(window.rows)
+    for warrior in window.columns[: max(0, len(debugger.warriors) - window.columns.start)]:
+        addresses = debugger.processes(warrior, first, count)
+        headings = debugger.headings(warrior, first, count) if raster.shape else [""] * len(addresses)
+        for row, (address, heading) in enumerate(zip(addresses, headings, strict=True), first):
+            code = debugger.cell(address).text(raster.size, shape=raster.shape, signed=signed)
+            place = raster.text(address)
+            text = "  ".join(filter(None, (place.rjust(digits), heading, code)))
+            entries[row, warrior] = Entry(text, place, "next" if row == 0 else "text", TIP)
+    return entries
+
+
+class ProcessesDock(Dock):
+    def __init__(
+        self, engine: Engine, cursor: Cursor, theme: Theme, settings: Settings, say: Callable[[str], None]
+    ) -> None:
+        super().__init__("processes", "Processes", engine)
+        self._cursor, self._theme, self._settings = cursor, theme, settings
+        self._refused = lambda error: say(reason(error))
+        self._swatches: list[QIcon] = []
+        self.table = LiveTable("Process queues", theme)
+        self.table.live.first_heading = 1
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | MIDDLE)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.add = self._action("Add", "plus", "Ins", "Add a process at the cell selected in core", self._add)
+        self.move_process = self._action(
+            "Move",
+            "ray-start-arrow",
+            "",
+            "Move the process to another address (Enter)",
+            self.table.edit_current,
+        )
+        self.kill = self._action("Kill", "close", "Del", "Kill the process", self._kill)
+        self.set_content(self._lay_out())
+        self.show_empty(EMPTY)
+        self.table.window_changed.connect(self.refresh)
+        self.table.live.edited.connect(self._move)
+        self.table.selectionModel().currentChanged.connect(self._choose)
+        self.table.clicked.connect(self._choose)
+        cursor.changed.connect(self._enable)
+        cursor.warrior_changed.connect(self._enable)
+        theme.changed.connect(self._swatches.clear)
+        settings.changed.connect(self.refresh)
+
+    def query(self) -> Query:
+        return partial(read_queues, self.table.shown, self._settings.get(SIGNED, True))
+
+    def paint_snapshot(self, snapshot: Snapshot, entries: dict[tuple[int, int], Entry]) -> None:
+        status = snapshot.status
+        self.show_empty(None if status.warriors else EMPTY)
+        self._head(status)
+        self.table.show_entries(max((each.processes for each in status.warriors), default=0) or 1, entries)
+        self._enable()
+
+    def _action(self, text: str, icon: str, key: str, tip: str, handler: Callable[[], None]) -> QAction:
+        action = QAction(self._theme.icon(f"mdi6.{icon}"), text, self)
+        action.setShortcut(QKeySequence(key))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.setToolTip(f"{tip} ({key})" if key else tip)
+        action.triggered.connect(lambda: handler())
+        self.table.addAction(action)
+        return action
+
+    def _lay_out(self) -> QWidget:
+        content = QWidget()
+        content.setFocusProxy(self.table)
+        buttons = QVBoxLayout()
+        buttons.setContentsMargins(3, 3, 3, 0)
+        for action in self.table.actions():
+            button = tool_button(action)
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            button.setMinimumHeight(1)
+            buttons.addWidget(button)
+        buttons.addStretch()
+        row = QHBoxLayout(content)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addLayout(buttons)
+        row.addWidget(self.table, 1)
+        return content
+
+    def _head(self, status: Status) -> None:
+        if len(self._swatches) != len(status.warriors):
+            self._swatches[:] = [self._theme.swatch(index) for index in range(len(status.warriors))]
+            self.table.horizontalHeader().viewport().update()
+        titles = [
+            f"{each.name}: {counted(each.processes, 'process', 'processes') if each.processes else 'dead'}"
+            for each in status.warriors
+        ]
+        self.table.live.set_columns(titles, self._swatches)
+        characters = VOLUME_WIDTH if status.shape else RING_WIDTH
+        self.table.horizontalHeader().setMinimumSectionSize(
+            self.table.fontMetrics().horizontalAdvance("0" * characters)
+        )
+
+    def _enable(self) -> None:
+        chosen = self.table.currentIndex()
+        warriors = self.engine.snapshot.status.warriors if self.engine.snapshot else ()
+        exists = 0 <= chosen.column() < len(warriors) and chosen.row() < warriors[chosen.column()].processes
+        self.kill.setEnabled(exists)
+        self.move_process.setEnabled(exists)
+        self.add.setEnabled(self._cursor.address is not None and self._cursor.warrior < len(warriors))
+        if self._cursor.warrior < len(warriors):
+            name = warriors[self._cursor.warrior].name
+            self.add.setToolTip(tooltip(f"Give {name} a process at the cell selected in core (Ins)"))
+
+    def _choose(self, index: QModelIndex) -> None:
+        self._enable()
+        if not (index.isValid() and self.table.hasFocus()):
+            return
+        row, warrior = index.row(), index.column()
+        self._cursor.select_warrior(warrior)
+        self.engine.ask(lambda debugger: debugger.processes(warrior, row, 1), self._show)
+
+    def _show(self, addresses: list[int]) -> None:
+        for address in addresses:
+            self._cursor.show_address.emit(address)
+
+    def _add(self) -> None:
+        warrior, address = self._cursor.warrior, self._cursor.address
+        if address is not None:
+            self.engine.send(lambda debugger: debugger.add_process(warrior, address), failed=self._refused)
+
+    def _kill(self) -> None:
+        row, warrior = self.table.currentIndex().row(), self.table.currentIndex().column()
+        self.engine.send(lambda debugger: debugger.kill_process(warrior, row), failed=self._refused)
+
+    def _move(self, row: int, warrior: int, text: str) -> None:
+        def move(debugger: Debugger) -> None:
+            here = next(iter(debugger.processes(warrior, row, 1)), 0)
+            debugger.move_process(warrior, row, debugger.address_of(text, here))
+
+        self.engine.send(move, failed=self._refused)
+
+
+def install(session: Session) -> None:
+    dock = ProcessesDock(session.engine, session.cursor, session.theme, session.settings, session.notices.say)
+    session.docks.add(dock, "bottom")
+    session.actions.bind("edit_cell", dock.table.edit_current, within=dock)

@@ -1,0 +1,171 @@
+"""Setting up a tournament."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from corewin_py.mars.match import new_seed
+from corewin_py.qt.features.tournament.sources import SourceList
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.field import read_number
+from corewin_py.qt.widgets.plain import plain_label
+from corewin_py.redcode import PRESETS, Rules, RulesError
+from corewin_py.redcode.text import counted
+from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
+from corewin_py.tournament.schedule import Kind, count_matches
+
+# A spin box counts in 31 bits.
+MOST_ROUNDS = 10**9
+# What each kind is, and the titles of its lists.
+_KINDS = {
+    Kind.CHALLENGE: ("One warrior against each of the others", "Challenger", "Opponents"),
+    Kind.ROUND_ROBIN: ("Each warrior against each other", "Warriors", ""),
+    Kind.BENCHMARK: ("Each candidate against the same references", "Candidates", "References"),
+    Kind.MELEE: ("All the warriors in one core", "Warriors", ""),
+}
+_FIELDS = {"score_formula": "The score formula", "min_distance": "The distance", "warriors": "Warriors"}
+
+
+class SetupDialog(QDialog):
+    """`plan` is what the fields describe, or None while they are impossible."""
+
+    def __init__(
+        self, parent: QWidget, theme: Theme, start: Plan, fighting: Sequence[Path], rules: Rules
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("New Tournament")
+        self.plan: Plan | None = None
+        self._two_sides = start.kind.has_opponents
+        self._seed = new_seed()
+        self.kind = QComboBox()
+        for kind, (meaning, *_) in _KINDS.items():
+            self.kind.addItem(f"{kind.title()}: {meaning.lower()}", kind.value)
+        self.warriors, self.opponents = SourceList(theme, fighting), SourceList(theme, fighting)
+        self.rules = QComboBox()
+        self._rules = [rules, *(Rules.preset(name, early_draw=rules.early_draw) for name in PRESETS)]
+        self.rules.addItems([f"As in the battle ({rules.preset_name or 'custom'})", *PRESETS])
+        self.rounds = QSpinBox(minimum=1, maximum=MOST_ROUNDS)
+        self.every = QCheckBox("&Every placement")
+        self.seed = QLineEdit(placeholderText="Random")
+        self.formula = QLineEdit()
+        for field, tip in (
+            (self.rules, "The battle's rules are set in Options"),
+            (self.rounds, "Rounds in each match"),
+            (self.every, "Meet at every distance, with each warrior moving first"),
+            (self.seed, "The same seed gives the same results"),
+            (self.formula, "A survivor's points, from W warriors and S survivors"),
+        ):
+            field.setToolTip(tip)
+        self.verdict = plain_label(role="muted")
+        self.problem = plain_label(role="error")
+        self.problem.setWordWrap(True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.start = buttons.addButton("&Start", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.start.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self._lay_out(buttons)
+        self._fill(start)
+        self.kind.currentIndexChanged.connect(self._change_kind)
+        for signal in (
+            *(self.warriors.changed, self.opponents.changed, self.rules.currentIndexChanged),
+            *(self.rounds.valueChanged, self.every.toggled, self.seed.textChanged, self.formula.textChanged),
+        ):
+            signal.connect(self._check)
+        self._change_kind()
+        self.resize(720, 440)
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        top, left, right = QFormLayout(), QFormLayout(), QFormLayout()
+        lists, fields, rounds, bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        layout = QVBoxLayout(self)
+        for part in (top, lists, fields, bottom):
+            layout.addLayout(part, 1 if part is lists else 0)
+        top.addRow("&Kind", self.kind)
+        lists.addWidget(self.warriors)
+        lists.addWidget(self.opponents)
+        fields.addLayout(left, 1)
+        fields.addSpacing(12)
+        fields.addLayout(right, 1)
+        left.addRow("R&ules", self.rules)
+        label = plain_label("&Rounds")
+        label.setBuddy(self.rounds)
+        left.addRow(label, rounds)
+        rounds.addWidget(self.rounds, 1)
+        rounds.addWidget(self.every)
+        right.addRow("Score &formula", self.formula)
+        right.addRow("See&d", self.seed)
+        bottom.addWidget(self.verdict, 1)
+        bottom.addWidget(self.problem, 1)
+        bottom.addWidget(buttons)
+
+    def _fill(self, start: Plan) -> None:
+        self.kind.setCurrentIndex(list(_KINDS).index(start.kind))
+        self.warriors.set_paths(start.warriors)
+        self.opponents.set_paths(start.opponents)
+        plain = start.rules.replace(score_formula=self._rules[0].score_formula)
+        formula_aside = [each.replace(score_formula=plain.score_formula) for each in self._rules]
+        self.rules.setCurrentIndex(formula_aside.index(plain) if plain in formula_aside else 0)
+        self.rounds.setValue(start.rounds or DEFAULT_ROUNDS)
+        self.every.setChecked(start.permute)
+        self.formula.setText(start.rules.score_formula)
+
+    def _change_kind(self) -> None:
+        kind = Kind(self.kind.currentData())
+        _, first, second = _KINDS[kind]
+        self.warriors.rename(first)
+        self.opponents.rename(second)
+        self.opponents.setVisible(kind.has_opponents)
+        if kind.has_opponents != self._two_sides:
+            self._two_sides = kind.has_opponents
+            everyone = self.warriors.paths + self.opponents.paths
+            split = 1 if kind.has_opponents else len(everyone)
+            self.warriors.set_paths(everyone[:split])
+            self.opponents.set_paths(everyone[split:])
+        self._check()
+
+    def _check(self) -> None:
+        problem = ""
+        try:
+            self.plan = self._read()
+            self.verdict.setText(self._size(self.plan))
+        except (ValueError, OSError) as error:
+            self.plan, problem = None, str(error)
+            if isinstance(error, RulesError) and error.field in _FIELDS:
+                problem = f"{_FIELDS[error.field]} {error.reason}"
+        self.problem.setText(problem[:1].upper() + problem[1:])
+        self.problem.setVisible(bool(problem))
+        self.verdict.setVisible(not problem)
+        self.start.setEnabled(not problem)
+
+    def _read(self) -> Plan:
+        kind, rules = Kind(self.kind.currentData()), self._rules[self.rules.currentIndex()]
+        self.every.setEnabled(kind is not Kind.MELEE and not rules.min_core_size)
+        every = self.every.isEnabled() and self.every.isChecked()
+        self.rounds.setEnabled(not every)
+        try:
+            seed = read_number(self.seed.text()) if self.seed.text().strip() else self._seed
+        except ValueError as error:
+            raise ValueError(f"the seed {error}") from None
+        rules = rules.replace(score_formula=self.formula.text())
+        rounds = None if every else self.rounds.value()
+        return Plan(kind, self.warriors.paths, self.opponents.paths, rules, rounds, every, seed)
+
+    def _size(self, plan: Plan) -> str:
+        warriors, opponents = map(len, plan.files())
+        plan.check_counts(warriors, opponents)
+        plan.rules.check_room(warriors if plan.kind is Kind.MELEE else 2)
+        matches = count_matches(plan.kind, warriors, opponents)
+        return f"{matches:,} match{'es' * (matches > 1)} of {counted(plan.match_rounds, 'round')}"

@@ -1,0 +1,126 @@
+"""A list of warriors' files and folders, for the set-up dialog."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QGroupBox,
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QVBoxLayout,
+)
+
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.plain import menu_text, tooltip
+from corewin_py.redcode import bundled_paths
+from corewin_py.redcode.text import counted
+from corewin_py.tournament.entrants import SUFFIXES, warrior_files
+
+
+class SourceList(QGroupBox):
+    changed = Signal()
+
+    def __init__(self, theme: Theme, fighting: Sequence[Path]) -> None:
+        super().__init__()
+        self.paths: tuple[Path, ...] = ()
+        self._theme = theme
+        self.list = QListWidget()
+        self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAcceptDrops(True)
+        files, folder, known, self.remove = buttons = [
+            _button(text, tip)
+            for text, tip in (
+                ("Files…", "Add warriors' files; they can also be dropped here"),
+                ("Folder…", "Add every warrior in a folder"),
+                ("More", "Add a warrior from the battle, or a bundled one"),
+                ("Remove", "Take the selected ones off the list (Del)"),
+            )
+        ]
+        known.setMenu(self._known_menu(fighting))
+        files.clicked.connect(self._add_files)
+        folder.clicked.connect(self._add_folder)
+        self.remove.clicked.connect(self._remove)
+        delete = QAction(self.list, shortcut=QKeySequence(QKeySequence.StandardKey.Delete))
+        delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        delete.triggered.connect(self._remove)
+        self.list.addAction(delete)
+        self.list.itemSelectionChanged.connect(
+            lambda: self.remove.setEnabled(bool(self.list.selectedItems()))
+        )
+        row = QHBoxLayout()
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.list)
+        layout.addLayout(row)
+        for button in buttons:
+            row.addWidget(button)
+
+    def rename(self, title: str) -> None:
+        self.setTitle(title)
+        self.list.setAccessibleName(title)
+
+    def set_paths(self, paths: Iterable[Path]) -> None:
+        self.paths = tuple(paths)
+        self.list.clear()
+        for path in self.paths:
+            icon = self._theme.icon("mdi6.folder-outline" if path.is_dir() else "mdi6.file-outline")
+            item = QListWidgetItem(icon, _label(path), self.list)
+            item.setToolTip(tooltip(str(path)))
+        self.remove.setEnabled(False)
+        self.changed.emit()
+
+    def add(self, paths: Iterable[Path]) -> None:
+        self.set_paths([*self.paths, *paths])
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+
+    def _known_menu(self, fighting: Sequence[Path]) -> QMenu:
+        menu = QMenu(self)
+        for path in fighting:
+            menu.addAction(menu_text(path.name), partial(self.add, [path]))
+        menu.addSeparator()
+        bundled = menu.addMenu("Bundled")
+        for name, path in bundled_paths().items():
+            bundled.addAction(name, partial(self.add, [path]))
+        return menu
+
+    def _folder(self) -> str:
+        return str(self.paths[-1].parent) if self.paths else ""
+
+    def _add_files(self) -> None:
+        kinds = f"Warriors ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+        self.add(map(Path, QFileDialog.getOpenFileNames(self, "Add Warriors", self._folder(), kinds)[0]))
+
+    def _add_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Add a Folder of Warriors", self._folder()):
+            self.add([Path(folder)])
+
+    def _remove(self) -> None:
+        gone = {index.row() for index in self.list.selectedIndexes()}
+        self.set_paths(path for row, path in enumerate(self.paths) if row not in gone)
+
+
+def _button(text: str, tip: str) -> QPushButton:
+    button = QPushButton(text, autoDefault=False)
+    button.setToolTip(tip)
+    return button
+
+
+def _label(path: Path) -> str:
+    try:
+        return (
+            f"{path.name} ({counted(len(warrior_files([path])), 'warrior')})" if path.is_dir() else path.name
+        )
+    except OSError as error:
+        return f"{path.name} ({error.strerror})"

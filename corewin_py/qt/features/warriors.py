@@ -1,0 +1,206 @@
+"""The warriors in the battle: their colours, places and processes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QHeaderView, QMenu, QTableView
+
+from corewin_py.debug.views import WarriorStatus
+from corewin_py.qt.runtime.engine import Engine, Snapshot
+from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.plain import tooltip
+from corewin_py.redcode import Shape, format_address
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+COLUMNS = ("Warrior", "Length", "Loaded at", "Processes")
+PROCESSES = 3
+EMPTY = "No warriors yet. Open some (Ctrl+O), add them from the library, or drop files on the window."
+_ROOT = QModelIndex()
+
+
+class WarriorsModel(QAbstractTableModel):
+    def __init__(self, theme: Theme, parent: QObject) -> None:
+        super().__init__(parent)
+        self.warriors: tuple[WarriorStatus, ...] = ()
+        self._texts: list[tuple[str, ...]] = []
+        self._theme = theme
+
+    def show(self, warriors: tuple[WarriorStatus, ...], core: tuple[int, Shape | None] | None) -> None:
+        """Without a `core`, the warriors have not been placed yet."""
+        texts = [_texts(each, core) for each in warriors]
+        if len(texts) != len(self._texts):
+            self.beginResetModel()
+            self.warriors, self._texts = warriors, texts
+            self.endResetModel()
+            return
+        self.warriors, before, self._texts = warriors, self._texts, texts
+        for row, (old, new) in enumerate(zip(before, texts, strict=True)):
+            if old != new:
+                first = (
+                    PROCESSES
+                    if old[:PROCESSES] == new[:PROCESSES] and "dead" not in (old[-1], new[-1])
+                    else 0
+                )
+                self.dataChanged.emit(self.index(row, first), self.index(row, PROCESSES))
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._texts)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        if role == Role.TextAlignmentRole:
+            return _alignment(section)
+        return COLUMNS[section] if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        row, column = index.row(), index.column()
+        if role == Role.DisplayRole:
+            return self._texts[row][column]
+        if role == Role.TextAlignmentRole:
+            return _alignment(column)
+        if role == Role.DecorationRole and column == 0:
+            return self._theme.swatch(row)
+        if role == Role.ForegroundRole and not self.warriors[row].processes:
+            return self._theme.colour("muted")
+        if role == Role.ToolTipRole:
+            return tooltip(f"Warrior {row + 1}: {self.warriors[row].name}, by {self.warriors[row].author}")
+        return None
+
+
+def _texts(warrior: WarriorStatus, core: tuple[int, Shape | None] | None) -> tuple[str, ...]:
+    position = format_address(warrior.position, *core) if core else ""
+    return (
+        warrior.name,
+        f"{warrior.length:,}",
+        position,
+        f"{warrior.processes:,}" if warrior.processes else "dead",
+    )
+
+
+def _alignment(column: int) -> Qt.AlignmentFlag:
+    return Qt.AlignmentFlag.AlignVCenter | (
+        Qt.AlignmentFlag.AlignRight if column else Qt.AlignmentFlag.AlignLeft
+    )
+
+
+class WarriorsDock(Dock):
+    def __init__(
+        self, engine: Engine, battle: Battle, cursor: Cursor, theme: Theme, actions: Actions
+    ) -> None:
+        super().__init__("warriors", "Warriors", engine)
+        self._battle, self._cursor, self._theme = battle, cursor, theme
+        self.model = WarriorsModel(theme, self)
+        self.table = _table(self.model)
+        self.set_content(self.table)
+        self.menu = QMenu(self)
+        self._add_actions(actions)
+        self.table.selectionModel().currentRowChanged.connect(self._choose)
+        self.table.activated.connect(self._show_source)
+        self.table.customContextMenuRequested.connect(self._show_menu)
+        cursor.warrior_changed.connect(self.table.selectRow)
+        theme.changed.connect(self.table.viewport().update)
+        battle.changed.connect(self._show_unplaced)
+        self._show((), None)
+
+    def paint_snapshot(self, snapshot: Snapshot, answer: None) -> None:
+        if snapshot.match is self._battle.match:
+            self._show(snapshot.status.warriors, (snapshot.status.core_size, snapshot.status.shape))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow dock, the name and the processes matter most."""
+        super().resizeEvent(event)
+        for column in range(1, PROCESSES):
+            self.table.setColumnHidden(column, self.width() < 52 * self.fontMetrics().averageCharWidth())
+
+    def _add_actions(self, actions: Actions) -> None:
+        def action(text: str, icon: str, handler: Callable[[], object]) -> QAction:
+            made = QAction(self._theme.icon(f"mdi6.{icon}", "muted"), text, self)
+            made.triggered.connect(lambda: handler())
+            self.menu.addAction(made)
+            return made
+
+        action("Show &Source", "file-document-outline", self._show_source)
+        action("Show in &Core", "table", self._show_in_core)
+        self.menu.addActions([actions["next_lost_round"], actions["post_mortem"]])
+        self.menu.addSeparator()
+        self.recolour = action("Change C&olour…", "palette-outline", self._recolour)
+        action("&Default Colour", "restore", lambda: self._theme.set_warrior(self._cursor.warrior, None))
+        self.menu.addSeparator()
+        self.remove = action(
+            "&Remove from Battle", "minus", lambda: self._battle.remove(self._cursor.warrior)
+        )
+        self.remove.setShortcut(QKeySequence.StandardKey.Delete)
+        self.remove.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        self.remove.setToolTip("Remove the chosen warrior from the battle (Del)")
+        adding = QMenu("Add a Warrior", self, icon=self._theme.icon("mdi6.plus", "muted"))
+        adding.addActions([actions["open"], actions["new_warrior"]])
+        adding.addSeparator()
+        adding.setToolTipsVisible(True)
+        adding.addActions(actions.menu("library").actions())
+        self.addActions([adding.menuAction(), self.remove, self.recolour])
+
+    def _show_unplaced(self) -> None:
+        """The engine may have to compile before it can say more."""
+        waiting = (
+            WarriorStatus(w.name, w.author, 0, len(w.instructions), 1, None) for w in self._battle.warriors
+        )
+        self._show(tuple(waiting), None)
+
+    def _show(self, warriors: tuple[WarriorStatus, ...], core: tuple[int, Shape | None] | None) -> None:
+        self.model.show(warriors, core)
+        self.show_empty(None if warriors else EMPTY)
+        if warriors and not self.table.currentIndex().isValid():
+            self.table.selectRow(min(self._cursor.warrior, len(warriors) - 1))
+        self.remove.setEnabled(self._cursor.warrior < len(self._battle.paths))
+        self.recolour.setEnabled(bool(warriors))
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._cursor.select_warrior(index.row())
+            self.remove.setEnabled(index.row() < len(self._battle.paths))
+
+    def _show_menu(self, point: QPoint) -> None:
+        self.menu.popup(self.table.viewport().mapToGlobal(point))
+
+    def _show_source(self) -> None:
+        if self._cursor.warrior < len(self._battle.paths):
+            self._cursor.open_file.emit(self._battle.paths[self._cursor.warrior], 0)
+
+    def _show_in_core(self) -> None:
+        self._cursor.show_address.emit(self.model.warriors[self._cursor.warrior].position)
+
+    def _recolour(self) -> None:
+        index = self._cursor.warrior
+        colour = QColorDialog.getColor(self._theme.warrior(index), self, f"Colour of Warrior {index + 1}")
+        if colour.isValid():
+            self._theme.set_warrior(index, colour)
+
+
+def _table(model: WarriorsModel) -> QTableView:
+    table = QTableView(showGrid=False, wordWrap=False)
+    table.setTabKeyNavigation(False)
+    table.setAccessibleName("Warriors")
+    table.setModel(model)
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    table.setMinimumHeight(45)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
+    header = table.horizontalHeader()
+    header.setHighlightSections(False)
+    header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    for column, widest in enumerate(("Length", "[-20,-10,-5]", "Processes"), 1):
+        header.resizeSection(column, table.fontMetrics().horizontalAdvance(widest) + 16)
+    return table

@@ -1,0 +1,66 @@
+"""Uncaught exceptions: each is logged and shown, and the window carries on so that work can be saved."""
+
+import logging
+import sys
+import threading
+import traceback
+from logging.handlers import RotatingFileHandler
+from time import monotonic
+from types import TracebackType
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QDesktopServices
+
+from corewin_py.qt.runtime.courier import Courier
+from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.settings import state_folder
+
+LOG_BYTES = 2**20
+# A fault in a view comes back with every frame. It is news again only after it has stayed away so long.
+QUIET_SECONDS = 10
+
+
+class Faults(QObject):
+    """Takes over Python's exception hooks until `close`."""
+
+    def __init__(self, notices: Notices, parent: QObject) -> None:
+        super().__init__(parent)
+        self.path = state_folder() / "faults.log"
+        self._notices = notices
+        self._last_seen: dict[object, float] = {}
+        self._file = RotatingFileHandler(self.path, "a", LOG_BYTES, 1, "utf-8", delay=True)
+        self._file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        self._log = logging.Logger("corewin")
+        self._log.addHandler(self._file)
+        self._courier = Courier(self)
+        self._hooks = sys.excepthook, threading.excepthook
+        sys.excepthook = self._report
+        threading.excepthook = lambda fault: self._report(
+            fault.exc_type, fault.exc_value, fault.exc_traceback
+        )
+
+    def close(self) -> None:
+        if sys.excepthook == self._report:
+            sys.excepthook = self._hooks[0]
+        threading.excepthook = self._hooks[1]
+        self._file.close()
+
+    def _report(
+        self, kind: type[BaseException], fault: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        place = (kind, *((frame.filename, frame.lineno) for frame in traceback.extract_tb(trace)[-1:]))
+        now = monotonic()
+        last, self._last_seen[place] = self._last_seen.get(place), now
+        if last is None or now - last > QUIET_SECONDS:
+            summary = f"{kind.__name__}: {fault}"
+            self._log.error(summary, exc_info=fault)
+            self._hooks[0](kind, fault or kind(), trace)
+            self._courier.post(self._show, summary)
+
+    def _show(self, summary: str) -> None:
+        self._notices.warn(
+            "CoreWin-py met a fault of its own. You can still save your work. "
+            f"{summary} (logged in {self.path})",
+            ("Open Log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self.path))),
+            topic="fault",
+        )

@@ -1,0 +1,33 @@
+"""Everything that plugs into the window. Docks that share a place get their tabs in this order."""
+
+from corewin_py.qt.features import processes, pspace
+from corewin_py.qt.features.avatars import feature as avatars
+from corewin_py.qt.features.breakpoints import feature as breakpoints
+from corewin_py.qt.features.console import dock as console
+from corewin_py.qt.features.coreview import feature as core_views
+from corewin_py.qt.features.editor import feature as editor
+from corewin_py.qt.features.help import feature as help_menu
+from corewin_py.qt.features.inspector import dock as inspector
+from corewin_py.qt.features.map import feature as core_map
+from corewin_py.qt.features.options import feature as options
+from corewin_py.qt.features.timeline import TimelineDock
+from corewin_py.qt.features.tournament import feature as tournament
+from corewin_py.qt.features.warriors import WarriorsDock
+from corewin_py.qt.session import Session
+
+
+def install_features(session: Session) -> None:
+    engine, battle, cursor, theme = session.engine, session.battle, session.cursor, session.theme
+    session.docks.add(WarriorsDock(engine, battle, cursor, theme, session.actions), "warriors")
+    session.docks.add(TimelineDock(engine, theme), "timeline")
+    core_views.install(session, core_map.install(session))
+    avatars.install(session)
+    breakpoints.install(session)
+    processes.install(session)
+    pspace.install(session)
+    inspector.install(session)
+    editor.install(session)
+    console.install(session)
+    tournament.install(session)
+    options.install(session)
+    help_menu.install(session)

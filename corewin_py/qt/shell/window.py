@@ -1,0 +1,175 @@
+"""The main window, which puts the parts together."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar
+
+from corewin_py.qt.features.running import Running
+from corewin_py.qt.session import Session
+from corewin_py.qt.shell.about import show_about
+from corewin_py.qt.shell.banner import Banner
+from corewin_py.qt.shell.dock_titles import DockTitles
+from corewin_py.qt.shell.faults import Faults
+from corewin_py.qt.shell.features import install_features
+from corewin_py.qt.shell.opening import Opening, is_workspace, local_files
+from corewin_py.qt.shell.status_line import StatusLine
+from corewin_py.qt.shell.toolbar import Toolbar
+from corewin_py.qt.shell.workspaces import Workspaces
+from corewin_py.qt.state.battle import warrior_path
+from corewin_py.qt.state.theme import CHOICES, RESOURCES
+from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.plain import PRODUCT
+from corewin_py.redcode import Rules
+
+LARGEST_DEFAULT = QSize(1680, 1000)
+FRAME_ROOM = QSize(4, 32)  # for the system's border and title bar
+EDITING = {
+    "undo": "undo",
+    "redo": "redo",
+    "cut": "cut",
+    "copy": "copy",
+    "paste": "paste",
+    "select_all": "selectAll",
+}
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "corewin.svg")))
+        self.setAcceptDrops(True)
+        self.setContentsMargins(4, 0, 4, 0)
+        self.session = session = Session(self)
+        self.faults = Faults(session.notices, self)
+        self.toolbar = Toolbar(session.actions, session.engine, session.battle, session.settings)
+        self.banner = Banner(session.notices, session.theme)
+        self.status_line = StatusLine(session.engine, session.cursor, session.notices)
+        self.workspaces = Workspaces(session)
+        self.opening = Opening(session, self.workspaces)
+        self.addToolBar(self.toolbar)
+        self.addToolBarBreak()
+        self.addToolBar(self.banner)
+        self.setStatusBar(self.status_line)
+        Running(session)
+        self._bind_actions()
+        install_features(session)
+        if not session.docks.restore_geometry():
+            self.resize((self.screen().availableSize() - FRAME_ROOM).boundedTo(LARGEST_DEFAULT))
+        session.docks.restore()
+        DockTitles(self, session.docks, session.theme).update()
+        session.on_close(session.docks.save)
+        session.on_close(self.faults.close)
+        session.battle.changed.connect(self._retitle)
+        self.workspaces.changed.connect(self._retitle)
+        self._retitle()
+        QTimer.singleShot(0, self, session.docks.raise_floating)
+        self.setFocus()  # or else the speed slider would have it
+        if session.settings.refusal:
+            session.notices.warn(session.settings.refusal)
+
+    def start(self, files: Sequence[str] = (), rules: Rules | None = None) -> None:
+        """Open what the command line names, or else carry on from last time."""
+        paths = [Path(name) for name in files]
+        if paths and not any(map(is_workspace, paths)):
+            self.workspaces.begin([warrior_path(path) for path in paths], rules or Rules())
+            for path in self.session.battle.paths:
+                self.opening.remember(path)
+            return
+        if paths:
+            self.workspaces.begin((), Rules())
+            self.opening.open(paths)
+        else:
+            self.workspaces.resume()
+        if rules is not None and rules != self.session.battle.rules:
+            self.session.battle.change(rules=rules)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.session.may_close())
+        if event.isAccepted():
+            self.session.close()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape is no shortcut, so that a find bar or a cell being edited can have it first."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.session.engine.cancel()
+            self.banner.dismiss()
+            self.session.docks.unfill()
+        super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDropEvent) -> None:
+        if local_files(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.dragEnterEvent(event)
+        # Later, so that the program it came from does not wait on any question of ours.
+        QTimer.singleShot(0, self, partial(self.opening.open, local_files(event.mimeData())))
+
+    def createPopupMenu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.addActions([*self.session.actions.menu("docks").actions(), self.session.actions["reset_layout"]])
+        return menu
+
+    def _bind_actions(self) -> None:
+        actions, theme = self.session.actions, self.session.theme
+        actions.bind("quit", self.close)
+        actions.bind("about", partial(show_about, self))
+        actions.bind("reset_layout", self.session.docks.reset)
+        actions.bind("show_editor", self._show_editor)
+        actions.bind("next_dock", self._focus_next_dock)
+        actions.bind("fill_window", self._fill)
+        for name, method in EDITING.items():
+            actions.bind(name, partial(_edit, method))
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._enable_editing)
+        group = QActionGroup(self)
+        for choice in CHOICES:
+            group.addAction(actions[f"theme_{choice}"]).setChecked(choice == theme.choice)
+            actions.bind(f"theme_{choice}", lambda checked, choice=choice: theme.choose(choice))
+
+    def _enable_editing(self) -> None:
+        focus = QApplication.focusWidget()
+        if focus and not isinstance(focus, QMenu | QMenuBar):
+            for name, method in EDITING.items():
+                self.session.actions[name].setEnabled(hasattr(focus, method))
+
+    def _focused_dock(self) -> Dock | None:
+        focus = QApplication.focusWidget()
+        return next((dock for dock in self.session.docks.all if focus and dock.isAncestorOf(focus)), None)
+
+    def _show_editor(self) -> None:
+        docks = self.session.docks
+        editor = docks.find("editor")
+        if docks.filled is not editor:
+            docks.unfill()
+        editor.reveal()
+
+    def _focus_next_dock(self) -> None:
+        docks = [dock for dock in self.session.docks.all if not dock.isHidden()]
+        focused = self._focused_dock()
+        if docks:
+            docks[(docks.index(focused) + 1) % len(docks) if focused in docks else 0].reveal()
+
+    def _fill(self) -> None:
+        if dock := self.session.docks.filled or self._focused_dock():
+            self.session.docks.fill(dock)
+        else:
+            self.session.notices.say("Click the panel that is to fill the window, then try again")
+
+    def _retitle(self) -> None:
+        names = [warrior.name for warrior in self.session.battle.warriors]
+        battle = " vs ".join(names) if len(names) <= 3 else f"{len(names)} warriors"
+        path = self.workspaces.path
+        workspace = f"{path.stem}{'*' * self.workspaces.modified}" if path else ""
+        # Qt takes [*] for the place of its own mark, and [*][*] for those very characters.
+        self.setWindowTitle(" — ".join(filter(None, (battle, workspace, PRODUCT))).replace("[*]", "[*][*]"))
+
+
+def _edit(method: str) -> None:
+    if command := getattr(QApplication.focusWidget(), method, None):
+        command()

@@ -1,0 +1,156 @@
+"""Colours, fonts and icons, in light and dark."""
+
+from importlib import resources
+from string import Template
+from typing import cast
+
+import qtawesome
+from PySide6.QtCore import QObject, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import QApplication
+
+from corewin_py.qt.state.settings import Settings
+
+RESOURCES = resources.files("corewin_py.resources")
+CHOICES = ("system", "light", "dark")
+
+# Each role's colour: (light, dark).
+ROLES = {
+    "window": ("#eceef2", "#22262e"),
+    "base": ("#ffffff", "#181b21"),
+    "alternate": ("#f5f6f9", "#1d2128"),
+    "button": ("#fafbfc", "#2e333d"),
+    "hover": ("#dde1e8", "#373d49"),
+    "text": ("#1d222b", "#dde2ea"),
+    "muted": ("#5f6877", "#939cab"),
+    "disabled": ("#a6adb9", "#596170"),
+    "border": ("#cdd2db", "#363c48"),
+    "accent": ("#1f6fd0", "#5aa2f5"),
+    "selection": ("#cfe2fa", "#2a4468"),
+    "next": ("#e01b24", "#ff4d55"),
+    "tracked": ("#e000d0", "#c8ff3d"),
+    "error": ("#c01c28", "#ff7b80"),
+    "warning": ("#946200", "#e8b84a"),
+    "banner": ("#fdf3d7", "#3d3520"),
+    "ok": ("#1a7f4b", "#52c78c"),
+    "core": ("#fbfcfd", "#101217"),
+    "grid": ("#e4e7ec", "#232730"),
+}
+
+# After Okabe and Ito's colour-blind-safe set, less its vermilion: red means "next to run".
+WARRIORS = (
+    ("#0072b2", "#56b4e9"),
+    ("#c77700", "#f0a830"),
+    ("#00875f", "#2fc79a"),
+    ("#b0508f", "#d98bc0"),
+    ("#857c00", "#f0e442"),
+    ("#4b3fb8", "#8c84ff"),
+    ("#555d6b", "#c8cdd6"),
+    ("#6e4019", "#a9774b"),
+)
+_GOLDEN_RATIO = 0.618034
+
+_Role = QPalette.ColorRole
+_PALETTE = {
+    "base": (_Role.Base, _Role.ToolTipBase),
+    "alternate": (_Role.AlternateBase,),
+    "text": (_Role.Text, _Role.WindowText, _Role.ButtonText, _Role.ToolTipText, _Role.HighlightedText),
+    "muted": (_Role.PlaceholderText,),
+    "border": (_Role.Mid,),
+    "accent": (_Role.Link, _Role.LinkVisited, _Role.Accent),
+    "selection": (_Role.Highlight,),
+}
+_MONOSPACE = ("Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono")
+
+# Icons keep these very objects, so changing them in place recolours every icon.
+_INK = {role: QColor() for role in ROLES}
+
+
+def faint(colour: QColor, strength: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * strength))
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self, settings: Settings, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._settings = settings
+        self.dark = False
+        self.mono = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        self.mono.setFamilies([*_MONOSPACE, self.mono.family()])
+        self.mono.setStyleHint(QFont.StyleHint.Monospace)
+        self.mono.setPointSizeF(QApplication.font().pointSizeF())
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    @property
+    def choice(self) -> str:
+        choice = self._settings.get("theme/choice", "system")
+        return choice if choice in CHOICES else "system"
+
+    def choose(self, choice: str) -> None:
+        self._settings.set("theme/choice", choice)
+        self._apply()
+
+    def colour(self, role: str) -> QColor:
+        return QColor(ROLES[role][self.dark])
+
+    def warrior(self, index: int) -> QColor:
+        chosen = self._settings.get(self._key(index), "")
+        return QColor(chosen) if QColor.isValidColorName(chosen) else self.default_warrior(index)
+
+    def default_warrior(self, index: int) -> QColor:
+        if index < len(WARRIORS):
+            return QColor(WARRIORS[index][self.dark])
+        hue = 0.1 + 0.75 * (index * _GOLDEN_RATIO % 1)  # well spread, and never red
+        return QColor.fromHsvF(hue, *((0.55, 0.9) if self.dark else (0.85, 0.6)))
+
+    def set_warrior(self, index: int, colour: QColor | None) -> None:
+        """Change a warrior's colour in the present scheme. None brings back the default."""
+        self._settings.set(self._key(index), colour.name() if colour else "")
+        self.changed.emit()
+
+    def icon(self, name: str, role: str = "text") -> QIcon:
+        return cast(QIcon, qtawesome.icon(name, color=_INK[role], color_disabled=_INK["disabled"]))
+
+    def swatch(self, index: int) -> QIcon:
+        pixmap = QPixmap(48, 48)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self.warrior(index))
+            painter.drawRoundedRect(QRectF(6, 6, 36, 36), 9, 9)
+        icon = QIcon(pixmap)
+        icon.addPixmap(pixmap, QIcon.Mode.Selected)
+        return icon
+
+    def _key(self, index: int) -> str:
+        return f"theme/{'dark' if self.dark else 'light'}/warrior{index + 1}"
+
+    def _apply(self) -> None:
+        system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.dark = system_dark if self.choice == "system" else self.choice == "dark"
+        for role, ink in _INK.items():
+            ink.setRgba(self.colour(role).rgba())
+        sheet = Template((RESOURCES / "themes" / "window.qss").read_text(encoding="utf-8")).substitute(
+            {role: pair[self.dark] for role, pair in ROLES.items()},
+            icons=str(RESOURCES / "icons").replace("\\", "/"),
+        )
+        application = cast(QApplication, QApplication.instance())
+        if not application.styleSheet():
+            application.setStyle("Fusion")
+        if application.styleSheet() != sheet:
+            application.setPalette(self._palette())
+            application.setStyleSheet(sheet)
+        self.changed.emit()
+
+    def _palette(self) -> QPalette:
+        palette = QPalette(self.colour("button"), self.colour("window"))
+        for name, roles in _PALETTE.items():
+            for role in roles:
+                palette.setColor(role, self.colour(name))
+        for role in _PALETTE["text"]:
+            palette.setColor(QPalette.ColorGroup.Disabled, role, self.colour("disabled"))
+        return palette

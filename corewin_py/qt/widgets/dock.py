@@ -1,0 +1,99 @@
+"""What every dock has in common: it asks the engine only for what it has on screen."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDockWidget, QSizePolicy, QStackedWidget, QWidget
+
+from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
+from corewin_py.qt.widgets.plain import plain_label
+
+
+class Dock(QDockWidget):
+    """`name` identifies the dock in the saved layout. Its `actions()` are buttons in its title bar."""
+
+    on_screen_changed = Signal(bool)
+
+    def __init__(self, name: str, title: str, engine: Engine) -> None:
+        super().__init__(title)
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.engine = engine
+        self.on_screen = False
+        self.every_frame = False  # Otherwise it takes turns with the other docks during a fast run.
+        self._watch_key = object()
+        self._content: QWidget | None = None
+        self._empty_label = plain_label(role="muted")
+        self._empty_label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty_label.setWordWrap(True)
+        self._empty_label.setMargin(12)
+        self._empty_label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pages = QStackedWidget()
+        self._pages.setObjectName("dock-pages")
+        self._pages.addWidget(self._empty_label)
+        self.setWidget(self._pages)
+        self.visibilityChanged.connect(self._set_on_screen)
+        engine.published.connect(self._take_snapshot)
+
+    def query(self) -> Query | None:
+        """What to ask on the worker for each snapshot. It must hold only immutable values."""
+        return None
+
+    def paint_snapshot(self, snapshot: Snapshot, answer: Any) -> None:
+        """Show a snapshot. The answer may be to the query before the present one."""
+
+    def refresh(self) -> None:
+        """Call this when `query` would give something new."""
+        query = (self.query() or _nothing) if self.on_screen else None
+        self.engine.watch(self._watch_key, query, takes_turns=not self.every_frame)
+
+    def set_content(self, widget: QWidget) -> None:
+        self._content = widget
+        self._pages.addWidget(widget)
+        self._pages.setCurrentWidget(widget)
+
+    def show_empty(self, text: str | None) -> None:
+        """Say what would fill the dock, in place of its content. None brings the content back."""
+        self._empty_label.setText(text or "")
+        self._pages.setCurrentWidget(self._content if text is None and self._content else self._empty_label)
+
+    @property
+    def empty_text(self) -> str | None:
+        return self._empty_label.text() or None
+
+    def reveal(self) -> None:
+        self.show()
+        self.raise_()
+        if self.isFloating():
+            self.activateWindow()
+        page = self._pages.currentWidget() or self._pages
+        inner = (each for each in _widgets_in(page) if _takes_focus(each))
+        target = page if _takes_focus(page) or page.focusProxy() else page.focusWidget() or next(inner, page)
+        target.setFocus()
+
+    def _set_on_screen(self, on_screen: bool) -> None:
+        if on_screen != self.on_screen:
+            self.on_screen = on_screen
+            self.refresh()
+            self.on_screen_changed.emit(on_screen)
+
+    def _take_snapshot(self, snapshot: Snapshot) -> None:
+        if self.on_screen and self._watch_key in snapshot.answers:
+            self.paint_snapshot(snapshot, snapshot.answers[self._watch_key])
+
+
+def _widgets_in(parent: QWidget) -> Iterator[QWidget]:
+    """Not `findChildren`, which keeps a Python wrapper of all that it finds for as long as `parent` lives."""
+    for child in parent.children():
+        if isinstance(child, QWidget):
+            yield child
+            yield from _widgets_in(child)
+
+
+def _takes_focus(widget: QWidget) -> bool:
+    return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and widget.isVisible() and widget.isEnabled()
+
+
+def _nothing(debugger: object) -> None:
+    return None

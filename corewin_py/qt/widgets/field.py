@@ -1,0 +1,77 @@
+"""A form whose every field has a note beside it: what its value means, or what is wrong with it."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
+
+from corewin_py.qt.widgets.controls import restyle
+from corewin_py.qt.widgets.plain import plain_label, tooltip
+from corewin_py.redcode import evaluate_text
+
+W = TypeVar("W", bound=QWidget)
+
+_GROUPED = re.compile(r"\d{1,3}([,\s_]\d{3})+")
+
+
+def read_number(text: str) -> int:
+    """Decimal, with or without separators, `$hex`, or a sum."""
+    text = text.strip()
+    try:
+        return evaluate_text(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text, {})
+    except ValueError:
+        raise ValueError("needs a whole number, such as 100 or $64") from None
+
+
+def named(widget: W, name: str, spoken: str = "") -> W:
+    """`spoken` is for screen readers, where the widget has no text of its own."""
+    widget.setObjectName(name)
+    widget.setAccessibleName(spoken)
+    return widget
+
+
+def set_note(label: QLabel, text: str, fault: bool) -> None:
+    label.setText(text)
+    restyle(label, "role", "error" if fault else "muted")
+
+
+class Form(QWidget):
+    """Fields are known by name, which is also their widget's object name."""
+
+    def __init__(self, field_width: int) -> None:
+        super().__init__()
+        self.fields: dict[str, QWidget] = {}
+        self.notes: dict[str, QLabel] = {}
+        self._field_width = field_width
+        self._grid = QGridLayout(self)
+        self._grid.setHorizontalSpacing(10)
+        self._grid.setColumnStretch(2, 1)
+        self._grid.setVerticalSpacing(2)
+
+    def add(self, name: str, label: str | QWidget, field: QWidget, tip: str = "") -> None:
+        """`label` is text with a mnemonic, or a button that switches the field on."""
+        row = len(self.fields)
+        if isinstance(label, str):
+            title = field.text() if isinstance(field, QCheckBox) else label
+            field.setAccessibleName(title.replace("&", ""))
+            label = QLabel(label)
+            label.setBuddy(field)
+        field.setObjectName(name)
+        field.setToolTip(tooltip(tip))
+        field.setFixedWidth(self._field_width * self.fontMetrics().averageCharWidth())
+        note = plain_label(role="muted")
+        note.setWordWrap(True)
+        self.fields[name], self.notes[name] = field, note
+        for column, widget in enumerate((label, field, note)):
+            self._grid.addWidget(widget, row, column)
+        # Room for a note of two lines, so that the form does not jump as one types.
+        note.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self._grid.setRowStretch(row, 0)
+        self._grid.setRowStretch(row + 1, 1)
+
+    def show_notes(self, hints: Mapping[str, str], faults: Mapping[str, str]) -> None:
+        for name, note in self.notes.items():
+            text = faults.get(name) or hints.get(name, "")
+            set_note(note, text[:1].upper() + text[1:], name in faults)
+            self.fields[name].setAccessibleDescription(text)

@@ -1,0 +1,360 @@
+import os
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QImage, QMouseEvent
+from PySide6.QtWidgets import QApplication, QToolTip
+from support.creatures import SITTER, SWEEP
+from support.window import press
+
+from corewin_py.avatars.pairings import PAIRINGS
+from corewin_py.qt.features.avatars.feature import install
+from corewin_py.qt.features.avatars.flat import FlatView
+from corewin_py.qt.widgets.opengl import has_opengl
+from corewin_py.redcode import Rules
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def rest(qtbot, settle):
+    def wait(session):
+        settle(session)
+        theatre = session.docks.find("avatars").theatre
+        qtbot.waitUntil(lambda: theatre.picture is not None and theatre.at_rest, timeout=60_000)
+        QApplication.processEvents()
+
+    return wait
+
+
+@pytest.fixture
+def open_avatars(make_session, rest, monkeypatch):
+    """The dock alone in a window, flat and still unless told otherwise."""
+
+    def start(*warriors, solid=False, still=True, positions=(0, 100), **setup):
+        if solid and not has_opengl():
+            pytest.skip("needs a display with OpenGL, such as Xvfb with Mesa")
+        if solid:  # Both kinds of 3-D view work on either kind of OpenGL. Every name contains b"".
+            monkeypatch.setattr(
+                "corewin_py.qt.features.avatars.solid._SOFTWARE", [b""] * (solid != "hardware")
+            )
+        session = make_session(*warriors, positions=positions, **setup)
+        session.settings.set("avatars/solid", bool(solid))
+        session.settings.set("avatars/still", still)
+        install(session)
+        session.actions["show_avatars"].trigger()
+        rest(session)
+        return session, session.docks.find("avatars")
+
+    return start
+
+
+def pixels(view):
+    image = view.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888).scaled(view.size())
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+
+def hue_at(theatre, warrior, place):
+    spot = theatre.spot(warrior, place)
+    patch = pixels(theatre.view)[spot.y() - 30 : spot.y() + 30, spot.x() - 30 : spot.x() + 30]
+    red, green, blue = np.median(patch, axis=(0, 1))
+    return "blue" if blue > red + 30 and green > 80 else "orange" if red > blue + 30 else "neither"
+
+
+def hover(theatre, spot):
+    none = Qt.MouseButton.NoButton
+    at = QPointF(spot), QPointF(theatre.mapToGlobal(spot))
+    QApplication.sendEvent(
+        theatre, QMouseEvent(QEvent.Type.MouseMove, *at, none, none, Qt.KeyboardModifier.NoModifier)
+    )
+
+
+both_views = pytest.mark.parametrize(
+    "solid", [False, "software", "hardware"], ids=["flat", "software", "hardware"]
+)
+
+
+@both_views
+def test_each_view_draws_the_parts_where_the_model_puts_them_also_when_floated(
+    open_avatars, rest, qtbot, solid
+):
+    session, dock = open_avatars("dwarf", "imp", solid=solid)
+    assert isinstance(dock.theatre.view, FlatView) != bool(solid)
+    for floating in (False, True, False):
+        dock.setFloating(floating)
+        dock.resize(1000, 700)
+        qtbot.waitExposed(dock)
+        session.engine.move(lambda debugger: debugger.step(1))
+        rest(session)
+        assert [hue_at(dock.theatre, 0, 1), hue_at(dock.theatre, 1, 0)] == ["blue", "orange"]
+
+
+@both_views
+@pytest.mark.parametrize("preset", ["94", "volume"])
+def test_map_mode_shows_the_cells_as_they_are_written(open_avatars, rest, solid, preset):
+    session, dock = open_avatars("imp", solid=solid, positions=[0], rules=Rules.preset(preset))
+    dock.map_mode.trigger()
+    rest(session)
+    before = pixels(dock.theatre.view)
+    session.engine.move(lambda debugger: debugger.step(18))
+    session.engine.send(lambda debugger: debugger.move_process(0, 0, 0))
+    rest(session)
+    picture, grid = dock.theatre.picture, dock.theatre.performance.scene.field.grid
+    assert (picture.frame.cloud is not None) == (preset == "volume")
+    x, y = dock.theatre.view.lens(picture.camera).project(grid.place(17)[None])[0][0].astype(int)
+    assert pixels(dock.theatre.view)[y, x, 1] > before[y, x, 1] + 40
+
+
+def test_switching_views_keeps_the_show(open_avatars, rest):
+    session, dock = open_avatars("dwarf", "imp", solid=True)
+    show = dock.theatre.performance
+    dock.solid.trigger()
+    rest(session)
+    assert isinstance(dock.theatre.view, FlatView)
+    assert dock.theatre.performance is show
+    assert session.settings.get("avatars/solid", True) is False
+
+
+WITHOUT_OPENGL = """
+import sys
+from PySide6.QtWidgets import QApplication
+from corewin_py.qt.state.battle import warrior_path
+from corewin_py.qt.shell.window import Window
+
+def wait(done):
+    while not done():
+        application.processEvents()
+
+application = QApplication([])
+window = Window()
+window.show()
+session = window.session
+session.battle.change(fresh=True, paths=[warrior_path("dwarf"), warrior_path("imp")])
+wait(lambda: session.engine.idle)
+print("closed:", "corewin_py.qt.features.avatars.solid" in sys.modules or "OpenGL" in sys.modules)
+session.actions["show_avatars"].trigger()
+dock = session.docks.find("avatars")
+wait(lambda: dock.theatre.picture)
+print("open:", type(dock.theatre.view).__name__, dock.solid.isEnabled(), "OpenGL" in sys.modules)
+session.close()
+"""
+
+
+def test_without_opengl_the_flat_view_appears_and_opengl_is_never_imported(qapp):
+    platform = "xcb" if qapp.platformName() == "xcb" else "offscreen"
+    environment = {**os.environ, "QT_QPA_PLATFORM": platform, "QT_XCB_GL_INTEGRATION": "none"}
+    done = subprocess.run(
+        [sys.executable, "-c", WITHOUT_OPENGL], env=environment, capture_output=True, text=True, timeout=400
+    )
+    assert done.stdout.splitlines() == ["closed: False", "open: FlatView False False"], done.stderr
+
+
+def test_while_closed_no_hits_are_logged_and_no_samples_taken(make_session, settle, look, rest):
+    def cost():
+        settle(session)
+        return look(session, lambda debugger: (bool(debugger.hits().recent), debugger.sampled is not None))
+
+    session = make_session(SWEEP.format(bomb="spl 0"), SITTER, positions=(0, 100))
+    install(session)
+    session.engine.move(lambda debugger: debugger.step(30))
+    assert cost() == (False, False)
+    session.actions["show_avatars"].trigger()
+    rest(session)
+    assert cost() == (True, True)
+    dock = session.docks.find("avatars")
+    dock.close()
+    assert cost() == (False, False)
+    assert dock.theatre.at_rest
+
+
+def test_at_rest_nothing_is_redrawn(open_avatars, rest, qtbot):
+    class Paints(QObject):
+        count = 0
+
+        def eventFilter(self, watched, event):
+            self.count += event.type() == QEvent.Type.Paint
+            return False
+
+    session, dock = open_avatars("dwarf", "imp", still=False)
+    paints = Paints()
+    dock.theatre.view.installEventFilter(paints)
+    session.engine.move(lambda debugger: debugger.step(5))
+    rest(session)
+    assert paints.count > 3
+    paints.count = 0
+    qtbot.wait(300)
+    assert paints.count == 0
+
+
+def test_it_follows_a_run_and_going_backwards(open_avatars, rest):
+    def labels():
+        rest(session)
+        return [(label.health, label.state) for label, _ in dock.theatre.picture.frame.labels]
+
+    session, dock = open_avatars(SWEEP.format(bomb="dat 0"), SITTER)
+    session.engine.run()
+    assert labels() == [(1, ""), (0.8, "knocked out")]
+    session.engine.move(lambda debugger: debugger.back(2))
+    assert labels() == [(1, ""), (1, "")]
+
+
+@both_views
+def test_hovering_shows_the_source_line_as_text(open_avatars, solid):
+    _, dock = open_avatars(";name <b>x</b>\njmp 0\nadd 1, <2 ; <i>sum</i>", "imp", solid=solid)
+    hover(dock.theatre, dock.theatre.spot(0, 1))
+    assert "&lt;b&gt;x&lt;/b&gt;, line 3: gear" in QToolTip.text()
+    assert "add 1, &lt;2 ; &lt;i&gt;sum&lt;/i&gt;" in QToolTip.text()
+
+
+def test_a_click_opens_the_cell_and_with_ctrl_toggles_a_breakpoint(open_avatars, qtbot, look):
+    session, dock = open_avatars("imp", "dwarf")
+    spot = dock.theatre.spot(1, 2)
+    with qtbot.waitSignal(session.cursor.show_address) as shown:
+        qtbot.mouseClick(dock.theatre, LEFT, pos=spot)
+    assert shown.args == [session.cursor.address] == [102]
+    for expected in ([(102,)], []):
+        qtbot.mouseClick(dock.theatre, LEFT, Qt.KeyboardModifier.ControlModifier, spot)
+        assert look(session, lambda debugger: [each.addresses for each in debugger.breakpoints]) == expected
+
+
+def test_a_click_on_a_damaged_part_seeks_to_the_write_that_did_it(open_avatars, qtbot, rest):
+    session, dock = open_avatars(
+        SWEEP.format(bomb="sne 0, 0"), "dat 0\ndat 0\nfor 5\nnop 0\nrof\ngo jmp 0\nend go"
+    )
+    session.engine.move(lambda debugger: debugger.step(36))
+    rest(session)
+    qtbot.mouseClick(dock.theatre, LEFT, pos=dock.theatre.spot(1, 2))
+    rest(session)
+    assert (session.engine.snapshot.status.steps, session.cursor.address) == (21, 101)
+
+
+def test_the_menu_of_a_part_leads_to_its_source(open_avatars, qtbot):
+    session, dock = open_avatars("imp", SITTER)
+    spot = dock.theatre.spot(1, 1)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, dock.theatre.mapToGlobal(spot))
+    QApplication.sendEvent(dock.theatre, event)
+    with qtbot.waitSignal(session.cursor.show_source) as shown:
+        qtbot.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_S)
+    assert shown.args == [1, 3]
+
+
+def test_the_keys_reach_every_part(open_avatars, qtbot):
+    session, dock = open_avatars("dwarf", "imp")
+    reached = []
+    for _ in range(5):
+        qtbot.keyClick(dock.theatre, Qt.Key.Key_PageDown)
+        qtbot.keyClick(dock.theatre, Qt.Key.Key_Return)
+        reached.append(session.cursor.address)
+    assert reached == [0, 1, 2, 3, 100]
+
+
+def test_on_a_part_ctrl_enter_sets_a_breakpoint_and_starts_no_tournament(open_avatars, look):
+    session, _ = open_avatars("dwarf", "imp")
+    repeats = []
+    session.actions.bind("run_again", lambda: repeats.append(True))
+    press(session.window, "Ctrl+Return")
+    assert len(repeats) == 1
+    press(session.window, "PgDown")
+    press(session.window, "Ctrl+Return")
+    assert len(repeats) == 1
+    assert look(session, lambda debugger: debugger.cells(0, 1)[0].breakpoints)
+
+
+def test_a_drag_turns_the_camera_and_clicks_nothing(open_avatars, qtbot, rest):
+    session, dock = open_avatars("dwarf", "imp")
+    spot = dock.theatre.spot(0, 1)
+    qtbot.mousePress(dock.theatre, LEFT, pos=spot - QPoint(40, 0))
+    hover(dock.theatre, spot)
+    qtbot.mouseRelease(dock.theatre, LEFT, pos=spot)
+    rest(session)
+    assert dock.theatre.picture.camera.azimuth < -0.2
+    assert session.cursor.address is None
+
+
+def test_a_pairing_loads_its_warriors_and_runs_at_its_speed(make_session, qtbot):
+    session = make_session("imp")
+    session.settings.set("avatars/solid", False)
+    install(session)
+    session.actions.menu("pairings").actions()[0].trigger()
+    dock, pairing = session.docks.find("avatars"), PAIRINGS[0]
+    qtbot.waitUntil(
+        lambda: bool(dock.theatre.performance and dock.theatre.performance.scene.status.steps), timeout=60_000
+    )
+    assert tuple(path.stem for path in session.battle.paths) == pairing.warriors
+    assert (session.engine.speed, session.engine.running) == (pairing.speed, True)
+
+
+def test_it_fills_the_window_and_then_has_room_for_its_legend(make_window, rest, qtbot):
+    window = make_window("dwarf", "imp")
+    session, dock = window.session, window.session.docks.find("avatars")
+    session.settings.set("avatars/solid", False)
+    dock.solid.setChecked(False)
+    assert not dock.isVisible()
+    session.actions["show_avatars"].trigger()
+    rest(session)
+    assert not dock.legend.isVisible()
+    dock.fill.trigger()
+    qtbot.waitUntil(dock.legend.isVisible)
+    assert dock.width() > 0.95 * window.width()
+    names = [dock.legend.item(row).text().splitlines()[0] for row in range(dock.legend.count())]
+    assert {"Claw", "Ammo pod", "Webbed", "Converted"} <= set(names)
+    rest(session)
+    qtbot.mouseClick(dock.theatre, LEFT, pos=dock.theatre.spot(1, 0))
+    assert session.docks.filled is None
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")  # pyqtgraph turns a fault in drawing into a warning
+@both_views
+def test_it_keeps_up_with_whatever_the_user_does(open_avatars, settle, rest, qtbot, solid):
+    session, dock = open_avatars("vampire", "paper", solid=solid, still=False, positions=(0, 4000))
+    engine, battle, chance = session.engine, session.battle, random.Random(7)
+    deeds = [
+        lambda: engine.move(lambda debugger: debugger.step(3000)),
+        lambda: engine.move(lambda debugger: debugger.back(700)),
+        lambda: engine.move(lambda debugger: debugger.next_round()),
+        lambda: engine.send(lambda debugger: debugger.add_process(len(debugger.warriors), 9)),
+        lambda: battle.add(chance.sample(["imp", "scanner", "hybrid", "clear"], 3)),
+        lambda: battle.remove(0),
+        lambda: session.window.resize(chance.randrange(130, 900), chance.randrange(130, 600)),
+        lambda: qtbot.keyClick(dock.theatre, Qt.Key.Key_PageUp),
+        lambda: (dock.close(), dock.reveal()),
+        dock.map_mode.trigger,
+    ]
+    for deed in chance.sample(deeds * 2, 20):
+        deed()
+        settle(session)
+        qtbot.wait(20)
+    dock.still.trigger()
+    rest(session)
+    shown = [label.name for label, _ in dock.theatre.picture.frame.labels]
+    assert shown == [warrior.name for warrior in engine.snapshot.status.warriors[:8]]
+
+
+def test_a_moving_3d_frame_shows_what_the_finer_one_at_rest_does(open_avatars):
+    _, dock = open_avatars("dwarf", "paper", solid=True)
+    at_rest = pixels(dock.theatre.view)
+    dock.theatre.view.present(replace(dock.theatre.picture, at_rest=False))
+    assert np.abs(pixels(dock.theatre.view) - at_rest).mean() < 2
+
+
+def test_both_3d_views_draw_the_same_stage_also_after_a_resize(open_avatars, qtbot):
+    _, dock = open_avatars("dwarf", "paper", solid="software")
+    from corewin_py.qt.features.avatars.solid import HardwareView, SoftwareView
+
+    software, hardware = dock.theatre.view, HardwareView()
+    assert isinstance(software, SoftwareView)
+    qtbot.addWidget(hardware)
+    hardware.show()
+    picture = dock.theatre.picture
+    for view in (software, hardware):
+        view.present(replace(picture, frame=replace(picture.frame, labels=())))
+    for size in ((500, 300), (333, 411)):
+        for view in (software, hardware):
+            view.setFixedSize(*size)
+        assert pixels(software).std() > 10
+        assert np.abs(pixels(software) - pixels(hardware)).mean() < 0.5

@@ -1,1 +1,0 @@
-from support.core_docks import show_core  # noqa: F401

@@ -1,0 +1,113 @@
+"""The program as a process of its own."""
+
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+
+import psutil
+import pytest
+
+# Starts the real program, and calls `when_shown(window)` once its event loop is going.
+SCRIPT = """
+import multiprocessing, sys
+from corewin_py.redcode import Rules
+
+def when_shown(window):
+    engine = window.session.engine
+{body}
+
+if __name__ == "__main__":
+    from PySide6.QtCore import QTimer
+    from corewin_py.qt.shell import app, window
+
+    def show_event(self, event):
+        QTimer.singleShot(0, lambda: when_shown(self))
+
+    assert "numba" not in sys.modules
+    window.Window.showEvent = show_event
+    sys.exit(app.run(["imp", "imp"], Rules(max_cycles=2**31, early_draw=False)))
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    programs = []
+
+    def launch(body, **environment):
+        script = tmp_path / "program.py"
+        script.write_text(SCRIPT.format(body=textwrap.indent(textwrap.dedent(body), "    ")))
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        programs.append(subprocess.Popen([sys.executable, script], env=os.environ | environment, **pipes))
+        return programs[-1]
+
+    yield launch
+    for program in programs:
+        program.kill()
+        program.communicate()
+
+
+def test_closing_in_the_middle_of_a_run_exits_cleanly(start):
+    program = start("""
+        engine.set_speed(None)
+        engine.run()
+        engine.published.connect(lambda snapshot: snapshot.status.steps > 10**6 and window.close())
+    """)
+    _, errors = program.communicate()
+    assert program.returncode == 0 and "Traceback" not in errors
+
+
+def test_the_window_works_while_the_kernel_compiles_and_closing_it_ends_the_compiler(start, tmp_path):
+    cache = str(tmp_path / "cache")
+    program = start(
+        """
+        def look():
+            if (children := multiprocessing.active_children()) and window.status_line.wait.isVisible():
+                print(children[0].pid, engine.snapshot, window.status_line.message.text(), flush=True)
+                window.close()
+            else:
+                QTimer.singleShot(20, look)
+        look()
+        """,
+        XDG_CACHE_HOME=cache,
+        WIN_PD_OVERRIDE_LOCAL_APPDATA=cache,
+        NUMBA_CACHE_DIR=cache,
+    )
+    output, errors = program.communicate()
+    compiler, snapshot, message = output.split(maxsplit=2)
+    assert snapshot == "None" and message.startswith("Compiling")
+    assert program.returncode == 0 and "Traceback" not in errors and not psutil.pid_exists(int(compiler))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_garbage_is_collected_on_the_ui_thread_alone(start):
+    program = start("""
+        import threading
+
+        class Litter:
+            def __del__(self):
+                print(threading.current_thread().name, flush=True)
+                QTimer.singleShot(0, window, window.close)
+
+        def drop(debugger):
+            litter = Litter()
+            litter.cycle = litter
+            del litter
+            window.kept = [[] for _ in range(100_000)]
+
+        def started(snapshot):
+            engine.published.disconnect(started)
+            engine.ask(drop, None)
+
+        engine.published.connect(started)
+    """)
+    assert program.communicate()[0].split() == ["MainThread"]
+
+
+def test_ctrl_c_ends_it(start):
+    program = start("print('shown', flush=True)")
+    assert program.stdout.readline() == "shown\n"
+    program.send_signal(signal.SIGINT)
+    _, errors = program.communicate()
+    assert program.returncode == 130 and "Traceback" not in errors
