@@ -10,7 +10,7 @@ import numpy as np
 from corewin_py.debug.provenance import Origin
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.spec import SavedBreakpoint, Settings
-from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.layout import Array
 from corewin_py.redcode import Warrior
 from corewin_py.redcode.lines import follow_lines
 

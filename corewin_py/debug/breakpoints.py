@@ -7,9 +7,9 @@ import numpy as np
 from corewin_py.debug import anchors
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.spec import BreakpointState, Place, SavedBreakpoint, Settings
-from corewin_py.mars.kernel.layout import STAND, Array
-from corewin_py.mars.kernel.words import step_of, warrior_of
-from corewin_py.mars.probed import ProbedRound
+from corewin_py.mars.encoding import step_of, warrior_of
+from corewin_py.mars.layout import SITE, Array
+from corewin_py.mars.recorded_round import RecordedRound
 
 _ORDERS = {"address": "address", "hits": "hits", "step": "made"}
 
@@ -21,7 +21,7 @@ class Row:
     A `number` is used again once it is free. A `serial` never is, and so tells the two rows apart.
     """
 
-    played: ProbedRound
+    played: RecordedRound
     sources: Sources
     number: int
     serial: int
@@ -70,7 +70,7 @@ class Breakpoint:
             source=row.sources.line(origins[0]) if row and origins else None,
             hits=self.hits,
             copies=self.copies,
-            places=int(np.count_nonzero(row.played.stands()["breakpoint"] == row.number)) if row else 0,
+            places=int(np.count_nonzero(row.played.sites()["breakpoint"] == row.number)) if row else 0,
             from_directive=self._from_directive,
         )
 
@@ -83,10 +83,10 @@ class Breakpoint:
         return tuple(_place(*stand) for stand in stands[ranking[first:][:count]].tolist())
 
     def _count(self, field: str) -> int:
-        return int(self._row.played.probe.counts[field][self._row.number]) if self._row else 0
+        return int(self._row.played.records.counts[field][self._row.number]) if self._row else 0
 
     def _stands(self) -> Array:
-        return self._row.played.stands_of(self._row.number) if self._row else np.zeros(0, STAND)
+        return self._row.played.sites_of(self._row.number) if self._row else np.zeros(0, SITE)
 
 
 def _place(made: int, _: int, __: int, hits: int, address: int, source: int, writer: int) -> Place:

@@ -4,7 +4,7 @@ from bisect import insort
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from corewin_py.mars.probe import SavedRound
+from corewin_py.mars.records import SavedRound
 
 BUDGET = 256 * 2**20
 # However small they are: with more, choosing which to drop would cost more than replaying.

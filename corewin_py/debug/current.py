@@ -12,9 +12,9 @@ from corewin_py.debug.series import Series
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.table import BreakpointTable
 from corewin_py.debug.timeline import Sampler, Timeline
-from corewin_py.mars.kernel.layout import CHANGE, EVERY_TOUCH
+from corewin_py.mars.layout import CHANGE, EVERY_TOUCH
 from corewin_py.mars.match import MAX_ROUNDS, Match
-from corewin_py.mars.probed import ProbedRound
+from corewin_py.mars.recorded_round import RecordedRound
 from corewin_py.mars.touch import Touch
 from corewin_py.redcode import Rules, Warrior
 from corewin_py.redcode.limits import MAX_WARRIORS
@@ -44,7 +44,7 @@ class CurrentRound:
         self._progress = _Progress()
         self._drawn, self._logs_hits = EVERY_TOUCH, False
         self._sampler: Sampler | None = None
-        played = ProbedRound(match)
+        played = RecordedRound(match)
         self._table = BreakpointTable(played, Sources(played))
         self._enter(played, Series(match, self._progress), round, reloaded=True)
 
@@ -110,14 +110,16 @@ class CurrentRound:
 
     def enter_round(self, index: int) -> None:
         """Go to the start of any round, also one past the match's last."""
-        played = ProbedRound(self.match) if self._played.guests else self._played
+        played = RecordedRound(self.match) if self._played.guests else self._played
         self._enter(played, self._series, index, reloaded=False)
 
     def next_round(self) -> None:
         """If this round was edited, it is played out as it stands and the next inherits its P-space."""
         if self._timeline.edits or self._played.over:
             self._timeline.forward(early_draw=True)
-            self._series.remember(self.round + 1, self._played.memories(), edited=bool(self._timeline.edits))
+            self._series.remember(
+                self.round + 1, self._played.saved_pspace(), edited=bool(self._timeline.edits)
+            )
         self.enter_round(self.round + 1)
 
     def next_lost_round(self, warrior: int) -> int | None:
@@ -132,7 +134,7 @@ class CurrentRound:
     def reload(self, match: Match, same_cycle: bool = False) -> None:
         """Start this round again with other warriors or rules. Breakpoints follow their source lines."""
         cycle = self.cycle
-        self._enter(ProbedRound(match), Series(match, self._progress), self.round, reloaded=True)
+        self._enter(RecordedRound(match), Series(match, self._progress), self.round, reloaded=True)
         if same_cycle:
             self._timeline.seek_cycle(cycle)
 
@@ -165,7 +167,7 @@ class CurrentRound:
         return self._timeline.sample[1]
 
     @property
-    def _played(self) -> ProbedRound:
+    def _played(self) -> RecordedRound:
         return self._table.played
 
     @property
@@ -177,10 +179,10 @@ class CurrentRound:
             raise ValueError(f"there is no such warrior: the battle has {len(self.warriors)}")
         return number
 
-    def _enter(self, played: ProbedRound, series: Series, index: int, reloaded: bool) -> None:
+    def _enter(self, played: RecordedRound, series: Series, index: int, reloaded: bool) -> None:
         if not 0 <= index < MAX_ROUNDS:
             raise ValueError("there is no such round")
-        memories = series.memories(index)
+        memories = series.saved_pspace(index)
         self._set_recording(played)
         played.begin(index, memories)
         self._table.move_to(played, reloaded)
@@ -189,12 +191,12 @@ class CurrentRound:
         self._timeline = Timeline(self._table, memories, self._sampler, self._progress)
         self._timeline.settle()
 
-    def _set_recording(self, played: ProbedRound) -> None:
+    def _set_recording(self, played: RecordedRound) -> None:
         played.control["drawn"], played.control["log_hits"] = self._drawn, self._logs_hits
         played.control["halt_on"] = self._table.played.control["halt_on"]
         warriors = len(played.warriors) * self._logs_hits
-        played.probe = played.probe._replace(
-            last_runs=np.zeros(len(played.probe.runs) * self._logs_hits, np.int64),
+        played.records = played.records._replace(
+            last_runs=np.zeros(len(played.records.runs) * self._logs_hits, np.int64),
             hit_log=np.zeros(_RECENT_HITS * self._logs_hits, CHANGE),
             hit_counts=np.zeros((warriors, warriors), np.int64),
         )

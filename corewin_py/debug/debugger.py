@@ -12,10 +12,10 @@ from corewin_py.debug.breakpoints import Breakpoint
 from corewin_py.debug.inspector import Inspector
 from corewin_py.debug.spec import MAX_RANGE, SavedBreakpoint, Settings
 from corewin_py.debug.stop import HALTS
-from corewin_py.mars.kernel.layout import Array
-from corewin_py.mars.kernel.words import ADDRESS_MASK
+from corewin_py.mars.encoding import ADDRESS_MASK
+from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
-from corewin_py.mars.probed import ProbedRound
+from corewin_py.mars.recorded_round import RecordedRound
 from corewin_py.redcode import Rules, Warrior, assemble_line
 
 # Changing any of these changes what was counted or copied.
@@ -112,9 +112,9 @@ class Debugger(Inspector):
             breakpoint.addresses,
         )
 
-        def take_off(played: ProbedRound) -> None:
+        def take_off(played: RecordedRound) -> None:
             if played is table.played and breakpoint in table:
-                played.stand(table.row(breakpoint).number, doomed, False)
+                played.set_sites(table.row(breakpoint).number, doomed, False)
 
         if not np.isin(doomed, standing).all():
             raise ValueError(f"breakpoint {breakpoint.id} does not stand there")

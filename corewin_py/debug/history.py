@@ -9,19 +9,19 @@ from corewin_py.debug.provenance import HistoryEntry, PostMortem
 from corewin_py.debug.timeline import Timeline
 from corewin_py.debug.wording import Wording
 from corewin_py.mars.cells import decode
-from corewin_py.mars.kernel.layout import CHANGE, Array, Cause
-from corewin_py.mars.kernel.words import TOUCH_MASK, step_of, warrior_of
-from corewin_py.mars.probe import in_order
+from corewin_py.mars.encoding import TOUCH_MASK, step_of, warrior_of
+from corewin_py.mars.layout import CHANGE, Array, DeathCause
+from corewin_py.mars.records import in_order
 from corewin_py.mars.results import Rows
 from corewin_py.mars.touch import Touch
 
 # A history holds a cell's latest changes, up to this many. Pages of it that stay unused cost nothing.
 MAX_HISTORY = 2**20
 _CAUSES = {
-    Cause.ENEMY_DAT: "an enemy's DAT",
-    Cause.OWN_DAT: "its own DAT",
-    Cause.EMPTY_CORE: "empty core",
-    Cause.DIVISION: "division by zero",
+    DeathCause.ENEMY_DAT: "an enemy's DAT",
+    DeathCause.OWN_DAT: "its own DAT",
+    DeathCause.EMPTY_CORE: "empty core",
+    DeathCause.DIVISION: "division by zero",
 }
 
 
@@ -48,15 +48,15 @@ def cell_history(timeline: Timeline, address: int) -> Sequence[HistoryEntry]:
 def post_mortem(timeline: Timeline, words: Wording, warrior: int) -> PostMortem | None:
     """None while the warrior lives, and if it was the user who killed it."""
     played = timeline.played
-    step, cycle, address, cause, counts = played.probe.fates[warrior].item()
+    step, cycle, address, cause, counts = played.records.deaths[warrior].item()
     if played.counts()[warrior] or not step:
         return None
-    deaths = {_CAUSES[Cause(each)]: int(count) for each, count in enumerate(counts) if count}
+    deaths = {_CAUSES[DeathCause(each)]: int(count) for each, count in enumerate(counts) if count}
     history = cell_history(timeline, address)
     # What the fatal instruction did to its own cell, and all that came later, is no cause of the death.
     last = next((i for i in reversed(range(len(history))) if history[i].step < step), -1)
     instruction = history[last].after if last >= 0 else played.rules.empty_cell
-    fatal = _fatal_write(history, last, cause == Cause.DIVISION)
+    fatal = _fatal_write(history, last, cause == DeathCause.DIVISION)
     contact = first_contact(played)
     contact = contact if contact and contact.steps <= step else None
     report = PostMortem(
@@ -69,7 +69,7 @@ def _changes(timeline: Timeline, address: int) -> Array:
     """Found on a second machine, so that the round stays as it is even if the replay is cancelled."""
     spy = timeline.played.twin()
     ring = np.zeros(min(MAX_HISTORY, timeline.played.steps + len(timeline.edits) + 1), CHANGE)
-    spy.probe, spy.control["spy"] = spy.probe._replace(history=ring), address
+    spy.records, spy.control["history_address"] = spy.records._replace(history=ring), address
     timeline.replay_on(spy)
     return in_order(ring, int(spy.control["history"]))
 

@@ -19,7 +19,7 @@ from corewin_py.debug.views import (
     Survey,
 )
 from corewin_py.debug.wording import Wording
-from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.layout import Array
 from corewin_py.redcode import Instruction, evaluate_text
 
 # Stands for "." in an expression. It is one character long too, so errors keep their columns.

@@ -20,15 +20,15 @@ from corewin_py.debug.views import (
     WarriorStatus,
 )
 from corewin_py.mars.cells import decode
-from corewin_py.mars.kernel.layout import Array
-from corewin_py.mars.kernel.words import ADDRESS_MASK, HEADING_SHIFT, step_of, warrior_of
-from corewin_py.mars.probe import in_order
-from corewin_py.mars.probed import ProbedRound
+from corewin_py.mars.encoding import ADDRESS_MASK, HEADING_SHIFT, step_of, warrior_of
+from corewin_py.mars.layout import Array
+from corewin_py.mars.recorded_round import RecordedRound
+from corewin_py.mars.records import in_order
 
 _HEADINGS = ("+x", "-x", "+y", "-y", "+z", "-z")
 
 
-def outcome(played: ProbedRound) -> str | None:
+def outcome(played: RecordedRound) -> str | None:
     if not played.over or not played.warriors:
         return None
     if played.clock["alive"] >= played.clock["fewest"]:
@@ -36,13 +36,13 @@ def outcome(played: ProbedRound) -> str | None:
     return "win" if played.clock["alive"] else "dead"
 
 
-def status_byte(played: ProbedRound) -> int | None:
+def status_byte(played: RecordedRound) -> int | None:
     return None if played.machine.status is None else int(played.machine.status[0])
 
 
-def status(played: ProbedRound, furthest: int) -> Status:
+def status(played: RecordedRound, furthest: int) -> Status:
     positions = played.positions + (0,) * len(played.warriors)
-    counts, deaths = played.counts().tolist(), played.probe.fates["deaths"].sum(axis=1).tolist()
+    counts, deaths = played.counts().tolist(), played.records.deaths["deaths"].sum(axis=1).tolist()
     warriors = tuple(
         WarriorStatus(
             name=each.name,
@@ -72,30 +72,30 @@ def status(played: ProbedRound, furthest: int) -> Status:
     )
 
 
-def _shown_cycle(played: ProbedRound) -> int:
+def _shown_cycle(played: RecordedRound) -> int:
     """A death on a cycle's last turn completes that cycle, and so moves the clock past it."""
     if played.steps and outcome(played) in ("win", "dead"):
-        fates = played.probe.fates
-        for cycle in fates["cycle"][(fates["step"] == played.steps) & (played.counts() == 0)]:
+        deaths = played.records.deaths
+        for cycle in deaths["cycle"][(deaths["step"] == played.steps) & (played.counts() == 0)]:
             return int(cycle)
     return played.cycle
 
 
-def processes(played: ProbedRound, warrior: int, first: int = 0, count: int | None = None) -> Array:
+def processes(played: RecordedRound, warrior: int, first: int = 0, count: int | None = None) -> Array:
     return (played.queue(warrior, first, count) & ADDRESS_MASK).astype(np.int64)
 
 
-def headings(played: ProbedRound, warrior: int, first: int, count: int | None) -> tuple[str, ...]:
+def headings(played: RecordedRound, warrior: int, first: int, count: int | None) -> tuple[str, ...]:
     return tuple(_HEADINGS[each] for each in (played.queue(warrior, first, count) >> HEADING_SHIFT).tolist())
 
 
-def next_address(played: ProbedRound, warrior: int) -> int | None:
-    head, tail = played.battle.queues[warrior].item()
-    row = played.battle.processes[warrior]
+def next_address(played: RecordedRound, warrior: int) -> int | None:
+    head, tail = played.scheduler.queues[warrior].item()
+    row = played.scheduler.processes[warrior]
     return int(row[head % len(row)]) & ADDRESS_MASK if head < tail else None
 
 
-def pspace(played: ProbedRound, warrior: int, first: int, count: int | None) -> list[int]:
+def pspace(played: RecordedRound, warrior: int, first: int, count: int | None) -> list[int]:
     m = played.machine
     values: list[int] = m.pspace[m.shared[warrior], : played.rules.pspace_size][first:][:count].tolist()
     if values and first == 0:
@@ -115,13 +115,13 @@ def cells(table: BreakpointTable, first: int, count: int) -> tuple[CellView, ...
         here = np.flatnonzero(offsets < len(standing))
         standing += np.bincount(offsets[here], minlength=len(standing))
         facing[offsets[here], queue[here] >> HEADING_SHIFT] = played.rules.shape is not None
-    records = played.probe.provenance[addresses]
+    records = played.records.provenance[addresses]
     columns = (
         addresses,
         played.machine.core[addresses],
         records["write"],
         records["origin"],
-        records["stand"],
+        records["site"],
     )
     views = []
     for row, (address, cell, write, number, stand) in enumerate(
@@ -143,8 +143,8 @@ def cells(table: BreakpointTable, first: int, count: int) -> tuple[CellView, ...
     return tuple(views)
 
 
-def last_write(played: ProbedRound, sources: Sources, address: int) -> Write | None:
-    records = played.probe.provenance
+def last_write(played: RecordedRound, sources: Sources, address: int) -> Write | None:
+    records = played.records.provenance
     stamp, writer = int(records["write"][address]), int(records["writer"][address])
     if not step_of(stamp):
         return None
@@ -152,14 +152,14 @@ def last_write(played: ProbedRound, sources: Sources, address: int) -> Write | N
     return Write(warrior_of(stamp), step_of(stamp), writer, line)
 
 
-def line_activities(played: ProbedRound, sources: Sources, warriors: Iterable[int]) -> list[LineActivity]:
+def line_activities(played: RecordedRound, sources: Sources, warriors: Iterable[int]) -> list[LineActivity]:
     """Any warrior's process may stand on a line, so the queues are gone through once for them all."""
     everyones = np.concatenate([processes(played, each) for each in range(len(played.warriors))])
-    standing = np.bincount(played.probe.provenance["origin"][everyones], minlength=len(played.probe.runs))
+    standing = np.bincount(played.records.provenance["origin"][everyones], minlength=len(played.records.runs))
     return [_line_activity(played, sources, warrior, standing) for warrior in warriors]
 
 
-def _line_activity(played: ProbedRound, sources: Sources, warrior: int, standing: Array) -> LineActivity:
+def _line_activity(played: RecordedRound, sources: Sources, warrior: int, standing: Array) -> LineActivity:
     numbers, lines = sources.numbers(warrior), played.warriors[warrior].lines
 
     def by_line(counts: Array) -> dict[int, int]:
@@ -171,14 +171,14 @@ def _line_activity(played: ProbedRound, sources: Sources, warrior: int, standing
     address = next_address(played, warrior)
     origin = None if address is None else sources.origin(played.origin(address))
     next_line = lines[origin.index] if lines and origin and origin.warrior == warrior else None
-    return LineActivity(next_line, by_line(standing), by_line(played.probe.runs))
+    return LineActivity(next_line, by_line(standing), by_line(played.records.runs))
 
 
-def body(played: ProbedRound, sources: Sources, warrior: int) -> tuple[BodyCell, ...]:
+def body(played: RecordedRound, sources: Sources, warrior: int) -> tuple[BodyCell, ...]:
     origins = sources.origins(warrior)
-    last_runs = played.probe.last_runs[sources.numbers(warrior)].tolist() or [0] * len(origins)
+    last_runs = played.records.last_runs[sources.numbers(warrior)].tolist() or [0] * len(origins)
     addresses = [sources.address(origin) for origin in origins]
-    records = played.probe.provenance[addresses]
+    records = played.records.provenance[addresses]
     columns = (played.machine.core[addresses], records["write"], records["origin"])
     return tuple(
         BodyCell(
@@ -195,15 +195,15 @@ def body(played: ProbedRound, sources: Sources, warrior: int) -> tuple[BodyCell,
     )
 
 
-def census(played: ProbedRound, warrior: int) -> Census:
-    addresses, records = processes(played, warrior), played.probe.provenance
+def census(played: RecordedRound, warrior: int) -> Census:
+    addresses, records = processes(played, warrior), played.records.provenance
     numbers, writes = records["origin"][addresses].astype(np.int64), records["write"][addresses]
-    authors = played.probe.authors[numbers]
+    authors = played.records.authors[numbers]
     return Census(addresses, authors, np.where(step_of(writes) > 0, warrior_of(writes), -1))
 
 
-def hits(played: ProbedRound, sources: Sources) -> Hits:
-    entries = in_order(played.probe.hit_log, int(played.ledger["hits"])).tolist()
+def hits(played: RecordedRound, sources: Sources) -> Hits:
+    entries = in_order(played.records.hit_log, int(played.totals["hits"])).tolist()
     recent = tuple(
         Hit(
             step_of(stamp),
@@ -217,4 +217,4 @@ def hits(played: ProbedRound, sources: Sources) -> Hits:
         )
         for stamp, _, victim, target, writer, origin, *cells in entries
     )
-    return Hits(played.probe.hit_counts.copy(), recent)
+    return Hits(played.records.hit_counts.copy(), recent)

@@ -4,7 +4,7 @@ from corewin_py.debug.current import CurrentRound
 from corewin_py.debug.stop import Halt, Stop
 from corewin_py.debug.table import EVENT_OF
 from corewin_py.debug.timeline import RawHalt
-from corewin_py.mars.kernel.layout import NEVER, Ending, Halting, Signal
+from corewin_py.mars.layout import NEVER, ExitReason, HaltCause, HaltMode
 from corewin_py.mars.touch import Touch
 
 
@@ -54,13 +54,13 @@ class Navigator(CurrentRound):
         if limit == self.steps:
             return Stop("paused", steps=self.steps)
         early_draw = self.rules.early_draw and (self._drawn_at is None or self.steps < self._drawn_at)
-        ending = timeline.forward(limit, mode=Halting.STOP, early_draw=early_draw)
-        if ending == Ending.HALT:
+        ending = timeline.forward(limit, mode=HaltMode.STOP, early_draw=early_draw)
+        if ending == ExitReason.HALT:
             return self._halted(timeline.halts)
-        if ending == Ending.LIMIT:
+        if ending == ExitReason.LIMIT:
             return Stop("paused", steps=self.steps)
         self._clear_aim()
-        if ending == Ending.EARLY_DRAW:
+        if ending == ExitReason.EARLY_DRAW:
             self._drawn_at = self.steps
             return Stop("early_draw", steps=self.steps)
         return Stop(self.outcome or "dead", steps=self.steps)
@@ -81,7 +81,7 @@ class Navigator(CurrentRound):
         numbered = self._table.numbered
 
         def halt(number: int, event: int, warrior: int, address: int) -> Halt:
-            name = EVENT_OF[Touch(event)] if event <= Touch.WRITTEN else Signal(event).name.lower()
+            name = EVENT_OF[Touch(event)] if event <= Touch.WRITTEN else HaltCause(event).name.lower()
             if number >= 0 and not numbered[number].id:
                 return Halt(None, "cursor", warrior, address)
             return Halt(numbered[number].id if number >= 0 else None, name, warrior, address)

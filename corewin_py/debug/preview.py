@@ -2,12 +2,12 @@
 
 from corewin_py.debug.looks import next_address
 from corewin_py.debug.views import Change, Preview
-from corewin_py.mars.kernel.words import ADDRESS_MASK, NOWHERE
-from corewin_py.mars.probed import ProbedRound
+from corewin_py.mars.encoding import ADDRESS_MASK, NOWHERE
+from corewin_py.mars.recorded_round import RecordedRound
 from corewin_py.redcode.instruction import Opcode
 
 
-def preview(played: ProbedRound) -> Preview | None:
+def preview(played: RecordedRound) -> Preview | None:
     warrior = played.turn
     if warrior is None or (address := next_address(played, warrior)) is None:
         return None

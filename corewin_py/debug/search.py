@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from corewin_py.mars.kernel.layout import Array
-from corewin_py.mars.kernel.words import unpack
+from corewin_py.mars.encoding import unpack
+from corewin_py.mars.layout import Array
 from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 from corewin_py.redcode.text import quoted
 

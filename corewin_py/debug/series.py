@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from corewin_py.debug.timeline import SLICE
-from corewin_py.mars.kernel.layout import NEVER, Ending, Halting
+from corewin_py.mars.layout import NEVER, ExitReason, HaltMode
 from corewin_py.mars.match import Match
-from corewin_py.mars.probed import Memories, ProbedRound
+from corewin_py.mars.recorded_round import RecordedRound, SavedPSpace
 from corewin_py.redcode.instruction import Opcode
 
 # Of the rounds lately visited. Going to any other plays those before it again.
@@ -18,18 +18,18 @@ class Series:
 
     def __init__(self, match: Match, progress: Callable[[float], None]) -> None:
         self._match, self._progress = match, progress
-        self._known: dict[int, Memories | None] = {0: None}
+        self._known: dict[int, SavedPSpace | None] = {0: None}
         # The rounds whose P-space cannot be found again by playing: the first, and those after an edit.
         self._pinned = {0}
 
-    def remember(self, index: int, memories: Memories | None, edited: bool) -> None:
+    def remember(self, index: int, memories: SavedPSpace | None, edited: bool) -> None:
         """Let the round before, as it really went, lead into round `index`."""
         self._forget_from(index)
         self._keep(index, memories)
         if edited:
             self._pinned.add(index)
 
-    def memories(self, index: int) -> Memories | None:
+    def saved_pspace(self, index: int) -> SavedPSpace | None:
         """P-space at the start of a round."""
         if index not in self._known:
             first = max(known for known in self._known if known < index)
@@ -42,7 +42,7 @@ class Series:
 
     def find_loss(self, warrior: int, rounds: range) -> int | None:
         """The first of these rounds that the warrior does not survive."""
-        memories = self.memories(rounds.start) if rounds else None
+        memories = self.saved_pspace(rounds.start) if rounds else None
         for played, left in self._play(rounds, memories):
             if not played.counts()[warrior]:
                 self._forget_from(rounds.start + 1)  # Those rounds have now been played without edits.
@@ -51,7 +51,7 @@ class Series:
             memories = left
         return None
 
-    def _keep(self, index: int, memories: Memories | None) -> None:
+    def _keep(self, index: int, memories: SavedPSpace | None) -> None:
         if len(self._known) >= len(self._pinned) + _MOST_KEPT:
             del self._known[next(each for each in self._known if each not in self._pinned)]
         self._known[index] = memories
@@ -60,13 +60,15 @@ class Series:
         self._known = {known: each for known, each in self._known.items() if known < index}
         self._pinned &= self._known.keys()
 
-    def _play(self, rounds: range, memories: Memories | None) -> Iterator[tuple[ProbedRound, Memories]]:
-        played, rules = ProbedRound(self._match), self._match.rules
+    def _play(
+        self, rounds: range, memories: SavedPSpace | None
+    ) -> Iterator[tuple[RecordedRound, SavedPSpace]]:
+        played, rules = RecordedRound(self._match), self._match.rules
         for done, index in enumerate(rounds):
             played.begin(index, memories)
-            ending = Ending.LIMIT
-            while ending == Ending.LIMIT:
+            ending = ExitReason.LIMIT
+            while ending == ExitReason.LIMIT:
                 self._progress((done + min(1.0, played.cycle / rules.max_cycles)) / len(rounds))
-                ending = played.advance(played.steps + SLICE, NEVER, Halting.IGNORE, early_draw=True)
-            memories = played.memories()
+                ending = played.advance(played.steps + SLICE, NEVER, HaltMode.IGNORE, early_draw=True)
+            memories = played.saved_pspace()
             yield played, memories

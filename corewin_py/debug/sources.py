@@ -7,9 +7,9 @@ import numpy as np
 
 from corewin_py.debug.provenance import Origin, SourceLine
 from corewin_py.mars.cells import decode
-from corewin_py.mars.kernel.layout import Array
-from corewin_py.mars.kernel.words import resize
-from corewin_py.mars.probed import ProbedRound
+from corewin_py.mars.encoding import resize
+from corewin_py.mars.layout import Array
+from corewin_py.mars.recorded_round import RecordedRound
 from corewin_py.redcode import Instruction, Warrior
 from corewin_py.redcode.shape import to_number, to_point
 
@@ -20,7 +20,7 @@ class Sources:
     It does not hold on to the round, so an answer that keeps it does not keep the core.
     """
 
-    def __init__(self, played: ProbedRound) -> None:
+    def __init__(self, played: RecordedRound) -> None:
         self.warriors: Sequence[Warrior] = played.warriors
         self._code, self._positions = played.code, played.positions
         self._size, self._shape = played.size, played.rules.shape

@@ -8,8 +8,8 @@ import numpy as np
 from corewin_py.debug.looks import processes
 from corewin_py.debug.table import BreakpointTable
 from corewin_py.debug.views import Marker, Survey
-from corewin_py.mars.kernel.layout import Array
-from corewin_py.mars.kernel.words import CODE_MASK, OPCODE_SHIFT, TOUCH_MASK, step_of, warrior_of
+from corewin_py.mars.encoding import CODE_MASK, OPCODE_SHIFT, TOUCH_MASK, step_of, warrior_of
+from corewin_py.mars.layout import Array
 
 
 def survey(table: BreakpointTable, first: int, span: int, tiles: int, opcodes: bool) -> Survey:
@@ -47,7 +47,7 @@ def _describe(
     process, markers = np.full(tiles, -1, np.int16), np.zeros(tiles, np.uint8)
     for warrior in range(len(played.warriors)):
         process[tiles_holding(processes(played, warrior))] = warrior
-    kinds, stands = np.zeros(len(played.probe.breakpoints), np.uint8), played.stands()
+    kinds, stands = np.zeros(len(played.records.breakpoints), np.uint8), played.sites()
     for number, breakpoint in table.numbered.items():
         settings = breakpoint.settings
         if breakpoint.id and settings.enabled:

@@ -11,9 +11,9 @@ from corewin_py.debug.breakpoints import Breakpoint, Row
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.spec import SavedBreakpoint, Settings
 from corewin_py.mars.bytecode import compile_expression
-from corewin_py.mars.kernel.layout import BREAKPOINT, NEVER, SPARE_ROWS, Array, Signal
-from corewin_py.mars.probe import grown
-from corewin_py.mars.probed import ProbedRound
+from corewin_py.mars.layout import BREAKPOINT, NEVER, SPARE_ROWS, Array, HaltCause
+from corewin_py.mars.recorded_round import RecordedRound
+from corewin_py.mars.records import grown
 from corewin_py.mars.touch import Touch
 
 EVENT_OF = {
@@ -34,7 +34,7 @@ class BreakpointTable:
     A checkpoint names the rows that it holds, so that it can be put right when it is restored.
     """
 
-    def __init__(self, played: ProbedRound, sources: Sources) -> None:
+    def __init__(self, played: RecordedRound, sources: Sources) -> None:
         self.halt_on: frozenset[str] = frozenset()
         self.numbered: dict[int, Breakpoint] = {}
         self._ids, self._serials = count(1), count()
@@ -54,9 +54,9 @@ class BreakpointTable:
         return {each: each._saved for each in self if each.id and not each._from_directive}
 
     def at(self, address: int) -> list[Breakpoint]:
-        index, numbers = int(self.played.probe.provenance["stand"][address]), set()
+        index, numbers = int(self.played.records.provenance["site"][address]), set()
         while index:
-            stand = self.played.probe.stands[index]
+            stand = self.played.records.sites[index]
             numbers.add(int(stand["breakpoint"]))
             index = int(stand["next"])
         found = (self.numbered[number] for number in numbers if number in self.numbered)
@@ -68,7 +68,7 @@ class BreakpointTable:
         breakpoint = Breakpoint(0 if hidden else next(self._ids), saved)
         row = self._give_row(breakpoint, self._free_number(), since)
         self.install()
-        self.played.stand(row.number, row.homes, True)
+        self.played.set_sites(row.number, row.homes, True)
         return breakpoint
 
     def remove(self, breakpoint: Breakpoint) -> None:
@@ -93,7 +93,7 @@ class BreakpointTable:
             self._encode(settings, row)
         self.install()
 
-    def move_to(self, played: ProbedRound, reloaded: bool) -> None:
+    def move_to(self, played: RecordedRound, reloaded: bool) -> None:
         """Start afresh in another round, where every breakpoint counts from step 0."""
         sources, kept = Sources(played), [each for each in self if each.id]
         if reloaded:
@@ -105,7 +105,7 @@ class BreakpointTable:
             kept += [Breakpoint(next(self._ids), saved, True) for saved in anchors.directives(sources)]
         self._take_up(played, sources, {each: 0 for each in kept if not _faults(each.settings, played)})
 
-    def carry_over(self, played: ProbedRound) -> None:
+    def carry_over(self, played: RecordedRound) -> None:
         """Follow the same round on to another machine."""
         self._take_up(played, Sources(played), {each: self.row(each).since for each in self})
 
@@ -119,25 +119,25 @@ class BreakpointTable:
         for number, _ in stood - standing:
             self._unstand(number)
         for number, _ in sorted(standing - stood):
-            self.played.stand(number, self.row(self.numbered[number]).homes, True)
+            self.played.set_sites(number, self.row(self.numbered[number]).homes, True)
 
     def install(self) -> None:
         """Give the kernel the settings."""
         table = self._settings[: SPARE_ROWS + len(self.numbered) + len(self._free)]
         self.played.set_breakpoints(table, self._bytecode)
         control, execute = self.played.control, 1 << Touch.EXECUTED
-        control["halt_on"] = sum(1 << Signal[name.upper()] for name in self.halt_on)
+        control["halt_on"] = sum(1 << HaltCause[name.upper()] for name in self.halt_on)
         control["halts_before"] = np.any((table["events"] & execute != 0) & (table["period"] != 0))
         control["listening"] = (
             np.any((table["events"] & ~execute != 0) | (table["test"] >= 0))
             or bool(self.halt_on & {"enemy_write", "pspace_store"})
-            or control["spy"] >= 0
+            or control["history_address"] >= 0
             or control["log_hits"]
         )
         choosy = np.any((table["condition"] >= 0) | (table["warrior"] >= 0))
         control["quiet_from"] = NEVER if choosy else table["since"].max()
 
-    def _take_up(self, played: ProbedRound, sources: Sources, sinces: dict[Breakpoint, int]) -> None:
+    def _take_up(self, played: RecordedRound, sources: Sources, sinces: dict[Breakpoint, int]) -> None:
         for breakpoint in self:
             breakpoint._row = None
         self.played, self.sources, self.numbered = played, sources, {}
@@ -164,8 +164,8 @@ class BreakpointTable:
         return row
 
     def _unstand(self, number: int) -> None:
-        self.played.stand(number, self.played.stands_of(number)["address"], False)
-        self.played.probe.counts[number] = 0
+        self.played.set_sites(number, self.played.sites_of(number)["address"], False)
+        self.played.records.counts[number] = 0
 
     def _encode(self, settings: Settings, row: Row) -> None:
         events = sum(1 << touch for touch, name in EVENT_OF.items() if name in settings.events)
@@ -186,7 +186,7 @@ class BreakpointTable:
         return self._starts[text]
 
 
-def _faults(settings: Settings, played: ProbedRound) -> dict[str, str]:
+def _faults(settings: Settings, played: RecordedRound) -> dict[str, str]:
     faults = settings.check(played.rules)
     if settings.warrior is not None and settings.warrior >= len(played.warriors):
         faults["warrior"] = "there is no such warrior"

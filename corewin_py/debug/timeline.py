@@ -8,8 +8,8 @@ from corewin_py.debug.checkpoints import Checkpoint, Checkpoints
 from corewin_py.debug.edits import Apply
 from corewin_py.debug.marks import Story
 from corewin_py.debug.table import BreakpointTable
-from corewin_py.mars.kernel.layout import NEVER, Ending, Halting
-from corewin_py.mars.probed import Memories, ProbedRound
+from corewin_py.mars.layout import NEVER, ExitReason, HaltMode
+from corewin_py.mars.recorded_round import RecordedRound, SavedPSpace
 from corewin_py.mars.touch import Touch
 
 # Between reports of progress: a few milliseconds.
@@ -45,7 +45,7 @@ class Timeline:
     def __init__(
         self,
         table: BreakpointTable,
-        memories: Memories | None,
+        memories: SavedPSpace | None,
         sampler: Sampler | None,
         progress: Callable[[float], None],
     ) -> None:
@@ -57,7 +57,7 @@ class Timeline:
         self._applied = 0
 
     @property
-    def played(self) -> ProbedRound:
+    def played(self) -> RecordedRound:
         return self.table.played
 
     def settle(self) -> None:
@@ -67,8 +67,12 @@ class Timeline:
         self._arrive()
 
     def forward(
-        self, steps: int = NEVER, cycle: int = NEVER, mode: Halting = Halting.IGNORE, early_draw: bool = False
-    ) -> Ending:
+        self,
+        steps: int = NEVER,
+        cycle: int = NEVER,
+        mode: HaltMode = HaltMode.IGNORE,
+        early_draw: bool = False,
+    ) -> ExitReason:
         """Run to a step or the start of a cycle. `halts` then holds those of the step reached."""
         played, start, start_cycle = self.played, self.played.steps, self.played.cycle
         while True:
@@ -76,17 +80,17 @@ class Timeline:
                 min(steps, self._next_pause()), min(cycle, self._next_sample()), mode, early_draw
             )
             self.halts = played.halts()
-            if self._arrive() and mode != Halting.IGNORE:
+            if self._arrive() and mode != HaltMode.IGNORE:
                 # An edit may have changed what is about to run.
                 self.halts = [halt for halt in self.halts if halt[1] != Touch.EXECUTED] + self.halts_ahead()
-            if self.halts and mode == Halting.STOP:
-                return Ending.HALT
+            if self.halts and mode == HaltMode.STOP:
+                return ExitReason.HALT
             if played.over:
-                return Ending.OVER
-            if ending == Ending.EARLY_DRAW:
+                return ExitReason.OVER
+            if ending == ExitReason.EARLY_DRAW:
                 return ending
             if played.steps >= steps or played.cycle >= cycle:
-                return Ending.LIMIT
+                return ExitReason.LIMIT
             if self.halts:
                 played.control["last_halt"] = played.steps
             cycles = max(min(cycle, played.rules.max_cycles) - start_cycle, 1)
@@ -98,7 +102,7 @@ class Timeline:
         """The halts that come before the next instruction."""
         if not self.played.control["halts_before"]:
             return []
-        self.played.advance(0, 0, Halting.STOP, False)
+        self.played.advance(0, 0, HaltMode.STOP, False)
         return self.played.halts()
 
     def seek(self, steps: int) -> None:
@@ -107,7 +111,7 @@ class Timeline:
         near = min(_NEAR, self._spacing() // 16)
         if (
             steps - self.played.steps > max(4 * near, self.played.size // 4)
-            and self.forward(steps - near) == Ending.LIMIT
+            and self.forward(steps - near) == ExitReason.LIMIT
         ):
             self._save()
         self.forward(steps)
@@ -123,12 +127,12 @@ class Timeline:
         while end > 0:
             self._restore_before(end)
             start, self.played.control["last_halt"] = self.played.steps, 0
-            self.forward(end, mode=Halting.SCAN)
+            self.forward(end, mode=HaltMode.SCAN)
             if self.halts:
                 return True
             if found := int(self.played.control["last_halt"]):
                 self.seek(found - 1)
-                self.forward(found, mode=Halting.STOP)
+                self.forward(found, mode=HaltMode.STOP)
                 return True
             end = start
         self.seek(0)
@@ -145,7 +149,7 @@ class Timeline:
         if not keeps_future:
             self.story.cut(self.played)
 
-    def replay_on(self, twin: ProbedRound) -> None:
+    def replay_on(self, twin: RecordedRound) -> None:
         """Bring another machine to this step from the start, with the edits but no breakpoints."""
         twin.begin(self.played.index, self._memories)
         replay = Timeline(BreakpointTable(twin, self.table.sources), self._memories, None, self._progress)
@@ -153,7 +157,7 @@ class Timeline:
         replay.settle()
         replay.forward(self.played.steps)
 
-    def move_to(self, twin: ProbedRound) -> None:
+    def move_to(self, twin: RecordedRound) -> None:
         """Carry on from this step on another machine, which has more guests."""
         steps = self.played.steps
         twin.begin(self.played.index, self._memories)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from corewin_py.debug.provenance import HistoryEntry, PostMortem
 from corewin_py.debug.stop import Halt, Stop
 from corewin_py.debug.views import Preview
-from corewin_py.mars.probed import ProbedRound
+from corewin_py.mars.recorded_round import RecordedRound
 from corewin_py.redcode import Instruction
 from corewin_py.redcode.instruction import Mode
 from corewin_py.redcode.shape import format_address, format_number
@@ -35,7 +35,7 @@ _ENDINGS = {
 
 
 class Wording:
-    def __init__(self, played: ProbedRound) -> None:
+    def __init__(self, played: RecordedRound) -> None:
         self._played = played
 
     def stop(self, stop: Stop) -> str:

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from corewin_py.mars.kernel.forms import word_of
-from corewin_py.mars.kernel.layout import WIDE_CELL
-from corewin_py.mars.kernel.words import resize, unpack
+from corewin_py.mars.encoding import resize, unpack
+from corewin_py.mars.forms import word_of
+from corewin_py.mars.layout import WIDE_CELL
 from corewin_py.redcode import Instruction, Warrior
 from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 

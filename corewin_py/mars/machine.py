@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corewin_py.mars import layout
 from corewin_py.mars.cells import encode, encode_warrior
-from corewin_py.mars.kernel import layout
-from corewin_py.mars.kernel.layout import Array, Battle, Code, Limits, Machine, Volume
-from corewin_py.mars.kernel.words import resize
+from corewin_py.mars.encoding import resize
+from corewin_py.mars.layout import Array, Code, Limits, Machine, Scheduler, Volume
 from corewin_py.mars.memory import require
 from corewin_py.redcode import Rules, Warrior
 
@@ -50,10 +50,10 @@ def new_machine(rules: Rules, warriors: Sequence[Warrior], narrow: bool) -> Mach
     )
 
 
-def new_battle(rules: Rules, warriors: int, narrow: bool) -> Battle:
+def new_scheduler(rules: Rules, warriors: int, narrow: bool) -> Scheduler:
     # A power of two with a place to spare, which a SPL in a full queue writes to.
     capacity = min(_FIRST_CAPACITY, 1 << rules.max_processes.bit_length())
-    return Battle(
+    return Scheduler(
         processes=np.empty((warriors, capacity), np.uint16 if narrow else np.uint32),
         queues=np.zeros(warriors, layout.QUEUE),
         order=np.zeros(warriors, np.int64),
@@ -61,11 +61,11 @@ def new_battle(rules: Rules, warriors: int, narrow: bool) -> Battle:
     )
 
 
-def larger_queues(battle: Battle) -> Array:
+def larger_queues(scheduler: Scheduler) -> Array:
     """Room, not filled in, for four times the processes."""
-    warriors, capacity = battle.processes.shape
-    require(4 * battle.processes.nbytes, "max_processes", f"past {capacity:,}")
-    return np.empty((warriors, 4 * capacity), battle.processes.dtype)
+    warriors, capacity = scheduler.processes.shape
+    require(4 * scheduler.processes.nbytes, "max_processes", f"past {capacity:,}")
+    return np.empty((warriors, 4 * capacity), scheduler.processes.dtype)
 
 
 def new_code(rules: Rules, warriors: Sequence[Warrior]) -> Code:

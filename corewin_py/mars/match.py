@@ -10,7 +10,7 @@ from operator import index
 
 from corewin_py.mars import volume
 from corewin_py.mars.cells import opcodes_of
-from corewin_py.mars.kernel.layout import MODULUS, MULTIPLIER
+from corewin_py.mars.layout import MODULUS, MULTIPLIER
 from corewin_py.redcode import Rules, Warrior
 from corewin_py.redcode.instruction import Mode, Opcode
 from corewin_py.redcode.rules import RulesError

@@ -5,7 +5,7 @@ import sys
 
 import psutil
 
-from corewin_py.mars.kernel.layout import PROVENANCE, WIDE_CELL
+from corewin_py.mars.layout import PROVENANCE, WIDE_CELL
 from corewin_py.redcode import Rules
 from corewin_py.redcode.rules import RulesError
 

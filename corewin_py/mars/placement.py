@@ -6,8 +6,8 @@ import numpy as np
 
 from corewin_py.mars import volume
 from corewin_py.mars.kernel.jit import compiled
-from corewin_py.mars.kernel.layout import Rounds
 from corewin_py.mars.kernel.place import deal, place
+from corewin_py.mars.layout import Rounds
 from corewin_py.mars.match import Match, every_placement
 from corewin_py.mars.memory import require
 

@@ -9,8 +9,8 @@ import numpy as np
 from corewin_py.mars import machine, memory
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.mars.kernel.jit import compiled
-from corewin_py.mars.kernel.layout import Array, Battle, Ending, Machine, Orders, Rounds
 from corewin_py.mars.kernel.rounds import play_duels, play_melees
+from corewin_py.mars.layout import Array, ExitReason, Machine, Orders, Rounds, Scheduler
 from corewin_py.mars.match import Match
 from corewin_py.mars.placement import schedule
 from corewin_py.mars.results import MatchResult
@@ -65,15 +65,15 @@ class Arena:
         variant = machine.variant(rules, debugging=False)
         self._kernel = compiled(play_duels if duel else play_melees, variant.name)
         self._machines = [machine.new_machine(rules, warriors, variant.narrow) for _ in range(self.threads)]
-        self._battle = machine.new_battle(rules, len(warriors), variant.narrow)
+        self._scheduler = machine.new_scheduler(rules, len(warriors), variant.narrow)
 
     def play(self, count: int) -> Rounds:
         """Play on until `count` rounds are done, and return those."""
         rounds = Rounds(*(column[:count] for column in self._rounds))
         pspace = self._machines[0].pspace.copy()
-        while count > self._done and Ending.NEEDS_ROOM in self._run(rounds):
+        while count > self._done and ExitReason.NEEDS_ROOM in self._run(rounds):
             # Rare enough that starting again is simpler than resuming, and at most a third more work.
-            self._battle = self._battle._replace(processes=machine.larger_queues(self._battle))
+            self._scheduler = self._scheduler._replace(processes=machine.larger_queues(self._scheduler))
             self._machines[0].pspace[:] = pspace
         self._done = count
         return rounds
@@ -85,8 +85,8 @@ class Arena:
         def work(m: Machine) -> int:
             # P-space is as the last round left it, in that round's core size.
             m = m._replace(size=int(rounds.sizes[self._done - 1])) if self._done else m
-            battle = self._battle if self.threads == 1 else Battle(*map(_unshared, self._battle))
-            return self._kernel(m, battle, self._code, rounds, orders)
+            scheduler = self._scheduler if self.threads == 1 else Scheduler(*map(_unshared, self._scheduler))
+            return self._kernel(m, scheduler, self._code, rounds, orders)
 
         # For long work this thread only waits, and so can be interrupted.
         own = int((len(rounds.sizes) - self._done) * self.round_steps <= _UNINTERRUPTED_STEPS)

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, overload
 
 import numpy as np
 
-from corewin_py.mars.kernel.layout import Array, Rounds
+from corewin_py.mars.layout import Array, Rounds
 from corewin_py.mars.match import Match
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.layout import Array
 from corewin_py.redcode import Rules
 from corewin_py.redcode.rules import RulesError
 from corewin_py.redcode.shape import Point, Shape, to_number, to_point

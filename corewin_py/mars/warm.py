@@ -14,7 +14,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from corewin_py.mars import kernel
-from corewin_py.mars.kernel.layout import NARROW_SIZE, Halting
+from corewin_py.mars.layout import NARROW_SIZE, HaltMode
 from corewin_py.mars.machine import variant
 from corewin_py.mars.match import Match
 from corewin_py.redcode import Rules, assemble
@@ -29,19 +29,19 @@ def compile_kernel(rules: Rules, kind: str) -> None:
     """Use every entry to the kernel that such rules need, on a core too small to cost anything."""
     from corewin_py.mars.placement import schedule
     from corewin_py.mars.play import play_match
-    from corewin_py.mars.probed import ProbedRound
+    from corewin_py.mars.recorded_round import RecordedRound
 
     small = _small_like(rules)
     imp = assemble("mov 0, 1", small)
     if kind == "debug":
-        played = ProbedRound(Match([imp], small))
+        played = RecordedRound(Match([imp], small))
         played.begin(0, None)
-        played.stand(0, np.zeros(0, np.int64), True)
+        played.set_sites(0, np.zeros(0, np.int64), True)
         played.rehearse()
         played.survey_cells(np.zeros(0, np.int64))
         played.survey(0, 0, 1, False)
-        played.advance(1, 1, Halting.IGNORE, False)
-        played.memories()
+        played.advance(1, 1, HaltMode.IGNORE, False)
+        played.saved_pspace()
     else:
         play_match(Match([imp] * (3 if kind == "melee" else 2), small))
     for permute in (False, True):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corewin_py.mars.cancel import Cancel, Cancelled
-from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.layout import Array
 from corewin_py.tournament.results import row_width, tally
 from corewin_py.tournament.schedule import Tournament
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.layout import Array
 from corewin_py.tournament.results import Results
 
 VERSION = 1

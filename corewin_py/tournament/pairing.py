@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from corewin_py.mars.cancel import Cancel
-from corewin_py.mars.kernel.layout import Array, Rounds
+from corewin_py.mars.layout import Array, Rounds
 from corewin_py.mars.match import Match
 from corewin_py.mars.volume import has_rows
 from corewin_py.redcode import format_number, to_number, to_point

@@ -10,7 +10,7 @@ from math import prod
 
 import numpy as np
 
-from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.layout import Array
 from corewin_py.mars.memory import require
 from corewin_py.mars.results import MatchResult
 from corewin_py.tournament.schedule import Tournament

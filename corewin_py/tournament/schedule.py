@@ -9,7 +9,7 @@ from math import isqrt
 
 import numpy as np
 
-from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
 from corewin_py.redcode import Rules, Warrior
 from corewin_py.tournament.entrants import Entrant

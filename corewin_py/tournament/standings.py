@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from corewin_py.mars.cells import opcodes_of
-from corewin_py.mars.kernel.layout import Array
+from corewin_py.mars.layout import Array
 from corewin_py.mars.match import every_placement
 from corewin_py.redcode import Opcode
 from corewin_py.tournament.results import Meetings, Results

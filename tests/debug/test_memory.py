@@ -38,7 +38,7 @@ def use(debugger):
 
 def big_arrays(debugger):
     played = debugger._played
-    return [weakref.ref(array.base) for array in (played.machine.core, played.probe.provenance)]
+    return [weakref.ref(array.base) for array in (played.machine.core, played.records.provenance)]
 
 
 def reload(debugger):

@@ -11,6 +11,8 @@ from pathlib import Path
 
 @cache
 def fingerprint() -> str:
-    """Changes with any of the kernel's source files."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
+    """Changes with any source file that is compiled into the kernel."""
+    kernel = Path(__file__).parent
+    compiled_in = ("layout.py", "encoding.py", "forms.py", "touch.py", "../redcode/instruction.py")
+    sources = [*sorted(kernel.rglob("*.py")), *(kernel.parent / name for name in compiled_in)]
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]

@@ -1,8 +1,8 @@
 """All arithmetic on addresses and fields: the ring, read and write limits, and the volume."""
 
+from corewin_py.mars.encoding import ADD, ADDRESS_MASK, DIV, HEADING_SHIFT, MUL, SUB
 from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
-from corewin_py.mars.kernel.layout import Limits, Volume
-from corewin_py.mars.kernel.words import ADD, ADDRESS_MASK, DIV, HEADING_SHIFT, MUL, SUB
+from corewin_py.mars.layout import Limits, Volume
 
 
 @inline

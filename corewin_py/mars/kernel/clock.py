@@ -1,7 +1,7 @@
 """Whose turn it is, and how long a round lasts."""
 
 from corewin_py.mars.kernel.jit import inline, wide
-from corewin_py.mars.kernel.layout import Battle, Record
+from corewin_py.mars.layout import Record, Scheduler
 
 
 @inline
@@ -22,9 +22,9 @@ def cycle_of(clock: Record, steps: int) -> int:
 
 
 @inline
-def tick(battle: Battle, ran: int, died: bool) -> None:
+def tick(scheduler: Scheduler, ran: int, died: bool) -> None:
     """Move the clock on by so many instructions, the last of which may have been a warrior's last."""
-    clock = battle.clock[0]
+    clock = scheduler.clock[0]
     turns = clock.turn + ran - died
     clock.cycle += turns // clock.alive
     clock.turn = turns % clock.alive
@@ -36,7 +36,7 @@ def tick(battle: Battle, ran: int, died: bool) -> None:
         clock.alive -= 1
         clock.last_death = clock.cycle
         for turn in range(clock.turn, clock.alive):
-            battle.order[turn] = battle.order[turn + 1]
+            scheduler.order[turn] = scheduler.order[turn + 1]
         if clock.turn == clock.alive:
             clock.turn = 0
             clock.cycle += 1

@@ -14,10 +14,10 @@ from llvmlite import ir
 from numba.core.cgutils import unpack_tuple
 from numba.extending import intrinsic
 
-from corewin_py.mars.kernel.forms import PATTERNS, Pattern
+from corewin_py.mars.encoding import FORM_SHIFT, unpack
+from corewin_py.mars.forms import PATTERNS, Pattern
 from corewin_py.mars.kernel.jit import inline
 from corewin_py.mars.kernel.queues import Turn, take_turn
-from corewin_py.mars.kernel.words import FORM_SHIFT, unpack
 
 decode = inline(unpack)
 

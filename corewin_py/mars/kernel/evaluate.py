@@ -1,7 +1,7 @@
 """The stack machine that evaluates breakpoints' tests and conditions."""
 
 from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
-from corewin_py.mars.kernel.layout import Array, Op, Record
+from corewin_py.mars.layout import Array, Op, Record
 
 
 @subroutine

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corewin_py.mars.kernel import words as w
+from corewin_py.mars import encoding as w
 from corewin_py.mars.kernel.address import address_of, calculate, face, jump, move_on, wrap
 from corewin_py.mars.kernel.jit import at, inline, wide
-from corewin_py.mars.kernel.layout import Array, Machine
 from corewin_py.mars.kernel.operand import Operand, evaluate
 from corewin_py.mars.kernel.trace import Trace, change, look, store
+from corewin_py.mars.layout import Array, Machine
 
 # What each opcode adds to X16's status byte.
 _STATUS_STEP = np.zeros(32, np.int64)

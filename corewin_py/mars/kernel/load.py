@@ -1,15 +1,15 @@
 """The start and the end of a round."""
 
+from corewin_py.mars.encoding import ADD, resize
 from corewin_py.mars.kernel.address import calculate, move_on
 from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
-from corewin_py.mars.kernel.layout import Array, Battle, Code, Machine
-from corewin_py.mars.kernel.words import ADD, resize
+from corewin_py.mars.layout import Array, Code, Machine, Scheduler
 
 _resize = inline(resize)
 
 
 @subroutine
-def load(m: Machine, battle: Battle, code: Code, positions: Array, first_mover: int) -> None:
+def load(m: Machine, scheduler: Scheduler, code: Code, positions: Array, first_mover: int) -> None:
     """Empty the core, and give each warrior its code and one process."""
     for address in range(m.size):
         cell = m.core[at(address)]
@@ -24,10 +24,10 @@ def load(m: Machine, battle: Battle, code: Code, positions: Array, first_mover: 
             cell.b = _resize(wide(instruction.b), code.size, m.size)
             address = move_on(address, m.size, m.volume)
         start = _resize(wide(code.starts[warrior]), code.size, m.size)
-        battle.processes[warrior, 0] = calculate(ADD, wide(positions[warrior]), start, m.size, m.volume)
-        battle.queues[warrior].head, battle.queues[warrior].tail = 0, 1
-        battle.order[warrior] = (first_mover + warrior) % warriors
-    clock = battle.clock[0]
+        scheduler.processes[warrior, 0] = calculate(ADD, wide(positions[warrior]), start, m.size, m.volume)
+        scheduler.queues[warrior].head, scheduler.queues[warrior].tail = 0, 1
+        scheduler.order[warrior] = (first_mover + warrior) % warriors
+    clock = scheduler.clock[0]
     clock.steps = clock.cycle = clock.turn = 0
     clock.budget = warriors * code.max_cycles
     clock.alive, clock.fewest = warriors, 2 if warriors > 1 else 1
@@ -44,11 +44,11 @@ def resize_pspace(pspace: Array, old_size: int, size: int) -> None:
 
 
 @subroutine
-def record_results(pspace: Array, battle: Battle) -> None:
+def record_results(pspace: Array, scheduler: Scheduler) -> None:
     """Leave in each warrior's P-space cell 0 the number of survivors, or 0 if it is not one."""
     for warrior in range(len(pspace)):
-        ends = battle.queues[warrior]
-        pspace[warrior, 0] = battle.clock[0].alive if ends.head != ends.tail else 0
+        ends = scheduler.queues[warrior]
+        pspace[warrior, 0] = scheduler.clock[0].alive if ends.head != ends.tail else 0
 
 
 @inline

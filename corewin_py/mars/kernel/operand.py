@@ -2,11 +2,7 @@
 
 from typing import NamedTuple
 
-from corewin_py.mars.kernel.address import calculate, fold, reach, wrap
-from corewin_py.mars.kernel.jit import at, inline, wide
-from corewin_py.mars.kernel.layout import Limits, Machine
-from corewin_py.mars.kernel.trace import Trace, change, is_quiet, look
-from corewin_py.mars.kernel.words import (
+from corewin_py.mars.encoding import (
     A_INDIRECT,
     A_POSTINCREMENT,
     A_PREDECREMENT,
@@ -21,6 +17,10 @@ from corewin_py.mars.kernel.words import (
     NOWHERE,
     READ,
 )
+from corewin_py.mars.kernel.address import calculate, fold, reach, wrap
+from corewin_py.mars.kernel.jit import at, inline, wide
+from corewin_py.mars.kernel.trace import Trace, change, is_quiet, look
+from corewin_py.mars.layout import Limits, Machine
 
 
 class Operand(NamedTuple):

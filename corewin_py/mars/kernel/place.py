@@ -1,7 +1,7 @@
 """pMARS's placement of warriors on the ring."""
 
 from corewin_py.mars.kernel.jit import inline, wide
-from corewin_py.mars.kernel.layout import MODULUS, MULTIPLIER, Array
+from corewin_py.mars.layout import MODULUS, MULTIPLIER, Array
 
 _RETRIES, _RESTARTS = 20, 4
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from corewin_py.mars.kernel import words as w
+from corewin_py.mars import encoding as w
 from corewin_py.mars.kernel.address import address_of, move_on, reach
 from corewin_py.mars.kernel.execute import execute
 from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
-from corewin_py.mars.kernel.layout import Array, Battle, Machine
 from corewin_py.mars.kernel.trace import Trace, descend
+from corewin_py.mars.layout import Array, Machine, Scheduler
 
 _MOV_I = w.pack(w.MOV, w.WHOLE, w.IMMEDIATE, w.DIRECT)
 _IMP = w.pack(w.MOV, w.WHOLE, w.DIRECT, w.DIRECT)
@@ -59,28 +59,28 @@ def take_turn(
 
 
 @subroutine
-def lacks_room(m: Machine, battle: Battle, cycles: int) -> bool:
+def lacks_room(m: Machine, scheduler: Scheduler, cycles: int) -> bool:
     """Whether a queue might overflow within so many cycles."""
-    capacity = battle.processes.shape[1]
+    capacity = scheduler.processes.shape[1]
     if capacity <= m.max_processes:
-        for warrior in range(len(battle.queues)):
-            if battle.queues[warrior].tail - battle.queues[warrior].head + cycles >= capacity:
+        for warrior in range(len(scheduler.queues)):
+            if scheduler.queues[warrior].tail - scheduler.queues[warrior].head + cycles >= capacity:
                 return True
     return False
 
 
 @subroutine
-def only_imps(m: Machine, battle: Battle) -> bool:
+def only_imps(m: Machine, scheduler: Scheduler) -> bool:
     """Whether every process stands on an imp. Imps write only imps, so then none can ever die."""
     # All the heads first: one warrior's thousands of imps are not worth a look while the other has none.
     for depth in (1, m.max_processes):
-        for turn in range(battle.clock[0].alive):
-            warrior = at(battle.order[turn])
-            queue, ends = battle.processes[warrior], battle.queues[warrior]
+        for turn in range(scheduler.clock[0].alive):
+            warrior = at(scheduler.order[turn])
+            queue, ends = scheduler.processes[warrior], scheduler.queues[warrior]
             for position in range(ends.head, min(ends.tail, ends.head + depth)):
                 if not _is_imp(m, wide(queue[slot(queue, position)])):
                     return False
-    return bool(battle.clock[0].alive >= 2)
+    return bool(scheduler.clock[0].alive >= 2)
 
 
 @inline

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from corewin_py.mars.encoding import EXECUTED, STORED, WARRIOR_MASK, WARRIOR_SHIFT
 from corewin_py.mars.kernel.jit import at, inline, subroutine, wide
-from corewin_py.mars.kernel.layout import SUMMARY_LEVELS, SUMMARY_SHIFT, Array, Record, summary_start
-from corewin_py.mars.kernel.words import EXECUTED, STORED, WARRIOR_MASK, WARRIOR_SHIFT
+from corewin_py.mars.layout import SUMMARY_LEVELS, SUMMARY_SHIFT, Array, Record, summary_start
 
 level_start = inline(summary_start)
 
@@ -17,7 +17,7 @@ class Trace(NamedTuple):
     """
 
     control: Array
-    ledger: Array
+    totals: Array
     provenance: Array
     summary: Array
     stamp: int
@@ -66,12 +66,12 @@ def look(trace: Trace | None, core: Array, event: int, address: int) -> None:
 def change(trace: Trace | None, core: Array, event: int, address: int) -> None:
     """A cell is about to be written, incremented or decremented."""
     if trace is not None:
-        record, ledger = trace.provenance[at(address)], trace.ledger[0]
+        record, totals = trace.provenance[at(address)], trace.totals[0]
         draw(trace, event, address)
         if not trace.quiet and trace.control[0].listening:
             _note(trace.control[0], event, address, core[at(address)], record)
-        if not trace.quiet and not ledger.contact:
-            ledger.contact = trace.stamp * is_enemy(record.write, trace.stamp)
+        if not trace.quiet and not totals.contact:
+            totals.contact = trace.stamp * is_enemy(record.write, trace.stamp)
         record.write = trace.stamp + event
         record.writer, record.writer_origin = trace.pc, trace.origin
 
@@ -83,7 +83,7 @@ def descend(trace: Trace | None, source: int, target: int) -> bool:
         return False
     copied, copy = trace.provenance[at(source)], trace.provenance[at(target)]
     copy.origin = copied.origin
-    return trace.quiet or wide(copied.stand | copy.stand) != 0
+    return trace.quiet or wide(copied.site | copy.site) != 0
 
 
 @inline

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from corewin_py.mars.kernel.layout import Array, Rounds
+from corewin_py.mars.layout import Array, Rounds
 from corewin_py.qt.features.tournament.distance import DistancePlot
 from corewin_py.qt.features.tournament.jobs import Lane
 from corewin_py.qt.features.tournament.plots import OUTCOME_ROLES, captioned

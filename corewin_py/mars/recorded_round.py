@@ -1,26 +1,25 @@
-"""One round under the debugger's probe. It runs forwards only, and can be saved and restored."""
+"""One round under the debugger's records. It runs forwards only, and can be saved and restored."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from corewin_py.mars import machine, memory
+from corewin_py.mars import encoding, layout, machine, memory
 from corewin_py.mars.cells import decode
 from corewin_py.mars.kernel import advance as entry
-from corewin_py.mars.kernel import layout, words
 from corewin_py.mars.kernel.execute import Effect
 from corewin_py.mars.kernel.jit import compiled
-from corewin_py.mars.kernel.layout import Array, Ending, Halting
-from corewin_py.mars.kernel.stands import set_stands
+from corewin_py.mars.kernel.sites import set_stands
 from corewin_py.mars.kernel.survey import survey, survey_cells
+from corewin_py.mars.layout import Array, ExitReason, HaltMode
 from corewin_py.mars.match import Match
 from corewin_py.mars.placement import schedule
-from corewin_py.mars.probe import SavedRound, clear_probe, grown, new_probe
+from corewin_py.mars.records import SavedRound, clear_records, grown, new_records
 from corewin_py.redcode import Instruction, Warrior
 
 
-class Memories(NamedTuple):
+class SavedPSpace(NamedTuple):
     """P-space as a round of `size` cells left it: its non-zero cells, by flat index."""
 
     indexes: Array
@@ -28,7 +27,7 @@ class Memories(NamedTuple):
     size: int
 
 
-class ProbedRound:
+class RecordedRound:
     """`guests` are warriors that the console has made: they have no code, and no process at the start."""
 
     def __init__(self, match: Match, guests: Sequence[Warrior] = ()) -> None:
@@ -37,11 +36,11 @@ class ProbedRound:
         memory.check_memory(self.rules, len(self.warriors), debugging=True)
         self._variant, narrow, _ = machine.variant(self.rules, debugging=True)
         self.machine = machine.new_machine(self.rules, self.warriors, narrow)
-        self.battle = machine.new_battle(self.rules, len(self.warriors), narrow)
+        self.scheduler = machine.new_scheduler(self.rules, len(self.warriors), narrow)
         self.code = machine.new_code(self.rules, self.warriors)
-        self.probe = new_probe([len(warrior.instructions) for warrior in self.warriors])
-        self.clock = self.battle.clock[0]
-        self.control, self.ledger = self.probe.control[0], self.probe.ledger[0]
+        self.records = new_records([len(warrior.instructions) for warrior in self.warriors])
+        self.clock = self.scheduler.clock[0]
+        self.control, self.totals = self.records.control[0], self.records.totals[0]
         self.index = 0
         self._whole_core = self.machine.core
         self._schedule = schedule(match, 1)
@@ -70,19 +69,19 @@ class ProbedRound:
 
     @property
     def turn(self) -> int | None:
-        return None if self.over else int(self.battle.order[self.clock["turn"]])
+        return None if self.over else int(self.scheduler.order[self.clock["turn"]])
 
     def constants(self) -> dict[str, int]:
         """The assembler's predefined constants, as they are in this round."""
         return self.rules.constants(len(self.warriors), self.match.rounds) | {"CORESIZE": self.size}
 
-    def twin(self, *newcomers: Warrior) -> "ProbedRound":
+    def twin(self, *newcomers: Warrior) -> "RecordedRound":
         """Another machine for the same warriors, and any more guests. It has not begun a round."""
-        twin = ProbedRound(self.match, (*self.guests, *newcomers))
+        twin = RecordedRound(self.match, (*self.guests, *newcomers))
         twin._schedule = self._schedule
         return twin
 
-    def begin(self, index: int, memories: Memories | None) -> None:
+    def begin(self, index: int, memories: SavedPSpace | None) -> None:
         """Go to step 0 of a round, with P-space as an earlier round left it."""
         if index >= len(self._schedule.sizes):
             self._schedule = schedule(self.match, max(index + 1, 2 * len(self._schedule.sizes)))
@@ -92,39 +91,39 @@ class ProbedRound:
         if memories is not None:
             pspace[: len(self.match.warriors), 0] = 0
             pspace.flat[memories.indexes] = [
-                words.resize(v, memories.size, size) for v in memories.values.tolist()
+                encoding.resize(v, memories.size, size) for v in memories.values.tolist()
             ]
         self.machine = self.machine._replace(core=self._whole_core[:size], size=size, pspace=pspace)
-        self.probe = clear_probe(self.probe, 0)  # Lets go of the old records before the new are made.
-        self.probe = clear_probe(self.probe, size)
-        self.battle.queues.fill(0)
+        self.records = clear_records(self.records, 0)  # Lets go of the old records before the new are made.
+        self.records = clear_records(self.records, size)
+        self.scheduler.queues.fill(0)
         self.control["round"] = index + 1
         positions, first_mover = self._schedule.positions[index], int(self._schedule.first_movers[index])
         compiled(entry.begin, self._variant)(
-            self.machine, self.battle, self.probe, self.code, positions, first_mover
+            self.machine, self.scheduler, self.records, self.code, positions, first_mover
         )
 
-    def memories(self) -> Memories:
+    def saved_pspace(self) -> SavedPSpace:
         """What the next round inherits, once this one is decided."""
         pspace = self.machine.pspace[: len(self.match.warriors)].copy()
-        compiled(entry.conclude)(pspace, self.battle)
+        compiled(entry.conclude)(pspace, self.scheduler)
         indexes = np.flatnonzero(pspace)
-        return Memories(indexes, pspace.flat[indexes], self.size)
+        return SavedPSpace(indexes, pspace.flat[indexes], self.size)
 
-    def advance(self, step: int, cycle: int, mode: Halting, early_draw: bool) -> Ending:
+    def advance(self, step: int, cycle: int, mode: HaltMode, early_draw: bool) -> ExitReason:
         """Run until a step or the start of a cycle, making room as it is needed."""
         self.control["mode"] = mode
         kernel = compiled(entry.advance, self._variant)
         while (
-            ending := kernel(self.machine, self.battle, self.probe, step, cycle, early_draw, self._duels)
-        ) == Ending.NEEDS_ROOM:
-            self._make_room(int(self.counts().max(initial=0)) + layout.CHORE_CYCLES)
+            ending := kernel(self.machine, self.scheduler, self.records, step, cycle, early_draw, self._duels)
+        ) == ExitReason.NEEDS_ROOM:
+            self._make_room(int(self.counts().max(initial=0)) + layout.CHECK_CYCLES)
             self._reserve_stands(0)
-        return Ending(ending)
+        return ExitReason(ending)
 
     def halts(self) -> list[tuple[int, int, int, int]]:
         """The halts of the step that `advance` came to rest on, as rows of `layout.HALT`."""
-        rows: list[tuple[int, int, int, int]] = self.probe.halts[: self.control["halts"]].tolist()
+        rows: list[tuple[int, int, int, int]] = self.records.halts[: self.control["halts"]].tolist()
         return rows
 
     def rehearse(self) -> tuple[Effect, dict[int, tuple[Instruction, Instruction]], tuple[int, int] | None]:
@@ -139,7 +138,7 @@ class ProbedRound:
         listening, drawn = control["listening"], control["drawn"]
         control["listening"], control["drawn"] = True, 0
         effect = compiled(entry.rehearse, self._variant)(
-            m._replace(status=status), self.probe, warrior, process
+            m._replace(status=status), self.records, warrior, process
         )
         fields = ("event", "address", "word", "a", "b", "write", "writer", "writer_origin")
         notes = list(zip(*(control[field][: control["notes"]].tolist() for field in fields), strict=True))
@@ -147,23 +146,23 @@ class ProbedRound:
         after = {address: self.cell(address) for _, address, *_ in notes}
         stored = None
         for event, address, word, a, b, *written in reversed(notes):
-            if event == words.STORED:
+            if event == encoding.STORED:
                 stored, m.pspace[a, b] = (b, int(m.pspace[a, b])), word
             else:
                 m.core[address] = word, a, b
                 for field, value in zip(fields[-len(written) :], written, strict=True):
-                    self.probe.provenance[field][address] = value
+                    self.records.provenance[field][address] = value
         return effect, {address: (self.cell(address), cell) for address, cell in after.items()}, stored
 
     def survey(self, first: int, shift: int, tiles: int, locate: bool) -> tuple[Array, Array]:
         """Each tile's latest stamp and, if asked, the cell that bears it."""
         stamps, where = np.empty(tiles, np.int64), np.empty(tiles if locate else 0, np.int64)
-        compiled(survey)(self.probe, first, shift, stamps, where)
+        compiled(survey)(self.records, first, shift, stamps, where)
         return stamps, where
 
     def survey_cells(self, addresses: Array) -> Array:
         stamps = np.empty(len(addresses), np.int64)
-        compiled(survey_cells)(self.probe, addresses.astype(np.int64), stamps)
+        compiled(survey_cells)(self.records, addresses.astype(np.int64), stamps)
         return stamps
 
     def cell(self, address: int) -> Instruction:
@@ -171,59 +170,59 @@ class ProbedRound:
 
     def origin(self, address: int) -> int:
         """The number of the loaded instruction that a cell descends from, or 0."""
-        return int(self.probe.provenance["origin"][address])
+        return int(self.records.provenance["origin"][address])
 
     def counts(self) -> Array:
         """How many processes each warrior has."""
-        counts: Array = self.battle.queues["tail"] - self.battle.queues["head"]
+        counts: Array = self.scheduler.queues["tail"] - self.scheduler.queues["head"]
         return counts
 
     def queue(self, warrior: int, first: int = 0, count: int | None = None) -> Array:
         """A copy of a warrior's processes, next to run first."""
-        head, tail = self.battle.queues[warrior].item()
-        row, start = self.battle.processes[warrior], min(head + max(first, 0), tail)
+        head, tail = self.scheduler.queues[warrior].item()
+        row, start = self.scheduler.processes[warrior], min(head + max(first, 0), tail)
         length = tail - start if count is None else min(max(count, 0), tail - start)
         start %= len(row)
         return np.concatenate((row[start : start + length], row[: max(0, start + length - len(row))]))
 
     def set_queue(self, warrior: int, processes: Array) -> None:
         self._make_room(len(processes))
-        head, row = int(self.battle.queues["head"][warrior]), self.battle.processes[warrior]
+        head, row = int(self.scheduler.queues["head"][warrior]), self.scheduler.processes[warrior]
         row.put(np.arange(len(processes)) + head % len(row), processes, mode="wrap")
-        self.battle.queues["tail"][warrior] = head + len(processes)
+        self.scheduler.queues["tail"][warrior] = head + len(processes)
 
     def set_breakpoints(self, table: Array, bytecode: Array) -> None:
         """Install the settings of every breakpoint, each in its numbered row."""
-        self.probe = self.probe._replace(
+        self.records = self.records._replace(
             breakpoints=table,
             bytecode=bytecode,
-            counts=grown(self.probe.counts, len(table)),
-            halts=grown(self.probe.halts, layout.MAX_NOTES * (len(table) + 1)),
+            counts=grown(self.records.counts, len(table)),
+            halts=grown(self.records.halts, layout.MAX_NOTES * (len(table) + 1)),
         )
 
-    def stand(self, number: int, addresses: Array, add: bool) -> None:
+    def set_sites(self, number: int, addresses: Array, add: bool) -> None:
         """Stand a breakpoint on some addresses, or take it off them."""
         self._reserve_stands(len(addresses) * add)
-        compiled(set_stands)(self.probe, number, addresses.astype(np.int64), add)
+        compiled(set_stands)(self.records, number, addresses.astype(np.int64), add)
 
-    def stands(self) -> Array:
-        return self.probe.stands[: self.ledger["stands_used"]]
+    def sites(self) -> Array:
+        return self.records.sites[: self.totals["sites_used"]]
 
-    def stands_of(self, number: int) -> Array:
-        stands = self.stands()
+    def sites_of(self, number: int) -> Array:
+        stands = self.sites()
         return stands.compress(stands["breakpoint"] == number)
 
     def save(self) -> SavedRound:
         return SavedRound(
             fixed=tuple(array.copy() for array in self._fixed()),
             queues=tuple(self.queue(warrior) for warrior in range(len(self.warriors))),
-            counts=self.probe.counts.copy(),
-            stands=self.stands().copy(),
+            counts=self.records.counts.copy(),
+            sites=self.sites().copy(),
         )
 
     def saved_size(self) -> int:
         return (
-            sum(array.nbytes for array in self._fixed()) + self.stands().nbytes + 4 * int(self.counts().sum())
+            sum(array.nbytes for array in self._fixed()) + self.sites().nbytes + 4 * int(self.counts().sum())
         )
 
     def restore(self, saved: SavedRound) -> None:
@@ -231,27 +230,27 @@ class ProbedRound:
             array[:] = content
         for warrior, processes in enumerate(saved.queues):
             self.set_queue(warrior, processes)
-        self.probe.counts.fill(0)
-        self.probe.counts[: len(saved.counts)] = saved.counts
-        self.probe.stands[: len(saved.stands)] = saved.stands
+        self.records.counts.fill(0)
+        self.records.counts[: len(saved.counts)] = saved.counts
+        self.records.sites[: len(saved.sites)] = saved.sites
 
     def _fixed(self) -> list[Array]:
         """As bytes, which NumPy copies many times faster than records."""
-        m, battle, probe = self.machine, self.battle, self.probe
-        arrays = [m.core, m.pspace, m.status, battle.queues, battle.order, battle.clock]
-        arrays += [probe.ledger, probe.provenance, probe.residents, probe.summary, probe.fates]
-        arrays += [probe.runs, probe.last_runs, probe.hit_log, probe.hit_counts]
+        m, scheduler, records = self.machine, self.scheduler, self.records
+        arrays = [m.core, m.pspace, m.status, scheduler.queues, scheduler.order, scheduler.clock]
+        arrays += [records.totals, records.provenance, records.residents, records.summary, records.deaths]
+        arrays += [records.runs, records.last_runs, records.hit_log, records.hit_counts]
         return [array.reshape(-1).view(np.uint8) for array in arrays if array is not None]
 
     def _make_room(self, processes: int) -> None:
-        while self.battle.processes.shape[1] <= min(processes, self.rules.max_processes):
+        while self.scheduler.processes.shape[1] <= min(processes, self.rules.max_processes):
             queues = [self.queue(warrior) for warrior in range(len(self.warriors))]
-            self.battle = self.battle._replace(processes=machine.larger_queues(self.battle))
+            self.scheduler = self.scheduler._replace(processes=machine.larger_queues(self.scheduler))
             for warrior, queue in enumerate(queues):
                 self.set_queue(warrior, queue)
 
     def _reserve_stands(self, more: int) -> None:
-        needed = int(self.ledger["stands_used"]) + layout.DUEL_STEPS * len(self.probe.breakpoints) + more
-        if needed > len(self.probe.stands):
-            memory.require(2 * needed * layout.STAND.itemsize, "breakpoints", f"at {needed:,} addresses")
-            self.probe = self.probe._replace(stands=grown(self.probe.stands, needed))
+        needed = int(self.totals["sites_used"]) + layout.DUEL_STEPS * len(self.records.breakpoints) + more
+        if needed > len(self.records.sites):
+            memory.require(2 * needed * layout.SITE.itemsize, "breakpoints", f"at {needed:,} addresses")
+            self.records = self.records._replace(sites=grown(self.records.sites, needed))

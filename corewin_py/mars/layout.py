@@ -32,8 +32,8 @@ CLOCK = np.dtype(_numbers("steps cycle budget turn alive fewest last_death"), al
 
 # Early draw, room in the queues and cancelling are seen to this often: at once to the eye, and too seldom
 # to measure.
-CHORE_CYCLES = 128
-DUEL_STEPS = 2 * CHORE_CYCLES
+CHECK_CYCLES = 128
+DUEL_STEPS = 2 * CHECK_CYCLES
 # A step or a cycle that no round reaches.
 NEVER = 2**62
 
@@ -66,7 +66,7 @@ class Machine(NamedTuple):
     status: Array | None
 
 
-class Battle(NamedTuple):
+class Scheduler(NamedTuple):
     """`processes[w]` holds warrior w's queue, and `order` the living warriors as they take turns."""
 
     processes: Array
@@ -105,7 +105,7 @@ class Orders(NamedTuple):
     cancel: Array
 
 
-class Ending(IntEnum):
+class ExitReason(IntEnum):
     """Why the kernel returned."""
 
     LIMIT = auto()
@@ -121,7 +121,7 @@ class Ending(IntEnum):
 # index into Code.cells, and `stand` the first in the cell's list of breakpoints. Zero is none throughout.
 # With every touch drawn, the map shows the later of `touch` and `write`.
 PROVENANCE = np.dtype(
-    [*_numbers("touch write"), *_numbers("writer writer_origin origin stand", np.uint32)], align=True
+    [*_numbers("touch write"), *_numbers("writer writer_origin origin site", np.uint32)], align=True
 )
 EVERY_TOUCH = sum(1 << touch for touch in Touch)
 # Above this size the latest touch of each block of 16, 256 and 4,096 cells is kept too, for the map.
@@ -147,7 +147,7 @@ VACANT = 0
 # No breakpoint has any of the first rows. They take turns at the counts of none, which in one row would
 # each have to wait for the last.
 SPARE_ROWS = 4
-STAND = np.dtype(
+SITE = np.dtype(
     [*_numbers("made"), *_numbers("breakpoint next hits address source writer", np.uint32)],
     align=True,
 )
@@ -164,7 +164,7 @@ CHANGE = np.dtype(
 )
 
 
-class Cause(IntEnum):
+class DeathCause(IntEnum):
     """Why a process died."""
 
     ENEMY_DAT = 0
@@ -174,13 +174,15 @@ class Cause(IntEnum):
 
 
 # A warrior's latest process death, and the count of them all by cause.
-FATE = np.dtype([*_numbers("step cycle address cause"), ("deaths", np.int64, (len(Cause),))], align=True)
+DEATHS = np.dtype(
+    [*_numbers("step cycle address cause"), ("deaths", np.int64, (len(DeathCause),))], align=True
+)
 # The chart samples every 2**CHART_SHIFT cycles at first, and later CHART_DENSITY times for each doubling.
 CHART_SHIFT, CHART_DENSITY = 4, 256
 
 # The part of the debugger's scalars that belongs to the round's state. `contact` is the stamp of the first
 # write to an enemy's cell.
-LEDGER = np.dtype(_numbers("seats stands_used free_stand hits contact contact_cycle"), align=True)
+TOTALS = np.dtype(_numbers("reserved_sites sites_used free_site hits contact contact_cycle"), align=True)
 
 # No instruction makes more notes than this: two for each pointer, two targets, a write and a store.
 MAX_NOTES = 8
@@ -189,7 +191,9 @@ STACK_DEPTH = 128
 # From step `quiet_from` on, no breakpoint is waiting to be set or has a condition to check.
 CONTROL = np.dtype(
     [
-        *_numbers("mode round drawn listening halt_on halts_before quiet_from spy log_hits history"),
+        *_numbers(
+            "mode round drawn listening halt_on halts_before quiet_from history_address log_hits history"
+        ),
         *_numbers("halts last_halt notes"),
         *[
             (name, np.int64, (MAX_NOTES,))
@@ -201,7 +205,7 @@ CONTROL = np.dtype(
 )
 
 
-class Halting(IntEnum):
+class HaltMode(IntEnum):
     """What a halt does: nothing, stop the run, or only leave its step in `last_halt`."""
 
     IGNORE = 0
@@ -209,7 +213,7 @@ class Halting(IntEnum):
     SCAN = 2
 
 
-class Signal(IntEnum):
+class HaltCause(IntEnum):
     """Causes of a halt other than a Touch, numbered after those."""
 
     PSPACE_STORE = 8
@@ -219,7 +223,7 @@ class Signal(IntEnum):
     ENEMY_WRITE = 12
 
 
-class Probe(NamedTuple):
+class Records(NamedTuple):
     """Everything that the debugger has the kernel record or watch for.
 
     By origin: `authors` has the warrior that loaded it, `runs` how often its copies ran, and `last_runs` the
@@ -228,18 +232,18 @@ class Probe(NamedTuple):
     """
 
     control: Array
-    ledger: Array
+    totals: Array
     provenance: Array
     residents: Array
     summary: Array
     runs: Array
     last_runs: Array
     authors: Array
-    fates: Array
+    deaths: Array
     chart: Array
     breakpoints: Array
     counts: Array
-    stands: Array
+    sites: Array
     slips: Array
     bytecode: Array
     halts: Array

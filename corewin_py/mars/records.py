@@ -5,33 +5,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corewin_py.mars.kernel import layout
-from corewin_py.mars.kernel.layout import Array, Probe
+from corewin_py.mars import layout
+from corewin_py.mars.layout import Array, Records
 
 # The chart's rows reach this many doublings of the cycle: more than any round lasts.
 _CHART_DOUBLINGS = 36
 _CACHE_LINE = 64
 
 
-def new_probe(lengths: Sequence[int]) -> Probe:
-    """Records for warriors of these lengths, with no breakpoints, and no cells until `clear_probe`."""
+def new_records(lengths: Sequence[int]) -> Records:
+    """Records for warriors of these lengths, with no breakpoints, and no cells until `clear_records`."""
     control = np.zeros(1, layout.CONTROL)
-    control["drawn"], control["spy"] = layout.EVERY_TOUCH, -1
+    control["drawn"], control["history_address"] = layout.EVERY_TOUCH, -1
     authors = np.repeat(np.arange(-1, len(lengths)), [1, *lengths])
-    return Probe(
+    return Records(
         control=control,
-        ledger=np.zeros(1, layout.LEDGER),
+        totals=np.zeros(1, layout.TOTALS),
         provenance=np.zeros(0, layout.PROVENANCE),
         residents=np.zeros(0, np.uint16),
         summary=np.zeros(0, np.int64),
         runs=np.zeros(len(authors), np.int64),
         last_runs=np.zeros(0, np.int64),
         authors=authors.astype(np.int64),
-        fates=np.zeros(len(lengths), layout.FATE),
+        deaths=np.zeros(len(lengths), layout.DEATHS),
         chart=np.zeros((layout.CHART_DENSITY * _CHART_DOUBLINGS, len(lengths)), np.uint32),
         breakpoints=np.zeros(layout.SPARE_ROWS, layout.BREAKPOINT),
         counts=np.zeros(layout.SPARE_ROWS, layout.COUNTS),
-        stands=np.zeros(1024, layout.STAND),
+        sites=np.zeros(1024, layout.SITE),
         slips=np.zeros(layout.DUEL_STEPS, layout.SLIP),
         bytecode=np.zeros((0, 2), np.int64),
         halts=np.zeros(layout.MAX_NOTES, layout.HALT),
@@ -41,11 +41,18 @@ def new_probe(lengths: Sequence[int]) -> Probe:
     )
 
 
-def clear_probe(probe: Probe, size: int) -> Probe:
+def clear_records(records: Records, size: int) -> Records:
     """The probe at step 0."""
-    for array in (probe.ledger, probe.runs, probe.last_runs, probe.fates, probe.counts, probe.hit_counts):
+    for array in (
+        records.totals,
+        records.runs,
+        records.last_runs,
+        records.deaths,
+        records.counts,
+        records.hit_counts,
+    ):
         array.fill(0)
-    probe.ledger["stands_used"] = 1
+    records.totals["sites_used"] = 1
     provenance = _aligned(size, layout.PROVENANCE)
     if size <= layout.SUMMARY_SIZE:
         # A round touches most of a small core, and writing zeros is cheaper than meeting each page afresh.
@@ -53,11 +60,11 @@ def clear_probe(probe: Probe, size: int) -> Probe:
         blocks = 0
     else:
         blocks = layout.summary_start(size, layout.SUMMARY_LEVELS + 1)
-    return probe._replace(
+    return records._replace(
         provenance=provenance,
-        stands=grown(probe.stands, 0 if blocks else size + 1024),
+        sites=grown(records.sites, 0 if blocks else size + 1024),
         residents=np.zeros(
-            size * (int(probe.control["halt_on"][0]) >> layout.Signal.ENEMY_WRITE & 1), np.uint16
+            size * (int(records.control["halt_on"][0]) >> layout.HaltCause.ENEMY_WRITE & 1), np.uint16
         ),
         summary=np.zeros(blocks, np.int64),
     )
@@ -99,8 +106,8 @@ class SavedRound:
     fixed: tuple[Array, ...]
     queues: tuple[Array, ...]
     counts: Array
-    stands: Array
+    sites: Array
 
     @property
     def size(self) -> int:
-        return sum(array.nbytes for array in (*self.fixed, *self.queues, self.counts, self.stands))
+        return sum(array.nbytes for array in (*self.fixed, *self.queues, self.counts, self.sites))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import product
 
-from corewin_py.mars.kernel.words import FORM_SHIFT, pack
+from corewin_py.mars.encoding import FORM_SHIFT, pack
 from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 
 # An opcode, a modifier, an A-mode and a B-mode. None leaves that part to be decoded as it runs.
