@@ -2,12 +2,18 @@
 
 import gc
 import io
-import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-COMMANDS = ("mars", "debug", "tournament")
+# Each command's summary for `corewin --help`. The command NAME is `run(argv) -> int` in `cli/NAME.py`.
+COMMANDS = {
+    "mars": "play a match, with pMARS's options and output",
+    "debug": "debug a battle in the terminal",
+    "tournament": "play many matches and rank the warriors",
+}
+ALIASES = {"analyze": "analyse", "optimize": "optimise"}
 
 # As a shell reports a death by SIGINT and by SIGPIPE.
 _INTERRUPTED = 130
@@ -18,10 +24,9 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `corewin` and return its exit status."""
-    multiprocessing.freeze_support()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a warrior's name may be in any script
+    if getattr(sys, "frozen", False):  # the stand-alone build
+        import_module("multiprocessing").freeze_support()
+    _prepare_standard_streams()
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         print(end="", flush=True)
@@ -42,21 +47,28 @@ def mars_main(argv: Sequence[str] | None = None) -> int:
     return main(["mars", *(sys.argv[1:] if argv is None else argv)])
 
 
+def command_named(word: str) -> str | None:
+    """The command that a word names, in either spelling."""
+    name = ALIASES.get(word, word)
+    return name if name in COMMANDS else None
+
+
 def _dispatch(arguments: list[str]) -> int:
-    if arguments and arguments[0] in COMMANDS:
+    if command := arguments and command_named(arguments[0]):
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    match arguments:
-        case ["mars" | "debug" as command, *rest]:
-            from corewin_py.cli import mars
+        return int(import_module(f"{__name__}.{command}").run(arguments[1:]))
+    return int(import_module(f"{__name__}.window").run(arguments))
 
-            return mars.run(rest, debug=command == "debug")
-        case ["tournament", *rest]:
-            from corewin_py.cli import tournament
 
-            return tournament.run(rest)
-    from corewin_py.cli import window
-
-    return window.run(arguments)
+def _prepare_standard_streams() -> None:
+    """Replace a closed stream (None in Python) with the null device, and let output take any text."""
+    # In this order each one takes its own file descriptor, so that no file opened later gets it.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115, PTH123
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a warrior's name may be in any script
 
 
 def _discard_output() -> None:

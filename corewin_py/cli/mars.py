@@ -109,9 +109,9 @@ def _run(options: argparse.Namespace, rules: Rules) -> int:
     scores = [0] * len(warriors)
     if match is not None and rounds:
         if options.debug:
-            from corewin_py.cli import debug
+            from corewin_py.cli import console
 
-            return debug.run(match)
+            return console.run(match)
         scores = _play(match, options)
     return (
         0 if options.query is None else query_status(options.query, scores, ranking(scores, options.by_score))

@@ -4,23 +4,17 @@ import argparse
 from importlib import metadata
 from pathlib import Path
 
-from corewin_py.cli import COMMANDS
+from corewin_py.cli import COMMANDS, command_named
 from corewin_py.cli.options import Parser, add_shared_options, rules_from
-
-_COMMANDS_HELP = """\
-commands, each with its own --help:
-  corewin mars        play a match, with pMARS's options and output
-  corewin debug       debug a battle in the terminal
-  corewin tournament  melee, challenge, round robin or benchmark
-"""
 
 
 def run(argv: list[str]) -> int:
     parser = Parser(
         prog="corewin",
-        usage="%(prog)s [options] [WARRIOR... | WORKSPACE]\n       %(prog)s {mars,debug,tournament} ...",
+        usage="%(prog)s [options] [WARRIOR... | WORKSPACE]\n       %(prog)s COMMAND ...",
         description="A Core War debugger and simulator. Opens the window, paused at cycle 0.",
-        epilog=_COMMANDS_HELP,
+        epilog="commands, each with its own --help:\n"
+        + "".join(f"  corewin {name:12}{summary}\n" for name, summary in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
@@ -32,7 +26,7 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--version", action="version", version=f"CoreWin-py {metadata.version('corewin-py')}")
     add_shared_options(parser, letters=True)
     options = parser.parse_intermixed_args(argv)
-    if options.files and options.files[0] in COMMANDS and not Path(options.files[0]).is_file():
+    if options.files and command_named(options.files[0]) and not Path(options.files[0]).is_file():
         parser.error(f"the command '{options.files[0]}' must come before the options")
     rules = rules_from(parser, options)
 

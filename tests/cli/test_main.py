@@ -77,3 +77,21 @@ def test_ctrl_c_ends_a_match_quietly():
             process.kill()
     assert err == b""
     assert process.returncode in (130, -signal.SIGINT)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("mars -r 0 - <&-", 3),
+        ("mars -r 0 -@ - imp <&-", 0),
+        ("mars -r 0 missing.red 2>&-", 3),
+        ("debug -b imp <&-", 0),
+        ("tournament challenge -r 1 imp dwarf <&- >&- 2>&-", 0),
+    ],
+)
+def test_closed_streams_give_no_traceback(words, status, tmp_path):
+    done = subprocess.run(["sh", "-c", f'"$@" {words}', "sh", *COREWIN], cwd=tmp_path, check=False, **PIPES)
+    assert b"Traceback" not in done.stderr
+    assert b"error" not in done.stdout
+    assert done.returncode == status
