@@ -4,6 +4,7 @@ from corewin_py.redcode.analysis import Analysis, Symbol, analyse
 from corewin_py.redcode.assembler import assemble, assemble_file, assemble_line
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
 from corewin_py.redcode.dialect import words
+from corewin_py.redcode.equs import expand_equs
 from corewin_py.redcode.evaluation import evaluate_text
 from corewin_py.redcode.expression import parse_expression
 from corewin_py.redcode.files import SourceFile, read_source
@@ -47,6 +48,7 @@ __all__ = [
     "assemble_line",
     "bundled_paths",
     "evaluate_text",
+    "expand_equs",
     "find_warrior",
     "format_address",
     "format_number",

@@ -52,7 +52,14 @@ def _working_preset(assembly: Assembly, candidates: list[str], warriors: int, ro
     if max(len(assembly.text) / MAX_TEXT, assembly.names.budget.used) > _TRIAL_SHARE:
         return None
     for name in candidates:
-        trial = run_stages(assembly.text, Rules.preset(name), warriors, rounds, share=_TRIAL_SHARE)
+        trial = run_stages(
+            assembly.text,
+            Rules.preset(name),
+            warriors,
+            rounds,
+            share=_TRIAL_SHARE,
+            defines=assembly.names.defines,
+        )
         # Real X16 has no modifiers: a source with them is '94 with a comma missing.
         if not trial.report.errors and not (name == "x16" and any(each.dot for each in trial.program.code)):
             return name

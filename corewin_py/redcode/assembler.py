@@ -1,8 +1,10 @@
 """The assembler's front door."""
 
 from collections.abc import Mapping
+from operator import index
 from pathlib import Path
 from types import MappingProxyType
+from typing import SupportsIndex
 
 from corewin_py.redcode.advice import diagnose
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
@@ -14,27 +16,41 @@ from corewin_py.redcode.shape import to_number, to_point
 from corewin_py.redcode.stages import run_stages
 from corewin_py.redcode.warrior import Warrior
 
+Defines = Mapping[str, SupportsIndex | str]
+
 
 def assemble(
-    text: str, rules: Rules, warriors: int = 2, rounds: int = 1, *, path: Path | str | None = None
+    text: str,
+    rules: Rules,
+    warriors: int = 2,
+    rounds: int = 1,
+    *,
+    path: Path | str | None = None,
+    defines: Defines | None = None,
 ) -> Warrior:
-    """Assemble a source, or raise AssemblyError. `warriors` and `rounds` feed WARRIORS and ROUNDS."""
+    """Assemble a source, or raise AssemblyError.
+
+    `warriors` and `rounds` are the values of WARRIORS and ROUNDS. `defines` replaces the text of the EQUs
+    that it names, each with a whole number or with text; a name that is not an EQU is an error.
+    """
     path = None if path is None else Path(path)
-    assembly = run_stages(text, rules, warriors, rounds)
+    assembly = run_stages(text, rules, warriors, rounds, defines=_as_text(defines or {}))
     diagnostics = diagnose(assembly, rules, warriors, rounds)
     if assembly.report.errors:
         raise _error(diagnostics, path)
     return assembly.warrior(path, diagnostics)
 
 
-def assemble_file(path: Path | str, rules: Rules, warriors: int = 2, rounds: int = 1) -> Warrior:
+def assemble_file(
+    path: Path | str, rules: Rules, warriors: int = 2, rounds: int = 1, *, defines: Defines | None = None
+) -> Warrior:
     """Assemble a file, or a bundled warrior by name. One that cannot be opened raises OSError."""
     found = find_warrior(path)
     try:
         text = read_source(found).text
     except NotSourceError as error:
         raise AssemblyError([Diagnostic(1, 1, error.strerror or "")], found) from None
-    return assemble(text, rules, warriors, rounds, path=found)
+    return assemble(text, rules, warriors, rounds, path=found, defines=defines)
 
 
 def assemble_line(
@@ -55,6 +71,10 @@ def assemble_line(
     if assembly.report.errors:
         raise _error(assembly.report.diagnostics, None)
     return assembly.program.code[0].instruction
+
+
+def _as_text(defines: Defines) -> dict[str, str]:
+    return {name: value if isinstance(value, str) else f"{index(value):d}" for name, value in defines.items()}
 
 
 def _offset(target: int, address: int, rules: Rules) -> int:

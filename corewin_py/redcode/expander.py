@@ -160,12 +160,16 @@ class _Expander:
 
     def _equ(self, word: Token, open_equ: list[Line] | None) -> None:
         tokens = self.cursor.rest_as_written()
+        replaced = next((name for name in self.waiting if name.text in self.names.defines), None)
+        if replaced:
+            tokens = self.names.replacement(replaced)
         line = Line(tokens, len(tokens.spell()))
         if self.waiting:
-            self.open_equ = [line]
+            lines = [line]
             for token in self.waiting:
-                self.names.equs[token.text] = Equ(token, self.open_equ)
+                self.names.equs[token.text] = Equ(token, lines)
             del self.waiting[:]
+            self.open_equ = [] if replaced else lines  # further lines of a replaced EQU are discarded
         elif open_equ is not None:
             open_equ.append(line)
             self.open_equ = open_equ

@@ -1,7 +1,7 @@
 """The names that a source defines, and the value of an expression that uses them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from corewin_py.redcode.budget import Budget
@@ -13,7 +13,7 @@ from corewin_py.redcode.reader import Line
 from corewin_py.redcode.report import Fault, Report
 from corewin_py.redcode.shape import Shape
 from corewin_py.redcode.text import perhaps, quoted
-from corewin_py.redcode.tokens import NUMBER, WORD, Token, Tokens, kind_of
+from corewin_py.redcode.tokens import NUMBER, START, WORD, Token, Tokens, kind_of, tokenize
 
 _TWO_NUMBERS = re.compile(" (?<=[0-9] )[0-9]")
 # Guessing what an undefined name was meant to be compares it with every other.
@@ -46,6 +46,24 @@ class Names:
     past_counters: dict[str, Token] = field(default_factory=dict)
     registers: dict[str, int] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)
+    defines: Mapping[str, str] = field(default_factory=dict)  # text that replaces that of EQUs
+
+    def replacement(self, name: Token) -> Tokens:
+        """The tokens that `defines` gives an EQU. Messages about them point at the EQU's name."""
+        tokens = tokenize(self.defines[name.text])
+        for index, token in enumerate(tokens):
+            tokens[index] = name.becomes(token.text).spaced_like(token)
+        return tokens
+
+    def check_defines_were_used(self) -> None:
+        for name in self.defines:
+            if name not in self.equs:
+                self.report.error(START, f"there is no EQU named {quoted(name)}{perhaps(name, self.equs)}")
+
+    def one_line_equs(self) -> tuple[tuple[str, str], ...]:
+        """The name and text of each EQU that has only one line."""
+        equs = {name: equ.lines[0] for name, equ in self.equs.items() if len(equ.lines) == 1}
+        return tuple((name, line.text) for name, line in equs.items())
 
     def is_reserved(self, word: str) -> bool:
         word = word.upper()

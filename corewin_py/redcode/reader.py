@@ -43,6 +43,11 @@ class Line:
     directive: Token | None = None
 
     @cached_property
+    def text(self) -> str:
+        """The tokens as text. Cached, since many names may share one long EQU."""
+        return self.tokens.spell()
+
+    @cached_property
     def first(self) -> Token | None:
         """Kept, since a loop asks for it on every pass."""
         return self.directive or next(iter(self.tokens), None)

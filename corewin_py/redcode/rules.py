@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from math import prod
 from numbers import Integral
+from operator import index
 from typing import Any
 
 from corewin_py.redcode import limits
@@ -28,6 +29,12 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     "x16": {"core_size": 16_000, "max_processes": 8, "max_length": 256, "dialect": "x16"},
     "volume": {"shape": (40, 20, 10)},
 }
+
+# The fields in version 1 of `Rules.key`, in order. Users' files hold hashes of it, so this never changes.
+_KEY_FIELDS_V1 = (
+    "core_size", "max_cycles", "max_processes", "max_length", "min_distance", "pspace_size", "read_limit",
+    "write_limit", "limit_style", "early_draw", "dialect", "shape", "score_formula", "min_core_size",
+)  # fmt: skip
 
 
 class RulesError(ValueError):
@@ -116,6 +123,16 @@ class Rules:
         return Rules(**(kept | changes))
 
     @property
+    def key(self) -> str:
+        """Text that identifies these rules in stored files, and stays the same in later releases.
+
+        A field added after version 1 must have None as its default. It is in the key only when it is set.
+        """
+        added = [name for name in self.given() if name not in _KEY_FIELDS_V1]
+        values = (f"{name}={getattr(self, name)!r}" for name in (*_KEY_FIELDS_V1, *added))
+        return f"Rules({', '.join(values)})"
+
+    @property
     def preset_name(self) -> str | None:
         """The preset that these rules are, early draw aside."""
         return next(
@@ -153,8 +170,8 @@ class Rules:
             "READLIMIT": self.read_limit or self.core_size,
             "WRITELIMIT": self.write_limit or self.core_size,
             "VERSION": 94,
-            "WARRIORS": warriors,
-            "ROUNDS": rounds,
+            "WARRIORS": index(warriors),
+            "ROUNDS": index(rounds),
         }
         if self.shape is not None:
             constants.update(zip(("SIZEX", "SIZEY", "SIZEZ"), self.shape, strict=True))
@@ -181,6 +198,8 @@ def _whole(field: str, value: Any, low: int, high: int, why: str = "") -> int:
 
 
 def _resolve_shape(values: dict[str, Any]) -> None:
+    if hasattr(values["shape"], "tolist"):  # a NumPy array
+        values["shape"] = values["shape"].tolist()
     if not isinstance(values["shape"], tuple | list) or len(values["shape"]) not in (2, 3):
         raise RulesError("shape", f"must be (X, Y, Z), not {values['shape']!r}")
     x, y, z = (_whole("shape", size, 1, limits.MAX_CORE_SIZE) for size in (*values["shape"], 1)[:3])
@@ -227,6 +246,11 @@ def _check_the_rest(values: dict[str, Any]) -> None:
     ):
         if values[field] not in choices:
             raise RulesError(field, f"must be one of {', '.join(map(repr, choices))}, not {values[field]!r}")
+    values.update(
+        limit_style=str(values["limit_style"]),
+        dialect=str(values["dialect"]),
+        early_draw=bool(values["early_draw"]),
+    )  # NumPy's strings and booleans have a repr of their own, which would change the key.
     if not isinstance(values["score_formula"], str):
         raise RulesError("score_formula", f"must be text, not {values['score_formula']!r}")
     for survivors in (1, 2):

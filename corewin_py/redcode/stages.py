@@ -1,6 +1,6 @@
 """One run of the assembler's stages: read, expand, resolve, check."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -56,6 +56,7 @@ class Assembly:
             labels=tuple(tuple(labels.get(offset, ())) for offset in range(len(code))),
             breaks=tuple(self.expansion.breaks),
             core_size=self.core_size,
+            equs=self.names.one_line_equs(),
         )
 
     def _start(self) -> int:
@@ -73,17 +74,27 @@ def run_stages(
     *,
     labels: Mapping[str, int] | None = None,
     share: float = 1.0,
+    defines: Mapping[str, str] | None = None,
+    names_class: Callable[..., Names] = Names,
 ) -> Assembly:
-    """Never raises: all faults are in the report. `labels` are offsets defined beforehand."""
+    """Assemble `text`. Never raises: every error is in the result's report.
+
+    `labels` are offsets defined beforehand, `share` scales down the limits on macro expansion, and `defines`
+    replace the text of EQUs.
+    """
     dialect, report = dialect_of(rules), Report()
-    names = Names(dialect, rules.shape, rules.constants(warriors, rounds), report, Budget(report, share))
+    names = names_class(
+        dialect, rules.shape, rules.constants(warriors, rounds), report, Budget(report, share)
+    )
     names.labels = {name: Label(START, offset) for name, offset in (labels or {}).items()}
+    names.defines = defines or {}
     assembly = Assembly(text, rules.core_size, names)
     with suppress(Refusal):
         if len(text) > MAX_TEXT:
             raise report.refusal(START, TOO_LARGE)
         assembly.source = read(text, dialect)
         assembly.expansion = expand(assembly.source.lines, names, rules.max_length)
+        names.check_defines_were_used()
         assembly.program = resolve(assembly.expansion.statements, names, rules.core_size)
         check(assembly.expansion, assembly.program, rules, dialect, report)
     return assembly

@@ -20,7 +20,8 @@ class Warrior:
     """Code ready to load, and where each instruction came from.
 
     `start` is the offset of the first instruction to run. `lines` and `labels` have an entry for each
-    instruction: its line in `source`, from 1, and the names that stand on it.
+    instruction: its line in `source`, from 1, and its labels. `equs` holds the name and text of each
+    one-line EQU, for `expand_equs`.
     """
 
     name: str
@@ -35,3 +36,4 @@ class Warrior:
     labels: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
     breaks: tuple[SourceBreak, ...] = field(default=(), repr=False)
     core_size: int = 8000  # what it was assembled for
+    equs: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False, kw_only=True)

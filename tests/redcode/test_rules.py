@@ -1,6 +1,7 @@
 import pickle
 from dataclasses import FrozenInstanceError
 
+import numpy as np
 import pytest
 
 from corewin_py import Rules
@@ -98,3 +99,16 @@ def test_score():
     assert [Rules().score(3, survivors) for survivors in range(4)] == [0, 8, 4, 2]
     assert Rules(score_formula="w-s").score(5, 2) == 3
     assert Rules(score_formula="(x=W-S+1)*(X+1)/2").score(5, 2) == 10
+
+
+def test_the_key_is_what_version_1_hashed():
+    assert Rules.preset("volume", early_draw=False).key == (
+        "Rules(core_size=8000, max_cycles=80000, max_processes=8000, max_length=20, min_distance=20, "
+        "pspace_size=500, read_limit=None, write_limit=None, limit_style='corewin', early_draw=False, "
+        "dialect='94', shape=(40, 20, 10), score_formula='(W*W-1)/S', min_core_size=None)"
+    )
+
+
+def test_numpy_values_give_the_same_rules_and_key():
+    given = Rules(np.int32(800), np.uint16(9), early_draw=np.True_, shape=np.array([40, 20]))
+    assert given.key == Rules(800, 9, shape=(40, 20)).key
