@@ -37,7 +37,7 @@ class CoreDocks:
         self.settle, self.look = lambda: settle(session), lambda query: look(session, query)
         self.map = core_map.install(session)
         self.canvas = self.map.canvas
-        self.views = core_views.install(session, self.map)
+        self.views = core_views.install(session)
         processes.install(session)
         pspace.install(session)
         session.docks.restore()

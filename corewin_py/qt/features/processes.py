@@ -11,8 +11,6 @@ from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout, QWidget
 
 from corewin_py.debug.views import Status
-from corewin_py.qt.features.coreview.replies import reason
-from corewin_py.qt.features.map.questions import raster_of
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.cursor import Cursor
@@ -20,8 +18,10 @@ from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import tool_button
 from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable, Window
 from corewin_py.qt.widgets.plain import tooltip
+from corewin_py.qt.widgets.raster import raster_of
 from corewin_py.redcode.text import counted
 
 if TYPE_CHECKING:

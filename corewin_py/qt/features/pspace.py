@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from math import ceil
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QHeaderView, QSizePolicy, QVBoxLayout, QWidget
 
-from corewin_py.qt.features.coreview.replies import reason
-from corewin_py.qt.features.map.sheet import ceiling
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.cursor import Cursor
@@ -18,6 +17,7 @@ from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import name_control
 from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable
 from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.redcode import format_number
@@ -95,7 +95,7 @@ class PSpaceDock(Dock):
         longest = max((len(entry.text) for entry in entries.values()), default=0)
         width = self.table.fontMetrics().horizontalAdvance("0" * (longest + 3))
         self.table.horizontalHeader().setMinimumSectionSize(width)
-        self.table.show_entries(ceiling(size, COLUMNS), entries)
+        self.table.show_entries(ceil(size / COLUMNS), entries)
 
     def _lay_out(self) -> QWidget:
         side = QWidget()

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog
 
-from corewin_py.debug.stop import Stop
 from corewin_py.debug.views import Status
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.commands import run_to
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -28,15 +28,6 @@ MOVES: dict[str, Callable[[Debugger], object]] = {
     "previous_round": lambda debugger: debugger.enter_round(max(0, debugger.round - 1)),
 }
 LARGEST_INPUT = 2**31 - 1  # for a spin box
-
-
-def run_to(debugger: Debugger, address: int | None, source: tuple[int, int] | None) -> Stop:
-    """Run flat out to an address, or to any copy of a (warrior, line), or to any halt before that."""
-    debugger.aim(address, source)
-    try:
-        return debugger.run()
-    finally:
-        debugger.aim()
 
 
 class Running(QObject):

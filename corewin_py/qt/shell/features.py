@@ -20,7 +20,8 @@ def install_features(session: Session) -> None:
     engine, battle, cursor, theme = session.engine, session.battle, session.cursor, session.theme
     session.docks.add(WarriorsDock(engine, battle, cursor, theme, session.actions), "warriors")
     session.docks.add(TimelineDock(engine, theme), "timeline")
-    core_views.install(session, core_map.install(session))
+    core_map.install(session)
+    core_views.install(session)
     avatars.install(session)
     breakpoints.install(session)
     processes.install(session)

@@ -8,6 +8,7 @@ class Cursor(QObject):
 
     changed = Signal()
     warrior_changed = Signal(int)
+    views_moved = Signal(object)  # the ranges that the core views show, which the map underlines
 
     show_address = Signal(int)
     show_source = Signal(int, int)  # warrior, line

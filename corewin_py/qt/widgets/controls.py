@@ -1,12 +1,28 @@
 """The small controls that docks have in common."""
 
 import html
+from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolBar, QToolButton, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QHBoxLayout,
+    QLineEdit,
+    QSizePolicy,
+    QToolBar,
+    QToolButton,
+    QToolTip,
+    QVBoxLayout,
+    QWidget,
+)
+
+B = TypeVar("B", bound=QAbstractButton)
 
 MAX_TIP_LINE = 120
+# What Qt reports for one notch of a mouse wheel.
+WHEEL_NOTCH = 120
 
 
 def tool_button(action: QAction, pixels: int = 16) -> QToolButton:
@@ -18,6 +34,19 @@ def tool_button(action: QAction, pixels: int = 16) -> QToolButton:
     button.setAccessibleName(action.iconText())
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
+
+
+def button(made: B, text: str, act: Callable[[], object], tip: str = "") -> B:
+    made.setText(text)
+    made.setToolTip(tip)
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def field(name: str, clearable: bool = False) -> QLineEdit:
+    made = QLineEdit(placeholderText=name, clearButtonEnabled=clearable)
+    made.setAccessibleName(name)
+    return made
 
 
 def name_control(widget: QWidget, name: str, tip: str) -> None:

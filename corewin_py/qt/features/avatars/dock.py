@@ -13,9 +13,9 @@ from corewin_py.avatars.solids import Colour
 from corewin_py.debug import spec
 from corewin_py.qt.features.avatars.legend import Legend
 from corewin_py.qt.features.avatars.theatre import Theatre
-from corewin_py.qt.features.breakpoints.commands import Target, toggle
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.shell.dock_titles import fill_action
+from corewin_py.qt.state.commands import Target, toggle
 from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import Settings

@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject
 from corewin_py.debug.spec import BreakpointState, Settings
 from corewin_py.debug.stop import HALTS
 from corewin_py.qt.features.breakpoints import commands
-from corewin_py.qt.features.breakpoints.commands import Target
 from corewin_py.qt.features.breakpoints.dialog import BreakpointDialog
 from corewin_py.qt.features.breakpoints.dock import BreakpointsDock
 from corewin_py.qt.runtime.engine import Snapshot
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.commands import Target, toggle
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -79,7 +79,7 @@ class _Wiring(QObject):
                 self._dock.show()
                 self._dock.raise_()
 
-        self._engine.send(partial(commands.toggle, Target.under(self._cursor), settings), show_copies)
+        self._engine.send(partial(toggle, Target.under(self._cursor), settings), show_copies)
 
     def _show(self, address: int | None) -> None:
         def select(states: list[BreakpointState]) -> None:

@@ -14,16 +14,16 @@ from corewin_py.qt.features.coreview.markers import MarkerClicks
 from corewin_py.qt.features.coreview.menu import fill_menu
 from corewin_py.qt.features.coreview.page import NOBODY, Moment, Page, Request, read_page, top_showing
 from corewin_py.qt.features.coreview.painting import Highlights
-from corewin_py.qt.features.coreview.replies import FaultLine
 from corewin_py.qt.features.coreview.table import CoreTable
-from corewin_py.qt.features.map.questions import describe
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.cell_tooltip import describe
 from corewin_py.qt.widgets.controls import show_tip, stack
 from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.errors import FaultLine
 
 MARKER_TIP = "Click: none, fixed (square), movable (circle). Double-click: edit the breakpoint."
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QGuiApplication
 
 from corewin_py.qt.features.coreview.fill import FillDialog
 from corewin_py.qt.features.coreview.page import as_redcode
-from corewin_py.qt.features.coreview.replies import FaultLine
 from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine
+from corewin_py.qt.widgets.errors import FaultLine
 from corewin_py.redcode.text import counted
 
 

@@ -1,14 +1,12 @@
 """Puts the core views into the window."""
 
 from corewin_py.qt.features.coreview.views import CoreViews
-from corewin_py.qt.features.map.dock import MapDock
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.settings import SIGNED
 
 
-def install(session: Session, core_map: MapDock) -> CoreViews:
+def install(session: Session) -> CoreViews:
     views, actions = CoreViews(session), session.actions
-    views.ranges_changed.connect(core_map.canvas.show_views)
     actions.bind("new_core_view", views.new)
     actions.bind("go_to_address", lambda: views.last_used.finding.ask_address())
     actions.bind("search_core", lambda: views.last_used.finding.ask_pattern())

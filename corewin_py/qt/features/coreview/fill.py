@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from corewin_py.qt.features.coreview.page import fill
-from corewin_py.qt.features.coreview.replies import FaultLine
 from corewin_py.qt.runtime.engine import Engine
+from corewin_py.qt.widgets.errors import FaultLine
 
 Button = QDialogButtonBox.StandardButton
 

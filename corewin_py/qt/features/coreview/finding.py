@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from corewin_py.qt.features.coreview.bars import Header, SearchBar
-from corewin_py.qt.features.coreview.replies import FaultLine
 from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine
+from corewin_py.qt.widgets.errors import FaultLine
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

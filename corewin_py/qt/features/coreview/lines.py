@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from corewin_py.debug.views import CellView, Preview
 from corewin_py.qt.features.coreview.page import Page
-from corewin_py.qt.features.map.raster import Raster
+from corewin_py.qt.widgets.raster import Raster
 from corewin_py.redcode import Mode, format_number
 
 # In characters.

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from corewin_py.qt.features.breakpoints.marker import Shape, foremost, shape_of
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.widgets.breakpoint_marker import Shape, foremost, shape_of
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

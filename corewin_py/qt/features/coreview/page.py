@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from corewin_py.debug.spec import Settings
 from corewin_py.debug.views import CellView, Preview, Status
-from corewin_py.qt.features.map.questions import raster_of
-from corewin_py.qt.features.map.raster import Raster
+from corewin_py.qt.widgets.raster import Raster, raster_of
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor, QFont, QPainter
 
 from corewin_py.debug.stop import Halt
 from corewin_py.debug.views import CellView
-from corewin_py.qt.features.breakpoints.marker import Shape, paint_marker, paint_shape
 from corewin_py.qt.features.coreview.lines import (
     TAGS_WIDTH,
     Columns,
@@ -18,6 +17,7 @@ from corewin_py.qt.features.coreview.lines import (
 )
 from corewin_py.qt.features.coreview.page import Page
 from corewin_py.qt.state.theme import Theme, faint
+from corewin_py.qt.widgets.breakpoint_marker import Shape, paint_marker, paint_shape
 
 TAG_ROLES = {"A": "ok", "B": "accent"}
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
-from corewin_py.qt.features.map.view_keys import NOTCH
+from corewin_py.qt.widgets.controls import WHEEL_NOTCH
 
 Key = Qt.Key
 DRAG_SCROLL_MS = 40
@@ -90,7 +90,7 @@ class RingList(QAbstractScrollArea):
         """The rows come with the next snapshot."""
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._wheel -= event.angleDelta().y() / NOTCH * QApplication.wheelScrollLines()
+        self._wheel -= event.angleDelta().y() / WHEEL_NOTCH * QApplication.wheelScrollLines()
         rows = int(self._wheel)
         self._wheel -= rows
         self.scroll_to(self.top + rows)

@@ -19,8 +19,8 @@ from corewin_py.qt.features.coreview.markers import MarkerClicks
 from corewin_py.qt.features.coreview.page import Page
 from corewin_py.qt.features.coreview.painting import Highlights, RowPainter
 from corewin_py.qt.features.coreview.ring import Key, RingList
-from corewin_py.qt.features.map.raster import Raster
 from corewin_py.qt.state.theme import Theme, faint
+from corewin_py.qt.widgets.raster import Raster
 
 
 class EscapableField(QLineEdit):

@@ -3,14 +3,14 @@
 from functools import partial
 from itertools import count
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer
 
 from corewin_py.debug.stop import Stop
 from corewin_py.qt.features.coreview.dock import CoreViewDock
 from corewin_py.qt.features.coreview.page import NOBODY
-from corewin_py.qt.features.map.overlay import Viewed
 from corewin_py.qt.runtime.engine import Snapshot
 from corewin_py.qt.session import Session
+from corewin_py.qt.widgets.raster import Viewed
 
 # What each view follows, by its number. These two are part of the layout, and closing only hides them.
 STANDARD = {1: 0, 2: 1}
@@ -18,8 +18,6 @@ VIEWS = "core/views"
 
 
 class CoreViews(QObject):
-    ranges_changed = Signal(object)  # tuple[Viewed, ...]
-
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.docks: list[CoreViewDock] = []
@@ -98,7 +96,7 @@ class CoreViews(QObject):
         ranges = tuple(Viewed(dock.table.top, dock.table.rows, dock is self.last_used) for dock in shown)
         if ranges != self._ranges:
             self._ranges = ranges
-            self.ranges_changed.emit(ranges)
+            self._session.cursor.views_moved.emit(ranges)
 
     def _notice_halt(self, snapshot: Snapshot) -> None:
         stop, self._stop, before = snapshot.stop, snapshot.stop, self._stop

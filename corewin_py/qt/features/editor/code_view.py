@@ -24,11 +24,11 @@ from corewin_py.qt.features.editor.buffer import Buffer, qt_length
 from corewin_py.qt.features.editor.completion import Completion, candidates
 from corewin_py.qt.features.editor.gutter import Gutter
 from corewin_py.qt.features.editor.highlighter import Highlighter
-from corewin_py.qt.features.editor.hover import hover_text
-from corewin_py.qt.features.editor.spans import LONGEST_LINE, Span, span_at
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.theme import Theme, faint
 from corewin_py.redcode import Diagnostic, Symbol
+from corewin_py.redcode.hover import hover_text
+from corewin_py.redcode.spans import LONGEST_LINE, Span, span_at
 
 _MOST_UNDERLINES = 300  # Qt goes through them all on each paint
 _LAYERS = ("caret", "next", "found", "problems")  # from the bottom up

@@ -14,8 +14,8 @@ from corewin_py.qt.features.editor.debugging import Debugging
 from corewin_py.qt.features.editor.dock import EditorDock
 from corewin_py.qt.features.editor.files import PLACEHOLDER, Files
 from corewin_py.qt.features.editor.page import Page
-from corewin_py.qt.features.help.topics import topic_for
 from corewin_py.qt.session import Session
+from corewin_py.redcode.topics import topic_for
 
 _OPTIONS = ("show_load_file", "show_run_counts", "wrap_lines")
 _CONTEXT_MENU = (

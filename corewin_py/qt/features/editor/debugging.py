@@ -7,9 +7,9 @@ from corewin_py.debug.stop import Stop
 from corewin_py.qt.features.editor.dock import EditorDock
 from corewin_py.qt.features.editor.marks import toggle_breakpoint
 from corewin_py.qt.features.editor.page import Page
-from corewin_py.qt.features.running import run_to
 from corewin_py.qt.runtime.engine import Snapshot
 from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.commands import run_to
 from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.notices import Notices
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
 from corewin_py.qt.features.editor.buffer import Buffer, Disk
-from corewin_py.qt.features.editor.controls import button
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import button
 from corewin_py.qt.widgets.plain import plain_label
 
 

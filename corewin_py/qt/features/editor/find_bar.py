@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QToolButton, QWidget
 
 from corewin_py.qt.features.editor.buffer import qt_length
 from corewin_py.qt.features.editor.code_view import CodeView, selection
-from corewin_py.qt.features.editor.controls import button, field
 from corewin_py.qt.state.theme import Theme, faint
+from corewin_py.qt.widgets.controls import button, field
 from corewin_py.qt.widgets.plain import plain_label
 
 _MOST_SHADED = 300

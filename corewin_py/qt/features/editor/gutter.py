@@ -16,9 +16,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
-from corewin_py.qt.features.breakpoints.marker import paint_marker
 from corewin_py.qt.features.editor.marks import Marks
 from corewin_py.qt.state.theme import Theme, faint
+from corewin_py.qt.widgets.breakpoint_marker import paint_marker
 from corewin_py.qt.widgets.plain import tooltip
 
 _MARKER = 15  # pixels across

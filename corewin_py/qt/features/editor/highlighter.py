@@ -3,20 +3,10 @@
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat, QTextDocument
 
 from corewin_py.qt.features.editor.buffer import qt_length
-from corewin_py.qt.features.editor.spans import spans
+from corewin_py.qt.widgets.syntax_colours import COLOURS
 from corewin_py.redcode import Rules
+from corewin_py.redcode.spans import spans
 
-# Each kind of span on a light ground and on a dark one. None is red, which means "next to run".
-COLOURS = {
-    "opcode": ("#0b4fc4", "#79b8ff"),
-    "modifier": ("#3a6ea8", "#8fb4d9"),
-    "mode": ("#a34a00", "#ffb454"),
-    "number": ("#0a6e62", "#6fd6c3"),
-    "pseudo_op": ("#7c35c9", "#cba6f7"),
-    "constant": ("#7c35c9", "#cba6f7"),
-    "directive": ("#7c35c9", "#cba6f7"),
-    "comment": ("#66707b", "#8f99a5"),
-}
 _BOLD = ("opcode", "pseudo_op", "label", "mode")
 _MOST_LINES = 5000  # Qt colours a whole text at once, and the window would stand still for a longer one
 

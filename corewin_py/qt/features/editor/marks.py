@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from corewin_py.debug.spec import BreakpointState, Settings
-from corewin_py.qt.features.breakpoints.commands import Target, toggle
+from corewin_py.qt.state.commands import Target, toggle
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

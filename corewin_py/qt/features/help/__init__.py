@@ -1,1 +1,1 @@
-"""Help: the keys, and the Redcode reference that the editor's hover shares."""
+"""The Help menu's windows: the list of keys and the Redcode reference."""

@@ -14,12 +14,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from corewin_py.qt.features.editor.controls import field
-from corewin_py.qt.features.editor.highlighter import COLOURS
-from corewin_py.qt.features.editor.spans import spans
-from corewin_py.qt.features.help.topics import Topic, markup, search
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import field
+from corewin_py.qt.widgets.syntax_colours import COLOURS
 from corewin_py.redcode import Rules
+from corewin_py.redcode.spans import spans
+from corewin_py.redcode.topics import Topic, markup, search
 
 _TOPIC = Qt.ItemDataRole.UserRole
 

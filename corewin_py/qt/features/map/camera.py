@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corewin_py.qt.features.map.raster import N, Numbers, Raster
 from corewin_py.qt.features.map.sheet import Sheet, ceiling, flowed, folded, layered
+from corewin_py.qt.widgets.raster import N, Numbers, Raster
 
 # These two bound the cost of a frame, whatever the core's size.
 MAX_SINGLE_CELLS = 65536

@@ -13,13 +13,15 @@ from corewin_py.debug.views import Status
 from corewin_py.qt.features.map.camera import Camera, Frame
 from corewin_py.qt.features.map.glyphs import Glyph
 from corewin_py.qt.features.map.inks import GROUND, Inks, kind
-from corewin_py.qt.features.map.overlay import Overlay, Viewed, next_addresses
-from corewin_py.qt.features.map.questions import Sighting, is_lettered, liveliest
-from corewin_py.qt.features.map.raster import Raster
-from corewin_py.qt.features.map.view_keys import NOTCH, steer
+from corewin_py.qt.features.map.overlay import Overlay, next_addresses
+from corewin_py.qt.features.map.questions import Sighting, is_lettered
+from corewin_py.qt.features.map.view_keys import steer
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.cell_tooltip import liveliest
+from corewin_py.qt.widgets.controls import WHEEL_NOTCH
+from corewin_py.qt.widgets.raster import Raster, Viewed
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -151,8 +153,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def wheelEvent(self, event: QWheelEvent) -> None:
         # A touchpad turns by fractions of a notch.
         self._wheel += event.angleDelta().y()
-        notches = int(self._wheel / NOTCH)
-        self._wheel -= notches * NOTCH
+        notches = int(self._wheel / WHEEL_NOTCH)
+        self._wheel -= notches * WHEEL_NOTCH
         if notches:
             self._zoom_at(event.position(), notches)
 

@@ -13,12 +13,13 @@ from corewin_py.qt.features.map.glyphs import Glyph, Outline, Shares
 from corewin_py.qt.features.map.inks import Inks, rgb
 from corewin_py.qt.features.map.orbit import Eye, Orbit, Sample, Scene, box, in_space, points
 from corewin_py.qt.features.map.overlay import next_addresses
-from corewin_py.qt.features.map.raster import Numbers
-from corewin_py.qt.features.map.view_keys import NOTCH, steer
+from corewin_py.qt.features.map.view_keys import steer
 from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import WHEEL_NOTCH
 from corewin_py.qt.widgets.opengl import has_opengl
 from corewin_py.qt.widgets.plain import plain_label
+from corewin_py.qt.widgets.raster import Numbers
 
 AXES = "xyz"
 # A ball has no glyph, so its size tells the event. In cells.
@@ -130,7 +131,7 @@ class Cloud(QWidget):
         self._pressed = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(event.angleDelta().y() / NOTCH)
+        self.zoom(event.angleDelta().y() / WHEEL_NOTCH)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         steer(self, event)

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QSpinBox
 
 from corewin_py.qt.features.map.cloud import AXES
 from corewin_py.qt.features.map.inks import COLOUR_MODES
-from corewin_py.qt.features.map.raster import Raster
 from corewin_py.qt.widgets.controls import Strip, name_control, tool_button
 from corewin_py.qt.widgets.plain import ElidedLabel
+from corewin_py.qt.widgets.raster import Raster
 
 
 class Controls(Strip):

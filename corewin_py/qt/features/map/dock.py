@@ -11,15 +11,16 @@ from corewin_py.qt.features.map.controls import Controls
 from corewin_py.qt.features.map.inks import COLOUR_MODES, Inks, Look
 from corewin_py.qt.features.map.legend import Legend
 from corewin_py.qt.features.map.orbit import Sample, sample
-from corewin_py.qt.features.map.questions import Sighting, describe, liveliest, sight
-from corewin_py.qt.features.map.raster import Raster
+from corewin_py.qt.features.map.questions import Sighting, sight
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.cell_tooltip import describe, liveliest
 from corewin_py.qt.widgets.controls import show_tip, stack
 from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.raster import Raster
 
 COLOUR_BY, FADE, LEGEND = "map/colour_by", "map/fade", "map/legend"
 
@@ -51,6 +52,7 @@ class MapDock(Dock):
         self.controls.row_width.valueChanged.connect(self.canvas.set_row_width)
         self.controls.form.currentIndexChanged.connect(self._choose_view)
         self.controls.slice_changed.connect(self._slice)
+        cursor.views_moved.connect(self.canvas.show_views)
         cursor.show_address.connect(self.canvas.reveal)
         theme.changed.connect(self._restyle)
         settings.changed.connect(self._take_setting)

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor
 
 from corewin_py.debug.views import Marker, Status, Survey, Touch
 from corewin_py.qt.features.map.glyphs import Glyph, Outline, Shares, Tiles, atlas, draw_tiles, lay_tiles
-from corewin_py.qt.features.map.raster import Numbers
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.raster import Numbers
 from corewin_py.redcode import Opcode
 
 COLOUR_MODES = {"owner": "Owner", "opcode": "Opcode", "heat": "Heat"}

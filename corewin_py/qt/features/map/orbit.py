@@ -12,9 +12,8 @@ import numpy as np
 from corewin_py.debug.views import Survey
 from corewin_py.qt.features.map.camera import MAX_SINGLE_CELLS
 from corewin_py.qt.features.map.glyphs import Shares
-from corewin_py.qt.features.map.questions import raster_of
-from corewin_py.qt.features.map.raster import Numbers, Raster
 from corewin_py.qt.features.map.sheet import ceiling
+from corewin_py.qt.widgets.raster import Numbers, Raster, raster_of
 from corewin_py.redcode import Shape
 
 if TYPE_CHECKING:

@@ -1,7 +1,6 @@
 """What is drawn over the cells: names, the core views' ranges, and rings round what must be found."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -10,23 +9,14 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from corewin_py.debug.views import Marker, Status
 from corewin_py.qt.features.map.camera import HEADING, Frame
 from corewin_py.qt.features.map.questions import Sighting, is_lettered
-from corewin_py.qt.features.map.raster import Numbers, Raster
 from corewin_py.qt.state.theme import Theme, faint
+from corewin_py.qt.widgets.raster import Numbers, Raster, Viewed
 from corewin_py.redcode import Opcode
 
 # More rings than this would hide the cells, and by then the marks are easy to find.
 MAX_RINGS = 48
 # A tile of this many logical pixels shows its own outline clearly.
 CLEAR_TILE = 10
-
-
-@dataclass(frozen=True)
-class Viewed:
-    """The rows that a core view has on screen, from an index in the order of `Raster`."""
-
-    first: int
-    count: int
-    last_used: bool
 
 
 def next_addresses(status: Status) -> Numbers:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corewin_py.qt.features.map.raster import N, Numbers, Raster
+from corewin_py.qt.widgets.raster import N, Numbers, Raster
 
 # Folding is left alone unless it makes the cells this much larger.
 WORTH_FOLDING = 1.5

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from support.editor import BOMBER
 
 from corewin_py.qt.features.editor import checker
-from corewin_py.qt.features.editor.highlighter import COLOURS
+from corewin_py.qt.widgets.syntax_colours import COLOURS
 from corewin_py.redcode import Rules, analyse, assemble, assemble_file
 
 

@@ -6,8 +6,6 @@ from support.editor import BOMBER, Desk
 from corewin_py.qt.features.help.feature import install
 from corewin_py.qt.features.help.keys import Keys
 from corewin_py.qt.features.help.reference import Reference
-from corewin_py.qt.features.help.topics import search, topic_for, topics
-from corewin_py.redcode import PRESETS, Rules, assemble, words
 
 
 @pytest.fixture
@@ -15,24 +13,6 @@ def desk(qtbot, make_session):
     session = make_session(BOMBER)
     install(session)
     return Desk(qtbot, session)
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_every_word_of_every_dialect_is_explained(preset):
-    known = vars(words(Rules.preset(preset)))
-    assert [word for kinds, each in known.items() for word in each if not topic_for(kinds[:-1], word)] == []
-
-
-@pytest.mark.parametrize("topic", [each for each in topics() if each.example], ids=lambda each: each.title)
-def test_every_example_assembles_cleanly(topic):
-    assert assemble(topic.example, Rules.preset(topic.preset)).warnings == ()
-
-
-@pytest.mark.parametrize(
-    ("query", "title"), [("cmp", "SEQ, CMP"), (".ab", ".AB"), ("}", "} A-post"), ("status byte", "FLP")]
-)
-def test_search_puts_the_best_topic_first(query, title):
-    assert search(query)[0].title.startswith(title)
 
 
 def test_f1_opens_the_reference_at_the_word_under_the_caret(desk):

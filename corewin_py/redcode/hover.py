@@ -2,9 +2,10 @@
 
 from html import escape
 
-from corewin_py.qt.features.editor.spans import Span, span_at
-from corewin_py.qt.features.help.topics import markup, topic_for
-from corewin_py.redcode import Analysis, Rules, Symbol
+from corewin_py.redcode.analysis import Analysis, Symbol
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.spans import Span, span_at
+from corewin_py.redcode.topics import markup, topic_for
 
 _LONGEST_EQU = 400  # characters shown
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from corewin_py.redcode import Rules, words
-from corewin_py.redcode.dialect import dialect_of
+from corewin_py.redcode.dialect import dialect_of, words
+from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.tokens import NUMBER, WORD, Token, tokenize
 
 LONGEST_LINE = 1000  # past this column a line is not Redcode that anybody reads

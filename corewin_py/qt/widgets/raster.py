@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corewin_py.redcode import Shape, format_address, to_number, to_point
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
 
 Numbers = NDArray[np.int64]
 N = TypeVar("N", int, Numbers)
@@ -58,3 +61,16 @@ class Raster:
 
     def text(self, address: int) -> str:
         return format_address(address, self.size, self.shape)
+
+
+@dataclass(frozen=True)
+class Viewed:
+    """The rows that a core view has on screen, from an index in the order of `Raster`."""
+
+    first: int
+    count: int
+    last_used: bool
+
+
+def raster_of(debugger: "Debugger") -> Raster:
+    return Raster(debugger.core_size, debugger.rules.shape)

@@ -1,0 +1,75 @@
+"""Debugger commands that several features send. They run on the engine's thread."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from corewin_py.debug.console.breaking import lift
+from corewin_py.debug.spec import BreakpointState, Settings
+from corewin_py.debug.stop import Stop
+from corewin_py.qt.state.cursor import Cursor
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
+
+@dataclass(frozen=True)
+class Target:
+    """What an action applies to: a (warrior, line), or cells, or with neither the next instruction."""
+
+    address: int | None = None
+    count: int = 1
+    source: tuple[int, int] | None = None
+
+    @classmethod
+    def under(cls, cursor: Cursor) -> Target:
+        return cls(cursor.address, cursor.count, cursor.source)
+
+    def cells(self, debugger: Debugger) -> tuple[int, int]:
+        """The first and how many. For a line, that is where it was loaded."""
+        if self.source is not None:
+            warrior, line = self.source
+            lines = debugger.warriors[warrior].lines
+            if line not in lines:
+                raise ValueError(f"Line {line} makes no instruction")
+            return debugger.body(warrior)[lines.index(line)].address, 1
+        if self.address is not None:
+            return self.address, self.count
+        return debugger.address_of("0" if debugger.turn is None else "pc"), 1
+
+    def standing(self, debugger: Debugger) -> list[BreakpointState]:
+        """The breakpoints set on the line, or standing on the first cell."""
+        if self.source is None:
+            return [each.state() for each in debugger.breakpoints_at(self.cells(debugger)[0])]
+        states = (each.state() for each in debugger.breakpoints)
+        return [
+            each for each in states if each.source and (each.source.warrior, each.source.line) == self.source
+        ]
+
+
+def toggle(target: Target, settings: Settings, debugger: Debugger) -> int | None:
+    """Set a breakpoint and return its id, or take away those of its sort. Tracking is a sort apart."""
+    alike = [each for each in target.standing(debugger) if each.settings.tracking == settings.tracking]
+    if not alike:
+        if target.source is not None:
+            return debugger.add_line_breakpoint(*target.source, frequency=settings.frequency).id
+        address, count = target.cells(debugger)
+        return debugger.add_breakpoint(address, count=count, **vars(settings)).id
+    for state in alike:
+        breakpoint = debugger.breakpoint(state.id)
+        # Only part of a fixed range can be spared: a movable one would be back with its next copy.
+        if target.source is not None or state.settings.movable:
+            debugger.remove_breakpoint(breakpoint)
+        else:
+            lift(debugger, breakpoint, [target.cells(debugger)])
+    return None
+
+
+def run_to(debugger: Debugger, address: int | None, source: tuple[int, int] | None) -> Stop:
+    """Run flat out to an address, or to any copy of a (warrior, line), or to any halt before that."""
+    debugger.aim(address, source)
+    try:
+        return debugger.run()
+    finally:
+        debugger.aim()
