@@ -9,7 +9,7 @@ import numpy as np
 from corewin_py.avatars.body import Damage, Look, Part, head_first, look_of, unharmed
 from corewin_py.avatars.captivity import Hold, masters, next_hold
 from corewin_py.avatars.field import Field, Grid, read_field
-from corewin_py.debug.views import Census, Hit, Hits, Status
+from corewin_py.debug.views import Attack, Attacks, Census, Status
 from corewin_py.redcode.warrior import Warrior
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Creature:
 class Shot:
     """A hit, with the places in the two bodies of the part that wrote and the part written, if any."""
 
-    hit: Hit
+    hit: Attack
     source: int | None
     target: int | None
 
@@ -68,7 +68,7 @@ class Shot:
 class Scene:
     status: Status
     creatures: tuple[Creature, ...]
-    hits: tuple[Hit, ...]
+    hits: tuple[Attack, ...]
     field: Field | None
 
     def shots(self, after: int) -> list[Shot]:
@@ -78,7 +78,7 @@ class Scene:
             self._shot(hit) for hit in self.hits if hit.step > after and max(hit.attacker, hit.victim) < shown
         ]
 
-    def _shot(self, hit: Hit) -> Shot:
+    def _shot(self, hit: Attack) -> Shot:
         origin, source = hit.writer_origin, None
         if origin is not None and origin.warrior == hit.attacker:
             attacker = self.creatures[hit.attacker]
@@ -92,15 +92,15 @@ def stop_watching(debugger: "Debugger") -> None:
     """Spare the debugger the hit log and the samples that `read_scene` had it keep."""
     if debugger.sampled is not None:
         debugger.sample_every(SAMPLE_CYCLES, None)
-    debugger.log_hits(False)
+    debugger.log_attacks(False)
 
 
 def read_scene(debugger: "Debugger", with_field: bool = False) -> Scene:
     """The first call has the debugger log hits and take samples, for which it replays the round so far."""
     if debugger.sampled is None:
-        debugger.log_hits(True)
+        debugger.log_attacks(True)
         debugger.sample_every(SAMPLE_CYCLES, _take_samples)
-    status, hits = debugger.status(), debugger.hits()
+    status, hits = debugger.status(), debugger.attacks()
     numbers = range(min(len(status.warriors), MOST_CREATURES))
     creatures = tuple(_read_creature(debugger, number, hits) for number in numbers)
     return Scene(status, creatures, hits.recent, read_field(debugger) if with_field else None)
@@ -145,7 +145,7 @@ def _stand(debugger: "Debugger", census: Census, stood: int) -> int:
     return Grid(debugger.core_size, debugger.rules.shape).nearest(census.addresses, stood)
 
 
-def _read_creature(debugger: "Debugger", number: int, hits: Hits) -> Creature:
+def _read_creature(debugger: "Debugger", number: int, hits: Attacks) -> Creature:
     warrior, cells, census = debugger.warriors[number], debugger.body(number), debugger.census(number)
     sample = _sample_of(debugger, debugger.sampled, number)
     captor = sample.hold.converted_to

@@ -7,8 +7,7 @@ from contextlib import contextmanager, suppress
 
 from corewin_py.cli.compiling import compile_first
 from corewin_py.cli.interrupts import ctrl_c_calls, ctrl_c_kills
-from corewin_py.debug.console import Console, Reply, complete
-from corewin_py.debug.console.interpreter import MAX_LINE_LENGTH
+from corewin_py.debug.console import MAX_LINE_LENGTH, Console, Reply, complete
 from corewin_py.debug.debugger import Debugger
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.mars.match import Match

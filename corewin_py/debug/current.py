@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from corewin_py.debug import looks
+from corewin_py.debug.breakpoints.table import BreakpointTable
 from corewin_py.debug.series import Series
 from corewin_py.debug.sources import Sources
-from corewin_py.debug.table import BreakpointTable
 from corewin_py.debug.timeline import Sampler, Timeline
 from corewin_py.mars.layout import CHANGE, EVERY_TOUCH
 from corewin_py.mars.match import MAX_ROUNDS, Match
 from corewin_py.mars.recorded_round import RecordedRound
 from corewin_py.mars.touch import Touch
-from corewin_py.redcode import Rules, Warrior
+from corewin_py.redcode import Refusal, Rules, Warrior
 from corewin_py.redcode.limits import MAX_WARRIORS
 
 _RECENT_HITS = 256
@@ -125,7 +125,7 @@ class CurrentRound:
     def next_lost_round(self, warrior: int) -> int | None:
         """Go to the next round of the match that a warrior does not survive, if there is one."""
         if not 0 <= warrior < len(self.match.warriors):
-            raise ValueError("there is no such warrior in the match")
+            raise Refusal("there is no such warrior in the match")
         index = self._series.find_loss(warrior, range(self.round + 1, self.match.rounds))
         if index is not None:
             self.enter_round(index)
@@ -147,7 +147,7 @@ class CurrentRound:
             self._drawn = drawn
             self._record_again()
 
-    def log_hits(self, on: bool) -> None:
+    def log_attacks(self, on: bool) -> None:
         """Whether to count and log writes to other warriors' cells."""
         if on != self._logs_hits:
             self._logs_hits = on
@@ -156,7 +156,7 @@ class CurrentRound:
     def sample_every(self, cycles: int, update: Callable[[Any, Any], object] | None) -> None:
         """Call `update(self.sampled, self)` at cycle 0 and every `cycles`. None turns that off."""
         if cycles < 1:
-            raise ValueError("samples are at least one cycle apart")
+            raise Refusal("samples are at least one cycle apart")
         me = weakref.ref(self)
         self._sampler = None if update is None else Sampler(cycles, lambda previous: update(previous, me()))
         self._record_again()
@@ -176,12 +176,12 @@ class CurrentRound:
 
     def _warrior(self, number: int) -> int:
         if not 0 <= number < len(self.warriors):
-            raise ValueError(f"there is no such warrior: the battle has {len(self.warriors)}")
+            raise Refusal(f"there is no such warrior: the battle has {len(self.warriors)}")
         return number
 
     def _enter(self, played: RecordedRound, series: Series, index: int, reloaded: bool) -> None:
         if not 0 <= index < MAX_ROUNDS:
-            raise ValueError("there is no such round")
+            raise Refusal("there is no such round")
         memories = series.saved_pspace(index)
         self._set_recording(played)
         played.begin(index, memories)
@@ -210,7 +210,7 @@ class CurrentRound:
     def _add_guest(self) -> None:
         """Make a warrior with no code. The arrays are sized by the warriors, so the round is replayed."""
         if len(self.warriors) >= MAX_WARRIORS:
-            raise ValueError(f"a core holds {MAX_WARRIORS:,} warriors at most")
+            raise Refusal(f"a core holds {MAX_WARRIORS:,} warriors at most")
         name = f"Warrior {len(self.warriors) + 1}"
         twin = self._played.twin(Warrior(name, "Anonymous", 0, (), core_size=self.rules.core_size))
         self._set_recording(twin)

@@ -7,16 +7,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from corewin_py.debug import anchors, edits
-from corewin_py.debug.breakpoints import Breakpoint
+from corewin_py.debug import edits
+from corewin_py.debug.breakpoints import anchors
+from corewin_py.debug.breakpoints.breakpoint import Breakpoint
+from corewin_py.debug.breakpoints.settings import MAX_RANGE, BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.inspector import Inspector
-from corewin_py.debug.spec import MAX_RANGE, SavedBreakpoint, Settings
 from corewin_py.debug.stop import HALTS
 from corewin_py.mars.encoding import ADDRESS_MASK
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
 from corewin_py.mars.recorded_round import RecordedRound
-from corewin_py.redcode import Rules, Warrior, assemble_line
+from corewin_py.redcode import Refusal, Rules, Warrior, assemble_line
 
 # Changing any of these changes what was counted or copied.
 _COUNTED_BY = ("events", "movable", "test", "condition", "warrior")
@@ -58,7 +59,7 @@ class Debugger(Inspector):
         for each in self.breakpoints:
             if each.id == id:
                 return each
-        raise ValueError(f"there is no breakpoint {id}")
+        raise Refusal(f"there is no breakpoint {id}")
 
     def breakpoints_at(self, address: int) -> tuple[Breakpoint, ...]:
         return tuple(self._table.at(address % self.core_size))
@@ -78,7 +79,7 @@ class Debugger(Inspector):
     ) -> Breakpoint:
         """Set a breakpoint on `count` cells. It is counted, and copied if movable, from this step on."""
         names = frozenset([events] if isinstance(events, str) else events)
-        settings = Settings(names, frequency, movable, test, condition, warrior, enabled)
+        settings = BreakpointSettings(names, frequency, movable, test, condition, warrior, enabled)
         return self._add(anchors.anchor(settings, self._range(address, count), self._sources), self.steps)
 
     def track(self, address: int, count: int = 1) -> Breakpoint:
@@ -87,7 +88,7 @@ class Debugger(Inspector):
 
     def add_line_breakpoint(self, owner: int, line: int, **settings: Any) -> Breakpoint:
         """Set a breakpoint on a line of a warrior's source, and so on every copy, old or new."""
-        return self._add(self._on_line(owner, line, Settings(**{"movable": True, **settings})), 0)
+        return self._add(self._on_line(owner, line, BreakpointSettings(**{"movable": True, **settings})), 0)
 
     def change_breakpoint(
         self, breakpoint: Breakpoint, *, address: int | None = None, count: int | None = None, **settings: Any
@@ -117,7 +118,7 @@ class Debugger(Inspector):
                 played.set_sites(table.row(breakpoint).number, doomed, False)
 
         if not np.isin(doomed, standing).all():
-            raise ValueError(f"breakpoint {breakpoint.id} does not stand there")
+            raise Refusal(f"breakpoint {breakpoint.id} does not stand there")
         if len(doomed) == len(standing):
             table.remove(breakpoint)
         elif breakpoint.settings.movable:
@@ -134,7 +135,7 @@ class Debugger(Inspector):
     def halt_on(self, causes: Iterable[str]) -> None:
         causes = frozenset(causes)
         if not causes <= set(HALTS):
-            raise ValueError(f"a run can halt on {', '.join(HALTS)}")
+            raise Refusal(f"a run can halt on {', '.join(HALTS)}")
         changed, self._table.halt_on = causes ^ self.halt_on, causes
         self._table.install()
         if "enemy_write" in changed:  # Whose code a cell is, is recorded only for this.
@@ -144,9 +145,9 @@ class Debugger(Inspector):
         """Run to cursor: the next run also stops at an address, or in any copy of a (warrior, line)."""
         target = None
         if source is not None:
-            target = self._on_line(*source, Settings(movable=True))
+            target = self._on_line(*source, BreakpointSettings(movable=True))
         elif address is not None:
-            target = SavedBreakpoint(Settings(), ((address % self.core_size, 1),))
+            target = SavedBreakpoint(BreakpointSettings(), ((address % self.core_size, 1),))
         self._clear_aim()
         if target is not None:
             self._fresh = False
@@ -161,11 +162,11 @@ class Debugger(Inspector):
         for number, each in enumerate(saved, 1):
             try:
                 if sum(max(count, 0) for _, count in each.addresses) > MAX_RANGE:
-                    raise ValueError(f"it covers more than {MAX_RANGE:,} cells")
+                    raise Refusal(f"it covers more than {MAX_RANGE:,} cells")
                 if not len(anchors.resolve(each, self._sources, self.core_size)):
-                    raise ValueError("its line or address is no longer there")
+                    raise Refusal("its line or address is no longer there")
                 self._table.add(each, 0)
-            except ValueError as error:
+            except Refusal as error:
                 messages.append(f"Breakpoint {number} was left out: {error}")
         self._timeline.recompute(0)
         return messages
@@ -178,7 +179,9 @@ class Debugger(Inspector):
             self._timeline.checkpoints.drop_from(since + 1)
         return breakpoint
 
-    def _change(self, breakpoint: Breakpoint, settings: Settings, homes: Array | None, recount: bool) -> None:
+    def _change(
+        self, breakpoint: Breakpoint, settings: BreakpointSettings, homes: Array | None, recount: bool
+    ) -> None:
         self._table.change(breakpoint, settings, homes, recount)
         if recount:
             self._timeline.recompute(self._table.row(breakpoint).since)
@@ -186,12 +189,12 @@ class Debugger(Inspector):
     def _range(self, address: int, count: int) -> Array:
         most = min(self.core_size, MAX_RANGE)
         if not 1 <= count <= most:
-            raise ValueError(f"a breakpoint covers from 1 to {most:,} cells")
+            raise Refusal(f"a breakpoint covers from 1 to {most:,} cells")
         return (address % self.core_size + np.arange(count)) % self.core_size
 
-    def _on_line(self, warrior: int, line: int, settings: Settings) -> SavedBreakpoint:
+    def _on_line(self, warrior: int, line: int, settings: BreakpointSettings) -> SavedBreakpoint:
         if not self._sources.indexes(self._warrior(warrior), line):
-            raise ValueError(f"line {line} makes no instruction")
+            raise Refusal(f"line {line} makes no instruction")
         return SavedBreakpoint(settings, lines=((warrior, line, 0),), gutter=True)
 
     # Edits. Each is an event on the timeline, and discards the old future.
@@ -203,7 +206,7 @@ class Debugger(Inspector):
     def fill(self, first: int, count: int, text: str) -> None:
         """Put the same instruction into `count` cells. Its labels are taken relative to the first."""
         if not 1 <= count <= self.core_size:
-            raise ValueError(f"a fill covers from 1 to {self.core_size:,} cells")
+            raise Refusal(f"a fill covers from 1 to {self.core_size:,} cells")
         first %= self.core_size
         rules = self.rules
         if rules.min_core_size is not None:
@@ -220,7 +223,7 @@ class Debugger(Inspector):
 
     def set_pspace(self, warrior: int, index: int, value: int) -> None:
         if not 0 <= index < self.rules.pspace_size:
-            raise ValueError(f"P-space has {self.rules.pspace_size:,} cells, numbered from 0")
+            raise Refusal(f"P-space has {self.rules.pspace_size:,} cells, numbered from 0")
         self._edit(edits.store(self._warrior(warrior), index, value % self.core_size))
 
     def add_process(self, warrior: int, address: int) -> None:
@@ -229,7 +232,7 @@ class Debugger(Inspector):
             self._add_guest()
         queue = self._played.queue(self._warrior(warrior))
         if len(queue) >= self.rules.max_processes:
-            raise ValueError(f"the warrior already has the limit of {self.rules.max_processes:,} processes")
+            raise Refusal(f"the warrior already has the limit of {self.rules.max_processes:,} processes")
         self._edit(edits.set_processes(warrior, np.append(queue, address % self.core_size)))
 
     def kill_process(self, warrior: int, index: int) -> None:
@@ -244,7 +247,7 @@ class Debugger(Inspector):
     def _queue_with(self, warrior: int, index: int) -> Array:
         queue = self._played.queue(self._warrior(warrior))
         if not 0 <= index < len(queue):
-            raise ValueError(f"there is no such process: the warrior has {len(queue):,}")
+            raise Refusal(f"there is no such process: the warrior has {len(queue):,}")
         return queue
 
     def _edit(self, apply: edits.Apply) -> None:

@@ -8,11 +8,11 @@ from corewin_py.debug.navigator import Navigator
 from corewin_py.debug.provenance import HistoryEntry, Origin, PostMortem, SourceLine, Write
 from corewin_py.debug.stop import Stop
 from corewin_py.debug.views import (
+    Attacks,
     BodyCell,
     CellView,
     Census,
     Chart,
-    Hits,
     LineActivity,
     Preview,
     Status,
@@ -20,7 +20,7 @@ from corewin_py.debug.views import (
 )
 from corewin_py.debug.wording import Wording
 from corewin_py.mars.layout import Array
-from corewin_py.redcode import Instruction, evaluate_text
+from corewin_py.redcode import Instruction, Refusal, evaluate_text
 
 # Stands for "." in an expression. It is one character long too, so errors keep their columns.
 _CURSOR = "_"
@@ -79,7 +79,7 @@ class Inspector(Navigator):
         if self.turn is not None:
             names["pc"] = names["PC"] = looks.next_address(self._played, self.turn) or 0
         elif "pc" not in self.labels() and re.search(r"\bpc\b", text, re.IGNORECASE):
-            raise ValueError("pc has no value, since the round is over")
+            raise Refusal("pc has no value, since the round is over")
         names |= self.labels(cursor) | {_CURSOR: cursor}
         return evaluate_text(_DOT.sub(_CURSOR, text), names, self.rules.shape)
 
@@ -135,8 +135,8 @@ class Inspector(Navigator):
     def survey_cells(self, addresses: Array, opcodes: bool = False) -> Survey:
         return survey.survey_cells(self._table, addresses, opcodes)
 
-    def hits(self) -> Hits:
-        """Empty unless `log_hits` is on."""
+    def attacks(self) -> Attacks:
+        """Empty unless `log_attacks` is on."""
         return looks.hits(self._played, self._sources)
 
     def body(self, warrior: int) -> tuple[BodyCell, ...]:

@@ -6,15 +6,15 @@ from itertools import compress
 
 import numpy as np
 
+from corewin_py.debug.breakpoints.table import BreakpointTable
 from corewin_py.debug.provenance import Write
 from corewin_py.debug.sources import Sources
-from corewin_py.debug.table import BreakpointTable
 from corewin_py.debug.views import (
+    Attack,
+    Attacks,
     BodyCell,
     CellView,
     Census,
-    Hit,
-    Hits,
     LineActivity,
     Status,
     WarriorStatus,
@@ -202,10 +202,10 @@ def census(played: RecordedRound, warrior: int) -> Census:
     return Census(addresses, authors, np.where(step_of(writes) > 0, warrior_of(writes), -1))
 
 
-def hits(played: RecordedRound, sources: Sources) -> Hits:
+def hits(played: RecordedRound, sources: Sources) -> Attacks:
     entries = in_order(played.records.hit_log, int(played.totals["hits"])).tolist()
     recent = tuple(
-        Hit(
+        Attack(
             step_of(stamp),
             warrior_of(stamp),
             victim,
@@ -217,4 +217,4 @@ def hits(played: RecordedRound, sources: Sources) -> Hits:
         )
         for stamp, _, victim, target, writer, origin, *cells in entries
     )
-    return Hits(played.records.hit_counts.copy(), recent)
+    return Attacks(played.records.hit_counts.copy(), recent)

@@ -1,11 +1,12 @@
 """Running, stepping and seeking within a round."""
 
+from corewin_py.debug.breakpoints.table import EVENT_OF
 from corewin_py.debug.current import CurrentRound
 from corewin_py.debug.stop import Halt, Stop
-from corewin_py.debug.table import EVENT_OF
 from corewin_py.debug.timeline import RawHalt
 from corewin_py.mars.layout import NEVER, ExitReason, HaltCause, HaltMode
 from corewin_py.mars.touch import Touch
+from corewin_py.redcode import Refusal
 
 
 class Navigator(CurrentRound):
@@ -99,5 +100,5 @@ class Navigator(CurrentRound):
 
 def _not_negative(number: int) -> int:
     if number < 0:
-        raise ValueError(f"steps and cycles are counted from 0, so {number} is not a count")
+        raise Refusal(f"steps and cycles are counted from 0, so {number} is not a count")
     return int(number)

@@ -7,6 +7,7 @@ import numpy as np
 
 from corewin_py.mars.encoding import unpack
 from corewin_py.mars.layout import Array
+from corewin_py.redcode import Refusal
 from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 from corewin_py.redcode.text import quoted
 
@@ -27,12 +28,12 @@ def parse_pattern(text: str, number: Callable[[str], int]) -> Pattern:
     assert head is not None
     opcode, modifier, rest = (head[1] or "?").upper(), (head[2] or "?").upper(), head[3]
     if opcode not in ("?", *Opcode.__members__):
-        raise ValueError(f"{quoted(head[1])} is not an opcode; write ? for any")
+        raise Refusal(f"{quoted(head[1])} is not an opcode; write ? for any")
     if modifier not in ("?", *Modifier.__members__):
-        raise ValueError(f"{quoted(head[2])} is not a modifier")
+        raise Refusal(f"{quoted(head[2])} is not a modifier")
     operands = [operand.strip() for operand in _COMMA.split(rest)]
     if len(operands) > 2:
-        raise ValueError("an instruction has two operands at most")
+        raise Refusal("an instruction has two operands at most")
     modes, numbers = [], []
     for operand in (*operands, "")[:2]:
         modes.append(_MODES.get(operand[:1]))
@@ -40,7 +41,7 @@ def parse_pattern(text: str, number: Callable[[str], int]) -> Pattern:
         numbers.append(None if value in ("", "?") else number(value))
     pattern = (Opcode.__members__.get(opcode), Modifier.__members__.get(modifier), *modes, *numbers)
     if all(part is None for part in pattern):
-        raise ValueError("give part of an instruction to search for, such as spl or dat ?, #5")
+        raise Refusal("give part of an instruction to search for, such as spl or dat ?, #5")
     return pattern
 
 

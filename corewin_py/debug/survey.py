@@ -5,16 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from corewin_py.debug.breakpoints.table import BreakpointTable
 from corewin_py.debug.looks import processes
-from corewin_py.debug.table import BreakpointTable
 from corewin_py.debug.views import Marker, Survey
 from corewin_py.mars.encoding import CODE_MASK, OPCODE_SHIFT, TOUCH_MASK, step_of, warrior_of
 from corewin_py.mars.layout import Array
+from corewin_py.redcode import Refusal
 
 
 def survey(table: BreakpointTable, first: int, span: int, tiles: int, opcodes: bool) -> Survey:
     if span < 1 or span & span - 1 or first < 0 or first % span:
-        raise ValueError("a tile's span is a power of two, and the first cell a multiple of it")
+        raise Refusal("a tile's span is a power of two, and the first cell a multiple of it")
     shift = span.bit_length() - 1
     stamps, where = table.played.survey(first, shift, tiles, opcodes)
     cells = np.minimum(where, table.played.size - 1) if opcodes else None

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
+from corewin_py.debug.breakpoints.table import BreakpointTable
 from corewin_py.debug.checkpoints import Checkpoint, Checkpoints
 from corewin_py.debug.edits import Apply
 from corewin_py.debug.marks import Story
-from corewin_py.debug.table import BreakpointTable
 from corewin_py.mars.layout import NEVER, ExitReason, HaltMode
 from corewin_py.mars.recorded_round import RecordedRound, SavedPSpace
 from corewin_py.mars.touch import Touch

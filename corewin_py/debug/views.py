@@ -12,13 +12,13 @@ from corewin_py.redcode.instruction import Instruction
 from corewin_py.redcode.shape import Shape
 
 __all__ = [
+    "Attack",
+    "Attacks",
     "BodyCell",
     "CellView",
     "Census",
     "Change",
     "Chart",
-    "Hit",
-    "Hits",
     "LineActivity",
     "Marker",
     "Preview",
@@ -145,7 +145,7 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class Hit:
+class Attack:
     """A write, from the cell `writer`, to a cell that another warrior owned."""
 
     step: int
@@ -159,11 +159,11 @@ class Hit:
 
 
 @dataclass(frozen=True, eq=False)
-class Hits:
+class Attacks:
     """Exact `counts[attacker, victim]`, and the latest hits, oldest first."""
 
     counts: NDArray[np.int64]
-    recent: tuple[Hit, ...]
+    recent: tuple[Attack, ...]
 
 
 @dataclass(frozen=True)

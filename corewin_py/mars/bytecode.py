@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from corewin_py.mars.layout import STACK_DEPTH, Op
+from corewin_py.redcode import Refusal
 from corewin_py.redcode.expression import Binary, Expression, Name, Number, Unary, Vector, parse_expression
 from corewin_py.redcode.shape import Shape, to_number
 from corewin_py.redcode.text import quoted
@@ -46,7 +47,7 @@ def compile_expression(
                 yield Op.NUMBER, constants[name.upper()]
             case Name(name):
                 known = ", ".join(variables)
-                raise ValueError(f"{quoted(name)} is not {known} or a predefined constant")
+                raise Refusal(f"{quoted(name)} is not {known} or a predefined constant")
             case Unary(operator, operand):
                 yield from emit(operand)
                 if operator in _UNARY:
@@ -64,13 +65,13 @@ def compile_expression(
     for op, _ in program:
         depth += (op in _PUSHES) - (op in _BINARY.values())
         if depth > STACK_DEPTH:
-            raise ValueError(f"the expression is nested more than {STACK_DEPTH} deep")
+            raise Refusal(f"the expression is nested more than {STACK_DEPTH} deep")
     return program
 
 
 def _vector(parts: tuple[Expression, ...], shape: Shape | None) -> int:
     if shape is None:
-        raise ValueError("a vector needs a core with a shape")
+        raise Refusal("a vector needs a core with a shape")
     x, y, z = (*map(_signed_number, parts), 0)[:3]
     return to_number((x, y, z), shape)
 
@@ -81,4 +82,4 @@ def _signed_number(node: Expression) -> int:
             return value
         case Unary("-", Number(value)):
             return -value
-    raise ValueError("a vector in a breakpoint takes plain numbers")
+    raise Refusal("a vector in a breakpoint takes plain numbers")

@@ -12,6 +12,7 @@ from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.library import bundled_paths, find_warrior
 from corewin_py.redcode.listing import listing, load_file
 from corewin_py.redcode.postfix import ExpressionError
+from corewin_py.redcode.refusal import Refusal
 from corewin_py.redcode.rules import PRESETS, Rules, RulesError
 from corewin_py.redcode.shape import (
     Shape,
@@ -35,6 +36,7 @@ __all__ = [
     "Mode",
     "Modifier",
     "Opcode",
+    "Refusal",
     "Rules",
     "RulesError",
     "Shape",

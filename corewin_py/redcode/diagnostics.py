@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from corewin_py.redcode.refusal import Refusal
 from corewin_py.redcode.text import terminal_text
 
 Severity = Literal["error", "warning"]
@@ -30,7 +31,7 @@ class Diagnostic:
         return self.text()
 
 
-class AssemblyError(ValueError):
+class AssemblyError(Refusal):
     """A source did not assemble. `diagnostics` holds every error, `warnings` what else was found."""
 
     def __init__(

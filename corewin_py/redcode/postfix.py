@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from corewin_py.redcode.limits import MAX_NESTING, NUMBERS
+from corewin_py.redcode.refusal import Refusal
 from corewin_py.redcode.text import quoted
 from corewin_py.redcode.tokens import NUMBER, START, WORD, Token, Tokens, kind_of, tokenize
 
 
-class ExpressionError(ValueError):
+class ExpressionError(Refusal):
     """An expression cannot be read or has no value. `column` counts from 1."""
 
     def __init__(self, message: str, token: Token) -> None:

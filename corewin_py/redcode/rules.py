@@ -11,6 +11,7 @@ from corewin_py.redcode import limits
 from corewin_py.redcode.evaluation import evaluate_formula
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.postfix import ExpressionError
+from corewin_py.redcode.refusal import Refusal
 from corewin_py.redcode.shape import Shape, format_shape
 
 DIALECTS = ("94", "88", "x16")
@@ -37,7 +38,7 @@ _KEY_FIELDS_V1 = (
 )  # fmt: skip
 
 
-class RulesError(ValueError):
+class RulesError(Refusal):
     """Impossible rules. `field` names the one to change, and `reason` says why without naming it."""
 
     def __init__(self, field: str, reason: str) -> None:

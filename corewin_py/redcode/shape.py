@@ -50,3 +50,14 @@ def format_address(address: int, core_size: int, shape: Shape | None = None) -> 
 
 def _balanced(value: int, size: int) -> int:
     return (value + size // 2) % size - size // 2
+
+
+def split_commas(text: str) -> list[str]:
+    """The parts between commas. Those inside a vector's brackets do not count."""
+    parts, depth, start = [], 0, 0
+    for index, character in enumerate(text):
+        depth += (character == "[") - (character == "]")
+        if character == "," and depth == 0:
+            parts.append(text[start:index].strip())
+            start = index + 1
+    return [*parts, text[start:].strip()]

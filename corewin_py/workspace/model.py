@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from corewin_py.debug.spec import SavedBreakpoint
+from corewin_py.debug.breakpoints.settings import SavedBreakpoint
 from corewin_py.redcode import Rules
 
 SUFFIX = ".toml"

@@ -6,7 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from corewin_py.debug.spec import MAX_RANGE, SavedBreakpoint, Settings
+from corewin_py.debug.breakpoints.settings import MAX_RANGE, BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.stop import HALTS
 from corewin_py.mars.match import MAX_ROUNDS
 from corewin_py.redcode import Rules, RulesError, bundled_paths, parse_shape, read_source, terminal_text
@@ -18,7 +18,7 @@ from corewin_py.workspace.salvage import Table, parse
 T = TypeVar("T")
 
 _KEYS = {"version", "warriors", "rounds", "seed", "positions", "halt_on", "rules", "breakpoints"}
-_BREAKPOINT_KEYS = {"addresses", "lines", "gutter", *(field.name for field in fields(Settings))}
+_BREAKPOINT_KEYS = {"addresses", "lines", "gutter", *(field.name for field in fields(BreakpointSettings))}
 _KINDS = {int: "a whole number", bool: "true or false", str: "text", list: "a list", dict: "a table"}
 _MAX_MESSAGES = 20
 # An entry that names no file keeps its place for a while, so that later warriors keep their numbers.
@@ -171,7 +171,7 @@ def _breakpoint(entry: Any, rules: Rules, warriors: int) -> SavedBreakpoint:
         raise ValueError(f"{quoted(min(unknown))} is not a setting")
     if not all(isinstance(event, str) for event in events):
         raise ValueError("events must be a list of names")
-    settings = Settings(
+    settings = BreakpointSettings(
         frozenset(events),
         _value(entry, "frequency", int, 1),
         _value(entry, "movable", bool, False),

@@ -6,7 +6,7 @@ from typing import Any
 
 import tomli_w
 
-from corewin_py.debug.spec import EVENTS, SavedBreakpoint
+from corewin_py.debug.breakpoints.settings import EVENTS, SavedBreakpoint
 from corewin_py.debug.stop import HALTS
 from corewin_py.redcode import bundled_paths, format_shape
 from corewin_py.redcode.files import replace_file

@@ -192,7 +192,7 @@ def test_opening_in_mid_round_shows_what_watching_all_along_did():
     debugger = battle("scanner", "paper", positions=(0, 3100))
     watched = scene_after(debugger, 15000)
     stop_watching(debugger)
-    assert (debugger.sampled, debugger.hits().recent) == (None, ())
+    assert (debugger.sampled, debugger.attacks().recent) == (None, ())
     assert read_scene(debugger) == watched
 
 

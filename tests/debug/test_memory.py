@@ -25,7 +25,7 @@ def only_reference_counts():
 
 def use(debugger):
     """Returns answers that a view might hold on to."""
-    debugger.log_hits(True)
+    debugger.log_attacks(True)
     debugger.sample_every(500, lambda _, each: each.cycle)
     tracker = debugger.track(0, count=2)
     debugger.remove_copy(tracker, 1)

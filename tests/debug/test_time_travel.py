@@ -258,21 +258,24 @@ def test_an_edit_to_pspace_is_inherited_by_the_next_round():
 
 def test_a_sampler_and_the_hit_log_are_restored_by_seeking():
     debugger = battle("paper", "stone")
-    debugger.log_hits(True)
+    debugger.log_attacks(True)
     debugger.sample_every(100, lambda seen, each: (*(seen or ()), len(each.processes(0))))
     debugger.step(9050)
-    sampled, hits = debugger.sampled, debugger.hits()
+    sampled, hits = debugger.sampled, debugger.attacks()
     debugger.step(5000)
     debugger.seek(9050)
     assert (len(sampled), debugger.sampled) == (46, sampled)
-    assert (debugger.hits().recent, debugger.hits().counts.tolist()) == (hits.recent, hits.counts.tolist())
+    assert (debugger.attacks().recent, debugger.attacks().counts.tolist()) == (
+        hits.recent,
+        hits.counts.tolist(),
+    )
     assert hits.counts[0, 1] and hits.counts[1, 0]
 
 
 @pytest.mark.parametrize("names", [("paper", "stone"), ("vampire", "impring"), ("scanner", "hybrid")])
 def test_the_quick_loop_for_two_records_what_the_general_loop_does(names):
     quick, general = battle(*names, max_cycles=6000), battle(*names, max_cycles=6000)
-    general.log_hits(True)  # Only the general loop can log.
+    general.log_attacks(True)  # Only the general loop can log.
     for debugger in (quick, general):
         debugger.track(0, count=12)
         debugger.track(5)

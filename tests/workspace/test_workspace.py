@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from corewin_py.debug.spec import SavedBreakpoint, Settings
+from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
 from corewin_py.redcode import PRESETS, Rules, bundled_paths
 from corewin_py.workspace import Workspace, WorkspaceError, read_workspace, write_workspace
 
@@ -26,7 +26,7 @@ def read_changed(file, old, new):
 
 
 def test_version_1_reads_as_it_always_has(file):
-    watch = Settings({"write", "read"}, 3, False, "B == -1", "CYCLE > 100", 1, False)
+    watch = BreakpointSettings({"write", "read"}, 3, False, "B == -1", "CYCLE > 100", 1, False)
     assert read_workspace(file) == (
         Workspace(
             (file.parent / "mine.red", bundled_paths()["imp"]),
@@ -36,7 +36,9 @@ def test_version_1_reads_as_it_always_has(file):
             (0, 4000),
             (
                 SavedBreakpoint(watch, addresses=((100, 8),)),
-                SavedBreakpoint(Settings(frequency=0, movable=True), lines=((0, 3, 0),), gutter=True),
+                SavedBreakpoint(
+                    BreakpointSettings(frequency=0, movable=True), lines=((0, 3, 0),), gutter=True
+                ),
             ),
             frozenset({"warrior_death", "enemy_write"}),
         ),
@@ -58,7 +60,7 @@ def test_every_preset_comes_back(file, preset):
 
 
 def test_a_breakpoint_with_only_a_test_gains_no_event(file):
-    workspace = Workspace(breakpoints=(SavedBreakpoint(Settings(set(), test="A > 5"), ((1, 1),)),))
+    workspace = Workspace(breakpoints=(SavedBreakpoint(BreakpointSettings(set(), test="A > 5"), ((1, 1),)),))
     write_workspace(workspace, file)
     assert read_workspace(file) == (workspace, [])
 

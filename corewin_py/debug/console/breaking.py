@@ -1,16 +1,13 @@
 """Commands for breakpoints."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from corewin_py.debug.console.call import Call, Runs
-from corewin_py.debug.console.phrases import HALT_NAMES, kind_of
-from corewin_py.debug.spec import EVENTS, BreakpointState, Place
+from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointState, Place
+from corewin_py.debug.console.call import Call
+from corewin_py.debug.text import HALT_NAMES, kind_of
+from corewin_py.redcode import Refusal
 from corewin_py.redcode.text import counted, quoted
-
-if TYPE_CHECKING:
-    from corewin_py.debug.breakpoints import Breakpoint
-    from corewin_py.debug.debugger import Debugger
 
 _SWITCHES = (*EVENTS, "movable", "fixed")
 _CLAUSES = {"every": "frequency", "by": "warrior", "test": "test", "if": "condition"}
@@ -46,13 +43,13 @@ def _settings(call: Call, clauses: list[str]) -> dict[str, Any]:
     events = set()
     for word, text in zip(map(str.lower, clauses[::2]), map(str.strip, clauses[1::2]), strict=True):
         if word in _SWITCHES and text:
-            raise ValueError(f"{quoted(text)} is not one of {', '.join(KEYWORDS)}")
+            raise Refusal(f"{quoted(text)} is not one of {', '.join(KEYWORDS)}")
         if word in EVENTS:
             events.add(word)
         elif word in _SWITCHES:
             settings["movable"] = word == "movable"
         elif not text:
-            raise ValueError(f"'{word}' needs a value after it")
+            raise Refusal(f"'{word}' needs a value after it")
         else:
             read = {"every": call.number, "by": call.warrior}.get(word)
             settings[_CLAUSES[word]] = read(text) if read else text
@@ -60,21 +57,12 @@ def _settings(call: Call, clauses: list[str]) -> dict[str, Any]:
 
 
 def untrace(call: Call, text: str) -> None:
-    runs = call.cells(text)
-    removed = sum(lift(call.debugger, breakpoint, runs) for breakpoint in list(call.debugger.breakpoints))
+    runs, removed = call.cells(text), 0
+    for breakpoint in call.debugger.breakpoints:
+        if addresses := [address for run in runs for address in breakpoint.addresses_in(*run)]:
+            call.debugger.remove_copy(breakpoint, *addresses)
+            removed += len(addresses)
     call.say(f"Removed {counted(removed, 'mark')}." if removed else "No breakpoint stands there.")
-
-
-def lift(debugger: "Debugger", breakpoint: "Breakpoint", runs: Runs) -> int:
-    """Take a breakpoint off some cells, and delete it if they are all it has. Returns how many."""
-    doomed = [
-        address
-        for address in breakpoint.addresses
-        if any((address - first) % debugger.core_size < count for first, count in runs)
-    ]
-    if doomed:
-        debugger.remove_copy(breakpoint, *doomed)
-    return len(doomed)
 
 
 def delete(call: Call, text: str) -> None:

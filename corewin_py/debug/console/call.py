@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corewin_py.debug.console.phrases import Phrases
+from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import CellView
-from corewin_py.redcode import to_number, to_point
+from corewin_py.redcode import Refusal, to_number, to_point
+from corewin_py.redcode.shape import split_commas
 from corewin_py.redcode.text import counted, quoted
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class Call:
             return default
         value = self.debugger.evaluate(text, self.cursor)
         if value < least:
-            raise ValueError(f"the number must be {least} or more, not {value}")
+            raise Refusal(f"the number must be {least} or more, not {value}")
         return value
 
     def address(self, text: str) -> int:
@@ -66,17 +67,17 @@ class Call:
         """The warrior of that number; with none given, the one whose turn it is."""
         count = len(self.debugger.status().warriors)
         if count == 0:
-            raise ValueError("there is no warrior: 'load FILE' adds one, and 'new 1' makes one at the cursor")
+            raise Refusal("there is no warrior: 'load FILE' adds one, and 'new 1' makes one at the cursor")
         number = self.number(text, (self.debugger.turn or 0) + 1, least=1)
         if number > count:
-            raise ValueError(f"there is no warrior {number}: the battle has {counted(count, 'warrior')}")
+            raise Refusal(f"there is no warrior {number}: the battle has {counted(count, 'warrior')}")
         return number - 1
 
     def path(self, text: str) -> Path:
         try:
             return Path(text[1:-1] if re.fullmatch("\".+\"|'.+'", text) else text).expanduser()
         except RuntimeError:
-            raise ValueError(f"{quoted(text)} names nobody's home folder") from None
+            raise Refusal(f"{quoted(text)} names nobody's home folder") from None
 
     def after(self, address: int, cells: int = 1) -> int:
         """Where code goes on: round the ring, or along a volume's row."""
@@ -90,7 +91,7 @@ class Call:
         """`A,B` with both ends included, `A,+N`, or `length` cells from `A`. A missing end is the cursor."""
         start, *rest = split_commas(text)
         if len(rest) > 1:
-            raise ValueError("a range is two addresses with one comma between them")
+            raise Refusal("a range is two addresses with one comma between them")
         first = self.address(start)
         if not rest:
             return self._along(first, length)
@@ -145,14 +146,3 @@ class Call:
         code = f"{marks} {phrases.address(cell.address):>{width}}  {label:<8} "
         code += phrases.instruction(cell.instruction)
         return f"{code:<{width + 38}} ; {', '.join(notes)}" if notes else code
-
-
-def split_commas(text: str) -> list[str]:
-    """The parts between commas. Those inside a vector's brackets do not count."""
-    parts, depth, start = [], 0, 0
-    for index, character in enumerate(text):
-        depth += (character == "[") - (character == "]")
-        if character == "," and depth == 0:
-            parts.append(text[start:index].strip())
-            start = index + 1
-    return [*parts, text[start:].strip()]

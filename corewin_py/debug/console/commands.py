@@ -7,6 +7,7 @@ from textwrap import wrap
 from corewin_py.debug.console import breaking, editing, looking, moving
 from corewin_py.debug.console.call import Call
 from corewin_py.debug.stop import HALTS
+from corewin_py.redcode import Refusal
 from corewin_py.redcode.text import quoted
 
 
@@ -128,5 +129,5 @@ def find(word: str) -> Command:
         if typed.startswith(command.shortest):
             return command
     if candidates:
-        raise ValueError(f"{quoted(word)} could be {' or '.join(command.name for command in candidates)}")
-    raise ValueError(f"{quoted(word)} is neither a command nor an opcode: 'help' lists the commands")
+        raise Refusal(f"{quoted(word)} could be {' or '.join(command.name for command in candidates)}")
+    raise Refusal(f"{quoted(word)} is neither a command nor an opcode: 'help' lists the commands")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from corewin_py.debug.console.breaking import KEYWORDS
 from corewin_py.debug.console.commands import COMMANDS, find
 from corewin_py.debug.stop import HALTS
-from corewin_py.redcode import Rules, bundled_paths
+from corewin_py.redcode import Refusal, Rules, bundled_paths
 from corewin_py.redcode.dialect import words
 
 _NAMES = tuple(command.name for command in COMMANDS)
@@ -23,7 +23,7 @@ def complete(line: str, rules: Rules, labels: Iterable[str]) -> tuple[int, list[
         return len(line) - len(first), _starting(first.lower(), [*_NAMES, *opcodes])
     try:
         name = find(first).name
-    except ValueError:
+    except Refusal:
         name = ""
     if name in ("load", "write"):
         stem = rest.lstrip()

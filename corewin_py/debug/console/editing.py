@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from corewin_py.debug.console.call import Call, Question, Runs
-from corewin_py.redcode import assemble, assemble_file
+from corewin_py.redcode import Refusal, assemble, assemble_file
 from corewin_py.redcode.dialect import dialect_of
 from corewin_py.redcode.text import counted
 
@@ -78,7 +78,7 @@ def new(call: Call, text: str) -> None:
     count = len(call.debugger.status().warriors)
     number = call.number(text, 1, least=1)
     if number > count + 1:
-        raise ValueError(f"the battle has {counted(count, 'warrior')}, so a new one is number {count + 1}")
+        raise Refusal(f"the battle has {counted(count, 'warrior')}, so a new one is number {count + 1}")
     call.debugger.add_process(number - 1, call.cursor)
     call.say(f"{call.phrases.warrior(number - 1)} has a new process at {call.phrases.address(call.cursor)}.")
 

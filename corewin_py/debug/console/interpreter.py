@@ -11,7 +11,7 @@ from corewin_py.debug.console.call import Call, Question
 from corewin_py.debug.console.commands import find
 from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
-from corewin_py.redcode import AssemblyError, terminal_text
+from corewin_py.redcode import AssemblyError, Refusal, terminal_text
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -53,9 +53,9 @@ class Console:
 
         def obey(call: Call) -> None:
             if len(line) > MAX_LINE_LENGTH:
-                raise ValueError(f"a line can have at most {MAX_LINE_LENGTH:,} characters")
+                raise Refusal(f"a line can have at most {MAX_LINE_LENGTH:,} characters")
             if "\0" in line:
-                raise ValueError("the line holds NUL characters: save a script as UTF-8")
+                raise Refusal("the line holds NUL characters: save a script as UTF-8")
             text = re.sub(r"\s", " ", line).strip("\ufeff\x1a ")
             if question is not None:
                 question.answer(call, text)
@@ -90,7 +90,7 @@ class Console:
         except Cancelled:
             call.say("Interrupted")
             call.show_next()
-        except (ValueError, OSError) as fault:
+        except (Refusal, OSError) as fault:
             error = terminal_text(_message(fault))
         if error is None:
             self.cursor, self._log, self._question = call.cursor, call.log, call.question
@@ -119,7 +119,7 @@ def _dispatch(call: Call, line: str) -> None:
     word, text = _FIRST_WORD.findall(line)[0]
     try:
         command = find(word)
-    except ValueError:
+    except Refusal:
         if editing.find_opcode(call, line) is None:
             raise
         return editing.enter(call, line)
@@ -127,12 +127,12 @@ def _dispatch(call: Call, line: str) -> None:
         text = text.partition(";")[0].strip()
     optional = not command.arguments or command.arguments.endswith("]")
     if (text and not command.arguments) or not (text or optional):
-        raise ValueError(f"the form is '{command.usage}'")
+        raise Refusal(f"the form is '{command.usage}'")
     call.repeat = line if command.repeats else ""
     command.run(call, text)
 
 
-def _message(error: ValueError | OSError) -> str:
+def _message(error: Refusal | OSError) -> str:
     if isinstance(error, AssemblyError):
         if error.path is not None:
             return str(error)

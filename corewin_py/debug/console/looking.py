@@ -1,7 +1,8 @@
 """Commands that change nothing but the cursor."""
 
-from corewin_py.debug.console.call import MAX_LINES, Call, split_commas
-from corewin_py.redcode import format_number
+from corewin_py.debug.console.call import MAX_LINES, Call
+from corewin_py.redcode import Refusal, format_number
+from corewin_py.redcode.shape import split_commas
 from corewin_py.redcode.text import counted
 
 _PAGE = 16
@@ -21,7 +22,7 @@ def _list(call: Call, text: str, length: int) -> None:
     runs = call.cells(text, length)
     total = sum(count for _, count in runs)
     if total > MAX_LINES:
-        raise ValueError(f"that is {total:,} cells, and a listing stops at {MAX_LINES:,}")
+        raise Refusal(f"that is {total:,} cells, and a listing stops at {MAX_LINES:,}")
     for first, count in runs:
         call.show(first, count)
     call.cursor = runs[0][0]
@@ -90,7 +91,7 @@ def pqueue(call: Call, text: str) -> None:
 def pspace(call: Call, text: str) -> None:
     warrior, status = call.warrior(text), call.debugger.status()
     if not call.debugger.rules.pspace_size:
-        raise ValueError("these rules have no P-space")
+        raise Refusal("these rules have no P-space")
     values = call.debugger.pspace(warrior)
     call.say(f"P-space of {call.phrases.warrior(warrior)}: {counted(len(values), 'cell')}, 0 unless listed")
     used = [(index, value) for index, value in enumerate(values) if value or index == 0]

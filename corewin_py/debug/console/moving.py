@@ -1,6 +1,7 @@
 """Commands that move through time."""
 
 from corewin_py.debug.console.call import Call
+from corewin_py.redcode import Refusal
 from corewin_py.redcode.text import counted
 
 # A longer walk shows only where it ends.
@@ -54,7 +55,7 @@ def finish(call: Call, _: str) -> None:
 def back(call: Call, text: str) -> None:
     count = call.number(text, 1)
     if call.debugger.steps == 0:
-        raise ValueError("this is the start of the round")
+        raise Refusal("this is the start of the round")
     call.debugger.back(min(count, call.debugger.steps))
     call.show_next()
 
@@ -78,7 +79,7 @@ def seek(call: Call, text: str) -> None:
 def _enter_round(call: Call, number: int) -> None:
     rounds = call.debugger.status().rounds
     if number > rounds:
-        raise ValueError(f"there is no round {number:,}: the match has {counted(rounds, 'round')}")
+        raise Refusal(f"there is no round {number:,}: the match has {counted(rounds, 'round')}")
     call.debugger.enter_round(number - 1)
 
 
@@ -98,4 +99,4 @@ def _leave_finished_round(call: Call) -> None:
 def _need_a_process(call: Call) -> None:
     call.warrior("")
     if call.debugger.outcome is not None:
-        raise ValueError("the round is over: 'back' or 'seek 0' returns to it, and 'new W' reopens it")
+        raise Refusal("the round is over: 'back' or 'seek 0' returns to it, and 'new W' reopens it")

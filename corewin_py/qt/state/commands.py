@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from corewin_py.debug.console.breaking import lift
-from corewin_py.debug.spec import BreakpointState, Settings
+from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState
 from corewin_py.debug.stop import Stop
 from corewin_py.qt.state.cursor import Cursor
 
@@ -48,7 +47,7 @@ class Target:
         ]
 
 
-def toggle(target: Target, settings: Settings, debugger: Debugger) -> int | None:
+def toggle(target: Target, settings: BreakpointSettings, debugger: Debugger) -> int | None:
     """Set a breakpoint and return its id, or take away those of its sort. Tracking is a sort apart."""
     alike = [each for each in target.standing(debugger) if each.settings.tracking == settings.tracking]
     if not alike:
@@ -62,7 +61,7 @@ def toggle(target: Target, settings: Settings, debugger: Debugger) -> int | None
         if target.source is not None or state.settings.movable:
             debugger.remove_breakpoint(breakpoint)
         else:
-            lift(debugger, breakpoint, [target.cells(debugger)])
+            debugger.remove_copy(breakpoint, *breakpoint.addresses_in(*target.cells(debugger)))
     return None
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from corewin_py.debug.spec import Settings
+from corewin_py.debug.breakpoints.settings import BreakpointSettings
 from corewin_py.qt.state.theme import Theme
 
 
@@ -19,7 +19,7 @@ class Shape(Enum):
     TRACKED = auto()
 
 
-def shape_of(settings: Settings) -> Shape:
+def shape_of(settings: BreakpointSettings) -> Shape:
     if settings.tracking:
         return Shape.TRACKED
     if not settings.plain:
@@ -27,7 +27,7 @@ def shape_of(settings: Settings) -> Shape:
     return Shape.MOVABLE if settings.movable else Shape.FIXED
 
 
-def foremost(breakpoints: Mapping[int, Settings]) -> int | None:
+def foremost(breakpoints: Mapping[int, BreakpointSettings]) -> int | None:
     """The id of the one that the marker shows."""
     return min(breakpoints, key=lambda each: (shape_of(breakpoints[each]).value, each), default=None)
 
@@ -36,7 +36,7 @@ def paint_marker(
     painter: QPainter,
     centre: QPointF,
     theme: Theme,
-    breakpoints: Mapping[int, Settings],
+    breakpoints: Mapping[int, BreakpointSettings],
     halted: Container[int | None],
 ) -> None:
     """A tracker is a ring, which leaves room inside for another breakpoint."""

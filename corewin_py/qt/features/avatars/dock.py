@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 from corewin_py.avatars.body import Part
 from corewin_py.avatars.scene import Creature, Scene, damaging_step, read_scene, stop_watching
 from corewin_py.avatars.solids import Colour
-from corewin_py.debug import spec
+from corewin_py.debug.breakpoints.settings import BreakpointSettings
 from corewin_py.qt.features.avatars.legend import Legend
 from corewin_py.qt.features.avatars.theatre import Theatre
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
@@ -162,7 +162,7 @@ class AvatarsDock(Dock):
             done = "Removed the breakpoint from" if new is None else f"Breakpoint {new} is on"
             self._notices.say(f"{done} {creature.warrior.name}'s {part.look.kind.value}")
 
-        self.engine.send(partial(toggle, Target(part.cell.address), spec.Settings()), say)
+        self.engine.send(partial(toggle, Target(part.cell.address), BreakpointSettings()), say)
 
     def _offer_menu(self, creature: Creature, part: Part, at: QPoint) -> None:
         choices: dict[str, Callable[[Creature, Part], None]] = {

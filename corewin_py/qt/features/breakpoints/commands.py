@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from corewin_py.debug.spec import BreakpointState, Settings
+from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -32,7 +32,7 @@ def set_halt(name: str, on: bool, debugger: Debugger) -> None:
 
 
 def store(
-    old: BreakpointState | None, address: int, count: int, settings: Settings, debugger: Debugger
+    old: BreakpointState | None, address: int, count: int, settings: BreakpointSettings, debugger: Debugger
 ) -> int:
     """Add or change a breakpoint, and return its id."""
     if old is None:

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from corewin_py.debug.console.phrases import EVENT_NAMES, Phrases
-from corewin_py.debug.spec import MAX_RANGE, BreakpointState, Settings
+from corewin_py.debug.breakpoints.settings import MAX_RANGE, BreakpointSettings, BreakpointState
+from corewin_py.debug.text import EVENT_NAMES, Phrases
 from corewin_py.qt.features.breakpoints import commands
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.widgets.field import Form, named, read_number, set_note
@@ -66,7 +66,7 @@ class BreakpointDialog(QDialog):
         self._address_fault = ""
         self._storing = False
         self.form = Form(38)
-        self._build(state.settings if state else Settings(), address, count)
+        self._build(state.settings if state else BreakpointSettings(), address, count)
         self._refusal = plain_label(role="error")
         self._refusal.setWordWrap(True)
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
@@ -80,7 +80,7 @@ class BreakpointDialog(QDialog):
         self._look_up_address()
         self._check()
 
-    def _build(self, settings: Settings, address: int, count: int) -> None:
+    def _build(self, settings: BreakpointSettings, address: int, count: int) -> None:
         self._address = self._line("address", "&Address", self._phrases.address(address))
         self._address.setToolTip("An expression with labels, pc and $hex")
         self._address.selectAll()
@@ -166,13 +166,13 @@ class BreakpointDialog(QDialog):
             self._faults[name] = str(error)
             return 1
 
-    def _read(self) -> tuple[Settings, int]:
+    def _read(self) -> tuple[BreakpointSettings, int]:
         self._faults = {}
         count = self._number("count", self._count)
         most = min(MAX_RANGE, self._phrases.status.core_size)
         if not 1 <= count <= most:
             self._faults["count"] = f"must be from 1 to {most:,}"
-        settings = Settings(
+        settings = BreakpointSettings(
             frozenset(event for event, box in self._events.items() if box.isChecked()),
             self._number("frequency", self._frequency),
             self._movable.currentData(),
@@ -207,7 +207,7 @@ def _describe_cell(text: str, debugger: Debugger) -> str:
     return f"{phrases.address(cell.address)}: {phrases.instruction(cell.instruction)}{source}"
 
 
-def _frequency_hint(settings: Settings) -> str:
+def _frequency_hint(settings: BreakpointSettings) -> str:
     if settings.frequency == 0:
         return "It never halts: it " + (
             "tracks the instruction's copies" if settings.movable else "only counts"

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from corewin_py.debug.console.phrases import HALT_NAMES
+from corewin_py.debug.text import HALT_NAMES
 from corewin_py.qt.features.breakpoints import commands
 from corewin_py.qt.features.breakpoints.rows import Page, Request, Row
 from corewin_py.qt.features.breakpoints.table import BreakpointTable

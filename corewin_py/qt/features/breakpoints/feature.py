@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from corewin_py.debug.spec import BreakpointState, Settings
+from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState
 from corewin_py.debug.stop import HALTS
 from corewin_py.qt.features.breakpoints import commands
 from corewin_py.qt.features.breakpoints.dialog import BreakpointDialog
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
 _TOGGLES = {
-    "toggle_breakpoint": Settings(),
-    "toggle_movable": Settings(movable=True),
-    "track": Settings(frequency=0, movable=True),
+    "toggle_breakpoint": BreakpointSettings(),
+    "toggle_movable": BreakpointSettings(movable=True),
+    "track": BreakpointSettings(frequency=0, movable=True),
 }
 
 
@@ -73,7 +73,7 @@ class _Wiring(QObject):
         self._unconfirmed += 1
         self._engine.send(partial(commands.set_halt, name, on), confirmed, confirmed)
 
-    def _toggle(self, settings: Settings) -> None:
+    def _toggle(self, settings: BreakpointSettings) -> None:
         def show_copies(id: int | None) -> None:
             if id is not None and settings.tracking:
                 self._dock.show()

@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QIcon
 
-from corewin_py.debug.console.phrases import Phrases, kind_of
 from corewin_py.debug.stop import Stop
+from corewin_py.debug.text import Phrases, kind_of
 from corewin_py.qt.features.breakpoints.rows import Column, Key, Page, Row
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.breakpoint_marker import Shape, shape_of

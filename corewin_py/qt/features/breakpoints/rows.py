@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
-from corewin_py.debug.console.phrases import Phrases
+from corewin_py.debug.breakpoints.settings import BreakpointState, Place
 from corewin_py.debug.provenance import SourceLine
-from corewin_py.debug.spec import BreakpointState, Place
+from corewin_py.debug.text import Phrases
 from corewin_py.redcode import Instruction
 
 if TYPE_CHECKING:

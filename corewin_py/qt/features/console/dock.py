@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from corewin_py.debug.console import Console, Reply, complete
-from corewin_py.debug.console.interpreter import PROMPT
+from corewin_py.debug.console import PROMPT, Console, Reply, complete
 from corewin_py.qt.features.console.terminal import CommandLine, Transcript
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.session import Session

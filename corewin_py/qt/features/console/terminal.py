@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
-from corewin_py.debug.console.call import MAX_LINES
+from corewin_py.debug.console import MAX_LINES
 from corewin_py.qt.state.theme import Theme
 
 _EMPTY = "Type a command, such as step, list, break or why, or a line of Redcode. help lists them all."

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from corewin_py.debug.spec import Settings
+from corewin_py.debug.breakpoints.settings import BreakpointSettings
 from corewin_py.debug.views import CellView, Preview, Status
 from corewin_py.qt.widgets.raster import Raster, raster_of
 
@@ -47,7 +47,7 @@ class Page:
     top: int
     moment: Moment
     cells: tuple[CellView, ...]
-    breakpoints: dict[int, Settings]
+    breakpoints: dict[int, BreakpointSettings]
     preview: Preview | None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar
 
-from corewin_py.debug.spec import BreakpointState, Settings
+from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState
 from corewin_py.qt.state.commands import Target, toggle
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def toggle_breakpoint(debugger: "Debugger", warriors: tuple[int, ...], line: int
         if any(state.settings.tracking == tracking for state in each.standing(debugger))
     ]
     for target in marked or targets:
-        toggle(target, Settings(movable=True, frequency=0 if tracking else 1), debugger)
+        toggle(target, BreakpointSettings(movable=True, frequency=0 if tracking else 1), debugger)
 
 
 def _breakpoints(debugger: "Debugger", warriors: tuple[int, ...]) -> dict[int, tuple[BreakpointState, ...]]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSplitter
 
-from corewin_py.debug.console.phrases import Phrases
+from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import Preview
 from corewin_py.qt.features.inspector.history import CellReport, HistoryPane
 from corewin_py.qt.features.inspector.next_step import NextStepPane

@@ -8,8 +8,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from corewin_py.debug.console.phrases import Phrases
 from corewin_py.debug.provenance import HistoryEntry, Write
+from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import CellView
 from corewin_py.qt.features.inspector.pane import Moment, Pane
 from corewin_py.qt.runtime.engine import Engine, Snapshot

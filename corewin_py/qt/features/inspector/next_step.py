@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from corewin_py.debug.console.phrases import Phrases
+from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import Preview
 from corewin_py.qt.features.inspector.pane import Pane, Prose
 from corewin_py.qt.state.cursor import Cursor

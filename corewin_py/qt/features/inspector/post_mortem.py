@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox
 
-from corewin_py.debug.console.phrases import Phrases
 from corewin_py.debug.provenance import PostMortem
+from corewin_py.debug.text import Phrases
 from corewin_py.qt.features.inspector.pane import Moment, Pane, Prose
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.cursor import Cursor

@@ -10,7 +10,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from corewin_py.debug.console.call import split_commas
 from corewin_py.mars.memory import check_memory, machine_bytes
 from corewin_py.qt.state.battle import Battle, Setup
 from corewin_py.qt.widgets.field import read_number
@@ -23,6 +22,7 @@ from corewin_py.redcode import (
     format_shape,
     parse_shape,
 )
+from corewin_py.redcode.shape import split_commas
 
 # Text, or a switch, by the name of a field.
 Entries = Mapping[str, Any]

@@ -157,7 +157,7 @@ def test_without_opengl_the_flat_view_appears_and_opengl_is_never_imported(qapp)
 def test_while_closed_no_hits_are_logged_and_no_samples_taken(make_session, settle, look, rest):
     def cost():
         settle(session)
-        return look(session, lambda debugger: (bool(debugger.hits().recent), debugger.sampled is not None))
+        return look(session, lambda debugger: (bool(debugger.attacks().recent), debugger.sampled is not None))
 
     session = make_session(SWEEP.format(bomb="spl 0"), SITTER, positions=(0, 100))
     install(session)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton
 from support.clicks import click, click_cell, ok_button, pick, retype
 
-from corewin_py.debug.spec import Settings
+from corewin_py.debug.breakpoints.settings import BreakpointSettings
 from corewin_py.qt.features.breakpoints.dialog import BreakpointDialog
 from corewin_py.qt.features.breakpoints.feature import install
 from corewin_py.qt.features.breakpoints.rows import Column
@@ -228,7 +228,9 @@ def test_the_dialog_sets_everything(panel):
     click(fields["enabled"])
     panel.ok()
     (state,) = panel.states()
-    assert state.settings == Settings({"write", "incdec"}, 3, True, "B == -1", "cycle > 5", 1, False)
+    assert state.settings == BreakpointSettings(
+        {"write", "incdec"}, 3, True, "B == -1", "cycle > 5", 1, False
+    )
     assert (state.address, state.count) == (4, 16)
     assert "Write or Inc/dec or Test B == -1, if cycle > 5, by <b>Sitter</b>" in panel.text(0, Column.DETAILS)
 

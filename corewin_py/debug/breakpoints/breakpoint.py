@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corewin_py.debug import anchors
+from corewin_py.debug.breakpoints import anchors
+from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState, Place, SavedBreakpoint
 from corewin_py.debug.sources import Sources
-from corewin_py.debug.spec import BreakpointState, Place, SavedBreakpoint, Settings
 from corewin_py.mars.encoding import step_of, warrior_of
 from corewin_py.mars.layout import SITE, Array
 from corewin_py.mars.recorded_round import RecordedRound
@@ -43,7 +43,7 @@ class Breakpoint:
         return f"<Breakpoint {self.id}: {self.settings}>"
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> BreakpointSettings:
         return self._saved.settings
 
     @property
@@ -57,6 +57,11 @@ class Breakpoint:
     @property
     def addresses(self) -> tuple[int, ...]:
         return tuple(np.sort(self._stands()["address"]).tolist())
+
+    def addresses_in(self, first: int, count: int) -> list[int]:
+        """Those of its addresses that are among the `count` cells from `first`."""
+        size = self._row.played.size if self._row else 1
+        return [address for address in self.addresses if (address - first) % size < count]
 
     def state(self) -> BreakpointState:
         row = self._row

@@ -7,15 +7,15 @@ from itertools import groupby
 
 import numpy as np
 
+from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.provenance import Origin
 from corewin_py.debug.sources import Sources
-from corewin_py.debug.spec import SavedBreakpoint, Settings
 from corewin_py.mars.layout import Array
 from corewin_py.redcode import Warrior
 from corewin_py.redcode.lines import follow_lines
 
 
-def anchor(settings: Settings, addresses: Array, sources: Sources) -> SavedBreakpoint:
+def anchor(settings: BreakpointSettings, addresses: Array, sources: Sources) -> SavedBreakpoint:
     """A breakpoint on these addresses, each of which follows its line if a warrior was loaded there."""
     on_code = np.isin(addresses, sources.on_lines)
     lines = tuple(_line_of(sources.loaded[address], sources) for address in addresses[on_code].tolist())
@@ -48,7 +48,7 @@ def directives(sources: Sources) -> Iterator[SavedBreakpoint]:
         runs = groupby(enumerate(warrior.breaks), lambda item: (item[1].index - item[0], item[1].movable))
         for (_, movable), run in runs:
             lines = tuple(_line_of(Origin(number, mark.index), sources) for _, mark in run)
-            yield SavedBreakpoint(Settings(movable=movable), lines=lines)
+            yield SavedBreakpoint(BreakpointSettings(movable=movable), lines=lines)
 
 
 def follower(old: Sequence[Warrior], sources: Sources) -> Callable[[SavedBreakpoint], SavedBreakpoint | None]:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointSettings, BreakpointState
 from corewin_py.debug.provenance import HistoryEntry, SourceLine
-from corewin_py.debug.spec import EVENTS, BreakpointState, Settings
 from corewin_py.debug.views import Status
 from corewin_py.redcode import Instruction, format_address
 from corewin_py.redcode.text import distinct_name
@@ -17,7 +17,7 @@ HALT_NAMES = {
 }
 
 
-def kind_of(settings: Settings) -> str:
+def kind_of(settings: BreakpointSettings) -> str:
     return "tracking" if settings.tracking else "movable" if settings.movable else "fixed"
 
 
@@ -58,7 +58,7 @@ class Phrases:
             return who
         return f"{who} (line {source.line})" if source.warrior == warrior else f"{who} ({self.line(source)})"
 
-    def conditions(self, settings: Settings) -> str:
+    def conditions(self, settings: BreakpointSettings) -> str:
         """When a breakpoint is hit: "Write or B == 0, if CYCLE > 9, by Imp"."""
         events = [name for event, name in EVENT_NAMES.items() if event in settings.events]
         parts = [" or ".join(events + ([f"Test {settings.test}"] if settings.test else []))]
@@ -68,7 +68,7 @@ class Phrases:
             parts.append(f"by {self.warrior(settings.warrior)}")
         return ", ".join(parts)
 
-    def halts(self, settings: Settings) -> str:
+    def halts(self, settings: BreakpointSettings) -> str:
         if settings.frequency == 0:
             return "never halts"
         return "halts on every hit" if settings.frequency == 1 else f"halts every {settings.frequency:,} hits"

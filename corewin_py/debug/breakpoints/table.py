@@ -6,15 +6,16 @@ from itertools import count
 
 import numpy as np
 
-from corewin_py.debug import anchors
-from corewin_py.debug.breakpoints import Breakpoint, Row
+from corewin_py.debug.breakpoints import anchors
+from corewin_py.debug.breakpoints.breakpoint import Breakpoint, Row
+from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.sources import Sources
-from corewin_py.debug.spec import SavedBreakpoint, Settings
 from corewin_py.mars.bytecode import compile_expression
 from corewin_py.mars.layout import BREAKPOINT, NEVER, SPARE_ROWS, Array, HaltCause
 from corewin_py.mars.recorded_round import RecordedRound
 from corewin_py.mars.records import grown
 from corewin_py.mars.touch import Touch
+from corewin_py.redcode import Refusal
 
 EVENT_OF = {
     Touch.READ: "read",
@@ -46,7 +47,7 @@ class BreakpointTable:
     def row(self, breakpoint: Breakpoint) -> Row:
         row = breakpoint._row
         if row is None or row.played is not self.played:
-            raise ValueError(f"breakpoint {breakpoint.id} has been removed")
+            raise Refusal(f"breakpoint {breakpoint.id} has been removed")
         return row
 
     def saved(self) -> dict[Breakpoint, SavedBreakpoint]:
@@ -79,7 +80,9 @@ class BreakpointTable:
         self._free.append(number)
         self.install()
 
-    def change(self, breakpoint: Breakpoint, settings: Settings, homes: Array | None, recount: bool) -> None:
+    def change(
+        self, breakpoint: Breakpoint, settings: BreakpointSettings, homes: Array | None, recount: bool
+    ) -> None:
         """To recount, the caller must then replay the round from the step at which it was set."""
         self._check(settings)
         row = self.row(breakpoint)
@@ -149,9 +152,9 @@ class BreakpointTable:
             self._give_row(breakpoint, self._free_number(), since)
         self.install()
 
-    def _check(self, settings: Settings) -> None:
+    def _check(self, settings: BreakpointSettings) -> None:
         if faults := _faults(settings, self.played):
-            raise ValueError("; ".join(f"{field}: {fault}" for field, fault in faults.items()))
+            raise Refusal("; ".join(f"{field}: {fault}" for field, fault in faults.items()))
 
     def _free_number(self) -> int:
         return self._free.pop() if self._free else SPARE_ROWS + len(self.numbered)
@@ -167,7 +170,7 @@ class BreakpointTable:
         self.played.set_sites(number, self.played.sites_of(number)["address"], False)
         self.played.records.counts[number] = 0
 
-    def _encode(self, settings: Settings, row: Row) -> None:
+    def _encode(self, settings: BreakpointSettings, row: Row) -> None:
         events = sum(1 << touch for touch, name in EVENT_OF.items() if name in settings.events)
         period = settings.frequency * settings.enabled
         warrior = -1 if settings.warrior is None else settings.warrior
@@ -186,7 +189,7 @@ class BreakpointTable:
         return self._starts[text]
 
 
-def _faults(settings: Settings, played: RecordedRound) -> dict[str, str]:
+def _faults(settings: BreakpointSettings, played: RecordedRound) -> dict[str, str]:
     faults = settings.check(played.rules)
     if settings.warrior is not None and settings.warrior >= len(played.warriors):
         faults["warrior"] = "there is no such warrior"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from corewin_py.debug.provenance import SourceLine
 from corewin_py.mars.bytecode import compile_expression
-from corewin_py.redcode import Rules
+from corewin_py.redcode import Refusal, Rules
 
 EVENTS = ("execute", "write", "incdec", "compare", "read")
 MAX_FREQUENCY = 2**62
@@ -13,7 +13,7 @@ MAX_RANGE = 2**20
 
 
 @dataclass(frozen=True)
-class Settings:
+class BreakpointSettings:
     """Any one of `events`, or `test` coming true, is a hit if `condition` holds and `warrior` did it."""
 
     events: frozenset[str] = frozenset({"execute"})
@@ -35,7 +35,7 @@ class Settings:
     @property
     def plain(self) -> bool:
         """Whether this is what a click sets: a halt before every execution."""
-        return self == Settings(movable=self.movable, enabled=self.enabled)
+        return self == BreakpointSettings(movable=self.movable, enabled=self.enabled)
 
     @property
     def tracking(self) -> bool:
@@ -56,7 +56,7 @@ class Settings:
             try:
                 if text is not None:
                     compile_expression(text, rules.constants(), rules.shape, condition=field == "condition")
-            except ValueError as error:
+            except Refusal as error:
                 faults[field] = str(error)
         return faults
 
@@ -66,7 +66,7 @@ class BreakpointState:
     """It was set on `count` cells from `address`, and now stands at `places` addresses."""
 
     id: int
-    settings: Settings
+    settings: BreakpointSettings
     address: int
     count: int
     source: SourceLine | None
@@ -96,7 +96,7 @@ class SavedBreakpoint:
     nth instruction that the line makes. One set in the `gutter` stands on all that its line makes.
     """
 
-    settings: Settings
+    settings: BreakpointSettings
     addresses: tuple[tuple[int, int], ...] = ()
     lines: tuple[tuple[int, int, int], ...] = ()
     gutter: bool = False
