@@ -63,17 +63,21 @@ def _symbols(names: Names) -> dict[str, Symbol]:
         name: Symbol(name, "label", label.token.line, label.token.column, label.offset)
         for name, label in names.labels.items()
     }
-    unread = Report()
-    quiet = replace(names, report=unread, budget=Budget(unread, _SHARE_FOR_VALUES), counters={})
+    values = equ_values(names)
     texts: dict[int, str] = {}  # many names may share one long text
     for name, equ in names.equs.items():
         if id(equ.lines) not in texts:
             texts[id(equ.lines)] = "\n".join(line.tokens.spell() for line in equ.lines)
         place = equ.token
-        symbols[name] = Symbol(
-            name, "equ", place.line, place.column, _value(equ, quiet), texts[id(equ.lines)]
-        )
+        symbols[name] = Symbol(name, "equ", place.line, place.column, values[name], texts[id(equ.lines)])
     return symbols
+
+
+def equ_values(names: Names) -> dict[str, int | None]:
+    """Each EQU's value, or None unless its text is the same number wherever it is used."""
+    ignored = Report()
+    quiet = replace(names, report=ignored, budget=Budget(ignored, _SHARE_FOR_VALUES), counters={})
+    return {name: _value(equ, quiet) for name, equ in names.equs.items()}
 
 
 def _value(equ: Equ, names: Names) -> int | None:
@@ -83,5 +87,5 @@ def _value(equ: Equ, names: Names) -> int | None:
             name.append(equ.token)
             tokens = without_equs(name, names)
             if tokens and names.is_constant(tokens):
-                return names.value(tokens, 0)
+                return names.value(tokens, 0, "operand")
     return None

@@ -40,7 +40,7 @@ def check_assertion(word: Token, written: Tokens, cursor: Cursor, names: Names, 
     try:
         if not (tokens := cursor.rest()):
             raise Fault(word, "it is empty")
-        holds = names.value(tokens, here, report_all=False)
+        holds = names.value(tokens, here, "assertion")
     except Fault as fault:
         names.report.warning(fault.token, f"this assertion cannot be read and is ignored: {fault.message}")
         return

@@ -26,8 +26,8 @@ def _divide(left: int, right: int) -> int:
     return quotient if (left < 0) == (right < 0) else -quotient
 
 
-_UNARY: dict[str, Callable[[int], int]] = {"-": operator.neg, "+": operator.pos, "!": operator.not_}
-_BINARY: dict[str, Callable[[int, int], int]] = {
+UNARY_OPERATORS: dict[str, Callable[[int], int]] = {"-": operator.neg, "+": operator.pos, "!": operator.not_}
+BINARY_OPERATORS: dict[str, Callable[[int, int], int]] = {
     "*": operator.mul,
     "/": _divide,
     "%": lambda left, right: left - right * _divide(left, right),
@@ -42,6 +42,11 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
     "&&": lambda left, right: bool(left and right),
     "||": lambda left, right: bool(left or right),
 }
+
+
+def wrap(value: int) -> int:
+    """The value as a 64-bit number in two's complement."""
+    return (value + NUMBERS.stop) % 2**64 - NUMBERS.stop
 
 
 def evaluate_text(text: str, names: Mapping[str, int], shape: Shape | None = None) -> int:
@@ -62,13 +67,26 @@ def evaluate_formula(text: str, given: Mapping[str, int]) -> int:
     return _run(postfix, {}, None, dict(given))
 
 
-def evaluate_tokens(tokens: Tokens, registers: dict[str, int], shape: Shape | None) -> int:
-    """The value of an assembler expression, in which the only names left are the case-blind registers."""
-    return _run(to_postfix(tokens, registers=True), {}, shape, registers)
+def evaluate_tokens(
+    tokens: Tokens, registers: dict[str, int], shape: Shape | None, on_overflow: Callable[[Token], None]
+) -> int:
+    """The value of an assembler expression, in which the only names left are registers.
+
+    As in pMARS, a result past 64 bits wraps around. `on_overflow` is given the operator.
+    """
+    return _run(to_postfix(tokens, registers=True), {}, shape, registers, on_overflow)
+
+
+def _refuse_overflow(operator: Token) -> None:
+    raise ExpressionError("the result does not fit in 64 bits", operator)
 
 
 def _run(
-    postfix: Postfix, names: Mapping[str, int], shape: Shape | None, registers: dict[str, int] | None
+    postfix: Postfix,
+    names: Mapping[str, int],
+    shape: Shape | None,
+    registers: dict[str, int] | None,
+    on_overflow: Callable[[Token], None] = _refuse_overflow,
 ) -> int:
     stack: list[int] = []
     least, beyond = NUMBERS.start, NUMBERS.stop
@@ -79,9 +97,9 @@ def _run(
             right = stack.pop()
             if right == 0 and text in "/%":
                 raise ExpressionError("division by zero", Token(text, place))
-            value = _BINARY[text](stack.pop(), right)
+            value = BINARY_OPERATORS[text](stack.pop(), right)
         elif action is UNARY:
-            value = _UNARY[text](stack.pop())
+            value = UNARY_OPERATORS[text](stack.pop())
         elif action is VECTOR:
             value = _vector([stack.pop() for _ in range(value)][::-1], shape, Token(text, place))
         elif registers is not None:
@@ -93,7 +111,8 @@ def _run(
         else:
             raise ExpressionError(f"{quoted(text)} is not defined", Token(text, place))
         if not least <= value < beyond:
-            raise ExpressionError("the result does not fit in 64 bits", Token(text, place))
+            on_overflow(Token(text, place))
+            value = wrap(value)
         stack.append(value)
     return int(stack[0])  # a comparison gives a bool
 

@@ -82,7 +82,7 @@ class Loops:
             if not (tokens := self._cursor.rest()):
                 raise Fault(word, "FOR needs a count")
             steady = self._names.is_constant(tokens) and not self._cursor.varies
-            return self._names.value(tokens, here), steady
+            return self._names.value(tokens, here, "layout"), steady
         except Fault as fault:
             self._report.error(fault.token, fault.message)
             return 1, False

@@ -3,17 +3,22 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from corewin_py.redcode.budget import Budget
 from corewin_py.redcode.dialect import PSEUDO_OPS, Dialect
 from corewin_py.redcode.evaluation import evaluate_tokens
 from corewin_py.redcode.limits import MAX_NESTING
+from corewin_py.redcode.markers import refuse_optimiser_marker
 from corewin_py.redcode.postfix import ExpressionError
 from corewin_py.redcode.reader import Line
 from corewin_py.redcode.report import Fault, Report
 from corewin_py.redcode.shape import Shape
 from corewin_py.redcode.text import perhaps, quoted
 from corewin_py.redcode.tokens import NUMBER, START, WORD, Token, Tokens, kind_of, tokenize
+
+# What a value is for. The layout of a warrior is decided by FOR counts, ORG, END and PIN.
+Use = Literal["operand", "assertion", "layout"]
 
 _TWO_NUMBERS = re.compile(" (?<=[0-9] )[0-9]")
 # Guessing what an undefined name was meant to be compares it with every other.
@@ -94,33 +99,38 @@ class Names:
 
         return within(lines, False, 0)
 
-    def value(self, tokens: Tokens, here: int, *, report_all: bool = True) -> int:
+    def value(self, tokens: Tokens, here: int, use: Use) -> int:
         """Evaluate tokens that are free of EQUs, with labels relative to `here`.
 
-        Raises Fault. With `report_all`, unknown names after the first go straight to the report.
+        Raises Fault. Unknown names after the first go straight to the report, except in an assertion.
         """
         match tokens.texts:  # Most operands are one of these, and need no parser.
             case [name] if name in self.labels:
                 return self.labels[name].offset - here
             case [digits] | ["-", digits] if len(digits) < 19 and kind_of(digits) is NUMBER:
                 return int("".join(tokens.texts))
+        if "!" in tokens.texts:
+            refuse_optimiser_marker(tokens, self.equs)
         words = tokens.words()
-        if unknown := {word for word in words if not self._has_value(word)}:
+        if unknown := {word for word in words if not self.has_value(word)}:
             faults = (
                 Fault(token, self._why_unknown(token.text)) for token in tokens if token.text in unknown
             )
             first = next(faults)
-            for fault in faults if report_all else ():
+            for fault in faults if use != "assertion" else ():
                 self.report.error(fault.token, fault.message)
             raise first
         if words or _TWO_NUMBERS.search(" ".join(tokens.texts)):
             tokens = self._plain(tokens, here)
         try:
-            return evaluate_tokens(tokens, self.registers, self.shape)
+            return evaluate_tokens(tokens, self.registers, self.shape, self._warn_of_overflow)
         except ExpressionError as error:
             raise Fault(error.token, error.message) from None
 
-    def _has_value(self, word: str) -> bool:
+    def _warn_of_overflow(self, operator: Token) -> None:
+        self.report.warning(operator, "the result does not fit in 64 bits, so it wraps around")
+
+    def has_value(self, word: str) -> bool:
         is_register = self.dialect.registers and len(word) == 1 and word != "_"
         return is_register or word in self.labels or word in self.constants
 

@@ -60,6 +60,7 @@ class Source:
     lines: Iterator[Line] = field(default_factory=lambda: iter(()))
     name: str = "Unknown"
     author: str = "Anonymous"
+    rows: range = range(0)  # the numbers of the lines that are read as Redcode
 
 
 def read(text: str, dialect: Dialect) -> Source:
@@ -83,6 +84,7 @@ def read(text: str, dialect: Dialect) -> Source:
                 break
             start, marked = match.start(), True
     source.lines = _lines(text, start, end)
+    source.rows = range(text.count("\n", 0, start) + 1, text.count("\n", 0, max(end - 1, 0)) + 2)
     return source
 
 

@@ -78,7 +78,7 @@ def without_equs(tokens: Tokens, names: Names) -> Tokens:
 def _pseudo_op(program: Program, word: Token, tokens: Tokens, names: Names, core_size: int) -> None:
     if not tokens:
         return
-    value = names.value(tokens, 0)
+    value = names.value(tokens, 0, "layout")
     name = word.text.upper()
     if name == "PIN":
         program.pin = value
@@ -172,7 +172,7 @@ def _operand(tokens: Tokens, here: int, names: Names) -> Operand:
     try:
         if not expression:
             raise Fault(first, f"a value is missing after '{first.text}'")
-        value = names.value(expression, here)
+        value = names.value(expression, here, "operand")
     except Fault as fault:
         names.report.error(fault.token, fault.message)
     return Operand(MODES.get(first.text, Mode.DIRECT), value, first)

@@ -24,7 +24,9 @@ def perhaps(typed: str, names: Collection[str]) -> str:
     if len(typed) > _LONGEST_WORD:
         return ""
     names = [name for name in names if len(name) <= _LONGEST_WORD]
-    close = [name for name in names if sorted(name) == sorted(typed)] or get_close_matches(typed, names, 1)
+    close = [name for name in names if sorted(name.lower()) == sorted(typed.lower())] or get_close_matches(
+        typed, names, 1
+    )
     return f" ({close[0]}, perhaps?)" if close else ""
 
 
