@@ -8,6 +8,7 @@ from corewin_py.redcode.equs import expand_equs
 from corewin_py.redcode.evaluation import evaluate_text
 from corewin_py.redcode.expression import parse_expression
 from corewin_py.redcode.files import SourceFile, read_source
+from corewin_py.redcode.formatter import format_source
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.library import bundled_paths, find_warrior
 from corewin_py.redcode.listing import listing, load_file
@@ -55,6 +56,7 @@ __all__ = [
     "format_address",
     "format_number",
     "format_shape",
+    "format_source",
     "listing",
     "load_file",
     "parse_expression",

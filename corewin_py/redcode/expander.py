@@ -33,6 +33,7 @@ class Expansion:
     statements: list[Statement] = field(default_factory=list)
     breaks: list[SourceBreak] = field(default_factory=list)
     length: int = 0
+    rows: set[int] = field(default_factory=set)  # the numbers of the lines that were assembled
 
 
 def expand(lines: Iterator[Line], names: Names, max_length: int) -> Expansion:
@@ -56,6 +57,7 @@ class _Expander:
 
     def run(self) -> Expansion:
         while not self.ended and (line := self.loops.next_line()):
+            self.result.rows.add(self.cursor.source_line.rows.start)
             self.cursor.curline = self.result.length
             try:
                 if line.directive is None:

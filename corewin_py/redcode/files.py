@@ -41,6 +41,11 @@ def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def split_lines(text: str) -> list[str]:
+    """The lines, with their ends. `str.splitlines` would also split at form feeds and the like."""
+    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+
+
 def read_source(path: str | Path) -> SourceFile:
     """Raises OSError, whose `strerror` says why, also for a file that is too large or is not text."""
     with Path(path).open("rb") as stream:

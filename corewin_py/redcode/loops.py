@@ -100,7 +100,7 @@ class Loops:
                 if kind_of(text) is WORD and text != "CURLINE" and not self._names.is_reserved(text):
                     continue
                 depth += {"FOR": 1, "ROF": -1}.get(text.upper(), 0)
-                if text.upper() == "FOR" and _is_prose(line.tokens.texts[index + 1 :]):
+                if text.upper() == "FOR" and is_prose(line.tokens.texts[index + 1 :]):
                     self._report.warning(
                         line.tokens[index], "even in skipped text, 'for' opens a block and takes a ROF"
                     )
@@ -109,7 +109,7 @@ class Loops:
             self._report.aside(word, "this FOR has no ROF, so all that follows is skipped")
 
 
-def _is_prose(count: list[str]) -> bool:
+def is_prose(count: list[str]) -> bool:
     """Whether what follows `for` cannot be a count."""
     return (
         not count

@@ -124,7 +124,7 @@ def _modifier(tokens: Tokens) -> Modifier:
 def _split(tokens: Tokens, at_blanks: bool) -> list[Tokens]:
     """Up to two operands, none of them empty."""
     texts = tokens.texts
-    commas = list(islice((at for at in _outside_brackets(texts, "[]") if texts[at] == ","), 2))
+    commas = list(islice((at for at in outside_brackets(texts, "[]") if texts[at] == ","), 2))
     if len(commas) > 1:
         raise Fault(tokens[commas[1]], "an instruction has at most two operands")
     if commas:
@@ -137,7 +137,7 @@ def _split(tokens: Tokens, at_blanks: bool) -> list[Tokens]:
             )
         return parts
     if at_blanks and (
-        starts := [at for at in _outside_brackets(texts, "()[]") if _starts_operand(tokens, at)]
+        starts := [at for at in outside_brackets(texts, "()[]") if _starts_operand(tokens, at)]
     ):
         if len(starts) > 1:
             raise Fault(tokens[starts[1]], "an instruction has at most two operands")
@@ -145,7 +145,7 @@ def _split(tokens: Tokens, at_blanks: bool) -> list[Tokens]:
     return [tokens] if tokens else []
 
 
-def _outside_brackets(texts: list[str], brackets: str) -> Iterator[int]:
+def outside_brackets(texts: list[str], brackets: str) -> Iterator[int]:
     depth = 0
     for index, text in enumerate(texts):
         if depth <= 0:

@@ -59,6 +59,11 @@ class Assembly:
             equs=self.names.one_line_equs(),
         )
 
+    def outcome(self) -> tuple[object, ...]:
+        """What an edit of the layout must not change: the code, the headers and the number of errors."""
+        code, source = [each.instruction for each in self.program.code], self.source
+        return code, self._start(), self.program.pin, source.name, source.author, self.report.errors
+
     def _start(self) -> int:
         if self.program.start is None and self.names.dialect.starts_after_data:
             opcodes = (each.instruction.opcode for each in self.program.code)

@@ -13,7 +13,7 @@ from typing import SupportsIndex
 
 from corewin_py.redcode.analysis import equ_values
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
-from corewin_py.redcode.files import LINE_END
+from corewin_py.redcode.files import LINE_END, split_lines
 from corewin_py.redcode.ranges import TuneError, parse_range
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.stages import Assembly, run_stages
@@ -107,7 +107,7 @@ def set_tune(text: str, rules: Rules, name: str, wanted: str | None = "") -> str
 
 def literal_at(text: str, line: int, column: int) -> Token | None:
     """The number in the code at or just before this position. Lines and columns count from 1."""
-    row = "".join(_rows(text)[line - 1 : line])
+    row = "".join(split_lines(text)[line - 1 : line])
     numbers = (token for token in tokenize(row.partition(";")[0], line) if token.kind is NUMBER)
     return next((token for token in numbers if token.column <= column <= _end(token) + 1), None)
 
@@ -134,14 +134,9 @@ def tune_literal(
     rows.insert(document.line_for_new_equ(line) - 1, f"{name:7} equ     {literal.text}{newline}")
     new = "".join(rows)
     after_edit = _Document(new, rules)
-    if name not in after_edit.constants or after_edit.code() != document.code():
+    if name not in after_edit.constants or after_edit.assembly.outcome() != document.assembly.outcome():
         raise TuneError("this number cannot become an EQU without changing the warrior")
     return set_tune(new, rules, name, wanted), name
-
-
-def _rows(text: str) -> list[str]:
-    """The lines, with their ends. `str.splitlines` would also split at form feeds and the like."""
-    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
 def _end(token: Token) -> int:
@@ -154,7 +149,7 @@ class _Document:
 
     def __init__(self, text: str, rules: Rules) -> None:
         self.rules = rules
-        self.rows = _rows(text)
+        self.rows = split_lines(text)
         self.assembly: Assembly = run_stages(text, rules, 2, 1)
         self._equs = self.assembly.names.equs
         self._values = {
@@ -180,7 +175,7 @@ class _Document:
         if name in self.constants:
             return self.constants[name]
         if name in self._equs:
-            raise TuneError(f"{quoted(name)} cannot be tuned: it must be an EQU of one line, with a value of its own")
+            raise TuneError(f"{quoted(name)} cannot be tuned: it is not a one-line EQU with its own value")
         raise TuneError(f"there is no EQU named {quoted(name)}{perhaps(name, self.constants)}")
 
     def value_tokens(self, name: str) -> Tokens:
@@ -246,10 +241,6 @@ class _Document:
             elif words:
                 return leading[-1] + 1 if leading else line
         return leading[0]
-
-    def code(self) -> object:
-        program = self.assembly.program
-        return [each.instruction for each in program.code], program.start, program.pin
 
     def _is_written(self, token: Token) -> bool:
         return self.rows[token.line - 1].startswith(token.text, token.column - 1)
