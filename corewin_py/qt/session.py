@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMainWindow
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle
-from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.layout import Docks
@@ -25,7 +25,7 @@ class Session(QObject):
         self.notices = Notices(self)
         self.engine = Engine(self)
         self.battle = Battle(self.engine, self.notices, self)
-        self.cursor = Cursor(self)
+        self.selection = Selection(self)
         self.actions = Actions(window, self.theme)
         self.docks = Docks(window, self.actions.menu("docks"), self.settings)
         self.threads: int | None = None  # for tournaments; None is one for each core
@@ -33,11 +33,11 @@ class Session(QObject):
         self._asks: list[Callable[[], bool]] = []
         self._stops: list[Callable[[], object]] = []
         self.engine.refused.connect(self.notices.say)
-        self.engine.published.connect(self._keep_cursor)
+        self.engine.published.connect(self._clamp_selection)
         self.theme.changed.connect(self._refresh_docks)
         self.battle.changed.connect(self._refresh_docks)
         self.battle.refused.connect(
-            lambda path, error: self.cursor.open_file.emit(path, error.diagnostics[0].line)
+            lambda path, error: self.selection.open_file.emit(path, error.diagnostics[0].line)
         )
 
     def bind_setting(self, name: str, key: str, default: bool) -> None:
@@ -71,9 +71,9 @@ class Session(QObject):
             self.engine.close()
             self.settings.flush()
 
-    def _keep_cursor(self, snapshot: Snapshot) -> None:
+    def _clamp_selection(self, snapshot: Snapshot) -> None:
         if snapshot.match is self.battle.match:
-            self.cursor.keep_within(snapshot.status.core_size, len(snapshot.status.warriors))
+            self.selection.keep_within(snapshot.status.core_size, len(snapshot.status.warriors))
 
     def _refresh_docks(self) -> None:
         for dock in self.docks.all:

@@ -60,10 +60,10 @@ def test_open_two_warriors_break_run_step_inspect_edit_and_reload(make_window, s
     key("Ctrl+G")
     QTest.keyClicks(QApplication.focusWidget(), "bomb+8\r")
     settle(session)
-    assert session.cursor.address == 11
+    assert session.selection.address == 11
     assert any("11" in str(line) and "#8" in str(line) for line in table.lines)
 
-    session.cursor.show_source.emit(0, 2)
+    session.selection.show_source.emit(0, 2)
     retype_line(QApplication.focusWidget(), "top add #12, bomb")
     key("Ctrl+R")
     assert (status(window).steps, [warrior.position for warrior in status(window).warriors]) == (0, places)

@@ -131,11 +131,11 @@ class Monkey:
         snapshot = self.session.engine.snapshot
         near = self.random.choice([0, *(warrior.position for warrior in snapshot.status.warriors)])
         address = (near + self.random.randrange(12)) % snapshot.status.core_size
-        self.session.cursor.select(address, self.random.choice((1, 1, 3)))
-        self.session.cursor.show_address.emit(address)
+        self.session.selection.select(address, self.random.choice((1, 1, 3)))
+        self.session.selection.show_address.emit(address)
 
     def edit_core(self):
-        address, line = self.session.cursor.address or 0, self.random.choice(LINES)
+        address, line = self.session.selection.address or 0, self.random.choice(LINES)
         edits = (
             lambda debugger: debugger.set_cell(address, line),
             lambda debugger: debugger.add_process(0, address),

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout, QWidget
 from corewin_py.debug.views import Status
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.session import Session
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import tool_button
@@ -50,10 +50,15 @@ def read_queues(window: Window, signed: bool, debugger: Debugger) -> dict[tuple[
 
 class ProcessesDock(Dock):
     def __init__(
-        self, engine: Engine, cursor: Cursor, theme: Theme, settings: Settings, say: Callable[[str], None]
+        self,
+        engine: Engine,
+        selection: Selection,
+        theme: Theme,
+        settings: Settings,
+        say: Callable[[str], None],
     ) -> None:
         super().__init__("processes", "Processes", engine)
-        self._cursor, self._theme, self._settings = cursor, theme, settings
+        self._selection, self._theme, self._settings = selection, theme, settings
         self._refused = lambda error: say(reason(error))
         self._swatches: list[QIcon] = []
         self.table = LiveTable("Process queues", theme)
@@ -76,8 +81,8 @@ class ProcessesDock(Dock):
         self.table.live.edited.connect(self._move)
         self.table.selectionModel().currentChanged.connect(self._choose)
         self.table.clicked.connect(self._choose)
-        cursor.changed.connect(self._enable)
-        cursor.warrior_changed.connect(self._enable)
+        selection.changed.connect(self._enable)
+        selection.warrior_changed.connect(self._enable)
         theme.changed.connect(self._swatches.clear)
         settings.changed.connect(self.refresh)
 
@@ -138,9 +143,9 @@ class ProcessesDock(Dock):
         exists = 0 <= chosen.column() < len(warriors) and chosen.row() < warriors[chosen.column()].processes
         self.kill.setEnabled(exists)
         self.move_process.setEnabled(exists)
-        self.add.setEnabled(self._cursor.address is not None and self._cursor.warrior < len(warriors))
-        if self._cursor.warrior < len(warriors):
-            name = warriors[self._cursor.warrior].name
+        self.add.setEnabled(self._selection.address is not None and self._selection.warrior < len(warriors))
+        if self._selection.warrior < len(warriors):
+            name = warriors[self._selection.warrior].name
             self.add.setToolTip(tooltip(f"Give {name} a process at the cell selected in core (Ins)"))
 
     def _choose(self, index: QModelIndex) -> None:
@@ -148,15 +153,15 @@ class ProcessesDock(Dock):
         if not (index.isValid() and self.table.hasFocus()):
             return
         row, warrior = index.row(), index.column()
-        self._cursor.select_warrior(warrior)
+        self._selection.select_warrior(warrior)
         self.engine.ask(lambda debugger: debugger.processes(warrior, row, 1), self._show)
 
     def _show(self, addresses: list[int]) -> None:
         for address in addresses:
-            self._cursor.show_address.emit(address)
+            self._selection.show_address.emit(address)
 
     def _add(self) -> None:
-        warrior, address = self._cursor.warrior, self._cursor.address
+        warrior, address = self._selection.warrior, self._selection.address
         if address is not None:
             self.engine.send(lambda debugger: debugger.add_process(warrior, address), failed=self._refused)
 
@@ -173,6 +178,8 @@ class ProcessesDock(Dock):
 
 
 def install(session: Session) -> None:
-    dock = ProcessesDock(session.engine, session.cursor, session.theme, session.settings, session.notices.say)
+    dock = ProcessesDock(
+        session.engine, session.selection, session.theme, session.settings, session.notices.say
+    )
     session.docks.add(dock, "bottom")
     session.actions.bind("edit_cell", dock.table.edit_current, within=dock)

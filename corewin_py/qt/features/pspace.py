@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QHeaderView, QSizePolicy, 
 
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.session import Session
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import name_control
@@ -48,10 +48,15 @@ def read_pspace(warrior: int, rows: range, signed: bool, debugger: Debugger) -> 
 
 class PSpaceDock(Dock):
     def __init__(
-        self, engine: Engine, cursor: Cursor, theme: Theme, settings: Settings, say: Callable[[str], None]
+        self,
+        engine: Engine,
+        selection: Selection,
+        theme: Theme,
+        settings: Settings,
+        say: Callable[[str], None],
     ) -> None:
         super().__init__("pspace", "P-space", engine)
-        self._cursor, self._theme, self._settings, self._say = cursor, theme, settings, say
+        self._selection, self._theme, self._settings, self._say = selection, theme, settings, say
         self._names: list[str] = []
         self.warrior = QComboBox()
         self.warrior.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -68,16 +73,16 @@ class PSpaceDock(Dock):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | MIDDLE)
         self.set_content(self._lay_out())
-        self.warrior.activated.connect(cursor.select_warrior)
+        self.warrior.activated.connect(selection.select_warrior)
         self.table.window_changed.connect(self.refresh)
         self.table.live.edited.connect(self._store)
-        cursor.warrior_changed.connect(self.refresh)
+        selection.warrior_changed.connect(self.refresh)
         theme.changed.connect(self._names.clear)
         settings.changed.connect(self.refresh)
 
     def query(self) -> Query:
         return partial(
-            read_pspace, self._cursor.warrior, self.table.shown.rows, self._settings.get(SIGNED, True)
+            read_pspace, self._selection.warrior, self.table.shown.rows, self._settings.get(SIGNED, True)
         )
 
     def paint_snapshot(self, snapshot: Snapshot, entries: dict[tuple[int, int], Entry]) -> None:
@@ -88,7 +93,7 @@ class PSpaceDock(Dock):
             self.warrior.clear()
             for index, name in enumerate(names):
                 self.warrior.addItem(self._theme.swatch(index), name)
-        self.warrior.setCurrentIndex(self._cursor.warrior)
+        self.warrior.setCurrentIndex(self._selection.warrior)
         self.note.setText(
             f"{counted(size, 'cell')}. Cell 0 holds the last round's result. Type in a cell to change it."
         )
@@ -113,7 +118,7 @@ class PSpaceDock(Dock):
         return content
 
     def _store(self, row: int, column: int, text: str) -> None:
-        warrior, index = self._cursor.warrior, row * COLUMNS + column
+        warrior, index = self._selection.warrior, row * COLUMNS + column
         self.engine.send(
             lambda debugger: debugger.set_pspace(warrior, index, debugger.evaluate(text)),
             failed=lambda error: self._say(f"P-space cell {index} is unchanged. {reason(error)}"),
@@ -121,6 +126,6 @@ class PSpaceDock(Dock):
 
 
 def install(session: Session) -> None:
-    dock = PSpaceDock(session.engine, session.cursor, session.theme, session.settings, session.notices.say)
+    dock = PSpaceDock(session.engine, session.selection, session.theme, session.settings, session.notices.say)
     session.docks.add(dock, "bottom")
     session.actions.bind("edit_cell", dock.table.edit_current, within=dock)

@@ -46,7 +46,7 @@ class Running(QObject):
         actions.bind("reload", partial(self._reload, same_cycle=False))
         actions.bind("reload_same_cycle", partial(self._reload, same_cycle=True))
         engine.running_changed.connect(self._show_running)
-        for signal in (engine.published, battle.changed, session.cursor.changed):
+        for signal in (engine.published, battle.changed, session.selection.changed):
             signal.connect(self._enable)
         self._enable()
 
@@ -56,7 +56,7 @@ class Running(QObject):
         return snapshot.status if snapshot and snapshot.match is self._session.battle.match else None
 
     def _enable(self) -> None:
-        status, cursor = self._status, self._session.cursor
+        status, selection = self._status, self._session.selection
         loaded = bool(self._session.battle.paths)
         # While a battle is being loaded, Run and Step wait their turn.
         onward = status.turn is not None and not status.outcome if status else loaded
@@ -64,7 +64,7 @@ class Running(QObject):
         states = {
             ("run",): onward or later_rounds,
             ("step", "step_cycle", "step_process"): onward,
-            ("run_to_cursor",): onward and (cursor.address is not None or cursor.source is not None),
+            ("run_to_cursor",): onward and (selection.address is not None or selection.source is not None),
             ("run_back", "back", "back_cycle"): bool(status and status.steps),
             ("restart", "go_to_cycle"): bool(status and status.warriors),
             ("next_round", "next_lost_round"): later_rounds,
@@ -90,8 +90,8 @@ class Running(QObject):
         self._engine.run()
 
     def _run_to_cursor(self) -> None:
-        source = self._session.cursor.source
-        address = None if source else self._session.cursor.address
+        source = self._session.selection.source
+        address = None if source else self._session.selection.address
         self._engine.move(lambda debugger: run_to(debugger, address, source))
 
     def _go_to_cycle(self) -> None:
@@ -114,7 +114,7 @@ class Running(QObject):
 
     def _next_lost_round(self) -> None:
         warriors = self._session.battle.warriors
-        index = min(self._session.cursor.warrior, len(warriors) - 1)
+        index = min(self._session.selection.warrior, len(warriors) - 1)
 
         def find(debugger: Debugger) -> None:
             # A round that has not been begun is the first in line.

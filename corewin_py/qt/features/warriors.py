@@ -11,7 +11,7 @@ from corewin_py.debug.views import WarriorStatus
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import tooltip
@@ -96,10 +96,10 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
 
 class WarriorsDock(Dock):
     def __init__(
-        self, engine: Engine, battle: Battle, cursor: Cursor, theme: Theme, actions: Actions
+        self, engine: Engine, battle: Battle, selection: Selection, theme: Theme, actions: Actions
     ) -> None:
         super().__init__("warriors", "Warriors", engine)
-        self._battle, self._cursor, self._theme = battle, cursor, theme
+        self._battle, self._selection, self._theme = battle, selection, theme
         self.model = WarriorsModel(theme, self)
         self.table = _table(self.model)
         self.set_content(self.table)
@@ -108,7 +108,7 @@ class WarriorsDock(Dock):
         self.table.selectionModel().currentRowChanged.connect(self._choose)
         self.table.activated.connect(self._show_source)
         self.table.customContextMenuRequested.connect(self._show_menu)
-        cursor.warrior_changed.connect(self.table.selectRow)
+        selection.warrior_changed.connect(self.table.selectRow)
         theme.changed.connect(self.table.viewport().update)
         battle.changed.connect(self._show_unplaced)
         self._show((), None)
@@ -135,10 +135,10 @@ class WarriorsDock(Dock):
         self.menu.addActions([actions["next_lost_round"], actions["post_mortem"]])
         self.menu.addSeparator()
         self.recolour = action("Change C&olour…", "palette-outline", self._recolour)
-        action("&Default Colour", "restore", lambda: self._theme.set_warrior(self._cursor.warrior, None))
+        action("&Default Colour", "restore", lambda: self._theme.set_warrior(self._selection.warrior, None))
         self.menu.addSeparator()
         self.remove = action(
-            "&Remove from Battle", "minus", lambda: self._battle.remove(self._cursor.warrior)
+            "&Remove from Battle", "minus", lambda: self._battle.remove(self._selection.warrior)
         )
         self.remove.setShortcut(QKeySequence.StandardKey.Delete)
         self.remove.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -161,27 +161,27 @@ class WarriorsDock(Dock):
         self.model.show(warriors, core)
         self.show_empty(None if warriors else EMPTY)
         if warriors and not self.table.currentIndex().isValid():
-            self.table.selectRow(min(self._cursor.warrior, len(warriors) - 1))
-        self.remove.setEnabled(self._cursor.warrior < len(self._battle.paths))
+            self.table.selectRow(min(self._selection.warrior, len(warriors) - 1))
+        self.remove.setEnabled(self._selection.warrior < len(self._battle.paths))
         self.recolour.setEnabled(bool(warriors))
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
-            self._cursor.select_warrior(index.row())
+            self._selection.select_warrior(index.row())
             self.remove.setEnabled(index.row() < len(self._battle.paths))
 
     def _show_menu(self, point: QPoint) -> None:
         self.menu.popup(self.table.viewport().mapToGlobal(point))
 
     def _show_source(self) -> None:
-        if self._cursor.warrior < len(self._battle.paths):
-            self._cursor.open_file.emit(self._battle.paths[self._cursor.warrior], 0)
+        if self._selection.warrior < len(self._battle.paths):
+            self._selection.open_file.emit(self._battle.paths[self._selection.warrior], 0)
 
     def _show_in_core(self) -> None:
-        self._cursor.show_address.emit(self.model.warriors[self._cursor.warrior].position)
+        self._selection.show_address.emit(self.model.warriors[self._selection.warrior].position)
 
     def _recolour(self) -> None:
-        index = self._cursor.warrior
+        index = self._selection.warrior
         colour = QColorDialog.getColor(self._theme.warrior(index), self, f"Colour of Warrior {index + 1}")
         if colour.isValid():
             self._theme.set_warrior(index, colour)

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import Match
-from corewin_py.qt.runtime.courier import Courier
+from corewin_py.qt.runtime.dispatcher import Dispatcher
 from corewin_py.qt.runtime.worker import Busy, Query, Snapshot, Watch, Worker
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Engine(QObject):
     refused = Signal(str)
     running_changed = Signal(bool)
     speed_changed = Signal()
-    steered = Signal()  # told to run, pause, move or load
+    commanded = Signal()  # told to run, pause, move or load
     closed = Signal(object)  # the Debugger, which the worker has let go of
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -55,8 +55,8 @@ class Engine(QObject):
         # Painting by way of a timer gives other timers their turn, however fast snapshots come.
         self._frame = QTimer(self, singleShot=True, interval=0)
         self._frame.timeout.connect(self._publish)
-        self._courier = Courier(self)
-        self._worker = Worker(lambda news: self._courier.post(self._call, partial(self._hear, news)))
+        self._dispatcher = Dispatcher(self)
+        self._worker = Worker(lambda news: self._dispatcher.post(self._call, partial(self._hear, news)))
         self._worker.start()
 
     @property
@@ -106,7 +106,7 @@ class Engine(QObject):
             self._worker.jobs.put(partial(setattr, self._worker, "speed", speed))
             self.speed_changed.emit()
 
-    def watch(self, key: Hashable, query: Query | None, takes_turns: bool = False) -> None:
+    def subscribe(self, key: Hashable, query: Query | None, takes_turns: bool = False) -> None:
         """Have each snapshot's `answers[key]` hold the query's answer. None ends that.
 
         During a fast run, a watch that `takes_turns` is answered only in some of the snapshots.
@@ -145,7 +145,7 @@ class Engine(QObject):
             except Cancelled:
                 reply = partial(refuse, ValueError("Cancelled"))
             finally:
-                self._courier.post(self._call, partial(self._answer, reply))
+                self._dispatcher.post(self._call, partial(self._answer, reply))
 
         return job
 
@@ -162,7 +162,7 @@ class Engine(QObject):
     def _steer(self, job: Callable[[], None], running: bool) -> None:
         self._post(job)
         self._steered = self._sent
-        self.steered.emit()
+        self.commanded.emit()
         self._set_running(running)
 
     def _set_running(self, running: bool) -> None:

@@ -15,13 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from corewin_py.qt.state.notices import Notices, Offer
+from corewin_py.qt.state.notices import OFFER_KEY, Notices, Offer
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import ElidedLabel, menu_text
 
 # More would crowd out the docks. The oldest gives way.
 MAX_WARNINGS = 3
-OFFER_KEY = "Alt+Return"
 
 
 class Banner(QToolBar):

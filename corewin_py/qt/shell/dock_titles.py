@@ -3,10 +3,9 @@
 from typing import cast
 
 from PySide6.QtCore import QObject, QPoint, Qt, QTimer
-from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QMenu, QTabBar, QWidget
 
-from corewin_py.qt.state.action_table import VIEW, Row
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import restyle, tool_button
 from corewin_py.qt.widgets.dock import Dock
@@ -17,23 +16,13 @@ from corewin_py.qt.widgets.plain import plain_label
 GRIP_PIXELS = 3
 
 
-def fill_action(dock: Dock, docks: Docks, icon: QIcon) -> QAction:
-    key = next(row.key for row in VIEW if isinstance(row, Row) and row.name == "fill_window")
-    action = QAction(icon, "Fill", dock)
-    action.setToolTip(
-        f"Fill the window, or go back ({QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)})"
-    )
-    action.triggered.connect(lambda: docks.fill(dock))
-    return action
-
-
 class TitleBar(QWidget):
     def __init__(self, dock: Dock, docks: Docks, theme: Theme) -> None:
         super().__init__(dock)
         title = plain_label(dock.windowTitle(), "title")
         title.setMinimumWidth(1)
         dock.windowTitleChanged.connect(title.setText)
-        fill = fill_action(dock, docks, theme.icon("mdi6.arrow-expand", "muted"))
+        fill = docks.maximise_action(dock, theme.icon("mdi6.arrow-expand", "muted"))
         close = QAction(theme.icon("mdi6.close", "muted"), "Close", self)
         close.triggered.connect(lambda: docks.close(dock))
         # Qt shows a title bar whenever it likes, but one whose body is hidden takes no room.
@@ -97,14 +86,14 @@ class DockTitles(QObject):
     def _float(self, index: int) -> None:
         tabs = self.sender()
         if isinstance(tabs, QTabBar) and (dock := self._dock_at(tabs, index)):
-            self._docks.lift(dock)
+            self._docks.undock(dock)
 
     def _show_menu(self, point: QPoint) -> None:
         tabs = self.sender()
         if isinstance(tabs, QTabBar) and (dock := self._dock_at(tabs, tabs.tabAt(point))):
             menu = QMenu(self._window)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Fill &Window", lambda: self._docks.fill(dock))
-            menu.addAction("&Float", lambda: self._docks.lift(dock))
+            menu.addAction("Fill &Window", lambda: self._docks.maximise(dock))
+            menu.addAction("&Float", lambda: self._docks.undock(dock))
             menu.addAction("&Close", dock.close)
             menu.popup(tabs.mapToGlobal(point))

@@ -11,7 +11,7 @@ from types import TracebackType
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from corewin_py.qt.runtime.courier import Courier
+from corewin_py.qt.runtime.dispatcher import Dispatcher
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import state_folder
 
@@ -32,7 +32,7 @@ class Faults(QObject):
         self._file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         self._log = logging.Logger("corewin")
         self._log.addHandler(self._file)
-        self._courier = Courier(self)
+        self._dispatcher = Dispatcher(self)
         self._hooks = sys.excepthook, threading.excepthook
         sys.excepthook = self._report
         threading.excepthook = lambda fault: self._report(
@@ -55,7 +55,7 @@ class Faults(QObject):
             summary = f"{kind.__name__}: {fault}"
             self._log.error(summary, exc_info=fault)
             self._hooks[0](kind, fault or kind(), trace)
-            self._courier.post(self._show, summary)
+            self._dispatcher.post(self._show, summary)
 
     def _show(self, summary: str) -> None:
         self._notices.warn(

@@ -17,8 +17,8 @@ from corewin_py.qt.session import Session
 
 
 def install_features(session: Session) -> None:
-    engine, battle, cursor, theme = session.engine, session.battle, session.cursor, session.theme
-    session.docks.add(WarriorsDock(engine, battle, cursor, theme, session.actions), "warriors")
+    engine, battle, selection, theme = session.engine, session.battle, session.selection, session.theme
+    session.docks.add(WarriorsDock(engine, battle, selection, theme, session.actions), "warriors")
     session.docks.add(TimelineDock(engine, theme), "timeline")
     core_map.install(session)
     core_views.install(session)

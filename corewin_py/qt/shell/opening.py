@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QFileDialog
 
 from corewin_py.qt.session import Session
 from corewin_py.qt.shell.workspaces import Workspaces
-from corewin_py.qt.state.battle import warrior_path
+from corewin_py.qt.state.battle import WARRIOR_FILTER, warrior_path
 from corewin_py.qt.widgets.plain import menu_text, tooltip
 from corewin_py.redcode import bundled_paths
 from corewin_py.workspace import SUFFIX
 
-FILTER = "Warriors (*.red *.RED *.rc *.txt);;All files (*)"
 MAX_RECENT = 10
 _STRATEGY = re.compile(r"^; ?strategy:? +(.*)", re.MULTILINE)
 
@@ -61,7 +60,7 @@ class Opening(QObject):
 
     def _choose(self) -> None:
         folder = self._session.settings.get("files/folder", "")
-        names, _ = QFileDialog.getOpenFileNames(self._session.window, "Open Warriors", folder, FILTER)
+        names, _ = QFileDialog.getOpenFileNames(self._session.window, "Open Warriors", folder, WARRIOR_FILTER)
         self.open([Path(name) for name in names])
 
     def _recent_names(self) -> list[str]:

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QStatusBar, QWidget
 
 from corewin_py.qt.runtime.engine import Busy, Engine, Snapshot
-from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.widgets.plain import ElidedLabel, menu_text, plain_label
 
 NOTICE_MS = 6000
@@ -15,10 +15,10 @@ BAR_WIDTH = 110
 
 
 class StatusLine(QStatusBar):
-    def __init__(self, engine: Engine, cursor: Cursor, notices: Notices) -> None:
+    def __init__(self, engine: Engine, selection: Selection, notices: Notices) -> None:
         super().__init__(sizeGripEnabled=False)
         self._engine = engine
-        self._cursor = cursor
+        self._selection = selection
         self._busy: Busy | None = None
         self._notice = ""
         self._was_running = False
@@ -40,7 +40,7 @@ class StatusLine(QStatusBar):
         self._fade = QTimer(self, singleShot=True, interval=NOTICE_MS)
         self._fade.timeout.connect(lambda: self._say(""))
         notices.said.connect(self._say)
-        engine.steered.connect(lambda: self._say(""))
+        engine.commanded.connect(lambda: self._say(""))
         engine.busy.connect(self._show_busy)
         engine.published.connect(self._show)
 
@@ -98,14 +98,14 @@ class StatusLine(QStatusBar):
     def _offer(self, snapshot: Snapshot) -> str:
         """What a player is likely to want next."""
         if snapshot.stop and snapshot.stop.reason == "early_draw":
-            self._follow_link = lambda: self._cursor.show_options.emit("early_draw")
+            self._follow_link = lambda: self._selection.show_options.emit("early_draw")
             return "Turn off early draw in Options…"
         warriors = snapshot.status.warriors
         dead = [index for index, warrior in enumerate(warriors) if not warrior.processes]
         if not dead or snapshot.running:
             return ""
-        index = self._cursor.warrior if self._cursor.warrior in dead else dead[0]
-        self._follow_link = lambda: self._cursor.show_post_mortem.emit(index)
+        index = self._selection.warrior if self._selection.warrior in dead else dead[0]
+        self._follow_link = lambda: self._selection.show_post_mortem.emit(index)
         name = self.fontMetrics().elidedText(warriors[index].name, Qt.TextElideMode.ElideRight, 200)
         return f"Why did {name} die?"
 

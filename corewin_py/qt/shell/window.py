@@ -48,7 +48,7 @@ class Window(QMainWindow):
         self.faults = Faults(session.notices, self)
         self.toolbar = Toolbar(session.actions, session.engine, session.battle, session.settings)
         self.banner = Banner(session.notices, session.theme)
-        self.status_line = StatusLine(session.engine, session.cursor, session.notices)
+        self.status_line = StatusLine(session.engine, session.selection, session.notices)
         self.workspaces = Workspaces(session)
         self.opening = Opening(session, self.workspaces)
         self.addToolBar(self.toolbar)
@@ -98,7 +98,7 @@ class Window(QMainWindow):
         if event.key() == Qt.Key.Key_Escape:
             self.session.engine.cancel()
             self.banner.dismiss()
-            self.session.docks.unfill()
+            self.session.docks.unmaximise()
         super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDropEvent) -> None:
@@ -145,8 +145,8 @@ class Window(QMainWindow):
     def _show_editor(self) -> None:
         docks = self.session.docks
         editor = docks.find("editor")
-        if docks.filled is not editor:
-            docks.unfill()
+        if docks.maximised is not editor:
+            docks.unmaximise()
         editor.reveal()
 
     def _focus_next_dock(self) -> None:
@@ -156,8 +156,8 @@ class Window(QMainWindow):
             docks[(docks.index(focused) + 1) % len(docks) if focused in docks else 0].reveal()
 
     def _fill(self) -> None:
-        if dock := self.session.docks.filled or self._focused_dock():
-            self.session.docks.fill(dock)
+        if dock := self.session.docks.maximised or self._focused_dock():
+            self.session.docks.maximise(dock)
         else:
             self.session.notices.say("Click the panel that is to fill the window, then try again")
 

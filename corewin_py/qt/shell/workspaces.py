@@ -132,7 +132,7 @@ class Workspaces(QObject):
             return False
         for each, fault in faults.items():
             if isinstance(fault, AssemblyError):
-                self._session.cursor.open_file.emit(each, fault.diagnostics[0].line)
+                self._session.selection.open_file.emit(each, fault.diagnostics[0].line)
         self._now = self._kept = workspace
         self._saved = workspace if source == path else None
         self._name(path)

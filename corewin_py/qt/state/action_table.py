@@ -5,6 +5,12 @@ from dataclasses import dataclass
 from PySide6.QtGui import QKeySequence
 
 Standard = QKeySequence.StandardKey
+MAXIMISE_KEY = "Ctrl+Shift+M"
+
+
+def native_text(key: str | Standard | QKeySequence) -> str:
+    """A shortcut as this platform writes it."""
+    return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 @dataclass(frozen=True)
@@ -119,7 +125,7 @@ VIEW = (
         ),
     ),
     Row("next_dock", "Focus Next Panel", "F6"),
-    Row("fill_window", "&Fill Window with Panel", "Ctrl+Shift+M", "arrow-expand-all"),
+    Row("fill_window", "&Fill Window with Panel", MAXIMISE_KEY, "arrow-expand-all"),
     Row("reset_layout", "&Reset Layout"),
 )
 

@@ -15,6 +15,7 @@ from corewin_py.redcode import AssemblyError, Rules, Warrior, assemble, find_war
 
 # Enough to look through for a lost round.
 DEFAULT_ROUNDS = 100
+WARRIOR_FILTER = "Warriors (*.red *.RED *.rc *.txt);;All files (*)"
 _TOPIC = "battle"
 
 

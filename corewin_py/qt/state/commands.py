@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState
 from corewin_py.debug.stop import Stop
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -22,8 +22,8 @@ class Target:
     source: tuple[int, int] | None = None
 
     @classmethod
-    def under(cls, cursor: Cursor) -> Target:
-        return cls(cursor.address, cursor.count, cursor.source)
+    def under(cls, selection: Selection) -> Target:
+        return cls(selection.address, selection.count, selection.source)
 
     def cells(self, debugger: Debugger) -> tuple[int, int]:
         """The first and how many. For a line, that is where it was loaded."""

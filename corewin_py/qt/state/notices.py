@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 Offer = tuple[str, Callable[[], object]]
+OFFER_KEY = "Alt+Return"
 
 
 class Notices(QObject):

@@ -46,7 +46,7 @@ class Dock(QDockWidget):
     def refresh(self) -> None:
         """Call this when `query` would give something new."""
         query = (self.query() or _nothing) if self.on_screen else None
-        self.engine.watch(self._watch_key, query, takes_turns=not self.every_frame)
+        self.engine.subscribe(self._watch_key, query, takes_turns=not self.every_frame)
 
     def set_content(self, widget: QWidget) -> None:
         self._content = widget

@@ -4,8 +4,10 @@ from itertools import pairwise
 from math import sqrt
 
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
 
+from corewin_py.qt.state.action_table import MAXIMISE_KEY, native_text
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.widgets.dock import Dock
 
@@ -27,13 +29,13 @@ class Docks(QObject):
 
     def __init__(self, window: QMainWindow, menu: QMenu, settings: Settings) -> None:
         super().__init__(window)
-        self.filled: Dock | None = None
+        self.maximised: Dock | None = None
         self._window = window
         self._menu = menu
         self._settings = settings
         self._places: dict[Dock, str] = {}
         self._closed_by_default: set[Dock] = set()
-        self._before_filling = QByteArray()
+        self._before_maximising = QByteArray()
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
         window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -47,7 +49,7 @@ class Docks(QObject):
         return {dock.objectName(): dock for dock in self._places}[name]
 
     def add(self, dock: Dock, place: str, *, shown: bool = True) -> None:
-        self.unfill()
+        self.unmaximise()
         peers = [peer for peer in self._in(place) if not (peer.isHidden() or peer.isFloating())]
         self._places[dock] = place
         dock.every_frame = place == "map"
@@ -66,7 +68,7 @@ class Docks(QObject):
             self._arrange({each for each in self._places if each.isVisible() or (each is dock and shown)})
 
     def remove(self, dock: Dock) -> None:
-        self.unfill()
+        self.unmaximise()
         del self._places[dock]
         self._closed_by_default.discard(dock)
         self._menu.removeAction(dock.toggleViewAction())
@@ -74,10 +76,10 @@ class Docks(QObject):
         dock.deleteLater()
 
     def close(self, dock: Dock) -> None:
-        self.unfill()
+        self.unmaximise()
         dock.close()
 
-    def lift(self, dock: Dock) -> None:
+    def undock(self, dock: Dock) -> None:
         """Lift a dock clear of its place, where it would look as though nothing had happened."""
         dock.setFloating(True)
         dock.resize(self._window.size() * 0.6)
@@ -90,28 +92,35 @@ class Docks(QObject):
                 dock.hide()
                 dock.show()
 
-    def fill(self, dock: Dock) -> None:
+    def maximise(self, dock: Dock) -> None:
         """Give a dock the whole window, or if it has that, bring the others back."""
-        was_filled = self.filled
-        self.unfill()
-        if dock is not was_filled:
-            self._before_filling = self._window.saveState(VERSION)
-            self.filled = dock
+        was_maximised = self.maximised
+        self.unmaximise()
+        if dock is not was_maximised:
+            self._before_maximising = self._window.saveState(VERSION)
+            self.maximised = dock
             dock.setFloating(False)
             for other in self._places:
                 other.setVisible(other is dock)
             dock.reveal()
             self.rearranged.emit()
 
-    def unfill(self) -> None:
+    def unmaximise(self) -> None:
         """Bring back the docks that one filling the window has hidden."""
-        if self.filled:
-            self.filled = None
-            self._window.restoreState(self._before_filling, VERSION)
+        if self.maximised:
+            self.maximised = None
+            self._window.restoreState(self._before_maximising, VERSION)
             self.rearranged.emit()
 
+    def maximise_action(self, dock: Dock, icon: QIcon) -> QAction:
+        """An action for a dock's own button bar, which maximises it or brings the others back."""
+        action = QAction(icon, "Fill", dock)
+        action.setToolTip(f"Fill the window, or go back ({native_text(MAXIMISE_KEY)})")
+        action.triggered.connect(lambda: self.maximise(dock))
+        return action
+
     def reset(self) -> None:
-        self.unfill()
+        self.unmaximise()
         self.was_reset.emit()
         self._arrange(set(self._places) - self._closed_by_default)
 
@@ -124,7 +133,7 @@ class Docks(QObject):
         return self._window.restoreGeometry(self._stored("window/geometry"))
 
     def save(self) -> None:
-        state = self._before_filling if self.filled else self._window.saveState(VERSION)
+        state = self._before_maximising if self.maximised else self._window.saveState(VERSION)
         for key, value in (("window/docks", state), ("window/geometry", self._window.saveGeometry())):
             self._settings.set(key, bytes(value.toBase64().data()).decode())
 

@@ -91,11 +91,11 @@ def test_next_lost_round_is_for_the_chosen_warrior(make_window, settle):
 
 def test_run_to_cursor_takes_an_address_or_a_source_line(make_window, settle):
     window = make_window("nop 0\nnop 0\nnop 0\njmp -3\n", positions=[0])
-    window.session.cursor.select(3)
+    window.session.selection.select(3)
     press(window, "F4")
     settle(window.session)
     assert status(window).steps == 3
-    window.session.cursor.select_source(0, 2)
+    window.session.selection.select_source(0, 2)
     press(window, "F4")
     settle(window.session)
     assert status(window).steps == 5

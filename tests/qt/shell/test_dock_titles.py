@@ -21,7 +21,7 @@ def test_the_tab_bars_that_qt_discards_are_let_go(make_window, settle):
 
     def tab_bars_after_filling():
         for _ in range(6):
-            session.docks.fill(session.docks.find("map"))
+            session.docks.maximise(session.docks.find("map"))
             settle(session)
         gc.collect()
         return sum(type(each) is QTabBar for each in gc.get_objects())

@@ -108,9 +108,9 @@ def test_a_dock_fills_the_window_and_gives_it_back(make_window, settle):
 def test_a_key_leads_to_the_editor_from_a_dock_that_fills_the_window(make_window):
     window = make_window("imp")
     docks = window.session.docks
-    docks.fill(docks.find("timeline"))
+    docks.maximise(docks.find("timeline"))
     press(window, "Ctrl+1")
-    assert docks.filled is None and docks.find("editor").page.code.hasFocus()
+    assert docks.maximised is None and docks.find("editor").page.code.hasFocus()
 
 
 def test_any_feature_can_keep_the_window_open(make_window):
@@ -171,7 +171,7 @@ def test_a_fault_is_shown_and_logged_and_the_user_can_still_save(make_window, se
         engine, path = window.session.engine, window.session.battle.paths[0]
         break_it = {
             "command": engine.send,
-            "query": lambda fault: engine.watch("broken", fault),
+            "query": lambda fault: engine.subscribe("broken", fault),
             "view": engine.published.connect,
         }
         break_it[place](lambda anything: 1 // 0)

@@ -14,10 +14,9 @@ from corewin_py.debug.breakpoints.settings import BreakpointSettings
 from corewin_py.qt.features.avatars.legend import Legend
 from corewin_py.qt.features.avatars.theatre import Theatre
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
-from corewin_py.qt.shell.dock_titles import fill_action
 from corewin_py.qt.state.commands import Target, toggle
-from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import FittingToolBar
@@ -33,7 +32,7 @@ class AvatarsDock(Dock):
     def __init__(
         self,
         engine: Engine,
-        cursor: Cursor,
+        selection: Selection,
         theme: Theme,
         settings: Settings,
         notices: Notices,
@@ -41,7 +40,7 @@ class AvatarsDock(Dock):
         pairings: QMenu,
     ) -> None:
         super().__init__("avatars", "Avatars", engine)
-        self._cursor, self._theme, self._settings, self._notices = cursor, theme, settings, notices
+        self._selection, self._theme, self._settings, self._notices = selection, theme, settings, notices
         self._docks = docks
         self.theatre, self.legend, self.bar = Theatre(), Legend(), FittingToolBar("Avatars", 16)
         self._add_menu_button(pairings)
@@ -53,7 +52,7 @@ class AvatarsDock(Dock):
             "still", "Still", "motion-pause-outline", "Reduced motion: still the camera"
         )
         self.show_legend = self._add_switch("legend", "Legend", "help-box-outline", "What the shapes mean")
-        self.fill = fill_action(self, docks, theme.icon("mdi6.arrow-expand"))
+        self.fill = docks.maximise_action(self, theme.icon("mdi6.arrow-expand"))
         self.bar.addAction(self.fill)
         self.bar.words = [
             self.bar.widgetForAction(each) for each in self.bar.actions() if not each.isSeparator()
@@ -145,16 +144,16 @@ class AvatarsDock(Dock):
         (self._go_to_damage if part.look.damage else self._open_cell)(creature, part)
 
     def _open_cell(self, creature: Creature, part: Part) -> None:
-        self._docks.unfill()
-        self._cursor.select(part.cell.address)
-        self._cursor.show_address.emit(part.cell.address)
+        self._docks.unmaximise()
+        self._selection.select(part.cell.address)
+        self._selection.show_address.emit(part.cell.address)
 
     def _show_source(self, creature: Creature, part: Part) -> None:
-        self._docks.unfill()
-        self._cursor.show_source.emit(creature.number, part.line)
+        self._docks.unmaximise()
+        self._selection.show_source.emit(creature.number, part.line)
 
     def _go_to_damage(self, creature: Creature, part: Part) -> None:
-        self._cursor.select(part.cell.address)
+        self._selection.select(part.cell.address)
         self.engine.move(lambda debugger: debugger.seek(damaging_step(debugger, creature.number, part)))
 
     def _toggle_breakpoint(self, creature: Creature, part: Part) -> None:

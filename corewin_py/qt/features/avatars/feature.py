@@ -11,7 +11,14 @@ from corewin_py.redcode import bundled_paths
 
 def install(session: Session) -> None:
     menu = session.actions.menu("pairings")
-    pieces = session.engine, session.cursor, session.theme, session.settings, session.notices, session.docks
+    pieces = (
+        session.engine,
+        session.selection,
+        session.theme,
+        session.settings,
+        session.notices,
+        session.docks,
+    )
     dock = AvatarsDock(*pieces, menu)
     session.docks.add(dock, "map", shown=False)
     session.actions.bind("show_avatars", dock.reveal)

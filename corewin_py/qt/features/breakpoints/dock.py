@@ -22,7 +22,7 @@ from corewin_py.qt.features.breakpoints.rows import Page, Request, Row
 from corewin_py.qt.features.breakpoints.table import BreakpointTable
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.actions import Actions
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.field import named
@@ -35,9 +35,9 @@ _EMPTY = (
 
 
 class BreakpointsDock(Dock):
-    def __init__(self, engine: Engine, cursor: Cursor, theme: Theme, actions: Actions) -> None:
+    def __init__(self, engine: Engine, selection: Selection, theme: Theme, actions: Actions) -> None:
         super().__init__("breakpoints", "Breakpoints", engine)
-        self._cursor, self._theme = cursor, theme
+        self._selection, self._theme = selection, theme
         self.table = BreakpointTable(theme)
         self.row_actions: dict[str, QAction] = {}
         self._applies: dict[QAction, Callable[[Row], object]] = {}
@@ -62,7 +62,7 @@ class BreakpointsDock(Dock):
 
         self.table.request_changed.connect(self.refresh)
         self.table.chosen_changed.connect(self._enable_actions)
-        self.table.picked.connect(lambda row: cursor.select(row.address))
+        self.table.picked.connect(lambda row: selection.select(row.address))
         self.table.opened.connect(lambda row: self._go_to(row) if row.place else self._edit(row))
         self.table.rows.switched.connect(lambda id, on: engine.send(partial(commands.enable, id, on)))
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -176,15 +176,15 @@ class BreakpointsDock(Dock):
             self.row_actions["delete"].setIconText("Delete")
 
     def _show(self, address: int) -> None:
-        self._cursor.select(address)
-        self._cursor.show_address.emit(address)
+        self._selection.select(address)
+        self._selection.show_address.emit(address)
 
     def _go_to(self, row: Row) -> None:
         self._show(row.address)
 
     def _go_to_source(self, row: Row) -> None:
         assert row.source
-        self._cursor.show_source.emit(row.source.warrior, row.source.line)
+        self._selection.show_source.emit(row.source.warrior, row.source.line)
 
     def _go_to_original(self, row: Row) -> None:
         assert row.place and row.place.copied_from is not None
@@ -196,7 +196,7 @@ class BreakpointsDock(Dock):
         self.engine.move(lambda debugger: debugger.seek(step), lambda _: self._go_to(row))
 
     def _edit(self, row: Row) -> None:
-        self._cursor.edit_breakpoint.emit(row.state.id)
+        self._selection.edit_breakpoint.emit(row.state.id)
 
     def _switch(self, row: Row) -> None:
         self.engine.send(partial(commands.enable, row.state.id, not row.state.settings.enabled))

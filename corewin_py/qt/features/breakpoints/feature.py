@@ -27,7 +27,7 @@ _TOGGLES = {
 
 
 def install(session: Session) -> None:
-    dock = BreakpointsDock(session.engine, session.cursor, session.theme, session.actions)
+    dock = BreakpointsDock(session.engine, session.selection, session.theme, session.actions)
     session.docks.add(dock, "bottom")
     _Wiring(session, dock)
 
@@ -36,26 +36,26 @@ class _Wiring(QObject):
     def __init__(self, session: Session, dock: BreakpointsDock) -> None:
         super().__init__(dock)
         self._dock, self._window = dock, session.window
-        self._engine, self._cursor, self._actions = engine, cursor, actions = (
+        self._engine, self._selection, self._actions = engine, selection, actions = (
             session.engine,
-            session.cursor,
+            session.selection,
             session.actions,
         )
         for name, settings in _TOGGLES.items():
             actions.bind(name, partial(self._toggle, settings))
         for name in HALTS:
             actions.bind(f"halt_{name}", partial(self._set_halt, name))
-        actions.bind("new_breakpoint", lambda: self._new(Target.under(cursor)))
+        actions.bind("new_breakpoint", lambda: self._new(Target.under(selection)))
         actions.bind("edit_breakpoint", self._edit_under_cursor)
         for name in ("edit_breakpoint", "edit_cell"):
             actions.bind(name, dock.row_actions["edit"].trigger, within=dock.table)
         actions.bind("remove_all_breakpoints", lambda: engine.send(commands.remove_all))
         actions.bind("show_breakpoints", dock.reveal)
-        cursor.new_breakpoint.connect(lambda address, count: self._new(Target(address, count)))
-        cursor.edit_breakpoint.connect(self._edit)
-        cursor.show_breakpoints.connect(self._show)
+        selection.new_breakpoint.connect(lambda address, count: self._new(Target(address, count)))
+        selection.edit_breakpoint.connect(self._edit)
+        selection.show_breakpoints.connect(self._show)
         self._unconfirmed = 0
-        engine.watch(self, _summary)
+        engine.subscribe(self, _summary)
         engine.published.connect(self._follow)
 
     def _follow(self, snapshot: Snapshot) -> None:
@@ -79,7 +79,7 @@ class _Wiring(QObject):
                 self._dock.show()
                 self._dock.raise_()
 
-        self._engine.send(partial(toggle, Target.under(self._cursor), settings), show_copies)
+        self._engine.send(partial(toggle, Target.under(self._selection), settings), show_copies)
 
     def _show(self, address: int | None) -> None:
         def select(states: list[BreakpointState]) -> None:
@@ -97,7 +97,7 @@ class _Wiring(QObject):
         self._engine.ask(lambda debugger: debugger.breakpoint(id).state(), self._open_existing)
 
     def _edit_under_cursor(self) -> None:
-        target = Target.under(self._cursor)
+        target = Target.under(self._selection)
         self._engine.ask(
             target.standing, lambda states: self._open_existing(states[-1]) if states else self._new(target)
         )

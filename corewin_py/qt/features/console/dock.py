@@ -13,7 +13,7 @@ from corewin_py.debug.console import PROMPT, Console, Reply, complete
 from corewin_py.qt.features.console.terminal import CommandLine, Transcript
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.session import Session
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import plain_label
@@ -27,7 +27,7 @@ _CHOICES_SHOWN = 60
 
 def install(session: Session) -> None:
     engine = session.engine
-    dock = ConsoleDock(engine, session.cursor, session.theme)
+    dock = ConsoleDock(engine, session.selection, session.theme)
     session.docks.add(dock, "bottom")
     session.actions.bind("show_console", dock.reveal)
     session.actions.bind("clear_core", lambda: engine.send(lambda debugger: debugger.clear()))
@@ -37,9 +37,9 @@ def install(session: Session) -> None:
 class ConsoleDock(Dock):
     """Lines are obeyed one at a time, so that a line typed after `go` sees where it halted."""
 
-    def __init__(self, engine: Engine, cursor: Cursor, theme: Theme) -> None:
+    def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         super().__init__("console", "Console", engine)
-        self._cursor, self._theme = cursor, theme
+        self._selection, self._theme = selection, theme
         self._console = Console()  # Only the worker touches it.
         self._waiting: deque[str] = deque()
         self._busy = False
@@ -79,8 +79,8 @@ class ConsoleDock(Dock):
             return
         line, console = self._waiting.popleft(), self._console
         # A cell selected in the window since the last command becomes the console's cursor.
-        pointed = self._cursor.address if self._cursor.address != self._shared_address else None
-        self._shared_address = self._cursor.address
+        pointed = self._selection.address if self._selection.address != self._shared_address else None
+        self._shared_address = self._selection.address
         self.transcript.write(terminal_text(self.prompt.text() + line), "accent")
 
         def execute(debugger: Debugger) -> tuple[int, Reply]:
@@ -101,7 +101,7 @@ class ConsoleDock(Dock):
         self.prompt.setText(reply.prompt)
         if reply.cursor != cursor_before:
             self._shared_address = reply.cursor
-            self._cursor.select(reply.cursor)
+            self._selection.select(reply.cursor)
         if reply.runs:
             self._awaiting_stop = True
             self.line.setPlaceholderText("Running: Esc pauses")

@@ -17,7 +17,7 @@ from corewin_py.qt.features.coreview.painting import Highlights
 from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.cell_tooltip import describe
@@ -37,7 +37,7 @@ class CoreViewDock(Dock):
         self,
         number: int,
         engine: Engine,
-        cursor: Cursor,
+        selection: Selection,
         theme: Theme,
         settings: Settings,
         actions: Actions,
@@ -45,14 +45,14 @@ class CoreViewDock(Dock):
     ) -> None:
         super().__init__(f"coreview-{number}", f"Core View {number}", engine)
         self.number, self.follow = number, NOBODY
-        self._cursor, self._settings = cursor, settings
+        self._selection, self._settings = selection, settings
         self._seen: Moment | None = None
         self._held = False
         self._match: object = None
         self.menu = QMenu(self)
         self.header = Header(theme, actions, self.menu)
         self.search_bar = SearchBar(theme)
-        self.table = CoreTable(theme, MarkerClicks(engine, cursor, say, self))
+        self.table = CoreTable(theme, MarkerClicks(engine, selection, say, self))
         self.fault = FaultLine()
         self.fault.setContentsMargins(6, 1, 6, 2)
         self.finding = Finding(engine, self.table, self.fault, self.header, self.search_bar)
@@ -160,16 +160,16 @@ class CoreViewDock(Dock):
         self._point()
 
     def _point(self) -> None:
-        """The cursor takes consecutive addresses, which in a volume may be only part of the selection."""
+        """The selection takes consecutive addresses, which in a volume may be only some of the rows."""
         self.fault.hide()
         self.used.emit()
-        if selection := self.table.selection:
-            self._cursor.select(*next(self.table.raster.runs(*selection)))
+        if rows := self.table.selection:
+            self._selection.select(*next(self.table.raster.runs(*rows)))
 
     def _show_source(self) -> None:
         cell = self.table.cell(self.table.address)
         if cell and cell.source:
-            self._cursor.show_source.emit(cell.source.warrior, cell.source.line)
+            self._selection.show_source.emit(cell.source.warrior, cell.source.line)
 
     def _tip(self, address: int, on_marker: bool, where: QPoint) -> None:
         def show(text: str) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from corewin_py.qt.runtime.engine import Engine
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.widgets.breakpoint_marker import Shape, foremost, shape_of
 
 if TYPE_CHECKING:
@@ -67,10 +67,12 @@ class MarkerClicks(QObject):
 
     changed = Signal()
 
-    def __init__(self, engine: Engine, cursor: Cursor, say: Callable[[str], None], parent: QObject) -> None:
+    def __init__(
+        self, engine: Engine, selection: Selection, say: Callable[[str], None], parent: QObject
+    ) -> None:
         super().__init__(parent)
         self.leaving: tuple[int, int] | None = None
-        self._engine, self._cursor, self._say = engine, cursor, say
+        self._engine, self._selection, self._say = engine, selection, say
         self._click: _Click | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.finish)
@@ -114,6 +116,6 @@ class MarkerClicks(QObject):
 
     def _edit(self, address: int, number: int | None) -> None:
         if number is None:
-            self._cursor.new_breakpoint.emit(address, 1)
+            self._selection.new_breakpoint.emit(address, 1)
         else:
-            self._cursor.edit_breakpoint.emit(number)
+            self._selection.edit_breakpoint.emit(number)

@@ -28,7 +28,7 @@ class CoreViews(QObject):
             self._add(number, follow)
         self._recent = list(self.docks)
         session.engine.published.connect(self._notice_halt)
-        session.cursor.show_address.connect(self.show_address)
+        session.selection.show_address.connect(self.show_address)
         session.docks.was_reset.connect(self._reset)
         session.on_close(self._save)
 
@@ -39,7 +39,7 @@ class CoreViews(QObject):
 
     def new(self) -> None:
         closed = [dock for dock in self.docks if dock.isHidden()]
-        if closed and not self._session.docks.filled:
+        if closed and not self._session.docks.maximised:
             closed[0].reveal()
             return
         taken = {dock.number for dock in self.docks}
@@ -55,13 +55,13 @@ class CoreViews(QObject):
     def show_address(self, address: int) -> None:
         dock = self.last_used
         dock.go_to(address)
-        if not self._session.docks.filled:
+        if not self._session.docks.maximised:
             dock.show()
             dock.raise_()
 
     def _add(self, number: int, follow: int) -> CoreViewDock:
         session, actions = self._session, self._session.actions
-        pieces = (session.engine, session.cursor, session.theme, session.settings, actions)
+        pieces = (session.engine, session.selection, session.theme, session.settings, actions)
         dock = CoreViewDock(number, *pieces, session.notices.say)
         dock.set_follow(follow)
         self.docks.append(dock)
@@ -96,7 +96,7 @@ class CoreViews(QObject):
         ranges = tuple(Viewed(dock.table.top, dock.table.rows, dock is self.last_used) for dock in shown)
         if ranges != self._ranges:
             self._ranges = ranges
-            self._session.cursor.views_moved.emit(ranges)
+            self._session.selection.views_moved.emit(ranges)
 
     def _notice_halt(self, snapshot: Snapshot) -> None:
         stop, self._stop, before = snapshot.stop, snapshot.stop, self._stop

@@ -47,7 +47,7 @@ class Buffer(QObject):
         self.path = path
         self.stored = stored
         self.disk = Disk.SAME
-        self.given_up = False  # the user has agreed to drop the unsaved text
+        self.discarded = False  # the user has agreed to drop the unsaved text
         self.analysis: Analysis | None = None  # may lag behind the text
         self.checked = False  # and whether it has caught up, with the text and the rules
         self.document = QTextDocument(self)
@@ -81,7 +81,7 @@ class Buffer(QObject):
             self.disk, self.stored = disk, stored or self.stored
             self.state_changed.emit()
 
-    def look_at_file(self) -> bool:
+    def check_file(self) -> bool:
         """Take over what another program has saved, unless that would drop edits. True if it was taken."""
         if self.untitled:
             return False
@@ -128,7 +128,7 @@ class Buffer(QObject):
         text = _swap(self.document.toRawText(), "\u2029" + _STAND_INS, "\n" + _FRAGILE)
         if text != self.text:
             was_unsaved = self.unsaved
-            self.text, self.given_up = text, False
+            self.text, self.discarded = text, False
             self.edited.emit()
             if self.unsaved != was_unsaved:
                 self.state_changed.emit()

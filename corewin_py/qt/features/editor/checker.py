@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from corewin_py.qt.features.editor.buffer import Buffer
 from corewin_py.qt.features.editor.buffers import Buffers
-from corewin_py.qt.runtime.courier import Courier
+from corewin_py.qt.runtime.dispatcher import Dispatcher
 from corewin_py.qt.state.battle import Battle
 from corewin_py.redcode import Analysis, analyse
 
@@ -19,7 +19,7 @@ class Checker(QObject):
         self._buffers, self._battle = buffers, battle
         self._due: dict[Buffer, None] = {}
         self._busy = False
-        self._courier = Courier(self)
+        self._dispatcher = Dispatcher(self)
         self._pool = ThreadPoolExecutor(1, thread_name_prefix="assembler")
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start_next)
@@ -52,7 +52,7 @@ class Checker(QObject):
         future = self._pool.submit(
             analyse, text, setup.rules, setup.warrior_count, setup.rounds, path=buffer.path
         )
-        future.add_done_callback(lambda _: self._courier.post(self._finish, buffer, text, future))
+        future.add_done_callback(lambda _: self._dispatcher.post(self._finish, buffer, text, future))
 
     def _finish(self, buffer: Buffer, text: str, future: Future[Analysis]) -> None:
         self._busy = False

@@ -28,13 +28,13 @@ _CONTEXT_MENU = (
 class Commands:
     def __init__(self, session: Session, dock: EditorDock, buffers: Buffers, files: Files) -> None:
         self._session, self._dock, self._buffers, self._files = session, dock, buffers, files
-        self._debugging = Debugging(dock, session.battle, session.cursor, session.notices)
+        self._debugging = Debugging(dock, session.battle, session.selection, session.notices)
         self._page_actions = self._bind()
         dock.page_added.connect(self._adopt)
         dock.page_changed.connect(self._enable)
         dock.close_asked.connect(self._close)
-        session.cursor.open_file.connect(self.show)
-        session.cursor.show_source.connect(self._show_source)
+        session.selection.open_file.connect(self.show)
+        session.selection.show_source.connect(self._show_source)
         self._enable()
 
     def show(self, path: Path, line: int = 0, column: int = 1) -> Page | None:
@@ -159,7 +159,7 @@ class Commands:
     def _help(self, page: Page) -> None:
         word = page.code.word()
         known = word and topic_for(word.kind, word.text)
-        self._session.cursor.show_help.emit(word.text if word and known else "")
+        self._session.selection.show_help.emit(word.text if word and known else "")
 
     def _show_menu(self, page: Page, point: QPoint) -> None:
         code = page.code
@@ -170,7 +170,8 @@ class Commands:
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for state in code.gutter.marks.breakpoints.get(code.line, ()):
             menu.addAction(
-                f"Edit Breakpoint {state.id}…", partial(self._session.cursor.edit_breakpoint.emit, state.id)
+                f"Edit Breakpoint {state.id}…",
+                partial(self._session.selection.edit_breakpoint.emit, state.id),
             )
         for group in _CONTEXT_MENU:
             menu.addActions([self._session.actions[name] for name in group])

@@ -10,14 +10,14 @@ from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.runtime.engine import Snapshot
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.commands import run_to
-from corewin_py.qt.state.cursor import Cursor
 from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.selection import Selection
 
 
 class Debugging:
-    def __init__(self, dock: EditorDock, battle: Battle, cursor: Cursor, notices: Notices) -> None:
+    def __init__(self, dock: EditorDock, battle: Battle, selection: Selection, notices: Notices) -> None:
         self._dock, self._engine, self._battle = dock, dock.engine, battle
-        self._cursor, self._notices = cursor, notices
+        self._selection, self._notices = selection, notices
         self._stop: Stop | None = None
         dock.page_added.connect(self._adopt)
         dock.page_changed.connect(self._point_again)
@@ -39,7 +39,7 @@ class Debugging:
         page.code.pointed.connect(partial(self._point, page))
 
     def _warrior(self, page: Page) -> int:
-        return self._cursor.warrior if self._cursor.warrior in page.warriors else page.warriors[0]
+        return self._selection.warrior if self._selection.warrior in page.warriors else page.warriors[0]
 
     def _code_line(self, page: Page, line: int) -> int | None:
         """The loaded line that a present line stands for, if it made an instruction."""
@@ -61,11 +61,11 @@ class Debugging:
 
     def _point(self, page: Page) -> None:
         loaded = page.loaded_line(page.code.line)
-        self._cursor.select_source(self._warrior(page) if loaded else None, loaded or 0)
+        self._selection.select_source(self._warrior(page) if loaded else None, loaded or 0)
 
     def _point_again(self) -> None:
         """A reload renumbers the lines, and another tab is another warrior."""
-        if self._dock.page and (self._cursor.source or self._dock.page.code.hasFocus()):
+        if self._dock.page and (self._selection.source or self._dock.page.code.hasFocus()):
             self._point(self._dock.page)
 
     def _follow_halt(self, snapshot: Snapshot) -> None:

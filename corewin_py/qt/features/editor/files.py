@@ -10,8 +10,7 @@ from corewin_py.qt.features.editor.buffer import Buffer, Disk
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.disk import Stored, is_bundled
 from corewin_py.qt.features.editor.load_view import exported
-from corewin_py.qt.shell.opening import FILTER
-from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.widgets.plain import PRODUCT, Button, choose, tell
@@ -50,11 +49,13 @@ class Files:
             return buffer
         text = self._battle.warriors[self._battle.indexes(path)[0]].source
         buffer = self._buffers.add(path, Stored.of(text))
-        buffer.look_at_file()
+        buffer.check_file()
         return buffer
 
     def choose_to_open(self) -> list[Buffer]:
-        names, _ = QFileDialog.getOpenFileNames(self._window, "Open in Editor", str(self._folder()), FILTER)
+        names, _ = QFileDialog.getOpenFileNames(
+            self._window, "Open in Editor", str(self._folder()), WARRIOR_FILTER
+        )
         if names:
             self._settings.set(_FOLDER, str(Path(names[0]).parent))
         return [buffer for name in names if (buffer := self.open(Path(name)))]
@@ -62,7 +63,7 @@ class Files:
     def save(self, buffer: Buffer) -> bool:
         if not _is_own(buffer):
             return self.save_as(buffer)
-        buffer.look_at_file()
+        buffer.check_file()
         if buffer.disk is Disk.CHANGED:
             text = f"Another program has changed {buffer.path.name}. Saving would replace what it wrote."
             answer = self._offer(text, "Replace It", "Save As…")
@@ -106,8 +107,8 @@ class Files:
             return True
         buttons = Button.Save | Button.Discard | Button.Cancel
         answer = choose(self._window, f"Save the changes to {buffer.path.name}?", buttons)
-        buffer.given_up = answer == Button.Discard
-        return self.save(buffer) if answer == Button.Save else buffer.given_up
+        buffer.discarded = answer == Button.Discard
+        return self.save(buffer) if answer == Button.Save else buffer.discarded
 
     def _write(self, buffer: Buffer, path: Path) -> bool:
         stored = self._encode(buffer)
@@ -149,7 +150,7 @@ class Files:
     def _choose_target(self, title: str, buffer: Buffer, name: str) -> Path | None:
         at_home = _is_own(buffer) and buffer.path.parent.is_dir()
         dialog = QFileDialog(
-            self._window, title, str(buffer.path.parent if at_home else self._folder()), FILTER
+            self._window, title, str(buffer.path.parent if at_home else self._folder()), WARRIOR_FILTER
         )
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix("red")

@@ -75,7 +75,7 @@ class Recovery(QObject):
         """Text that the user was never asked about, as after Ctrl-C, is left for the next start."""
         self._timer.stop()
         for buffer in self._buffers:
-            if buffer.given_up:
+            if buffer.discarded:
                 self._discard(buffer)
         self._write_due()
         while self._copies:

@@ -37,7 +37,7 @@ class Watcher(QObject):
 
     def _look(self) -> None:
         for buffer in self._buffers:
-            if buffer.look_at_file():
+            if buffer.check_file():
                 self.reloaded.emit(buffer)
         self._watch()
 

@@ -19,7 +19,7 @@ def install(session: Session) -> None:
 
     session.actions.bind("help_redcode", lambda: look_up(""))
     session.actions.bind("help_keys", lambda: _present(keys()))
-    session.cursor.show_help.connect(look_up)
+    session.selection.show_help.connect(look_up)
 
 
 def _present(dialog: QDialog) -> None:

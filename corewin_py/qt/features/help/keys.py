@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from corewin_py.qt.shell.banner import OFFER_KEY
 from corewin_py.qt.state.action_table import MENUS, Menu, Row
 from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.notices import OFFER_KEY
 from corewin_py.qt.widgets.controls import field
 
 # These belong to one panel, and so are not in the action table.

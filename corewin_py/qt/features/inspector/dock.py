@@ -14,7 +14,7 @@ from corewin_py.qt.features.inspector.next_step import NextStepPane
 from corewin_py.qt.features.inspector.post_mortem import PostMortemPane
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.session import Session
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 
@@ -25,39 +25,39 @@ Answer = tuple[Preview | None, tuple[str, ...], CellReport | None]
 
 
 def install(session: Session) -> None:
-    cursor = session.cursor
-    dock = InspectorDock(session.engine, cursor, session.theme)
+    selection = session.selection
+    dock = InspectorDock(session.engine, selection, session.theme)
     session.docks.add(dock, "bottom")
 
     def show_post_mortem(warrior: int) -> None:
-        cursor.select_warrior(warrior)
+        selection.select_warrior(warrior)
         dock.reveal()
 
     session.actions.bind("post_mortem", dock.reveal)
-    cursor.show_post_mortem.connect(show_post_mortem)
+    selection.show_post_mortem.connect(show_post_mortem)
 
 
 class InspectorDock(Dock):
-    def __init__(self, engine: Engine, cursor: Cursor, theme: Theme) -> None:
+    def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         super().__init__("inspector", "Inspector", engine)
-        self._cursor = cursor
-        self.next_step = NextStepPane(cursor)
-        self.history = HistoryPane(engine, cursor, theme)
-        self.post_mortem = PostMortemPane(engine, cursor)
+        self._selection = selection
+        self.next_step = NextStepPane(selection)
+        self.history = HistoryPane(engine, selection, theme)
+        self.post_mortem = PostMortemPane(engine, selection)
         panes = QSplitter()
         for pane in (self.next_step, self.history, self.post_mortem):
             panes.addWidget(pane)
         panes.setSizes([2700, 4000, 3500])
         self.set_content(panes)
-        cursor.changed.connect(self.refresh)
-        cursor.warrior_changed.connect(self.refresh)
+        selection.changed.connect(self.refresh)
+        selection.warrior_changed.connect(self.refresh)
         self.history.stale.connect(self.refresh)
         self.post_mortem.stale.connect(self.refresh)
         self.on_screen_changed.connect(self.history.recheck)
         self.on_screen_changed.connect(self.post_mortem.recheck)
 
     def query(self) -> Query:
-        return partial(_inspect, self._cursor.address)
+        return partial(_inspect, self._selection.address)
 
     def paint_snapshot(self, snapshot: Snapshot, answer: Answer) -> None:
         preview, sentences, cell = answer

@@ -13,7 +13,7 @@ from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import CellView
 from corewin_py.qt.features.inspector.pane import Moment, Pane
 from corewin_py.qt.runtime.engine import Engine, Snapshot
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import ElidedLabel, tooltip
 from corewin_py.redcode.text import counted
@@ -84,9 +84,9 @@ class HistoryModel(QAbstractTableModel):
 
 
 class HistoryPane(Pane):
-    def __init__(self, engine: Engine, cursor: Cursor, theme: Theme) -> None:
+    def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         super().__init__()
-        self._engine, self._cursor = engine, cursor
+        self._engine, self._selection = engine, selection
         self._subject: object = None  # which cell of which round
         self._asked: object = None  # and the state of it for which the history was fetched
         self._declined: object = None
@@ -167,7 +167,9 @@ class HistoryPane(Pane):
     def _visit(self, index: QModelIndex) -> None:
         entry = self.rows.entry(index.row())
         # In the editor, the Enter that was meant for the next entry would change the source.
-        Moment(entry.step, self._cursor.address, entry.source).visit(self._engine, self._cursor, self.table)
+        Moment(entry.step, self._selection.address, entry.source).visit(
+            self._engine, self._selection, self.table
+        )
 
 
 def _last_write(report: CellReport, phrases: Phrases) -> str:

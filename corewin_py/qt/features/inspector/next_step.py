@@ -5,13 +5,13 @@ from functools import partial
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import Preview
 from corewin_py.qt.features.inspector.pane import Pane, Prose
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 
 
 class NextStepPane(Pane):
-    def __init__(self, cursor: Cursor) -> None:
+    def __init__(self, selection: Selection) -> None:
         super().__init__()
-        self._cursor = cursor
+        self._selection = selection
         self._preview: Preview | None = None
         self.text = Prose("The next instruction", "What the next instruction will do appears here.")
         self.body.addWidget(self.text)
@@ -33,5 +33,5 @@ class NextStepPane(Pane):
     def _show_target(self, operand: str) -> None:
         if self._preview is not None:
             address = self._preview.a_target if operand == "A" else self._preview.b_target
-            self._cursor.select(address)
-            self._cursor.show_address.emit(address)
+            self._selection.select(address)
+            self._selection.show_address.emit(address)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLay
 
 from corewin_py.debug.provenance import SourceLine
 from corewin_py.qt.runtime.engine import Engine
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.widgets.plain import ElidedLabel
 
 
@@ -19,17 +19,17 @@ class Moment:
     address: int | None = None
     source: SourceLine | None = None
 
-    def visit(self, engine: Engine, cursor: Cursor, keep_focus: QWidget | None = None) -> None:
+    def visit(self, engine: Engine, selection: Selection, keep_focus: QWidget | None = None) -> None:
         """The editor takes the focus, at the line, unless some widget is to keep it."""
 
         def point(_: object) -> None:
             if self.source is not None:
-                cursor.show_source.emit(self.source.warrior, self.source.line)
+                selection.show_source.emit(self.source.warrior, self.source.line)
             if keep_focus:
                 keep_focus.setFocus()
             if self.address is not None:
-                cursor.select(self.address)
-                cursor.show_address.emit(self.address)
+                selection.select(self.address)
+                selection.show_address.emit(self.address)
 
         engine.move(lambda debugger: debugger.seek(self.step), point)
 

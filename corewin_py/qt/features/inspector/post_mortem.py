@@ -8,7 +8,7 @@ from corewin_py.debug.provenance import PostMortem
 from corewin_py.debug.text import Phrases
 from corewin_py.qt.features.inspector.pane import Moment, Pane, Prose
 from corewin_py.qt.runtime.engine import Engine, Snapshot
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 
 _LINKS = {
     "fatal_write": ("Fatal write", "Go to the moment when the instruction that killed it was written"),
@@ -21,9 +21,9 @@ _EMPTY = "When a warrior dies, this says what killed it, and who wrote that, whe
 class PostMortemPane(Pane):
     """A report stays while one goes back through the round, until an edit changes what lies ahead."""
 
-    def __init__(self, engine: Engine, cursor: Cursor) -> None:
+    def __init__(self, engine: Engine, selection: Selection) -> None:
         super().__init__()
-        self._engine, self._cursor = engine, cursor
+        self._engine, self._selection = engine, selection
         self.report: PostMortem | None = None
         self._round: object = None
         self._asked: int | None = None
@@ -35,7 +35,7 @@ class PostMortemPane(Pane):
         self.warriors.setAccessibleName("Dead warrior")
         self.warriors.setMaximumWidth(140)
         self.warriors.hide()
-        self.warriors.activated.connect(lambda index: cursor.select_warrior(self._dead[index]))
+        self.warriors.activated.connect(lambda index: selection.select_warrior(self._dead[index]))
         self.top.addWidget(self.warriors)
         self.links = {name: self.add_link(name, *words) for name, words in _LINKS.items()}
         for name, link in self.links.items():
@@ -56,8 +56,8 @@ class PostMortemPane(Pane):
         if this_round != self._round or outlived:
             self._round, self._asked = this_round, None
             self._show(None)
-        warrior = self._cursor.warrior if self._cursor.warrior in dead else next(iter(dead), None)
-        if self.report and self.report.warrior not in dead and warrior != self._cursor.warrior:
+        warrior = self._selection.warrior if self._selection.warrior in dead else next(iter(dead), None)
+        if self.report and self.report.warrior not in dead and warrior != self._selection.warrior:
             warrior = None
         self._offer(dead, warrior, Phrases(status))
         if warrior is None:
@@ -91,7 +91,7 @@ class PostMortemPane(Pane):
             link.setEnabled(link_name in self._moments)
 
     def _visit(self, name: str) -> None:
-        self._moments[name].visit(self._engine, self._cursor)
+        self._moments[name].visit(self._engine, self._selection)
 
 
 def _moments(report: PostMortem) -> dict[str, Moment]:

@@ -17,7 +17,7 @@ from corewin_py.qt.features.map.overlay import Overlay, next_addresses
 from corewin_py.qt.features.map.questions import Sighting, is_lettered
 from corewin_py.qt.features.map.view_keys import steer
 from corewin_py.qt.runtime.engine import Engine
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.cell_tooltip import liveliest
 from corewin_py.qt.widgets.controls import WHEEL_NOTCH
@@ -31,7 +31,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     picked = Signal(int, int)
     asked = Signal(int, int, QPoint)
 
-    def __init__(self, engine: Engine, cursor: Cursor, theme: Theme) -> None:
+    def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         self.camera = Camera()
         self.sighting: Sighting | None = None
         super().__init__(background=None)
@@ -41,7 +41,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setAcceptDrops(False)
-        self._engine, self._cursor, self._theme = engine, cursor, theme
+        self._engine, self._selection, self._theme = engine, selection, theme
         self._status: Status | None = None
         self._views: tuple[Viewed, ...] = ()
         self._pressed: QPointF | None = None
@@ -49,7 +49,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._wheel = 0
         self._image = pg.ImageItem(axisOrder="row-major")
         self.addItem(self._image)
-        cursor.changed.connect(self.viewport().update)
+        selection.changed.connect(self.viewport().update)
 
     @property
     def raster(self) -> Raster:
@@ -91,7 +91,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def nudge(self, right: int, down: int) -> None:
         sheet = self._frame().sheet
-        start = self._cursor.address
+        start = self._selection.address
         step = 0 if start is None else right + down * sheet.row
         tile = (sheet.raster.index(start or 0) // sheet.span + step) % sheet.tiles
         self.picked.emit(sheet.raster.address(tile * sheet.span), sheet.span)
@@ -107,7 +107,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if self.sighting and self._status:
             painter.save()
             overlay = Overlay(painter, self._theme, self.sighting, self._status)
-            overlay.paint(self._views, self._cursor.address, self.hasFocus())
+            overlay.paint(self._views, self._selection.address, self.hasFocus())
             painter.restore()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -192,8 +192,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _focus(self) -> int | None:
         """What the keys zoom about: the selected cell, or else the middle of the screen."""
-        if self._cursor.address is not None and self._in_sight(self._cursor.address):
-            return self._cursor.address
+        if self._selection.address is not None and self._in_sight(self._selection.address):
+            return self._selection.address
         return self._frame().nearest(self.camera.width // 2, self.camera.height // 2)
 
     def _held(self, address: int | None) -> Camera:

@@ -14,7 +14,7 @@ from corewin_py.qt.features.map.inks import Inks, rgb
 from corewin_py.qt.features.map.orbit import Eye, Orbit, Sample, Scene, box, in_space, points
 from corewin_py.qt.features.map.overlay import next_addresses
 from corewin_py.qt.features.map.view_keys import steer
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import WHEEL_NOTCH
 from corewin_py.qt.widgets.opengl import has_opengl
@@ -57,7 +57,7 @@ class Cloud(QWidget):
     picked = Signal(int, int)
     asked = Signal(int, int, QPoint)
 
-    def __init__(self, cursor: Cursor, theme: Theme) -> None:
+    def __init__(self, selection: Selection, theme: Theme) -> None:
         super().__init__()
         self.setAccessibleName("Cloud of cells")
         self.setAccessibleDescription("Arrow keys turn the volume; plus and minus zoom; 0 starts again")
@@ -71,13 +71,13 @@ class Cloud(QWidget):
         for name in self._axis_names:
             name.setParent(self)
             name.adjustSize()
-        self._cursor, self._theme = cursor, theme
+        self._selection, self._theme = selection, theme
         self._slice: tuple[int, int] | None = None
         self._shown: tuple[Sample, Status, Inks] | None = None
         self._pickable = np.zeros(0, np.int64)
         self._pressed: tuple[QPointF, Orbit] | None = None
         self._dragging = False
-        cursor.changed.connect(self._draw)
+        selection.changed.connect(self._draw)
 
     def show_sample(self, sample: Sample, status: Status, inks: Inks) -> None:
         self._shown = (sample, status, inks) if sample.raster.shape else None
@@ -192,8 +192,8 @@ class Cloud(QWidget):
             low = tuple(place if each == axis else 0 for each in range(3))
             high = tuple(place + 1 if each == axis else eye.shape[each] for each in range(3))
             boxes.append((box(low, high, eye.shape), "muted"))
-        if self._cursor.address is not None:
-            cell = sample.raster.point(self._cursor.address)
+        if self._selection.address is not None:
+            cell = sample.raster.point(self._selection.address)
             around = box(tuple(at - 0.2 for at in cell), tuple(at + 1.2 for at in cell), eye.shape)
             boxes.append((around, "text"))
         colours = [np.tile(rgb(self._theme.colour(role)), (len(ends), 1)) for ends, role in boxes]

@@ -14,7 +14,7 @@ from corewin_py.qt.features.map.orbit import Sample, sample
 from corewin_py.qt.features.map.questions import Sighting, sight
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
-from corewin_py.qt.state.cursor import Cursor
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.cell_tooltip import describe, liveliest
@@ -32,14 +32,14 @@ def look_of(settings: Settings) -> Look:
 
 class MapDock(Dock):
     def __init__(
-        self, engine: Engine, cursor: Cursor, theme: Theme, settings: Settings, actions: Actions
+        self, engine: Engine, selection: Selection, theme: Theme, settings: Settings, actions: Actions
     ) -> None:
         super().__init__("map", "Core Map", engine)
-        self._cursor, self._theme, self._settings, self._actions = cursor, theme, settings, actions
+        self._selection, self._theme, self._settings, self._actions = selection, theme, settings, actions
         self._inks: Inks | None = None
         self._raster: Raster | None = None
         self.controls = Controls([actions[name] for name in ("zoom_out", "zoom_in", "zoom_fit")])
-        self.canvas = Canvas(engine, cursor, theme)
+        self.canvas = Canvas(engine, selection, theme)
         self.cloud: Cloud | None = None
         self.legend = Legend(theme)
         self._views = QStackedWidget()
@@ -52,8 +52,8 @@ class MapDock(Dock):
         self.controls.row_width.valueChanged.connect(self.canvas.set_row_width)
         self.controls.form.currentIndexChanged.connect(self._choose_view)
         self.controls.slice_changed.connect(self._slice)
-        cursor.views_moved.connect(self.canvas.show_views)
-        cursor.show_address.connect(self.canvas.reveal)
+        selection.views_moved.connect(self.canvas.show_views)
+        selection.show_address.connect(self.canvas.reveal)
         theme.changed.connect(self._restyle)
         settings.changed.connect(self._take_setting)
         self._restyle()
@@ -101,7 +101,7 @@ class MapDock(Dock):
 
     def _choose_view(self) -> None:
         if self.controls.cloud and self.cloud is None:
-            self.cloud = Cloud(self._cursor, self._theme)
+            self.cloud = Cloud(self._selection, self._theme)
             self._add_view(self.cloud)
             # Qt makes the window anew for its first OpenGL widget, and the keyboard goes with the old one.
             self.activateWindow()
@@ -156,8 +156,8 @@ class MapDock(Dock):
             self.engine.ask(partial(liveliest, first, span), self._go)
 
     def _go(self, address: int) -> None:
-        self._cursor.select(address)
-        self._cursor.show_address.emit(address)
+        self._selection.select(address)
+        self._selection.show_address.emit(address)
 
     def _describe(self, first: int, span: int, where: QPoint) -> None:
         question = partial(describe, first, span, self._settings.get(SIGNED, True))

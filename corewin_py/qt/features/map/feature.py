@@ -15,7 +15,7 @@ from corewin_py.qt.state.settings import MAP_EVENTS
 
 def install(session: Session) -> MapDock:
     actions = session.actions
-    dock = MapDock(session.engine, session.cursor, session.theme, session.settings, actions)
+    dock = MapDock(session.engine, session.selection, session.theme, session.settings, actions)
     session.docks.add(dock, "map")
     actions.bind("zoom_in", lambda: dock.view.zoom(1))
     actions.bind("zoom_out", lambda: dock.view.zoom(-1))
@@ -47,7 +47,7 @@ def _offer_menu(session: Session, dock: MapDock) -> None:
     menu.addMenu(session.actions.menu("map_colours"))
     menu.addActions([session.actions[name] for name in ("map_fade", "map_legend")])
     menu.addSeparator()
-    menu.addAction("Events and Colours…", lambda: session.cursor.show_options.emit("colours"))
+    menu.addAction("Events and Colours…", lambda: session.selection.show_options.emit("colours"))
     area = dock.widget()
     area.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
     area.customContextMenuRequested.connect(lambda point: menu.popup(area.mapToGlobal(point)))

@@ -11,4 +11,4 @@ def install(session: Session) -> None:
         dialog.show_field(field or "preset")
 
     session.actions.bind("options", show)
-    session.cursor.show_options.connect(show)
+    session.selection.show_options.connect(show)

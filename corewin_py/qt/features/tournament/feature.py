@@ -13,7 +13,6 @@ from corewin_py.qt.features.tournament.dock import ResultsDock
 from corewin_py.qt.features.tournament.exporting import Exporter
 from corewin_py.qt.features.tournament.jobs import Lane, Report, Stage, TournamentJob
 from corewin_py.qt.session import Session
-from corewin_py.qt.shell.dock_titles import fill_action
 from corewin_py.qt.widgets.plain import Button, choose
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
 from corewin_py.tournament.schedule import Kind
@@ -45,7 +44,7 @@ class Tournaments(QObject):
             ),
             percent,
             actions["export_results"],
-            fill_action(self.dock, session.docks, session.theme.icon("mdi6.arrow-expand")),
+            session.docks.maximise_action(self.dock, session.theme.icon("mdi6.arrow-expand")),
         )
         self._exporter = Exporter(self.dock, session.notices)
         self.dock.show_empty(
@@ -127,7 +126,7 @@ class Tournaments(QObject):
         plan = Plan(
             Kind.MELEE, battle.paths, (), battle.rules, max(battle.match.rounds, self._usual_rounds())
         )
-        chosen = battle.paths[min(self._session.cursor.warrior, len(battle.paths) - 1)]
+        chosen = battle.paths[min(self._session.selection.warrior, len(battle.paths) - 1)]
         self.start(plan if battle.match.seed is None else replace(plan, seed=battle.match.seed), chosen)
 
     def _pause(self, paused: bool) -> None:
@@ -172,10 +171,10 @@ class Tournaments(QObject):
         return choose(self._session.window, question, Button.Yes | Button.No) == Button.Yes
 
     def _debug(self, match: Match, round: int, seat: int) -> None:
-        self._session.docks.unfill()
+        self._session.docks.unmaximise()
         self._session.battle.open_match(match, round)
-        self._session.cursor.select_warrior(seat)  # Next Lost Round and the post-mortem go by it.
+        self._session.selection.select_warrior(seat)  # Next Lost Round and the post-mortem go by it.
 
     def _edit(self, path: Path, line: int) -> None:
-        self._session.docks.unfill()
-        self._session.cursor.open_file.emit(path.resolve() if path.is_absolute() else path, line)
+        self._session.docks.unmaximise()
+        self._session.selection.open_file.emit(path.resolve() if path.is_absolute() else path, line)

@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Signal
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.warm import is_compiled
 from corewin_py.qt.runtime.compiling import compile_in_child
-from corewin_py.qt.runtime.courier import Courier
+from corewin_py.qt.runtime.dispatcher import Dispatcher
 from corewin_py.tournament import history
 from corewin_py.tournament.batch import Control
 from corewin_py.tournament.entrants import Skipped
@@ -41,7 +41,7 @@ class Lane(QObject):
         self.control = Control()
         self._name = name
         self._threads: list[threading.Thread] = []
-        self._courier = Courier(self)
+        self._dispatcher = Dispatcher(self)
 
     def start(self, job: Callable[[Control, Tell], None]) -> None:
         self.drop()
@@ -49,7 +49,7 @@ class Lane(QObject):
 
         def work() -> None:
             with suppress(Cancelled):
-                job(control, lambda news: self._courier.post(self._pass_on, control, news))
+                job(control, lambda news: self._dispatcher.post(self._pass_on, control, news))
 
         thread = threading.Thread(target=work, name=self._name)
         self._threads = [*(each for each in self._threads if each.is_alive()), thread]

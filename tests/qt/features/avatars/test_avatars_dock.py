@@ -214,9 +214,9 @@ def test_hovering_shows_the_source_line_as_text(open_avatars, solid):
 def test_a_click_opens_the_cell_and_with_ctrl_toggles_a_breakpoint(open_avatars, qtbot, look):
     session, dock = open_avatars("imp", "dwarf")
     spot = dock.theatre.spot(1, 2)
-    with qtbot.waitSignal(session.cursor.show_address) as shown:
+    with qtbot.waitSignal(session.selection.show_address) as shown:
         qtbot.mouseClick(dock.theatre, LEFT, pos=spot)
-    assert shown.args == [session.cursor.address] == [102]
+    assert shown.args == [session.selection.address] == [102]
     for expected in ([(102,)], []):
         qtbot.mouseClick(dock.theatre, LEFT, Qt.KeyboardModifier.ControlModifier, spot)
         assert look(session, lambda debugger: [each.addresses for each in debugger.breakpoints]) == expected
@@ -230,7 +230,7 @@ def test_a_click_on_a_damaged_part_seeks_to_the_write_that_did_it(open_avatars, 
     rest(session)
     qtbot.mouseClick(dock.theatre, LEFT, pos=dock.theatre.spot(1, 2))
     rest(session)
-    assert (session.engine.snapshot.status.steps, session.cursor.address) == (21, 101)
+    assert (session.engine.snapshot.status.steps, session.selection.address) == (21, 101)
 
 
 def test_the_menu_of_a_part_leads_to_its_source(open_avatars, qtbot):
@@ -238,7 +238,7 @@ def test_the_menu_of_a_part_leads_to_its_source(open_avatars, qtbot):
     spot = dock.theatre.spot(1, 1)
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, dock.theatre.mapToGlobal(spot))
     QApplication.sendEvent(dock.theatre, event)
-    with qtbot.waitSignal(session.cursor.show_source) as shown:
+    with qtbot.waitSignal(session.selection.show_source) as shown:
         qtbot.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_S)
     assert shown.args == [1, 3]
 
@@ -249,7 +249,7 @@ def test_the_keys_reach_every_part(open_avatars, qtbot):
     for _ in range(5):
         qtbot.keyClick(dock.theatre, Qt.Key.Key_PageDown)
         qtbot.keyClick(dock.theatre, Qt.Key.Key_Return)
-        reached.append(session.cursor.address)
+        reached.append(session.selection.address)
     assert reached == [0, 1, 2, 3, 100]
 
 
@@ -273,7 +273,7 @@ def test_a_drag_turns_the_camera_and_clicks_nothing(open_avatars, qtbot, rest):
     qtbot.mouseRelease(dock.theatre, LEFT, pos=spot)
     rest(session)
     assert dock.theatre.picture.camera.azimuth < -0.2
-    assert session.cursor.address is None
+    assert session.selection.address is None
 
 
 def test_a_pairing_loads_its_warriors_and_runs_at_its_speed(make_session, qtbot):
@@ -305,7 +305,7 @@ def test_it_fills_the_window_and_then_has_room_for_its_legend(make_window, rest,
     assert {"Claw", "Ammo pod", "Webbed", "Converted"} <= set(names)
     rest(session)
     qtbot.mouseClick(dock.theatre, LEFT, pos=dock.theatre.spot(1, 0))
-    assert session.docks.filled is None
+    assert session.docks.maximised is None
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")  # pyqtgraph turns a fault in drawing into a warning

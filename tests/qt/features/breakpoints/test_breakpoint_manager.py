@@ -27,7 +27,7 @@ class Panel:
 
     def act(self, name, address=None, count=1):
         if address is not None:
-            self.session.cursor.select(address, count)
+            self.session.selection.select(address, count)
         self.session.actions[name].trigger()
         self.settle()
 
@@ -102,7 +102,7 @@ def test_it_says_what_would_fill_it(panel):
 
 
 def test_f9_sets_a_breakpoint_that_halts_in_red_and_takes_it_away(panel, qtbot):
-    panel.session.cursor.select(2)
+    panel.session.selection.select(2)
     qtbot.keyClick(panel.session.window, Key.Key_F9)
     panel.session.engine.run()
     panel.settle()
@@ -114,7 +114,7 @@ def test_f9_sets_a_breakpoint_that_halts_in_red_and_takes_it_away(panel, qtbot):
 
 
 def test_tracking_and_halting_toggle_apart_also_from_a_source_line(panel):
-    panel.session.cursor.select_source(0, panel.session.battle.warriors[0].lines[1])
+    panel.session.selection.select_source(0, panel.session.battle.warriors[0].lines[1])
     panel.act("toggle_breakpoint")
     panel.act("track")
     assert [(each.address, each.settings.frequency) for each in panel.states()] == [(1, 1), (1, 0)]
@@ -155,7 +155,7 @@ def test_the_arrow_and_the_keys_fold(tracked):
 
 
 def test_jumping_to_a_copy_and_to_its_moment(tracked, qtbot):
-    with qtbot.waitSignal(tracked.session.cursor.show_address) as shown:
+    with qtbot.waitSignal(tracked.session.selection.show_address) as shown:
         tracked.click(3, Column.ADDRESS, double=True)
     assert shown.args == [11]
     tracked.dock.row_actions["moment"].trigger()
@@ -192,7 +192,7 @@ def test_only_the_rows_on_screen_are_fetched(panel):
     panel.qtbot.keyClick(panel.table, Key.Key_End, Qt.KeyboardModifier.ControlModifier)
     panel.settle()
     assert panel.text(2000, Column.ADDRESS) == "7999"
-    assert panel.session.cursor.address == 7999
+    assert panel.session.selection.address == 7999
     assert len(panel.table.rows.page.rows) < 80
 
 
@@ -211,7 +211,7 @@ def test_the_halts_follow_their_boxes_and_the_debugger(panel):
 def test_a_core_view_can_raise_it_on_an_address(tracked):
     tracked.act("toggle_breakpoint", 50)
     tracked.dock.close()
-    tracked.session.cursor.show_breakpoints.emit(11)
+    tracked.session.selection.show_breakpoints.emit(11)
     tracked.settle()
     assert tracked.dock.isVisible()
     assert tracked.table.chosen.key == (1, None)

@@ -42,7 +42,7 @@ def test_commands_move_the_window_and_enter_repeats(desk):
     desk.type("step")
     assert "<b>x</b> is next" in desk.text
     desk.type("")
-    assert (desk.steps, desk.session.cursor.address) == (2, 1)
+    assert (desk.steps, desk.session.selection.address) == (2, 1)
     desk.type("nonsense")
     assert desk.text.endswith("'help' lists the commands")
 
@@ -103,7 +103,7 @@ def test_pasted_lines_wait_for_go_to_halt(desk, qtbot):
 
 
 def test_redcode_goes_to_the_cell_selected_in_the_window(desk, look):
-    desk.session.cursor.select(50)
+    desk.session.selection.select(50)
     desk.type("nop 1")
     desk.type("nop 2")
     assert look(desk.session, lambda debugger: [debugger.cell(50).a, debugger.cell(51).a]) == [1, 2]

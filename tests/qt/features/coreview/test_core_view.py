@@ -94,7 +94,7 @@ def test_the_keys_scroll_round_the_ends_of_a_huge_core(show_core):
     go_to(core, "1")
     for _ in range(3):
         core.press(Key.Key_Up)
-    assert core.session.cursor.address == 2_999_998
+    assert core.session.selection.address == 2_999_998
     assert [line_at(core, address).address for address in (2_999_999, 0)] == ["2999999", "0"]
     core.press(Key.Key_PageUp)
     assert core.view.shows(2_999_998 - core.table.rows)
@@ -109,7 +109,7 @@ def test_the_keys_scroll_round_the_ends_of_a_huge_core(show_core):
 def test_go_to_takes_an_expression(show_core, text, address):
     core = show_core()
     go_to(core, text)
-    assert core.view.shows(address) and core.session.cursor.address == address and core.table.hasFocus()
+    assert core.view.shows(address) and core.session.selection.address == address and core.table.hasFocus()
 
 
 def test_go_to_says_what_is_wrong_and_moves_nothing(show_core):
@@ -151,9 +151,9 @@ def test_the_next_instructions_targets_are_marked_and_reachable(show_core):
     button = core.view.header.targets["B"]
     assert button.text() == "B 507"
     core.click(button, button.rect().center())
-    assert core.session.cursor.address == 507 and has(row_pixels(core, 507)[:, tags], core.rgb("accent"))
+    assert core.session.selection.address == 507 and has(row_pixels(core, 507)[:, tags], core.rgb("accent"))
     core.press(Key.Key_BracketLeft, CONTROL)
-    assert core.session.cursor.address == 103
+    assert core.session.selection.address == 103
 
 
 def test_an_instruction_is_edited_in_place_and_a_mistake_loses_nothing(show_core):
@@ -176,7 +176,7 @@ def test_an_instruction_is_edited_in_place_and_a_mistake_loses_nothing(show_core
 def test_a_dragged_range_is_copied_as_redcode_that_assembles(show_core):
     core = show_core()
     core.drag(core.table.viewport(), place_of(core.table, 103), place_of(core.table, 100))
-    assert (core.session.cursor.address, core.session.cursor.count) == (100, 4)
+    assert (core.session.selection.address, core.session.selection.count) == (100, 4)
     core.table.copy()
     core.settle()
     assert (
@@ -211,10 +211,10 @@ def test_search_goes_from_match_to_match_both_ways(show_core):
     select(core, 100)
     core.press(Key.Key_F, CONTROL)
     core.enter("jmp")
-    found = [core.session.cursor.address]
+    found = [core.session.selection.address]
     for modifier in (Modifier.NoModifier, Modifier.NoModifier, SHIFT):
         core.press(Key.Key_F3, modifier)
-        found.append(core.session.cursor.address)
+        found.append(core.session.selection.address)
     assert found == [102, 4002, 102, 4002]
     core.enter(".x")
     assert core.view.fault.text() == "No cell matches"
@@ -224,7 +224,7 @@ def test_search_goes_from_match_to_match_both_ways(show_core):
 
 def test_double_clicking_the_source_asks_for_its_line(show_core):
     core = show_core()
-    with core.qtbot.waitSignal(core.session.cursor.show_source) as asked:
+    with core.qtbot.waitSignal(core.session.selection.show_source) as asked:
         core.double_click(core.table.viewport(), place_of(core.table, 101, "source"))
     assert asked.args == [0, 3]
 
@@ -235,7 +235,7 @@ def test_views_are_added_closed_and_remembered(show_core):
         core.trigger("new_core_view")
     assert [dock.number for dock in core.views.docks if dock.table.lines] == [1, 2, 3, 4, 5]
     assert core.views.docks[4].table.hasFocus()
-    core.session.cursor.show_address.emit(2000)
+    core.session.selection.show_address.emit(2000)
     core.settle()
     assert [dock.number for dock in core.views.docks if dock.shows(2000)] == [5]
     core.views.docks[4].close()

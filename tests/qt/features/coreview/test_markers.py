@@ -68,7 +68,7 @@ def test_a_double_click_edits_the_breakpoint_as_it_was(show_core, settings):
     core.do(lambda debugger: debugger.add_breakpoint(102, **settings))
     core.step(60)
     before = standing(core, 102)
-    with core.qtbot.waitSignal(core.session.cursor.edit_breakpoint) as asked:
+    with core.qtbot.waitSignal(core.session.selection.edit_breakpoint) as asked:
         core.double_click(*marker(core, 102))
     core.qtbot.wait(QApplication.doubleClickInterval() + 50)
     assert asked.args == [before[0].id] and standing(core, 102) == before and before[0].hits == 10
@@ -76,7 +76,7 @@ def test_a_double_click_edits_the_breakpoint_as_it_was(show_core, settings):
 
 def test_a_double_click_on_no_marker_offers_a_new_breakpoint(show_core):
     core = show_core()
-    with core.qtbot.waitSignal(core.session.cursor.new_breakpoint) as asked:
+    with core.qtbot.waitSignal(core.session.selection.new_breakpoint) as asked:
         core.double_click(*marker(core, 102))
     assert asked.args == [102, 1] and not standing(core, 102)
 

@@ -50,7 +50,7 @@ def test_a_file_saves_back_as_it_came(make_desk, tmp_path):
     for form, data in AS_SAVED.items():
         path = tmp_path / f"{form}.red"
         path.write_bytes(data)
-        desk.session.cursor.open_file.emit(path, 0)
+        desk.session.selection.open_file.emit(path, 0)
         assert not desk.buffer.unsaved, form
         desk.code.find("0,")
         desk.type("7,")

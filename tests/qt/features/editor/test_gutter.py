@@ -99,7 +99,7 @@ def test_a_file_that_fights_itself_has_one_tab_for_both(make_desk, bomber, settl
 def test_another_dock_can_show_a_line_of_an_edited_source(desk):
     desk.type("\n\n")
     desk.press("Ctrl+Tab")
-    desk.session.cursor.show_source.emit(0, 5)
+    desk.session.selection.show_source.emit(0, 5)
     assert (desk.page.warriors, desk.code.line) == ((0,), 7)
 
 
@@ -116,7 +116,7 @@ def test_the_context_menu_edits_the_breakpoint_under_the_pointer(desk, settle, q
     point, viewport = desk.point(5, "mov"), desk.code.viewport()
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, viewport.mapToGlobal(point))
     QApplication.sendEvent(viewport, event)
-    with qtbot.waitSignal(desk.session.cursor.edit_breakpoint) as request:
+    with qtbot.waitSignal(desk.session.selection.edit_breakpoint) as request:
         desk.press("Down", "Return")
     assert request.args == [desk.marks.breakpoints[5][0].id]
 

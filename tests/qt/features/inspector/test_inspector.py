@@ -28,13 +28,13 @@ def test_the_next_instruction_is_put_in_words(inspect, settle):
     settle(session)
     assert "7 changes from DAT.F $0, $0 to DAT.F #0, #4" in dock.next_step.text.toPlainText()
     click(dock.findChild(QPushButton, "b_target"))
-    assert session.cursor.address == 7
+    assert session.selection.address == 7
 
 
 def test_a_history_entry_is_a_click_from_its_moment_backwards_and_forwards(inspect, settle, look):
     session, dock = inspect()
     session.engine.move(lambda debugger: debugger.step(18))
-    session.cursor.select(3)
+    session.selection.select(3)
     settle(session)
     history = dock.history
     assert history.last_write.text().startswith("Last written at step 13 by Dwarf from 0")
@@ -63,11 +63,11 @@ def test_a_loss_leads_to_the_fatal_write(inspect, settle, look, qtbot):
     settle(session)
     assert pane.heading.text() == "Why <b>Sitter</b> died"
     assert "Dwarf wrote it" in pane.text.toPlainText()
-    with qtbot.waitSignal(session.cursor.show_source) as shown:
+    with qtbot.waitSignal(session.selection.show_source) as shown:
         click(pane.links["fatal_write"])
     settle(session)
     assert shown.args == [0, session.battle.warriors[0].lines[1]]
-    assert (look(session, lambda debugger: debugger.steps), session.cursor.address) == (FATAL_STEP, 103)
+    assert (look(session, lambda debugger: debugger.steps), session.selection.address) == (FATAL_STEP, 103)
 
     click(pane.links["death"])
     settle(session)

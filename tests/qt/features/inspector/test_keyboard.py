@@ -21,7 +21,7 @@ def test_enter_goes_from_entry_to_entry_of_a_history(make_window, settle, qtbot)
     session, steps = window.session, []
     qtbot.waitUntil(window.isActiveWindow)
     session.engine.move(lambda debugger: debugger.step(14))
-    session.cursor.select(3)
+    session.selection.select(3)
     session.docks.find("inspector").reveal()
     history = session.docks.find("inspector").history
     qtbot.waitUntil(lambda: len(history.rows.entries) == 4)

@@ -66,7 +66,7 @@ def test_a_click_moves_the_last_used_view_whose_range_is_underlined(show_core):
     assert not has(core.tile(6005), core.rgb("text"))
     core.click(core.canvas.viewport(), core.canvas.position_of(6000))
     assert core.other.shows(6000) and core.view.shows(100)
-    assert core.session.cursor.address == 6000
+    assert core.session.selection.address == 6000
     assert has(core.tile(6005), core.rgb("text"))
 
 
@@ -82,7 +82,7 @@ def test_the_wheel_zooms_about_the_pointer_and_dragging_pans(show_core):
     before = core.canvas.position_of(4200)
     core.drag(view, QPoint(100, 100), QPoint(228, 100))
     assert core.canvas.position_of(4200) == before + QPoint(128, 0)
-    assert core.session.cursor.address is None
+    assert core.session.selection.address is None
     core.trigger("zoom_fit")
     assert len(core.canvas.sighting.frame.addresses) == 8000
 
@@ -99,7 +99,7 @@ def test_a_lone_write_in_a_huge_core_shows_and_can_be_zoomed_to(show_core):
     assert core.canvas.sighting.frame.address_at(point.x(), point.y()) == 654321
     core.trigger("zoom_fit")
     core.click(view, point)
-    assert core.session.cursor.address == 654321 and core.view.shows(654321)
+    assert core.session.selection.address == 654321 and core.view.shows(654321)
 
 
 def test_the_tooltip_tells_of_the_cell_and_keeps_names_as_text(show_core):
@@ -145,7 +145,7 @@ def test_the_keys_walk_and_zoom(show_core):
     row = core.canvas.sighting.frame.sheet.row
     for key in (Key.Key_Down, Key.Key_Right, Key.Key_Plus, Key.Key_Plus, Key.Key_Up, Key.Key_Up):
         core.press(key)
-    assert core.session.cursor.address == 8001 - row and core.view.shows(8001 - row)
+    assert core.session.selection.address == 8001 - row and core.view.shows(8001 - row)
     assert core.canvas.camera.zoom == 2 and core.canvas.rect().contains(core.canvas.position_of(8001 - row))
     core.press(Key.Key_0)
     assert core.canvas.camera.zoom == 0

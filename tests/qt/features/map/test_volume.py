@@ -66,11 +66,11 @@ def test_the_cloud_draws_cells_where_clicks_pick_them_from_any_side(in_cloud):
     core.drag(view, QPoint(20, 20), QPoint(220, 50))
     view.setFocus()
     core.press(Qt.Key.Key_Left)
-    assert view.position_of(FAR) != before and core.session.cursor.address is None
+    assert view.position_of(FAR) != before and core.session.selection.address is None
     assert is_blue(ball(core, FAR)) and has(ball(core, 2), core.rgb("next"), 110)
     assert core.tip(view, view.position_of(FAR)).startswith("[30,15,7]")
     core.click(view, view.position_of(FAR))
-    assert core.session.cursor.address == FAR and core.view.shows(FAR)
+    assert core.session.selection.address == FAR and core.view.shows(FAR)
     core.trigger("zoom_fit")
     assert view.position_of(FAR) == before
 
@@ -86,7 +86,7 @@ def test_a_slice_brings_out_one_plane_and_any_cell_in_it_can_be_picked(in_cloud)
     assert is_blue(ball(core, NEAR)) and np.abs(ball(core, FAR) - core.rgb("core")).sum() < whole / 2
     empty = to_number((20, 18, 2), SHAPE)
     core.click(view, view.position_of(empty))
-    assert core.session.cursor.address == empty
+    assert core.session.selection.address == empty
 
 
 def test_the_cloud_gives_way_to_the_sheet_when_the_rules_become_a_ring(in_cloud):

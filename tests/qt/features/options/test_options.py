@@ -168,7 +168,7 @@ def test_cancel_changes_nothing(options, qtbot):
 
 def test_the_status_lines_link_opens_early_draw(options, qtbot):
     options.dialog.reject()
-    options.session.cursor.show_options.emit("early_draw")
+    options.session.selection.show_options.emit("early_draw")
     dialog = next(each for each in options.session.window.findChildren(OptionsDialog) if each.isVisible())
     assert dialog.focusWidget().objectName() == "early_draw"
 

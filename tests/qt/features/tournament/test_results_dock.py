@@ -184,7 +184,7 @@ def test_double_clicking_a_round_opens_that_very_round(qtbot, session, dock, pla
 def test_the_matrix_leads_to_a_pairing_and_its_plot_to_a_lost_round(qtbot, session, dock, play, field, look):
     rows, columns, _ = play(Kind.ROUND_ROBIN, field, rounds=300).matrix
     dock.show_page(Page.MATRIX)
-    session.docks.fill(dock)
+    session.docks.maximise(dock)
     double_click_plot(qtbot, dock.matrix, 0.5, 0.5)
     assert dock.bar.tabs.currentIndex() == Page.MATRIX  # Nobody meets itself.
     double_click_plot(qtbot, dock.matrix, 0.5, 2.5)
@@ -197,7 +197,7 @@ def test_the_matrix_leads_to_a_pairing_and_its_plot_to_a_lost_round(qtbot, sessi
     opened = look(session, lambda debugger: debugger.round)
     assert pairing.seat not in play_match(pairing.match).rounds[opened].survivors
     assert plot.edges[bar] < pairing.distances[opened] < plot.edges[bar + 1]
-    assert session.docks.filled is None
+    assert session.docks.maximised is None
 
 
 def test_the_keys_choose_and_open_a_pairing_in_a_zoomed_matrix(session, dock, play, field):
@@ -240,7 +240,7 @@ def test_run_again_is_one_key_and_plays_the_unsaved_text(qtbot, make_window, fie
     tournaments.start(plan)
     finish(dock := tournaments.dock)
     assert column(dock.summary, "Score")[0] == "0.0"
-    window.session.cursor.open_file.emit(battle.paths[0], 1)
+    window.session.selection.open_file.emit(battle.paths[0], 1)
     qtbot.waitUntil(lambda: hasattr(QApplication.focusWidget(), "insertPlainText"))
     editor = QApplication.focusWidget()
     editor.selectAll()
@@ -264,7 +264,7 @@ def test_skipped_files_are_listed_and_open_in_the_editor(qtbot, session, dock, p
     assert dock.skipped.item(0).text().startswith("broken.red:2:8: error:")
     dock.show_page(Page.SKIPPED)
     dock.skipped.setCurrentRow(0)
-    with qtbot.waitSignal(session.cursor.open_file) as opened:
+    with qtbot.waitSignal(session.selection.open_file) as opened:
         qtbot.keyClick(dock.skipped, Qt.Key.Key_Return)
     assert opened.args == [(field / "broken.red").resolve(), 2]
 
@@ -315,7 +315,7 @@ def test_an_export_that_runs_out_of_room_says_so_and_keeps_the_old_file(
 
 @pytest.mark.parametrize("warrior", [0, 1])
 def test_a_match_goes_by_its_warriors_and_selects_the_chosen_one(session, dock, finish, warrior):
-    session.cursor.select_warrior(warrior)
+    session.selection.select_warrior(warrior)
     session.actions["challenge"].trigger()
     finish(dock)
     first, second = (each.name for each in session.battle.warriors)
@@ -329,7 +329,7 @@ def test_the_keys_alone_lead_to_a_round_that_the_challenger_lost(qtbot, session,
         int(w) - int(n) for w, n in zip(*(column(dock.details, t) for t in ("Wins", "Losses")), strict=True)
     ]
     assert leads == sorted(leads) != sorted(leads, reverse=True)
-    session.cursor.select_warrior(1)
+    session.selection.select_warrior(1)
     session.actions["show_results"].trigger()
     press(session.window, "Down")  # An opponent's row
     press(session.window, "Return")
@@ -340,7 +340,7 @@ def test_the_keys_alone_lead_to_a_round_that_the_challenger_lost(qtbot, session,
     press(session.window, "Return")
     opened = look(session, lambda debugger: debugger.round)
     assert play_match(pairing.match).rounds[opened].survivors == (1,)
-    assert session.cursor.warrior == 0
+    assert session.selection.warrior == 0
     session.actions["run_again"].trigger()
     assert dock.bar.tabs.currentIndex() == Page.STANDINGS
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 P = ParamSpec("P")
 
 
-class Courier(QObject):
+class Dispatcher(QObject):
     """Calls are made in the order posted, and dropped if the courier's parent is gone by then.
 
     A queued signal of its own would carry a QObject as a bare pointer, and crash once that was deleted.

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 
-class Cursor(QObject):
+class Selection(QObject):
     """`source` is (warrior, line) while the editor was the last to be used, and otherwise None."""
 
     changed = Signal()
