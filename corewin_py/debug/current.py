@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from corewin_py.debug import looks
+from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.table import BreakpointTable
 from corewin_py.debug.series import Series
 from corewin_py.debug.sources import Sources
@@ -40,12 +41,12 @@ class CurrentRound:
     _fresh: bool
     _drawn_at: int | None
 
-    def __init__(self, match: Match, round: int) -> None:
+    def __init__(self, match: Match, round: int, breakpoints: BreakpointSet | None = None) -> None:
         self._progress = _Progress()
         self._drawn, self._logs_hits = EVERY_TOUCH, False
         self._sampler: Sampler | None = None
         played = RecordedRound(match)
-        self._table = BreakpointTable(played, Sources(played))
+        self._table = BreakpointTable(played, Sources(played), breakpoints)
         self._enter(played, Series(match, self._progress), round, reloaded=True)
 
     @property
@@ -131,10 +132,15 @@ class CurrentRound:
             self.enter_round(index)
         return index
 
-    def reload(self, match: Match, same_cycle: bool = False) -> None:
+    def reload(self, match: Match, same_cycle: bool = False, round: int | None = None) -> None:
         """Start this round again with other warriors or rules. Breakpoints follow their source lines."""
         cycle = self.cycle
-        self._enter(RecordedRound(match), Series(match, self._progress), self.round, reloaded=True)
+        self._enter(
+            RecordedRound(match),
+            Series(match, self._progress),
+            self.round if round is None else round,
+            reloaded=True,
+        )
         if same_cycle:
             self._timeline.seek_cycle(cycle)
 

@@ -10,6 +10,7 @@ import numpy as np
 from corewin_py.debug import edits
 from corewin_py.debug.breakpoints import anchors
 from corewin_py.debug.breakpoints.breakpoint import Breakpoint
+from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.settings import MAX_RANGE, BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.inspector import Inspector
 from corewin_py.debug.stop import HALTS
@@ -43,10 +44,10 @@ class Debugger(Inspector):
         super().__init__(Match(warriors, rules, rounds, seed, first_position, positions=positions), 0)
 
     @classmethod
-    def of(cls, match: Match, round: int = 0) -> Self:
+    def of(cls, match: Match, round: int = 0, breakpoints: BreakpointSet | None = None) -> Self:
         """A debugger at the start of one of a match's rounds."""
         debugger = cls.__new__(cls)
-        Inspector.__init__(debugger, match, round)
+        Inspector.__init__(debugger, match, round, breakpoints)
         return debugger
 
     # Breakpoints
@@ -152,6 +153,10 @@ class Debugger(Inspector):
         if target is not None:
             self._fresh = False
             self._add(target, 0 if target.gutter else self.steps, hidden=True)
+
+    def breakpoint_set(self) -> BreakpointSet:
+        """The breakpoints as plain data, with those of absent warriors, for `Debugger.of` or a workspace."""
+        return self._table.as_set()
 
     def saved_breakpoints(self) -> tuple[SavedBreakpoint, ...]:
         return tuple(self._table.saved().values())

@@ -153,13 +153,12 @@ def last_write(played: RecordedRound, sources: Sources, address: int) -> Write |
 
 
 def line_activities(played: RecordedRound, sources: Sources, warriors: Iterable[int]) -> list[LineActivity]:
-    """Any warrior's process may stand on a line, so the queues are gone through once for them all."""
-    everyones = np.concatenate([processes(played, each) for each in range(len(played.warriors))])
-    standing = np.bincount(played.records.provenance["origin"][everyones], minlength=len(played.records.runs))
-    return [_line_activity(played, sources, warrior, standing) for warrior in warriors]
+    return [_line_activity(played, sources, warrior) for warrior in warriors]
 
 
-def _line_activity(played: RecordedRound, sources: Sources, warrior: int, standing: Array) -> LineActivity:
+def _line_activity(played: RecordedRound, sources: Sources, warrior: int) -> LineActivity:
+    origins = played.records.provenance["origin"][processes(played, warrior)]
+    standing = np.bincount(origins, minlength=len(played.records.runs))
     numbers, lines = sources.numbers(warrior), played.warriors[warrior].lines
 
     def by_line(counts: Array) -> dict[int, int]:

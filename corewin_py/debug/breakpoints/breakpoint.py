@@ -6,10 +6,12 @@ import numpy as np
 
 from corewin_py.debug.breakpoints import anchors
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState, Place, SavedBreakpoint
+from corewin_py.debug.provenance import Origin
 from corewin_py.debug.sources import Sources
 from corewin_py.mars.encoding import step_of, warrior_of
 from corewin_py.mars.layout import SITE, Array
 from corewin_py.mars.recorded_round import RecordedRound
+from corewin_py.redcode import Instruction
 
 _ORDERS = {"address": "address", "hits": "hits", "step": "made"}
 
@@ -27,6 +29,8 @@ class Row:
     serial: int
     since: int
     homes: Array
+    instruction: Instruction
+    origin: Origin | None
 
 
 class Breakpoint:
@@ -67,6 +71,9 @@ class Breakpoint:
         row = self._row
         homes = row.homes if row else np.zeros(0, np.int64)
         origins = anchors.origins(self._saved, row.sources) if row else []
+        instruction, origin = (row.instruction, row.origin) if row else (None, None)
+        if row and len(homes) and not self.settings.movable:
+            instruction, origin = row.played.cell(homes[0]), row.sources.origin(row.played.origin(homes[0]))
         return BreakpointState(
             id=self.id,
             settings=self.settings,
@@ -77,6 +84,8 @@ class Breakpoint:
             copies=self.copies,
             places=int(np.count_nonzero(row.played.sites()["breakpoint"] == row.number)) if row else 0,
             from_directive=self._from_directive,
+            instruction=instruction,
+            instruction_source=row.sources.line(origin) if row else None,
         )
 
     def places(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from corewin_py.debug.provenance import SourceLine
 from corewin_py.mars.bytecode import compile_expression
-from corewin_py.redcode import Refusal, Rules
+from corewin_py.redcode import Instruction, Refusal, Rules
 
 EVENTS = ("execute", "write", "incdec", "compare", "read")
 MAX_FREQUENCY = 2**62
@@ -63,7 +63,11 @@ class BreakpointSettings:
 
 @dataclass(frozen=True)
 class BreakpointState:
-    """It was set on `count` cells from `address`, and now stands at `places` addresses."""
+    """A breakpoint at one moment. It was set on `count` cells from `address`, and is now at `places` cells.
+
+    `source` is the line that it follows through edits. `instruction` is the one that a movable breakpoint was
+    set on, or what a fixed one's first cell holds now; `instruction_source` is the line it descends from.
+    """
 
     id: int
     settings: BreakpointSettings
@@ -74,6 +78,8 @@ class BreakpointState:
     copies: int
     places: int
     from_directive: bool
+    instruction: Instruction | None
+    instruction_source: SourceLine | None
 
 
 @dataclass(frozen=True)

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, zip_longest
 
 import numpy as np
 
 from corewin_py.debug.breakpoints import anchors
 from corewin_py.debug.breakpoints.breakpoint import Breakpoint, Row
+from corewin_py.debug.breakpoints.saved import BreakpointSet, split_absent
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
+from corewin_py.debug.provenance import Origin
 from corewin_py.debug.sources import Sources
 from corewin_py.mars.bytecode import compile_expression
 from corewin_py.mars.layout import BREAKPOINT, NEVER, SPARE_ROWS, Array, HaltCause
 from corewin_py.mars.recorded_round import RecordedRound
 from corewin_py.mars.records import grown
 from corewin_py.mars.touch import Touch
-from corewin_py.redcode import Refusal
+from corewin_py.redcode import Instruction, Refusal
 
 EVENT_OF = {
     Touch.READ: "read",
@@ -35,8 +37,9 @@ class BreakpointTable:
     A checkpoint names the rows that it holds, so that it can be put right when it is restored.
     """
 
-    def __init__(self, played: RecordedRound, sources: Sources) -> None:
-        self.halt_on: frozenset[str] = frozenset()
+    def __init__(self, played: RecordedRound, sources: Sources, carried: BreakpointSet | None = None) -> None:
+        self._waiting = carried or BreakpointSet()
+        self.halt_on = self._waiting.halt_on
         self.numbered: dict[int, Breakpoint] = {}
         self._ids, self._serials = count(1), count()
         self._take_up(played, sources, {})
@@ -51,8 +54,18 @@ class BreakpointTable:
         return row
 
     def saved(self) -> dict[Breakpoint, SavedBreakpoint]:
-        """The user's own: not those of directives, which come back with the source, nor run to cursor's."""
-        return {each: each._saved for each in self if each.id and not each._from_directive}
+        """The user's own: not those of directives, of run to cursor, or for a warrior made by `new`."""
+        actors = {None, *range(len(self.played.match.warriors))}
+        return {
+            each: each._saved
+            for each in self
+            if each.id and not each._from_directive and each.settings.warrior in actors
+        }
+
+    def as_set(self) -> BreakpointSet:
+        return BreakpointSet(
+            self._waiting.warriors, (*self.saved().values(), *self._waiting.breakpoints), self.halt_on
+        )
 
     def at(self, address: int) -> list[Breakpoint]:
         index, numbers = int(self.played.records.provenance["site"][address]), set()
@@ -100,13 +113,24 @@ class BreakpointTable:
         """Start afresh in another round, where every breakpoint counts from step 0."""
         sources, kept = Sources(played), [each for each in self if each.id]
         if reloaded:
-            follow, kept = anchors.follower(self.played.match.warriors, sources), []
-            for breakpoint, saved in self.saved().items():
-                if moved := follow(saved):
-                    breakpoint._saved = moved
-                    kept.append(breakpoint)
+            kept = self._follow_warriors(played)
             kept += [Breakpoint(next(self._ids), saved, True) for saved in anchors.directives(sources)]
         self._take_up(played, sources, {each: 0 for each in kept if not _faults(each.settings, played)})
+
+    def _follow_warriors(self, played: RecordedRound) -> list[Breakpoint]:
+        """The breakpoints that apply in another battle. The others wait for one in which they do."""
+        moved = self.as_set().for_battle(played.match.warriors)
+        kept, waiting = [], []
+        for breakpoint, saved in zip_longest(self.saved(), moved.breakpoints):
+            here, away = split_absent(saved, len(played.match.warriors))
+            if here is None or _faults(here.settings, played):
+                waiting.append(saved)
+                continue
+            kept.append(breakpoint or Breakpoint(next(self._ids), here))
+            kept[-1]._saved = here
+            waiting += [away] if away else []
+        self._waiting = replace(moved, breakpoints=tuple(waiting))
+        return kept
 
     def carry_over(self, played: RecordedRound) -> None:
         """Follow the same round on to another machine."""
@@ -161,10 +185,23 @@ class BreakpointTable:
 
     def _give_row(self, breakpoint: Breakpoint, number: int, since: int) -> Row:
         homes = anchors.resolve(breakpoint._saved, self.sources, self.played.size)
-        row = breakpoint._row = Row(self.played, self.sources, number, next(self._serials), since, homes)
+        tracked = self._tracked(breakpoint._row, since, homes)
+        row = breakpoint._row = Row(
+            self.played, self.sources, number, next(self._serials), since, homes, *tracked
+        )
         self.numbered[number] = breakpoint
         self._encode(breakpoint.settings, row)
         return row
+
+    def _tracked(self, old: Row | None, since: int, homes: Array) -> tuple[Instruction, Origin | None]:
+        """The instruction that a breakpoint was set on, and its origin."""
+        if old is not None and np.array_equal(old.homes[:1], homes[:1]):
+            return old.instruction, old.origin
+        address = int(homes[0]) if len(homes) else 0
+        if since or not self.played.steps:
+            return self.played.cell(address), self.sources.origin(self.played.origin(address))
+        origin = self.sources.loaded.get(address)
+        return self.sources.instruction(origin) if origin else self.played.rules.empty_cell, origin
 
     def _unstand(self, number: int) -> None:
         self.played.set_sites(number, self.played.sites_of(number)["address"], False)
