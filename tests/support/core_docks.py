@@ -120,7 +120,7 @@ class CoreDocks:
 
     def tile(self, address):
         """The pixels of a cell on the map, as they are on screen."""
-        frame = self.canvas.sighting.frame
+        frame = self.canvas.map_data.frame
         x, y = frame.pixel(address)
         return pixels(self.canvas.viewport())[y : y + frame.pitch, x : x + frame.pitch]
 

@@ -19,7 +19,7 @@ from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import tool_button
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.errors import reason
-from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable, Window
+from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable, VisibleRange
 from corewin_py.qt.widgets.plain import tooltip
 from corewin_py.qt.widgets.raster import raster_of
 from corewin_py.redcode.text import counted
@@ -33,7 +33,7 @@ RING_WIDTH, VOLUME_WIDTH = 31, 52
 TIP = "Double-click to move this process. Delete kills it."
 
 
-def read_queues(window: Window, signed: bool, debugger: Debugger) -> dict[tuple[int, int], Entry]:
+def read_queues(window: VisibleRange, signed: bool, debugger: Debugger) -> dict[tuple[int, int], Entry]:
     raster, entries = raster_of(debugger), {}
     digits = len(raster.text(raster.address(raster.size - 1)))
     first, count = window.rows.start, len(window.rows)
@@ -42,13 +42,15 @@ def read_queues(window: Window, signed: bool, debugger: Debugger) -> dict[tuple[
         headings = debugger.headings(warrior, first, count) if raster.shape else [""] * len(addresses)
         for row, (address, heading) in enumerate(zip(addresses, headings, strict=True), first):
             code = debugger.cell(address).text(raster.size, shape=raster.shape, signed=signed)
-            place = raster.text(address)
-            text = "  ".join(filter(None, (place.rjust(digits), heading, code)))
-            entries[row, warrior] = Entry(text, place, "next" if row == 0 else "text", TIP)
+            address_text = raster.text(address)
+            text = "  ".join(filter(None, (address_text.rjust(digits), heading, code)))
+            entries[row, warrior] = Entry(text, address_text, "next" if row == 0 else "text", TIP)
     return entries
 
 
 class ProcessesDock(Dock):
+    """A column of processes for each warrior, with buttons to add, move and kill them."""
+
     def __init__(
         self,
         engine: Engine,
@@ -77,7 +79,7 @@ class ProcessesDock(Dock):
         self.kill = self._action("Kill", "close", "Del", "Kill the process", self._kill)
         self.set_content(self._lay_out())
         self.show_empty(EMPTY)
-        self.table.window_changed.connect(self.refresh)
+        self.table.visible_range_changed.connect(self.refresh)
         self.table.live.edited.connect(self._move)
         self.table.selectionModel().currentChanged.connect(self._choose)
         self.table.clicked.connect(self._choose)
@@ -92,7 +94,7 @@ class ProcessesDock(Dock):
     def paint_snapshot(self, snapshot: Snapshot, entries: dict[tuple[int, int], Entry]) -> None:
         status = snapshot.status
         self.show_empty(None if status.warriors else EMPTY)
-        self._head(status)
+        self._update_headings(status)
         self.table.show_entries(max((each.processes for each in status.warriors), default=0) or 1, entries)
         self._enable()
 
@@ -123,7 +125,7 @@ class ProcessesDock(Dock):
         row.addWidget(self.table, 1)
         return content
 
-    def _head(self, status: Status) -> None:
+    def _update_headings(self, status: Status) -> None:
         if len(self._swatches) != len(status.warriors):
             self._swatches[:] = [self._theme.swatch(index) for index in range(len(status.warriors))]
             self.table.horizontalHeader().viewport().update()

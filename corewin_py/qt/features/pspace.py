@@ -74,7 +74,7 @@ class PSpaceDock(Dock):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | MIDDLE)
         self.set_content(self._lay_out())
         self.warrior.activated.connect(selection.select_warrior)
-        self.table.window_changed.connect(self.refresh)
+        self.table.visible_range_changed.connect(self.refresh)
         self.table.live.edited.connect(self._store)
         selection.warrior_changed.connect(self.refresh)
         theme.changed.connect(self._names.clear)

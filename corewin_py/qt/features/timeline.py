@@ -33,21 +33,21 @@ SNAP_PIXELS = 6
 HEIGHT_STEP = 0.04  # about a pixel
 # Curves beyond so many cannot be told apart, and would slow every frame.
 MAX_CURVES = 16
-# The chart creeps during a run, so the frames are better spent on the map.
+# The chart changes slowly during a run, so it leaves most frames to the map.
 REDRAW_SECONDS = 0.15
 TITLE = "Timeline: processes by cycle"
 EMPTY = "Each warrior's processes, cycle by cycle, will be charted here."
 
 
 def height_of(processes: ArrayLike) -> NDArray[np.float64]:
-    """A scale on which one process and 8,000 are both plain to see, and which has room for none."""
+    """A process count's height on the chart. The scale is logarithmic, but has room for 0."""
     return np.log10(1 + 2 * np.asarray(processes, np.float64))
 
 
 def corners(
     cycles: NDArray[np.int64], heights: NDArray[np.float64]
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """Only the points at which a curve visibly rises or falls. Smooth lines are dear to draw."""
+    """The points at which a curve visibly rises or falls. Drawing all of them would be slow."""
     jumps = np.diff(np.round(heights / HEIGHT_STEP), prepend=np.inf, append=np.inf) != 0
     steep = np.abs(np.diff(heights, append=np.inf)) > HEIGHT_STEP
     keep = jumps[:-1] | steep
@@ -172,7 +172,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
 
     @property
     def _top(self) -> float:
-        """Above the curves there is a lane for the marks."""
+        """The chart's height, including a lane for the marks above the curves."""
         return 1.2 * float(height_of(max(10, self._extent[1])))
 
     def _draw_marks(self) -> None:
@@ -238,7 +238,7 @@ class TimelineDock(Dock):
         self.toggleViewAction().setText("Timeline")
 
     def _seek(self, move: Callable[[Debugger], object] | None) -> None:
-        """One seek at a time, and then only the latest: a drag asks for more than a huge core can give."""
+        """Seek, or if a seek is under way, replace the one waiting. A drag outpaces a huge core."""
         if self._seeking or move is None:
             self._wanted = move
             return

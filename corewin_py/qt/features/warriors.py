@@ -33,7 +33,7 @@ class WarriorsModel(QAbstractTableModel):
         self._theme = theme
 
     def show(self, warriors: tuple[WarriorStatus, ...], core: tuple[int, Shape | None] | None) -> None:
-        """Without a `core`, the warriors have not been placed yet."""
+        """Update the rows. `core` is the core's size and shape, or None before the warriors are placed."""
         texts = [_texts(each, core) for each in warriors]
         if len(texts) != len(self._texts):
             self.beginResetModel()
@@ -118,7 +118,7 @@ class WarriorsDock(Dock):
             self._show(snapshot.status.warriors, (snapshot.status.core_size, snapshot.status.shape))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow dock, the name and the processes matter most."""
+        """Hide all but the name and the processes when the dock is narrow."""
         super().resizeEvent(event)
         for column in range(1, PROCESSES):
             self.table.setColumnHidden(column, self.width() < 52 * self.fontMetrics().averageCharWidth())
@@ -151,7 +151,7 @@ class WarriorsDock(Dock):
         self.addActions([adding.menuAction(), self.remove, self.recolour])
 
     def _show_unplaced(self) -> None:
-        """The engine may have to compile before it can say more."""
+        """List a new battle's warriors at once, since the engine may have to compile before placing them."""
         waiting = (
             WarriorStatus(w.name, w.author, 0, len(w.instructions), 1, None) for w in self._battle.warriors
         )

@@ -1,4 +1,4 @@
-"""The marker that stands for the breakpoints of a cell or a line."""
+"""The marker that shows the breakpoints of a cell or a line."""
 
 from collections.abc import Container, Mapping
 from enum import Enum, auto
@@ -11,7 +11,7 @@ from corewin_py.qt.state.theme import Theme
 
 
 class Shape(Enum):
-    """In order of precedence, when a cell has several breakpoints."""
+    """A marker's shape, in order of precedence for a cell that has several breakpoints."""
 
     FIXED = auto()
     MOVABLE = auto()
@@ -27,8 +27,8 @@ def shape_of(settings: BreakpointSettings) -> Shape:
     return Shape.MOVABLE if settings.movable else Shape.FIXED
 
 
-def foremost(breakpoints: Mapping[int, BreakpointSettings]) -> int | None:
-    """The id of the one that the marker shows."""
+def shown_breakpoint(breakpoints: Mapping[int, BreakpointSettings]) -> int | None:
+    """The id of the breakpoint that a cell's marker shows."""
     return min(breakpoints, key=lambda each: (shape_of(breakpoints[each]).value, each), default=None)
 
 
@@ -39,9 +39,9 @@ def paint_marker(
     breakpoints: Mapping[int, BreakpointSettings],
     halted: Container[int | None],
 ) -> None:
-    """A tracker is a ring, which leaves room inside for another breakpoint."""
+    """Paint a cell's marker. A tracker is a ring, which leaves room inside for another breakpoint."""
     halting = {each: settings for each, settings in breakpoints.items() if each in halted}
-    number = foremost(halting or breakpoints)
+    number = shown_breakpoint(halting or breakpoints)
     if number is None:
         return
     if any(each.tracking and each.enabled for each in breakpoints.values()):

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 SEARCH_TILES = 64
 
 
-def liveliest(first: int, span: int, debugger: Debugger) -> int:
-    """The cell that a tile's picture stands for: a breakpoint, a process, or else its latest touch."""
+def most_active_cell(first: int, span: int, debugger: Debugger) -> int:
+    """The cell that represents a block: one with a breakpoint, or a process, or else the latest event."""
     first %= debugger.core_size
     while span > 1:
         part = max(1, span // SEARCH_TILES)
@@ -30,10 +30,10 @@ def liveliest(first: int, span: int, debugger: Debugger) -> int:
     return first
 
 
-def describe(first: int, span: int, signed: bool, debugger: Debugger) -> str:
-    """A tile's tooltip."""
+def cell_tooltip(first: int, span: int, signed: bool, debugger: Debugger) -> str:
+    """The tooltip for `span` cells from `first`."""
     raster = raster_of(debugger)
-    address = liveliest(first, span, debugger)
+    address = most_active_cell(first, span, debugger)
     cell = debugger.cells(address, 1)[0]
     names = [warrior.name for warrior in debugger.status().warriors]
     code = cell.instruction.text(raster.size, shape=raster.shape, signed=signed)

@@ -4,13 +4,15 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QHBoxLayout,
     QLineEdit,
     QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QToolBar,
     QToolButton,
     QToolTip,
@@ -26,7 +28,7 @@ WHEEL_NOTCH = 120
 
 
 def tool_button(action: QAction, pixels: int = 16) -> QToolButton:
-    """It takes no focus, so its action needs a key or a place in a menu."""
+    """A flat button for an action. It takes no focus, so the action needs a key or a menu item."""
     button = QToolButton(autoRaise=True)
     button.setIconSize(QSize(pixels, pixels))
     button.setDefaultAction(action)
@@ -55,7 +57,7 @@ def name_control(widget: QWidget, name: str, tip: str) -> None:
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
-    """Set a property that the style sheet goes by."""
+    """Set a property that the style sheet uses, and apply the style again."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
         widget.style().polish(widget)
@@ -63,7 +65,7 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 def stack(*widgets: QWidget, main: QWidget) -> QWidget:
-    """One above another, with `main` taking the room and the focus."""
+    """Widgets in a column, with `main` taking the spare room and the focus."""
     content = QWidget()
     content.setFocusProxy(main)
     column = QVBoxLayout(content)
@@ -75,13 +77,23 @@ def stack(*widgets: QWidget, main: QWidget) -> QWidget:
 
 
 def show_tip(text: str, where: QPoint, over: QWidget) -> None:
-    """Unlike other tooltips it is never wrapped, which would cut instructions in two."""
+    """Show a tooltip that is never wrapped, since wrapping would cut instructions in two."""
     lines = (html.escape(line[:MAX_TIP_LINE]) for line in text.splitlines())
     QToolTip.showText(where, f'<p style="white-space:pre">{"<br>".join(lines)}</p>', over)
 
 
+class KeepColourDelegate(QStyledItemDelegate):
+    """Keeps an item's own text colour while it is selected, which Qt would replace."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        option.palette.setBrush(QPalette.ColorRole.HighlightedText, option.palette.text())
+
+
 class Strip(QWidget):
-    """A low row of controls, which never holds its dock open."""
+    """A low row of controls that sets no minimum width for its dock."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -95,9 +107,9 @@ class Strip(QWidget):
 
 
 class FittingToolBar(QToolBar):
-    """Short of room, it gives up its `words`, the last first, before it hides any control.
+    """A toolbar that, when short of room, hides its `words` (last first) before it hides any control.
 
-    A word is a label, or a button that can make do with its icon.
+    Each of `words` is a label, or a button that can be shown as its icon alone.
     """
 
     def __init__(self, title: str, pixels: int) -> None:

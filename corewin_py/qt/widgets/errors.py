@@ -1,4 +1,4 @@
-"""Hearing back from the engine."""
+"""Showing why the debugger refused what the user typed."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -13,27 +13,27 @@ T = TypeVar("T")
 
 
 def reason(error: ValueError) -> str:
-    """Why a line typed into a field was refused. Its line number would say nothing."""
+    """An error's message for one line of input, without a line number."""
     text = error.diagnostics[0].message if isinstance(error, AssemblyError) else str(error)
     return text[:1].upper() + text[1:]
 
 
-class FaultLine(QLabel):
-    """Hidden until the debugger refuses something."""
+class ErrorLabel(QLabel):
+    """A label that is hidden until it has an error to show."""
 
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setProperty("role", "error")
         self.hide()
 
-    def complain(self, error: ValueError) -> None:
+    def show_error(self, error: ValueError) -> None:
         self.setText(reason(error))
         self.show()
 
-    def or_else(
+    def callbacks(
         self, then: Callable[[T], object]
     ) -> tuple[Callable[[T], None], Callable[[ValueError], None]]:
-        """The `then` and `failed` of an engine's job, which may end after the user has closed the view."""
+        """The `then` and `failed` for an engine job. They do nothing once the label has been deleted."""
 
         def succeeded(reply: T) -> None:
             if shiboken6.isValid(self):
@@ -41,6 +41,6 @@ class FaultLine(QLabel):
 
         def failed(error: ValueError) -> None:
             if shiboken6.isValid(self):
-                self.complain(error)
+                self.show_error(error)
 
         return succeeded, failed

@@ -16,7 +16,7 @@ _GROUPED = re.compile(r"\d{1,3}([,\s_]\d{3})+")
 
 
 def read_number(text: str) -> int:
-    """Decimal, with or without separators, `$hex`, or a sum."""
+    """Parse a whole number: decimal, with or without separators, `$hex`, or an expression."""
     text = text.strip()
     try:
         return evaluate_text(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text, {})
@@ -25,7 +25,7 @@ def read_number(text: str) -> int:
 
 
 def named(widget: W, name: str, spoken: str = "") -> W:
-    """`spoken` is for screen readers, where the widget has no text of its own."""
+    """Set a widget's object name, and its name for screen readers if it has no text of its own."""
     widget.setObjectName(name)
     widget.setAccessibleName(spoken)
     return widget
@@ -37,7 +37,7 @@ def set_note(label: QLabel, text: str, fault: bool) -> None:
 
 
 class Form(QWidget):
-    """Fields are known by name, which is also their widget's object name."""
+    """A grid of label, field and note. A field's name is also its widget's object name."""
 
     def __init__(self, field_width: int) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class Form(QWidget):
         self._grid.setVerticalSpacing(2)
 
     def add(self, name: str, label: str | QWidget, field: QWidget, tip: str = "") -> None:
-        """`label` is text with a mnemonic, or a button that switches the field on."""
+        """Add a row. `label` is text with a mnemonic, or a button that enables the field."""
         row = len(self.fields)
         if isinstance(label, str):
             title = field.text() if isinstance(field, QCheckBox) else label

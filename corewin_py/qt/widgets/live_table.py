@@ -9,12 +9,12 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
     QLineEdit,
-    QStyledItemDelegate,
     QTableView,
     QWidget,
 )
 
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import KeepColourDelegate
 from corewin_py.qt.widgets.plain import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -25,7 +25,7 @@ MIDDLE = Qt.AlignmentFlag.AlignVCenter
 MAX_ROWS = 50_000_000
 
 
-class Window(NamedTuple):
+class VisibleRange(NamedTuple):
     """The part of a table that is on screen."""
 
     rows: range
@@ -33,7 +33,7 @@ class Window(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """`role` names its colour in the theme, and `value` is what editing it starts from."""
+    """One cell of a table. `role` names its colour in the theme, and `value` is the text to edit."""
 
     text: str
     value: str
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
 
 
 class LiveModel(QAbstractTableModel):
-    """Row r is headed `first_heading` + r * `heading_step`."""
+    """A model that holds only the entries on screen. Row r is headed `first_heading` + r * `heading_step`."""
 
     edited = Signal(int, int, str)  # row, column, text
 
@@ -115,8 +115,8 @@ class LiveModel(QAbstractTableModel):
         return self._titles[section] if role == Role.DisplayRole and section < len(self._titles) else None
 
 
-class _Typing(QStyledItemDelegate):
-    """Only what the user typed is stored. An editor that is merely left must not put an old value back."""
+class _TypedOnlyDelegate(KeepColourDelegate):
+    """Stores a value only if the user typed, so that leaving an editor never restores an old value."""
 
     def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
         if isinstance(editor, QLineEdit) and editor.isModified():
@@ -125,14 +125,14 @@ class _Typing(QStyledItemDelegate):
 
 
 class LiveTable(QTableView):
-    window_changed = Signal()
+    visible_range_changed = Signal()
 
     def __init__(self, name: str, theme: Theme) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.live = LiveModel(theme, self)
         self.setModel(self.live)
-        self.setItemDelegate(_Typing(self))
+        self.setItemDelegate(_TypedOnlyDelegate(self))
         self.setFont(theme.mono)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -149,15 +149,15 @@ class LiveTable(QTableView):
         side.setDefaultSectionSize(self.fontMetrics().height() + 2)
         side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
-            bar.valueChanged.connect(self.window_changed)
+            bar.valueChanged.connect(self.visible_range_changed)
 
     @property
-    def shown(self) -> Window:
-        """It may reach past the table's end, so that new rows arrive filled."""
+    def shown(self) -> VisibleRange:
+        """The rows and columns on screen. They may pass the table's end, so that new rows arrive filled."""
         row, column = max(0, self.rowAt(0)), max(0, self.columnAt(0))
         rows = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
         columns = self.viewport().width() // self.horizontalHeader().minimumSectionSize() + 2
-        return Window(range(row, row + rows), range(column, column + columns))
+        return VisibleRange(range(row, row + rows), range(column, column + columns))
 
     def show_entries(self, rows: int, entries: Mapping[tuple[int, int], Entry]) -> None:
         self.live.set_rows(rows)
@@ -170,7 +170,7 @@ class LiveTable(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.window_changed.emit()
+        self.visible_range_changed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         typing = self.state() == QAbstractItemView.State.EditingState

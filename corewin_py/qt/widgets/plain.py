@@ -11,14 +11,14 @@ PRODUCT = "CoreWin-py"
 
 
 def plain_label(text: str = "", role: str | None = None) -> QLabel:
-    """`role` is "muted", "error" or "heading"."""
+    """A label that never reads its text as markup. `role` is "muted", "error" or "heading"."""
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
     label.setProperty("role", role)
     return label
 
 
 class ElidedLabel(QLabel):
-    """Plain text that never widens its window. What does not fit in so many `lines` is in the tooltip."""
+    """A plain label that never widens its window. Text that does not fit its `lines` is in the tooltip."""
 
     def __init__(self, text: str = "", lines: int = 1, role: str | None = None) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -50,16 +50,17 @@ class ElidedLabel(QLabel):
 
 
 def tooltip(text: str) -> str:
+    """Text escaped for use as a tooltip."""
     return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
 
 
 def menu_text(text: str) -> str:
-    """For menus, tabs and buttons, where a lone & marks a mnemonic."""
+    """Text escaped for menus, tabs and buttons, where a lone & marks a mnemonic."""
     return text.replace("&", "&&")
 
 
 def choose(parent: QWidget | None, text: str, buttons: Button, detail: str = "") -> Button:
-    """Ask, and wait for the answer."""
+    """Show a message box, and return the button that was pressed."""
     box = QMessageBox(QMessageBox.Icon.Warning, PRODUCT, "", buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{text}\n\n{detail}" if detail else text)

@@ -18,9 +18,10 @@ N = TypeVar("N", int, Numbers)
 
 @dataclass(frozen=True)
 class Raster:
-    """A ring is listed by address. A volume is listed as warriors load: along +x, then by y, then by z.
+    """Converts between addresses and positions in a listing of core.
 
-    That is not the order of its addresses, which change rows half-way along x.
+    A ring is listed by address. A volume is listed as warriors load: along +x, then by y, then by z. That is
+    not the order of its addresses, which change rows half-way along x.
     """
 
     size: int
@@ -41,7 +42,7 @@ class Raster:
         return x + self.shape[0] * (y + self.shape[1] * z)
 
     def point(self, address: N) -> tuple[N, N, N]:
-        """Components from 0, as addresses are written."""
+        """An address's x, y and z, each from 0."""
         shape = self.shape or (self.size, 1, 1)
         x, y, z = cast(Any, to_point)(address, shape)
         return x % shape[0], y % shape[1], z % shape[2]
@@ -64,7 +65,7 @@ class Raster:
 
 
 @dataclass(frozen=True)
-class Viewed:
+class ViewRange:
     """The rows that a core view has on screen, from an index in the order of `Raster`."""
 
     first: int

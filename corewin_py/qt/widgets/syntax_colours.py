@@ -1,6 +1,6 @@
 """The colours of Redcode in the editor and the reference."""
 
-# Each kind of span on a light ground and on a dark one. None is red, which means "next to run".
+# Each kind of span in the light theme and in the dark one. None is red, which means "next to run".
 COLOURS = {
     "opcode": ("#0b4fc4", "#79b8ff"),
     "modifier": ("#3a6ea8", "#8fb4d9"),

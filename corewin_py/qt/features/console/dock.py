@@ -35,7 +35,7 @@ def install(session: Session) -> None:
 
 
 class ConsoleDock(Dock):
-    """Lines are obeyed one at a time, so that a line typed after `go` sees where it halted."""
+    """The console. Lines run one at a time, so that a line typed after `go` sees where it halted."""
 
     def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         super().__init__("console", "Console", engine)
@@ -49,10 +49,10 @@ class ConsoleDock(Dock):
         self.prompt = plain_label(PROMPT, "muted")
         self.line = CommandLine()
         self._lay_out()
-        self.line.entered.connect(self._take)
+        self.line.entered.connect(self._enqueue)
         self.line.completing.connect(self._complete)
         self.line.interrupted.connect(self._interrupt)
-        engine.published.connect(self._notice_stop)
+        engine.published.connect(self._report_stop)
 
     def _lay_out(self) -> None:
         for widget in (self.transcript, self.prompt, self.line):
@@ -70,21 +70,21 @@ class ConsoleDock(Dock):
         layout.addLayout(entry)
         self.set_content(content)
 
-    def _take(self, line: str) -> None:
+    def _enqueue(self, line: str) -> None:
         self._waiting.append(line)
-        self._obey_next()
+        self._execute_next()
 
-    def _obey_next(self) -> None:
+    def _execute_next(self) -> None:
         if self._busy or not self._waiting:
             return
         line, console = self._waiting.popleft(), self._console
         # A cell selected in the window since the last command becomes the console's cursor.
-        pointed = self._selection.address if self._selection.address != self._shared_address else None
+        selected = self._selection.address if self._selection.address != self._shared_address else None
         self._shared_address = self._selection.address
         self.transcript.write(terminal_text(self.prompt.text() + line), "accent")
 
         def execute(debugger: Debugger) -> tuple[int, Reply]:
-            console.cursor = console.cursor if pointed is None else pointed
+            console.cursor = console.cursor if selected is None else selected
             return console.cursor, console.execute(debugger, line)
 
         self._send(execute)
@@ -111,14 +111,14 @@ class ConsoleDock(Dock):
             self._waiting.clear()
             self.close()
         self._busy = False
-        self._obey_next()
+        self._execute_next()
 
     def _refused(self, error: ValueError) -> None:
         self.transcript.write(f"error: {error}", "error")
         self._busy = False
         self._waiting.clear()
 
-    def _notice_stop(self, snapshot: Snapshot) -> None:
+    def _report_stop(self, snapshot: Snapshot) -> None:
         if self._awaiting_stop and not self.engine.running and not snapshot.running:
             self._awaiting_stop = False
             self.line.setPlaceholderText("")

@@ -1,4 +1,4 @@
-"""The two widgets of the Console dock: what has been said, and the line being typed."""
+"""The two widgets of the Console dock: the transcript and the command line."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
@@ -47,7 +47,7 @@ class Transcript(QPlainTextEdit):
 
 
 class CommandLine(QLineEdit):
-    """Up and Down go through the history. Tab completes, or on an empty line moves the focus."""
+    """The input line. Up and Down recall history. Tab completes, or on an empty line moves the focus."""
 
     entered = Signal(str)
     completing = Signal(str)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QToolButton
 
-from corewin_py.qt.features.coreview.page import NOBODY, WHOEVER_IS_NEXT, Page
+from corewin_py.qt.features.coreview.page import STAY_PUT, WHOEVER_IS_NEXT, Page
 from corewin_py.qt.features.coreview.table import EscapableField
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.theme import Theme
@@ -24,6 +24,8 @@ def field(name: str, hint: str, tip: str) -> EscapableField:
 
 
 class Header(Strip):
+    """What the view follows, the Go To field, and buttons for the A- and B-targets."""
+
     def __init__(self, theme: Theme, actions: Actions, menu: QMenu) -> None:
         super().__init__()
         self._theme = theme
@@ -55,14 +57,14 @@ class Header(Strip):
         if listed != self._listed:
             self._listed = listed
             self.follow.clear()
-            self.follow.addItem(self._theme.icon("mdi6.pin-outline"), "Stay put", NOBODY)
+            self.follow.addItem(self._theme.icon("mdi6.pin-outline"), "Stay put", STAY_PUT)
             self.follow.addItem(self._theme.icon("mdi6.play", "next"), "Next to run", WHOEVER_IS_NEXT)
             for index, name in enumerate(names):
                 self.follow.addItem(self._theme.swatch(index), name, index)
         self.follow.setCurrentIndex(max(0, self.follow.findData(follow)))
 
     def show_targets(self, page: Page, running: bool) -> None:
-        """During a run they would only be a blur."""
+        """Show the targets' addresses, except during a run, when they change too fast to read."""
         preview, raster = page.preview, page.raster
         widest = f"B {raster.text(raster.address(raster.size - 1))}"
         width = self.fontMetrics().horizontalAdvance(widest) + 10

@@ -1,4 +1,4 @@
-"""The text of the selected cells: edited in place, filled, or copied."""
+"""Editing, filling and copying the selected cells."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,25 +10,28 @@ from corewin_py.qt.features.coreview.fill import FillDialog
 from corewin_py.qt.features.coreview.page import as_redcode
 from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine
-from corewin_py.qt.widgets.errors import FaultLine
+from corewin_py.qt.widgets.errors import ErrorLabel
 from corewin_py.redcode.text import counted
 
 
 class Editing(QObject):
-    """`opening` asks for a cell to be selected and in sight. `toggled`: the editor opened or closed."""
+    """A core view's editing commands.
+
+    `opening` asks for a cell to be selected and visible. `toggled` says that the editor opened or closed.
+    """
 
     opening = Signal(int)
     toggled = Signal()
 
     def __init__(
-        self, engine: Engine, table: CoreTable, fault: FaultLine, say: Callable[[str], None]
+        self, engine: Engine, table: CoreTable, error_label: ErrorLabel, say: Callable[[str], None]
     ) -> None:
         super().__init__(table)
-        self._engine, self._table, self._fault, self._say = engine, table, fault, say
-        table.edit_wanted.connect(self.edit)
-        table.copy_wanted.connect(self._copy)
+        self._engine, self._table, self._error_label, self._say = engine, table, error_label, say
+        table.edit_requested.connect(self.edit)
+        table.copy_requested.connect(self._copy)
         table.editor.returnPressed.connect(self._store)
-        table.editor.textEdited.connect(fault.hide)
+        table.editor.textEdited.connect(error_label.hide)
         table.editor.escaped.connect(self.stop)
         table.editor.left.connect(self.stop)
 
@@ -45,7 +48,7 @@ class Editing(QObject):
     def stop(self) -> None:
         if not self._table.editor.isHidden():
             self._table.close_editor()
-            self._fault.hide()
+            self._error_label.hide()
             self.toggled.emit()
 
     def fill(self) -> None:
@@ -59,12 +62,15 @@ class Editing(QObject):
         self._read(first, 1, offer)
 
     def _read(self, first: int, count: int, then: Callable[[str], None]) -> None:
-        self._engine.ask(partial(as_redcode, first, count, self._table.signed), *self._fault.or_else(then))
+        self._engine.ask(
+            partial(as_redcode, first, count, self._table.signed), *self._error_label.callbacks(then)
+        )
 
     def _store(self) -> None:
         address, text = self._table.here, self._table.editor.text()
         self._engine.send(
-            lambda debugger: debugger.set_cell(address, text), *self._fault.or_else(lambda _: self.stop())
+            lambda debugger: debugger.set_cell(address, text),
+            *self._error_label.callbacks(lambda _: self.stop()),
         )
 
     def _copy(self) -> None:

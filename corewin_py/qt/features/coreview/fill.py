@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 
 from corewin_py.qt.features.coreview.page import fill
 from corewin_py.qt.runtime.engine import Engine
-from corewin_py.qt.widgets.errors import FaultLine
+from corewin_py.qt.widgets.errors import ErrorLabel
 
 Button = QDialogButtonBox.StandardButton
 
 
 class FillDialog(QDialog):
-    """It stays open, with the reason, if the debugger refuses what was typed."""
+    """Asks for a range and an instruction. It stays open, with the error, if they are not valid."""
 
     def __init__(
         self, engine: Engine, cursor: int, start: str, count: int, text: str, parent: QWidget
@@ -24,7 +24,7 @@ class FillDialog(QDialog):
         self.setMinimumWidth(340)
         self._engine, self._cursor = engine, cursor
         self.start, self.count, self.text = QLineEdit(start), QLineEdit(str(count)), QLineEdit(text)
-        self.fault = FaultLine()
+        self.error_label = ErrorLabel()
         buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         buttons.button(Button.Ok).setText("Fill")
         buttons.accepted.connect(self._fill)
@@ -37,11 +37,11 @@ class FillDialog(QDialog):
         ):
             form.addRow(name, edit)
             edit.setAccessibleName(name.replace("&", ""))
-        form.addRow(self.fault)
+        form.addRow(self.error_label)
         form.addRow(buttons)
         self.text.setFocus()
         self.text.selectAll()
 
     def _fill(self) -> None:
         command = partial(fill, self.start.text(), self.count.text(), self.text.text(), self._cursor)
-        self._engine.send(command, *self.fault.or_else(lambda _: self.accept()))
+        self._engine.send(command, *self.error_label.callbacks(lambda _: self.accept()))

@@ -1,4 +1,4 @@
-"""What a core view asks of the debugger. These run on the worker."""
+"""A core view's query and commands. They run on the engine's thread."""
 
 from __future__ import annotations
 
@@ -14,12 +14,15 @@ if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
 # What a view can follow, besides a warrior's index.
-NOBODY, WHOEVER_IS_NEXT = -2, -1
+STAY_PUT, WHOEVER_IS_NEXT = -2, -1
 MAX_COPIED = 65536
 
 
-class Moment(NamedTuple):
-    """A view that follows moves only when this changes, so that it can be scrolled away while paused."""
+class FollowedPosition(NamedTuple):
+    """The step, and the address that a view follows at it.
+
+    The view moves only when this changes, so that it can be scrolled away while paused.
+    """
 
     round: int
     steps: int
@@ -28,46 +31,46 @@ class Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class Request:
-    """`top` is an index in the order of `Raster`. A view that is `held` has just been moved by the user."""
+    """The rows that a view wants. `top` is an index in the order of `Raster`."""
 
     top: int
     rows: int
     follow: int
-    held: bool
+    just_moved: bool
     # Left out of comparisons, or every step would call for a new request and so a second snapshot.
-    seen: Moment | None = field(compare=False)
+    seen: FollowedPosition | None = field(compare=False)
 
 
 @dataclass(frozen=True)
 class Page:
-    """One more cell than fits whole, for the row that is cut off."""
+    """The cells of a view, including the row that is cut off at the bottom."""
 
     request: Request
     raster: Raster
     top: int
-    moment: Moment
+    position: FollowedPosition
     cells: tuple[CellView, ...]
     breakpoints: dict[int, BreakpointSettings]
     preview: Preview | None
 
 
 def top_showing(index: int, top: int, rows: int, size: int) -> int:
-    """The top row that shows a cell with some of its surroundings: the present one if that will do."""
+    """The top row at which a cell is visible with a margin. It is `top` if that will do."""
     margin = rows >= 5
     return top if margin <= (index - top) % size < rows - margin else (index - rows // 3) % size
 
 
 def read_page(request: Request, debugger: Debugger) -> Page:
     raster, status = raster_of(debugger), debugger.status()
-    moment = Moment(status.round, status.steps, _followed(request.follow, status))
+    position = FollowedPosition(status.round, status.steps, _followed(request.follow, status))
     top = request.top % raster.size
-    if moment.address is not None and moment != request.seen and not request.held:
-        top = top_showing(raster.index(moment.address), top, request.rows, raster.size)
+    if position.address is not None and position != request.seen and not request.just_moved:
+        top = top_showing(raster.index(position.address), top, request.rows, raster.size)
     runs = raster.runs(top, min(request.rows + 1, raster.size))
     cells = tuple(cell for first, count in runs for cell in debugger.cells(first, count))
     numbers = {number for cell in cells for number in cell.breakpoints}
     breakpoints = {number: debugger.breakpoint(number).settings for number in numbers}
-    return Page(request, raster, top, moment, cells, breakpoints, debugger.preview())
+    return Page(request, raster, top, position, cells, breakpoints, debugger.preview())
 
 
 def as_redcode(first: int, count: int, signed: bool, debugger: Debugger) -> str:
@@ -81,7 +84,7 @@ def as_redcode(first: int, count: int, signed: bool, debugger: Debugger) -> str:
 
 
 def fill(start: str, count: str, text: str, cursor: int, debugger: Debugger) -> None:
-    """`start` and `count` are expressions. The cells are consecutive rows of a core view."""
+    """Fill consecutive rows of a core view with an instruction. `start` and `count` are expressions."""
     raster = raster_of(debugger)
     first, cells = debugger.address_of(start, cursor), debugger.evaluate(count, cursor)
     if not 1 <= cells <= raster.size:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 
 from corewin_py.debug.stop import Halt
 from corewin_py.debug.views import CellView
-from corewin_py.qt.features.coreview.lines import (
+from corewin_py.qt.features.coreview.columns import (
     TAGS_WIDTH,
     Columns,
     Line,
@@ -24,13 +24,15 @@ TAG_ROLES = {"A": "ok", "B": "accent"}
 
 @dataclass(frozen=True)
 class Highlights:
-    """What stands out on a page. `waiting` are the addresses of all warriors' next processes."""
+    """What to highlight on a page: each warrior's next instruction, and the causes of the halt."""
 
-    waiting: frozenset[int] = frozenset()
+    next_addresses: frozenset[int] = frozenset()
     halts: tuple[Halt, ...] = ()
 
 
 class RowPainter:
+    """Paints a page's rows in layers: background, text, then markers and tags."""
+
     def __init__(
         self, painter: QPainter, theme: Theme, page: Page, marks: Highlights, columns: Columns, height: int
     ) -> None:
@@ -47,7 +49,7 @@ class RowPainter:
         row = QRectF(0, top, self._columns.end, self._height)
         if selection:
             self._painter.fillRect(row, selection)
-        if cell.address in self._marks.waiting:
+        if cell.address in self._marks.next_addresses:
             now = self._page.preview is not None and self._page.preview.address == cell.address
             self._painter.fillRect(row, faint(self._colours["next"], 0.2 if now else 0.08))
         if cell.owner is not None:
@@ -57,7 +59,7 @@ class RowPainter:
     def text(self, top: int, cell: CellView, line: Line) -> None:
         columns, y = self._columns, top + self._baseline
         painter, colours = self._painter, self._colours
-        painter.setPen(colours["next" if cell.address in self._marks.waiting else "muted"])
+        painter.setPen(colours["next" if cell.address in self._marks.next_addresses else "muted"])
         painter.drawText(QPointF(columns.stripe - len(line.address) * columns.character, y), line.address)
         painter.setPen(colours["muted" if cell.owner is None else "text"])
         painter.drawText(QPointF(columns.opcode, y), line.opcode)
@@ -72,11 +74,15 @@ class RowPainter:
         if cell.source:
             self._origin(y, cell.source.warrior, cell.source.line, line)
 
-    def signs(self, top: int, cell: CellView, leaving: tuple[int, int] | None, hovered: bool) -> None:
-        """The marker and the operands' tags."""
+    def markers_and_tags(
+        self, top: int, cell: CellView, pending_removal: tuple[int, int] | None, hovered: bool
+    ) -> None:
+        """Paint the breakpoint marker and the operands' tags."""
         centre = QPointF(round(self._columns.address / 2) - 0.5, top + self._height // 2 + 0.5)
         here = {
-            each: self._page.breakpoints[each] for each in cell.breakpoints if (cell.address, each) != leaving
+            each: self._page.breakpoints[each]
+            for each in cell.breakpoints
+            if (cell.address, each) != pending_removal
         }
         halts = [halt.breakpoint for halt in self._marks.halts if halt.address == cell.address]
         if hovered and not here:

@@ -14,16 +14,18 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLineEdit
 
 from corewin_py.debug.views import CellView
-from corewin_py.qt.features.coreview.lines import Columns, Line, Widths, lines_of
+from corewin_py.qt.features.coreview.circular_list import CircularList, Key
+from corewin_py.qt.features.coreview.columns import Columns, Line, Widths, lines_of
 from corewin_py.qt.features.coreview.markers import MarkerClicks
 from corewin_py.qt.features.coreview.page import Page
 from corewin_py.qt.features.coreview.painting import Highlights, RowPainter
-from corewin_py.qt.features.coreview.ring import Key, RingList
 from corewin_py.qt.state.theme import Theme, faint
 from corewin_py.qt.widgets.raster import Raster
 
 
 class EscapableField(QLineEdit):
+    """A line edit that reports Esc and the loss of focus, and keeps Enter, Up and Down to itself."""
+
     escaped = Signal()
     left = Signal()
 
@@ -41,14 +43,14 @@ class EscapableField(QLineEdit):
             self.left.emit()
 
 
-class CoreTable(RingList):
-    """The signals with an int carry an address."""
+class CoreTable(CircularList):
+    """Paints a page of cells, and turns clicks and keys into requests."""
 
     focused = Signal()
-    edit_wanted = Signal()
-    copy_wanted = Signal()
-    source_wanted = Signal()
-    tip_wanted = Signal(int, bool, QPoint)  # address, whether over its marker, where
+    edit_requested = Signal()
+    copy_requested = Signal()
+    source_requested = Signal()
+    tooltip_requested = Signal(int, bool, QPoint)  # address, whether over its marker, where
 
     def __init__(self, theme: Theme, clicks: MarkerClicks) -> None:
         super().__init__()
@@ -68,7 +70,7 @@ class CoreTable(RingList):
         self.editor.hide()
         self._theme, self._clicks = theme, clicks
         self.signed = True
-        self._widths = Widths.least(self.raster, self.signed)
+        self._widths = Widths.minimum(self.raster, self.signed)
         self._hovered: int | None = None
         clicks.changed.connect(self.viewport().update)
         theme.changed.connect(self.viewport().update)
@@ -81,13 +83,13 @@ class CoreTable(RingList):
 
     @property
     def address(self) -> int | None:
-        """That of the current row."""
+        """The address of the current row."""
         return None if self.current is None else self.raster.address(self.current)
 
     @property
     def here(self) -> int:
         """The selected cell, or else the followed one, or else the top one."""
-        followed = self.page.moment.address if self.page else None
+        followed = self.page.position.address if self.page else None
         return next(
             each for each in (self.address, followed, self.raster.address(self.top)) if each is not None
         )
@@ -102,15 +104,15 @@ class CoreTable(RingList):
         if (page.raster, signed) != (self.raster, self.signed):
             self.raster, self.signed = page.raster, signed
             self.set_length(page.raster.size)
-            self.narrow_columns()
+            self.reset_column_widths()
         elif (page, marks) == (self.page, self.marks):
             return
         self.page, self.marks, self.lines = page, marks, lines_of(page, signed)
-        self._widths = self._widths.holding(self.lines)
+        self._widths = self._widths.grown_for(self.lines)
         self.viewport().update()
 
-    def narrow_columns(self) -> None:
-        self._widths = Widths.least(self.raster, self.signed)
+    def reset_column_widths(self) -> None:
+        self._widths = Widths.minimum(self.raster, self.signed)
         self.page = None
 
     def open_editor(self, text: str) -> None:
@@ -126,7 +128,7 @@ class CoreTable(RingList):
         self.editor.hide()
 
     def copy(self) -> None:
-        self.copy_wanted.emit()
+        self.copy_requested.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -144,7 +146,9 @@ class CoreTable(RingList):
                 rows.text(row * height, cell, line)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for row, cell in enumerate(self.page.cells):
-                rows.signs(row * height, cell, self._clicks.leaving, hovered=row == self._hovered)
+                rows.markers_and_tags(
+                    row * height, cell, self._clicks.pending_removal, hovered=row == self._hovered
+                )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if not self.editor.isHidden():
@@ -163,12 +167,14 @@ class CoreTable(RingList):
             self._hover(None)
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             if cell := self._cell_at(event.pos().y()):
-                self.tip_wanted.emit(cell.address, event.pos().x() < self.columns.address, event.globalPos())
+                self.tooltip_requested.emit(
+                    cell.address, event.pos().x() < self.columns.address, event.globalPos()
+                )
             return True
         return super().viewportEvent(event)
 
     def index_at(self, y: float) -> int:
-        """By the page that the user sees, which may be a frame behind `top`."""
+        """The row at a height on the painted page, which may be a frame behind `top`."""
         if self.page is None:
             return super().index_at(y)
         return (self.page.top + min(int(y // self.row_height), len(self.page.cells) - 1)) % self.length
@@ -195,13 +201,13 @@ class CoreTable(RingList):
         if self._on_marker(event):
             self._clicks.double_click(cell.address)
         elif cell.source and event.position().x() >= self.columns.source:
-            self.source_wanted.emit()
+            self.source_requested.emit()
         else:
-            self.edit_wanted.emit()
+            self.edit_requested.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Key.Key_Return, Key.Key_Enter):
-            self.edit_wanted.emit()
+            self.edit_requested.emit()
         elif event.key() == Key.Key_Space and self.address is not None:
             self._clicks.click(self.address)
             self._clicks.finish()
@@ -209,7 +215,7 @@ class CoreTable(RingList):
             super().keyPressEvent(event)
 
     def _place_editor(self) -> None:
-        """Over the current row, which a message under the table must not push out of sight."""
+        """Put the editor over the current row, scrolling if an error message has covered that."""
         index = self.raster.index(self.here)
         if self.row_of(index) >= self.rows:
             self.place(index - self.rows + 1)
@@ -232,7 +238,7 @@ class CoreTable(RingList):
             self.viewport().update()
 
     def _describe(self) -> None:
-        """Rows are painted, so a screen reader is told of the current one in words."""
+        """Describe the current row for screen readers, which cannot read painted text."""
         cell = self.cell(self.address)
         if self.page and cell:
             self.setAccessibleDescription(" ".join(filter(None, self.lines[self.page.cells.index(cell)])))

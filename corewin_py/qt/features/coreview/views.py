@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, QTimer
 
 from corewin_py.debug.stop import Stop
 from corewin_py.qt.features.coreview.dock import CoreViewDock
-from corewin_py.qt.features.coreview.page import NOBODY
+from corewin_py.qt.features.coreview.page import STAY_PUT
 from corewin_py.qt.runtime.engine import Snapshot
 from corewin_py.qt.session import Session
-from corewin_py.qt.widgets.raster import Viewed
+from corewin_py.qt.widgets.raster import ViewRange
 
 # What each view follows, by its number. These two are part of the layout, and closing only hides them.
 STANDARD = {1: 0, 2: 1}
@@ -18,23 +18,25 @@ VIEWS = "core/views"
 
 
 class CoreViews(QObject):
+    """Creates, removes and remembers the core views."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.docks: list[CoreViewDock] = []
         self._session = session
-        self._ranges: tuple[Viewed, ...] = ()
+        self._ranges: tuple[ViewRange, ...] = ()
         self._stop: Stop | None = None
         for number, follow in sorted((STANDARD | self._saved()).items()):
             self._add(number, follow)
         self._recent = list(self.docks)
-        session.engine.published.connect(self._notice_halt)
+        session.engine.published.connect(self._follow_halt)
         session.selection.show_address.connect(self.show_address)
         session.docks.was_reset.connect(self._reset)
         session.on_close(self._save)
 
     @property
     def last_used(self) -> CoreViewDock:
-        """Of those that are open, if any is."""
+        """The view used most recently, preferring one that is open."""
         return next((dock for dock in self._recent if not dock.isHidden()), self._recent[0])
 
     def new(self) -> None:
@@ -44,7 +46,7 @@ class CoreViews(QObject):
             return
         taken = {dock.number for dock in self.docks}
         like = self.last_used.table
-        dock = self._add(next(number for number in count(1) if number not in taken), NOBODY)
+        dock = self._add(next(number for number in count(1) if number not in taken), STAY_PUT)
         dock.table.raster = like.raster
         dock.table.set_length(like.length)
         dock.table.place(like.top)
@@ -70,9 +72,9 @@ class CoreViews(QObject):
         dock.on_screen_changed.connect(self._publish_ranges)
         if number not in STANDARD:
             dock.closed.connect(partial(self._remove, dock))
-        actions.bind("find", dock.finding.ask_pattern, within=dock)
-        actions.bind("find_next", dock.finding.search, within=dock)
-        actions.bind("find_previous", partial(dock.finding.search, backwards=True), within=dock)
+        actions.bind("find", dock.navigation.ask_pattern, within=dock)
+        actions.bind("find_next", dock.navigation.search, within=dock)
+        actions.bind("find_previous", partial(dock.navigation.search, backwards=True), within=dock)
         session.docks.add(dock, "views")
         dock.every_frame = True
         dock.refresh()
@@ -93,12 +95,12 @@ class CoreViews(QObject):
         if self._session.closed:
             return
         shown = [dock for dock in self.docks if dock.on_screen and dock.table.page]
-        ranges = tuple(Viewed(dock.table.top, dock.table.rows, dock is self.last_used) for dock in shown)
+        ranges = tuple(ViewRange(dock.table.top, dock.table.rows, dock is self.last_used) for dock in shown)
         if ranges != self._ranges:
             self._ranges = ranges
             self._session.selection.views_moved.emit(ranges)
 
-    def _notice_halt(self, snapshot: Snapshot) -> None:
+    def _follow_halt(self, snapshot: Snapshot) -> None:
         stop, self._stop, before = snapshot.stop, snapshot.stop, self._stop
         if stop and stop is not before and stop.reason == "breakpoint" and stop.address is not None:
             # Views that follow must have their turn first.
@@ -106,7 +108,7 @@ class CoreViews(QObject):
 
     def _show_halt(self, address: int) -> None:
         if not any(dock.shows(address) for dock in self.docks):
-            self.last_used.bring_into_sight(address)
+            self.last_used.scroll_into_view(address)
 
     def _reset(self) -> None:
         for dock in list(self.docks):

@@ -30,7 +30,7 @@ from corewin_py.redcode import Diagnostic, Symbol
 from corewin_py.redcode.hover import hover_text
 from corewin_py.redcode.spans import LONGEST_LINE, Span, span_at
 
-_MOST_UNDERLINES = 300  # Qt goes through them all on each paint
+_MAX_UNDERLINES = 300  # Qt goes through them all on each paint
 _LAYERS = ("caret", "next", "found", "problems")  # from the bottom up
 
 
@@ -47,9 +47,9 @@ def selection(
 
 
 class CodeView(QPlainTextEdit):
-    """Lines and columns count from 1, and columns count characters, as the assembler's do."""
+    """A Redcode text editor. Lines and columns count from 1, in characters, as the assembler's do."""
 
-    pointed = Signal()  # the user has put the caret somewhere
+    caret_placed = Signal()  # the user has put the caret somewhere
 
     def __init__(self, buffer: Buffer, battle: Battle, theme: Theme) -> None:
         super().__init__()
@@ -103,8 +103,8 @@ class CodeView(QPlainTextEdit):
             bar.setValue(row - bar.pageStep() // 2)
 
     def word(self) -> Span | None:
-        """What the caret is in, or just after."""
-        text, index = self._place(self.textCursor())
+        """The word that the caret is in, or just after."""
+        text, index = self._line_and_index(self.textCursor())
         near = [span_at(text, each, self._battle.rules) for each in (index, index - 1)]
         return next((span for span in near if span and span.kind != "symbol"), None)
 
@@ -128,7 +128,7 @@ class CodeView(QPlainTextEdit):
 
     def hover(self, point: QPoint) -> str:
         cursor = self.cursorForPosition(point)
-        text, index = self._place(cursor)
+        text, index = self._line_and_index(cursor)
         # The nearest gap between characters may lie on either side of the one pointed at.
         index -= point.x() < self.cursorRect(cursor).x()
         if point.y() > self.cursorRect(cursor).bottom() + 1:
@@ -149,7 +149,7 @@ class CodeView(QPlainTextEdit):
         return super().viewportEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.completion.takes(event):
+        if self.completion.handle_key(event):
             return
         cursor = self.textCursor()
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -163,7 +163,7 @@ class CodeView(QPlainTextEdit):
             editing.unindent(cursor)
         else:
             super().keyPressEvent(event)
-        self.completion.follow(event)
+        self.completion.update_after_key(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -176,7 +176,7 @@ class CodeView(QPlainTextEdit):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         if event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
-            self.pointed.emit()
+            self.caret_placed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         caret = self.cursorRect().bottom()
@@ -193,21 +193,21 @@ class CodeView(QPlainTextEdit):
         else:
             super().dragEnterEvent(event)
 
-    def _place(self, cursor: QTextCursor) -> tuple[str, int]:
+    def _line_and_index(self, cursor: QTextCursor) -> tuple[str, int]:
         """A cursor's line, and how many characters come before it there."""
         text = cursor.block().text()
         before = text.encode("utf_16_le", "surrogatepass")[: 2 * cursor.positionInBlock()]
         return text, len(before.decode("utf_16_le", "surrogatepass"))
 
     def _restyle(self) -> None:
-        self._highlighter.set_look(self._battle.rules, self._theme.dark)
+        self._highlighter.set_style(self._battle.rules, self._theme.dark)
         self._underline()
         self._shade_caret_line()
 
     def _caret_moved(self) -> None:
         self._shade_caret_line()
         if self.hasFocus():
-            self.pointed.emit()
+            self.caret_placed.emit()
 
     def _shade_caret_line(self) -> None:
         cursor, shade = self.textCursor(), faint(self._theme.colour("text"), 0.05)
@@ -216,7 +216,7 @@ class CodeView(QPlainTextEdit):
 
     def _underline(self) -> None:
         diagnostics = self.buffer.analysis.diagnostics if self.buffer.analysis else ()
-        errors_first = sorted(diagnostics, key=lambda each: each.severity)[:_MOST_UNDERLINES]
+        errors_first = sorted(diagnostics, key=lambda each: each.severity)[:_MAX_UNDERLINES]
         self.set_layer("problems", map(self._squiggle, reversed(errors_first)))
 
     def _squiggle(self, diagnostic: Diagnostic) -> QTextEdit.ExtraSelection:

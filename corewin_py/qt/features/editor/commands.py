@@ -26,13 +26,15 @@ _CONTEXT_MENU = (
 
 
 class Commands:
+    """Binds the editor's actions, and shows the files and lines that other docks ask for."""
+
     def __init__(self, session: Session, dock: EditorDock, buffers: Buffers, files: Files) -> None:
         self._session, self._dock, self._buffers, self._files = session, dock, buffers, files
         self._debugging = Debugging(dock, session.battle, session.selection, session.notices)
         self._page_actions = self._bind()
-        dock.page_added.connect(self._adopt)
+        dock.page_added.connect(self._connect_page)
         dock.page_changed.connect(self._enable)
-        dock.close_asked.connect(self._close)
+        dock.close_requested.connect(self._close)
         session.selection.open_file.connect(self.show)
         session.selection.show_source.connect(self._show_source)
         self._enable()
@@ -50,12 +52,12 @@ class Commands:
         return self._files.may_drop(buffer)
 
     def _new(self) -> None:
-        """The template's one instruction is selected, ready to be typed over."""
+        """Start a new warrior, with the template's one instruction selected, ready to be typed over."""
         code = self._reveal(self._files.new()).code
         code.find(PLACEHOLDER)
 
     def _bind(self) -> list[str]:
-        """Returns the names of the actions that need an open file."""
+        """Bind the actions, and return the names of those that need an open file."""
         actions, files, debugging, find_bar = (
             self._session.actions,
             self._files,
@@ -75,14 +77,14 @@ class Commands:
         on_text: dict[str, Callable[[Page], object]] = {
             "replace": lambda _: find_bar.open(replacing=True),
             "toggle_comment": lambda page: editing.toggle_comment(page.code.textCursor()),
-            "complete": lambda page: page.code.completion.offer(),
+            "complete": lambda page: page.code.completion.show_list(),
             "go_to_definition": self._go_to_definition,
             "go_to_line": self._go_to_line,
         }
         shared: dict[str, Callable[[Page], object]] = {
             "find": lambda _: find_bar.open(replacing=False),
-            "find_next": lambda _: find_bar.go_on(),
-            "find_previous": lambda _: find_bar.go_on(backwards=True),
+            "find_next": lambda _: find_bar.find_next(),
+            "find_previous": lambda _: find_bar.find_next(backwards=True),
         }
         when_focused: dict[str, Callable[[Page], object]] = {
             "toggle_breakpoint": lambda page: debugging.toggle(page, page.code.line),
@@ -116,7 +118,7 @@ class Commands:
             actions[name].setEnabled(self._dock.page is not None)
         actions["save_all"].setEnabled(any(buffer.unsaved for buffer in self._buffers))
 
-    def _adopt(self, page: Page) -> None:
+    def _connect_page(self, page: Page) -> None:
         page.disk_bar.save_asked.connect(lambda: self._files.save(page.buffer))
         page.code.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         page.code.customContextMenuRequested.connect(lambda point: self._show_menu(page, point))

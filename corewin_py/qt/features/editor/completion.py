@@ -1,4 +1,4 @@
-"""Offers the words that can stand at the caret."""
+"""Completion of opcodes, modifiers, labels and directives."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from corewin_py.redcode.spans import LONGEST_LINE, spans
 _WORD_END = re.compile(r"(?<![A-Za-z0-9_])(?:[A-Za-z_][A-Za-z0-9_]*)?$")
 _AFTER_DOT = re.compile(r"^[^;]*[A-Za-z]\.$")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-_UNASKED_LETTERS = 2  # typed before the list opens by itself
+_AUTOMATIC_LETTERS = 2  # typed before the list opens by itself
 
 
 def candidates(before: str, rules: Rules, names: Iterable[str]) -> tuple[str, list[str]]:
@@ -41,7 +41,7 @@ def candidates(before: str, rules: Rules, names: Iterable[str]) -> tuple[str, li
 
 
 class Completion(QCompleter):
-    """A list that opened by itself has nothing chosen, so Enter still ends the line."""
+    """The list of completions. When it opens automatically nothing is selected, so Enter ends the line."""
 
     def __init__(self, edit: QPlainTextEdit, find: Callable[[str], tuple[str, list[str]]]) -> None:
         super().__init__(edit)
@@ -58,16 +58,16 @@ class Completion(QCompleter):
         assert popup is not None
         return popup
 
-    def offer(self, asked: bool = True) -> None:
+    def show_list(self, requested: bool = True) -> None:
         cursor = self._edit.textCursor()
         cursor.clearSelection()
         cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
         before = cursor.selectedText()
         self._typed, choices = self._find(before)
         # At the margin a word is most often a new label.
-        wanted = self._list.isVisible() or (len(self._typed) >= _UNASKED_LETTERS and before != self._typed)
-        unfinished = wanted and self._typed and self._typed not in choices
-        if not choices or not (asked or unfinished or _AFTER_DOT.search(before)):
+        wanted = self._list.isVisible() or (len(self._typed) >= _AUTOMATIC_LETTERS and before != self._typed)
+        incomplete = wanted and self._typed and self._typed not in choices
+        if not choices or not (requested or incomplete or _AFTER_DOT.search(before)):
             self._list.hide()
             return
         self._words.setStringList(choices)
@@ -79,10 +79,10 @@ class Completion(QCompleter):
             self._list.sizeHintForColumn(0) + 3 * self._list.verticalScrollBar().sizeHint().width()
         )
         self.complete(place)
-        self._list.setCurrentIndex(self.completionModel().index(0 if asked else -1, 0))
+        self._list.setCurrentIndex(self.completionModel().index(0 if requested else -1, 0))
 
-    def takes(self, event: QKeyEvent) -> bool:
-        """Whether the open list has used this key."""
+    def handle_key(self, event: QKeyEvent) -> bool:
+        """Let the open list act on a key, and return whether it did."""
         if not self._list.isVisible() or event.key() not in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
             return False
         chosen = self._list.currentIndex().data()
@@ -91,11 +91,11 @@ class Completion(QCompleter):
             self._insert(chosen or self._words.stringList()[0])
         return bool(chosen) or event.key() not in _ENTER
 
-    def follow(self, event: QKeyEvent) -> None:
-        """After a key has reached the text."""
-        rubbed_out = event.key() == Qt.Key.Key_Backspace and self._list.isVisible()
-        if rubbed_out or re.fullmatch(r"[\w.]+", event.text()):
-            self.offer(asked=False)
+    def update_after_key(self, event: QKeyEvent) -> None:
+        """Open, update or close the list after a key has changed the text."""
+        deleted = event.key() == Qt.Key.Key_Backspace and self._list.isVisible()
+        if deleted or re.fullmatch(r"[\w.]+", event.text()):
+            self.show_list(requested=False)
         elif event.key() not in (Qt.Key.Key_Shift, Qt.Key.Key_Control):
             self._list.hide()
 

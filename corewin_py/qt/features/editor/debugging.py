@@ -1,4 +1,4 @@
-"""Ties the editor's lines to the debugger's: breakpoints, run to line, and showing where it halted."""
+"""Connects the editor to the debugger: breakpoints, run to line, and showing where it halted."""
 
 from functools import partial
 
@@ -19,35 +19,35 @@ class Debugging:
         self._dock, self._engine, self._battle = dock, dock.engine, battle
         self._selection, self._notices = selection, notices
         self._stop: Stop | None = None
-        dock.page_added.connect(self._adopt)
-        dock.page_changed.connect(self._point_again)
+        dock.page_added.connect(self._connect_page)
+        dock.page_changed.connect(self._republish_caret)
         dock.engine.published.connect(self._follow_halt)
 
     def toggle(self, page: Page, line: int, tracking: bool = False) -> None:
-        if loaded := self._in_core(page, line):
+        if loaded := self._require_code_line(page, line):
             self._engine.send(
                 partial(toggle_breakpoint, warriors=page.warriors, line=loaded, tracking=tracking)
             )
 
     def run_to_caret(self, page: Page) -> None:
-        if loaded := self._in_core(page, page.code.line):
+        if loaded := self._require_code_line(page, page.code.line):
             source = (self._warrior(page), loaded)
             self._engine.move(lambda debugger: run_to(debugger, None, source))
 
-    def _adopt(self, page: Page) -> None:
+    def _connect_page(self, page: Page) -> None:
         page.code.gutter.clicked.connect(partial(self.toggle, page))
-        page.code.pointed.connect(partial(self._point, page))
+        page.code.caret_placed.connect(partial(self._publish_caret, page))
 
     def _warrior(self, page: Page) -> int:
         return self._selection.warrior if self._selection.warrior in page.warriors else page.warriors[0]
 
     def _code_line(self, page: Page, line: int) -> int | None:
-        """The loaded line that a present line stands for, if it made an instruction."""
+        """The loaded line that a line of the edited text corresponds to, if it made an instruction."""
         loaded = page.loaded_line(line)
         return loaded if loaded and loaded in self._battle.warriors[page.warriors[0]].lines else None
 
-    def _in_core(self, page: Page, line: int) -> int | None:
-        """As `_code_line`, but tells the user why not."""
+    def _require_code_line(self, page: Page, line: int) -> int | None:
+        """Like `_code_line`, but tells the user why there is none."""
         if loaded := self._code_line(page, line):
             return loaded
         edited = page.buffer.analysis.warrior if page.buffer.analysis else None
@@ -59,14 +59,14 @@ class Debugging:
             self._notices.say(f"Line {line} makes no instruction.")
         return None
 
-    def _point(self, page: Page) -> None:
+    def _publish_caret(self, page: Page) -> None:
         loaded = page.loaded_line(page.code.line)
         self._selection.select_source(self._warrior(page) if loaded else None, loaded or 0)
 
-    def _point_again(self) -> None:
-        """A reload renumbers the lines, and another tab is another warrior."""
+    def _republish_caret(self) -> None:
+        """Publish the caret's line again after a reload or a change of tab."""
         if self._dock.page and (self._selection.source or self._dock.page.code.hasFocus()):
-            self._point(self._dock.page)
+            self._publish_caret(self._dock.page)
 
     def _follow_halt(self, snapshot: Snapshot) -> None:
         stop, before = snapshot.stop, self._stop

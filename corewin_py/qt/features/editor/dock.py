@@ -27,7 +27,7 @@ _TYPING_SECONDS = 2  # after a keystroke, in which the debugger leaves the view 
 class EditorDock(Dock):
     page_added = Signal(Page)
     page_changed = Signal()  # another tab, or something that the tab's actions depend on
-    close_asked = Signal(Buffer)
+    close_requested = Signal(Buffer)
 
     def __init__(
         self, engine: Engine, buffers: Buffers, battle: Battle, theme: Theme, actions: Actions
@@ -52,7 +52,7 @@ class EditorDock(Dock):
         self.set_content(content)
         self.show_empty(_EMPTY)
         self.tabs.currentChanged.connect(self._switch)
-        self.tabs.tabCloseRequested.connect(lambda index: self.close_asked.emit(self.pages[index].buffer))
+        self.tabs.tabCloseRequested.connect(lambda index: self.close_requested.emit(self.pages[index].buffer))
         buffers.added.connect(self._add)
         buffers.removed.connect(self._remove)
         buffers.edited.connect(self._note_typing)
@@ -63,7 +63,7 @@ class EditorDock(Dock):
             battle.changed,
             theme.changed,
         ):
-            signal.connect(self._describe)
+            signal.connect(self._update_tabs)
 
     @property
     def pages(self) -> list[Page]:
@@ -118,10 +118,10 @@ class EditorDock(Dock):
 
     def _add(self, buffer: Buffer) -> None:
         page = Page(buffer, self._battle, self._theme)
-        page.code.cursorPositionChanged.connect(self._describe_page)
+        page.code.cursorPositionChanged.connect(self._update_footer)
         self.tabs.addTab(page, "")
         self.page_added.emit(page)
-        self._describe()
+        self._update_tabs()
 
     def _remove(self, buffer: Buffer) -> None:
         page = self.page_of(buffer)
@@ -134,24 +134,24 @@ class EditorDock(Dock):
         self._content_area.setFocusProxy(page or self.tabs)
         self.find_bar.attach(page.code if page else None)
         self.refresh()
-        self._describe()
+        self._update_tabs()
 
     def _note_typing(self) -> None:
         self._typed_at = monotonic()
 
-    def _describe(self) -> None:
+    def _update_tabs(self) -> None:
         names = [page.buffer.path.name for page in self.pages]
         for index, page in enumerate(self.pages):
             path = page.buffer.path
             name = path.name if names.count(path.name) == 1 else str(Path(path.parent.name, path.name))
-            icon, about = self._standing(page)
+            icon, about = self._icon_and_tooltip(page)
             self.tabs.setTabText(index, menu_text(name) + " •" * page.buffer.unsaved)
             self.tabs.setTabToolTip(index, tooltip(about))
             self.tabs.setTabIcon(index, icon)
-        self._describe_page()
+        self._update_footer()
         self.page_changed.emit()
 
-    def _standing(self, page: Page) -> tuple[QIcon, str]:
+    def _icon_and_tooltip(self, page: Page) -> tuple[QIcon, str]:
         buffer = page.buffer
         about = str(buffer.path) + "\nUnsaved" * buffer.unsaved
         if buffer.disk is not Disk.SAME:
@@ -160,6 +160,6 @@ class EditorDock(Dock):
             return self._theme.icon("mdi6.refresh", "warning"), f"{about}\nEdited since the last reload"
         return self._theme.swatch(page.warriors[0]) if page.warriors else QIcon(), about
 
-    def _describe_page(self) -> None:
+    def _update_footer(self) -> None:
         if self.page:
             self.footer.describe(self.page)

@@ -1,4 +1,4 @@
-"""Edits to whole lines, each one step of undo."""
+"""Edits to whole lines. Each is one undo step."""
 
 import re
 

@@ -13,7 +13,7 @@ from corewin_py.qt.state.theme import Theme, faint
 from corewin_py.qt.widgets.controls import button, field
 from corewin_py.qt.widgets.plain import plain_label
 
-_MOST_SHADED = 300
+_MAX_SHADED = 300
 
 
 class FindBar(QWidget):
@@ -28,8 +28,8 @@ class FindBar(QWidget):
         self.whole_words = self._button(
             "Whole words", self._search_again, "format-letter-matches", checkable=True
         )
-        previous = self._button("Previous (Shift+F3)", lambda: self.go_on(backwards=True), "chevron-up")
-        following = self._button("Next (F3)", self.go_on, "chevron-down")
+        previous = self._button("Previous (Shift+F3)", lambda: self.find_next(backwards=True), "chevron-up")
+        following = self._button("Next (F3)", self.find_next, "chevron-down")
         close = self._button("Close (Esc)", self.dismiss, "close")
         self.replace_one = button(QToolButton(), "Replace", self._replace_one, "Replace this one (Enter)")
         self.replace_all = button(QToolButton(), "Replace All", self._replace_all)
@@ -73,7 +73,7 @@ class FindBar(QWidget):
         self.hide()
         self._show_matches()
 
-    def go_on(self, backwards: bool = False) -> None:
+    def find_next(self, backwards: bool = False) -> None:
         if not self.wanted.text():
             self.open(replacing=False)
         elif self._code:
@@ -86,7 +86,7 @@ class FindBar(QWidget):
         elif self.focusWidget() is self.replacement:
             self._replace_one()
         else:
-            self.go_on(backwards=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            self.find_next(backwards=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
     def _button(self, text: str, act: Callable[[], None], icon: str, checkable: bool = False) -> QToolButton:
         made = button(QToolButton(), text, act, text)
@@ -95,7 +95,7 @@ class FindBar(QWidget):
         return made
 
     def _matches(self) -> Iterator[tuple[int, int]]:
-        """Where each starts and ends in the document."""
+        """The start and end of each match, as positions in the document."""
         if not self._code or not self.wanted.text():
             return
         pattern = re.escape(self.wanted.text())
@@ -121,7 +121,7 @@ class FindBar(QWidget):
             self._select(self._selected(self._code)[0])
 
     def _select(self, position: int, backwards: bool = False) -> None:
-        """The nearest match from a position, going round the ends."""
+        """Select the nearest match from a position, wrapping around the ends."""
         if self._code and (matches := list(self._matches())):
             passed = sum(start < position for start, _ in matches)
             self._code.setTextCursor(self._cursor(self._code, matches[(passed - backwards) % len(matches)]))
@@ -133,7 +133,7 @@ class FindBar(QWidget):
         matches = [] if self.isHidden() else list(self._matches())
         shade = faint(self._theme.colour("warning"), 0.3)
         code.set_layer(
-            "found", [selection(self._cursor(code, each), shade) for each in matches[:_MOST_SHADED]]
+            "found", [selection(self._cursor(code, each), shade) for each in matches[:_MAX_SHADED]]
         )
         at = f"{matches.index(self._selected(code)) + 1} of " if self._selected(code) in matches else ""
         self.count.setText(f" {at}{len(matches) or 'None'} " if self.wanted.text() else "")
@@ -143,7 +143,7 @@ class FindBar(QWidget):
     def _replace_one(self) -> None:
         if self._code and self._selected(self._code) in self._matches():
             self._code.insertPlainText(self.replacement.text())
-        self.go_on()
+        self.find_next()
 
     def _replace_all(self) -> None:
         if code := self._code:

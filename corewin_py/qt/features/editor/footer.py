@@ -1,4 +1,4 @@
-"""The line under the text: how the source stands, and the one thing to do about it."""
+"""The line under the text: instruction and error counts, the caret's position, and a few buttons."""
 
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
@@ -48,10 +48,10 @@ class Footer(QWidget):
 
     def describe(self, page: Page) -> None:
         analysis, cursor = page.buffer.analysis, page.code.textCursor()
-        faulty = bool(analysis and analysis.warrior is None)
+        has_errors = bool(analysis and analysis.warrior is None)
         self.status.setText(summary(analysis))
         self.status.setToolTip(tooltip("\n".join(map(str, analysis.diagnostics[:5])) if analysis else ""))
-        restyle(self.status, "role", "error" if faulty else "muted")
+        restyle(self.status, "role", "error" if has_errors else "muted")
         self.place.setText(f" {page.code.line}:{cursor.positionInBlock() + 1} ")
         self.reload.setVisible(page.reload_due)
         self.add.setVisible(not page.warriors)
@@ -59,7 +59,8 @@ class Footer(QWidget):
         self._outline(self.add, "accent")
 
     def _outline(self, widget: QToolButton, role: str) -> None:
-        ink = self._theme.colour(role).name()
-        sheet = f"QToolButton {{ color: {ink}; border: 1px solid {ink}; border-radius: 4px; padding: 0 2px }}"
+        colour = self._theme.colour(role).name()
+        style = f"color: {colour}; border: 1px solid {colour}; border-radius: 4px; padding: 0 2px"
+        sheet = f"QToolButton {{ {style} }}"
         if widget.styleSheet() != sheet:
             widget.setStyleSheet(sheet)

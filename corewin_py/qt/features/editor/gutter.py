@@ -28,7 +28,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def short_count(count: int) -> str:
-    """At most four characters."""
+    """A count in at most four characters."""
     for unit in ("", "k", "M"):
         if count < (1000 if unit else 10_000):
             return f"{count}{unit}"
@@ -37,7 +37,7 @@ def short_count(count: int) -> str:
 
 
 class Gutter(QWidget):
-    """`colour` is the warrior's, or None for a file that is not in the battle."""
+    """Paints a source's marks. `colour` is its warrior's, or None for a file that is not in the battle."""
 
     clicked = Signal(int, bool)  # line, with Shift
 
@@ -122,7 +122,7 @@ class Gutter(QWidget):
         return font
 
     def _columns(self) -> tuple[int, int, int]:
-        """Widths for line numbers, run counts and processes. They hold still while a battle runs."""
+        """The widths for line numbers, run counts and processes. They do not change during a run."""
         digit = QFontMetrics(self._font()).horizontalAdvance("0")
         numbers = digit * max(2, len(str(self._edit.blockCount()))) + 2 * _GAP
         if self.colour is None:

@@ -8,7 +8,7 @@ from corewin_py.redcode import Rules
 from corewin_py.redcode.spans import spans
 
 _BOLD = ("opcode", "pseudo_op", "label", "mode")
-_MOST_LINES = 5000  # Qt colours a whole text at once, and the window would stand still for a longer one
+_MAX_LINES = 5000  # Qt colours a whole text at once, and the window would freeze for a longer one
 
 
 def text_format(kind: str, dark: bool) -> QTextCharFormat:
@@ -23,20 +23,20 @@ def text_format(kind: str, dark: bool) -> QTextCharFormat:
 class Highlighter(QSyntaxHighlighter):
     def __init__(self, document: QTextDocument) -> None:
         super().__init__(document)
-        if document.blockCount() > _MOST_LINES:
+        if document.blockCount() > _MAX_LINES:
             self.setDocument(None)
-        self._look: tuple[Rules, bool] | None = None
+        self._style: tuple[Rules, bool] | None = None
         self._formats: dict[str, QTextCharFormat] = {}
 
-    def set_look(self, rules: Rules, dark: bool) -> None:
-        if self._look != (rules, dark):
-            self._look = (rules, dark)
+    def set_style(self, rules: Rules, dark: bool) -> None:
+        if self._style != (rules, dark):
+            self._style = (rules, dark)
             self._formats = {kind: text_format(kind, dark) for kind in (*COLOURS, *_BOLD)}
             self.rehighlight()
 
     def highlightBlock(self, text: str) -> None:
-        if self._look is None or self.currentBlock().blockNumber() >= _MOST_LINES:
+        if self._style is None or self.currentBlock().blockNumber() >= _MAX_LINES:
             return
-        for span in spans(text, self._look[0]):
+        for span in spans(text, self._style[0]):
             if style := self._formats.get(span.kind):
                 self.setFormat(qt_length(text[: span.start]), qt_length(span.text), style)

@@ -1,4 +1,4 @@
-"""The load file beside the source: each instruction as it will stand in core."""
+"""The load file beside the source: each instruction as it will be loaded into core."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QTextCursor
@@ -39,7 +39,7 @@ class LoadView(QPlainTextEdit):
         rows = [row.strip() for row in load_file(warrior, rules).splitlines()] if warrior else []
         lines = warrior.lines if warrior else ()
         self._lines = dict(enumerate(lines, len(rows) - 1 - len(lines)))  # only END follows the code
-        self._highlighter.set_look(rules, self._theme.dark)
+        self._highlighter.set_style(rules, self._theme.dark)
         if (text := "\n".join(rows)) != self.toPlainText():
             scrolled = self.verticalScrollBar().value()
             self.setPlainText(text)

@@ -16,7 +16,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Marks:
-    """By line of `source`, the text in core. A file that is loaded twice has both warriors' marks."""
+    """The gutter's marks, by line of `source`, the text in core.
+
+    A file that is loaded twice has the marks of both warriors.
+    """
 
     source: str = ""
     next_lines: Mapping[int, int] = field(default_factory=dict)  # the warrior that runs it next
@@ -25,7 +28,7 @@ class Marks:
     breakpoints: Mapping[int, tuple[BreakpointState, ...]] = field(default_factory=dict)
 
     def moved(self, lines: Mapping[int, int]) -> "Marks":
-        """The same marks on the lines that theirs have become."""
+        """The same marks, renumbered by a map from old lines to new."""
 
         def move(marks: Mapping[int, T]) -> dict[int, T]:
             return {lines[line]: mark for line, mark in marks.items() if line in lines}
@@ -55,7 +58,7 @@ def read_marks(debugger: "Debugger", warriors: tuple[int, ...]) -> Marks:
 
 
 def toggle_breakpoint(debugger: "Debugger", warriors: tuple[int, ...], line: int, tracking: bool) -> None:
-    """A file that is loaded twice gets the breakpoint in both warriors, or loses it in both."""
+    """Toggle a line's breakpoint or tracker, in every warrior that was loaded from the file."""
     targets = [Target(source=(warrior, line)) for warrior in warriors]
     marked = [
         each

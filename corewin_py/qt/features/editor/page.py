@@ -1,4 +1,4 @@
-"""One tab: a source, its load file, and a word about its file when that needs one."""
+"""One tab of the editor: the source, its load file, and a bar for problems with its file."""
 
 from collections.abc import Container
 from functools import lru_cache
@@ -20,13 +20,15 @@ _SIDE_BY_SIDE = 560  # pixels; in less, the load file goes below the source
 
 
 @lru_cache(maxsize=2)
-def _moves(loaded: str, text: str) -> tuple[dict[int, int], frozenset[int]]:
+def _line_map(loaded: str, text: str) -> tuple[dict[int, int], frozenset[int]]:
     """Where each loaded line now is, and the present lines that are unchanged."""
     lines, old, new = follow_lines(loaded, text), loaded.split("\n"), text.split("\n")
     return lines, frozenset(now for then, now in lines.items() if old[then - 1] == new[now - 1])
 
 
 class Page(QWidget):
+    """The widgets of one open file. It maps lines between the text in core and the edited text."""
+
     def __init__(self, buffer: Buffer, battle: Battle, theme: Theme) -> None:
         super().__init__()
         self.buffer, self._battle, self._theme = buffer, battle, theme
@@ -57,6 +59,7 @@ class Page(QWidget):
 
     @property
     def warriors(self) -> tuple[int, ...]:
+        """The battle's warriors that were loaded from this file."""
         return tuple(self._battle.indexes(self.buffer.path))
 
     @property
@@ -70,11 +73,11 @@ class Page(QWidget):
 
     def present_line(self, loaded_line: int) -> int:
         """Where a line of the text in core now is; if it was deleted, the line that was above it."""
-        lines, _ = _moves(self.loaded or self.buffer.text, self.buffer.text)
+        lines, _ = _line_map(self.loaded or self.buffer.text, self.buffer.text)
         return next((lines[line] for line in range(loaded_line, 0, -1) if line in lines), 1)
 
     def loaded_line(self, present_line: int) -> int | None:
-        lines, _ = _moves(self.loaded, self.buffer.text) if self.loaded else ({}, None)
+        lines, _ = _line_map(self.loaded, self.buffer.text) if self.loaded else ({}, None)
         return next((then for then, now in lines.items() if now == present_line), None)
 
     def set_options(self, load_file: bool, run_counts: bool, wrap: bool) -> None:
@@ -98,10 +101,10 @@ class Page(QWidget):
         gutter, warriors, text = self.code.gutter, self.warriors, self.buffer.text
         marks = self._marks if warriors else Marks()
         if marks.source and marks.source != text:
-            marks = marks.moved(_moves(marks.source, text)[0])
+            marks = marks.moved(_line_map(marks.source, text)[0])
         gutter.marks = marks
         gutter.colour = self._theme.warrior(warriors[0]) if warriors else None
-        gutter.loaded_lines = _moves(self.loaded, text)[1] if self.reload_due else None
+        gutter.loaded_lines = _line_map(self.loaded, text)[1] if self.reload_due else None
         self.code.fit_gutter()
         shaded = []
         for line, warrior in marks.next_lines.items():

@@ -73,11 +73,11 @@ class ProblemsDock(Dock):
         self.view.clicked.connect(self._choose)
         self.view.activated.connect(self._choose)
         for signal in (buffers.analysed, buffers.removed, buffers.state_changed, battle.changed):
-            signal.connect(self._gather)
-        battle.refused.connect(self._come_forward)
-        self._gather()
+            signal.connect(self._collect)
+        battle.refused.connect(self._raise_panel)
+        self._collect()
 
-    def _gather(self) -> None:
+    def _collect(self) -> None:
         battle = self._battle
         found = {path: warrior.warnings for path, warrior in zip(battle.paths, battle.warriors, strict=True)}
         found |= {buffer.path: buffer.analysis.diagnostics for buffer in self._buffers if buffer.analysis}
@@ -88,7 +88,7 @@ class ProblemsDock(Dock):
             None if problems else "No problems. The assembler's errors and warnings appear here as you type."
         )
 
-    def _come_forward(self) -> None:
+    def _raise_panel(self) -> None:
         # The focus belongs in the editor, at the error.
         self.show()
         self.raise_()

@@ -14,15 +14,15 @@ def install(session: Session) -> None:
     keys = cache(lambda: Keys(session.window, session.actions))
 
     def look_up(word: str) -> None:
-        _present(reference())
+        _show_dialog(reference())
         reference().look_up(word)
 
     session.actions.bind("help_redcode", lambda: look_up(""))
-    session.actions.bind("help_keys", lambda: _present(keys()))
+    session.actions.bind("help_keys", lambda: _show_dialog(keys()))
     session.selection.show_help.connect(look_up)
 
 
-def _present(dialog: QDialog) -> None:
+def _show_dialog(dialog: QDialog) -> None:
     dialog.show()
     dialog.raise_()
     dialog.activateWindow()

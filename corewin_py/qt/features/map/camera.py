@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corewin_py.qt.features.map.sheet import Sheet, ceiling, flowed, folded, layered
+from corewin_py.qt.features.map.tile_layout import TileLayout, ceil_div, flowed, folded, layered
 from corewin_py.qt.widgets.raster import N, Numbers, Raster
 
 # These two bound the cost of a frame, whatever the core's size.
@@ -21,21 +21,22 @@ HEADING = 14
 
 
 class Level(NamedTuple):
-    """One step of zoom. Where it `flows`, its rows are as long as the screen is wide."""
+    """One zoom level. `pitch` is a tile's size. If it `flows`, its rows are as long as the view is wide."""
 
-    sheet: Sheet
+    layout: TileLayout
     pitch: int
     flows: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """What is on screen. The sheet's corner is at `origin`, and that of the `grid` of addresses at `corner`.
+    """The tiles on screen, as a rectangular grid.
 
-    `addresses` are the grid's tiles in reading order, and `filled` says where in the grid they are.
+    `origin` is the top left of the whole layout, and `corner` that of the grid. `filled` says which places in
+    the grid have a tile, and `addresses` lists those tiles in reading order.
     """
 
-    sheet: Sheet
+    layout: TileLayout
     pitch: int
     ratio: float
     origin: tuple[int, int]
@@ -45,7 +46,7 @@ class Frame:
 
     def pixel(self, address: N) -> tuple[N, N]:
         """The top left of an address's tile, which may be off screen."""
-        x, y = self.sheet.place(address)
+        x, y = self.layout.place(address)
         return self.origin[0] + x * self.pitch, self.origin[1] + y * self.pitch
 
     def centre(self, address: int) -> tuple[int, int]:
@@ -56,7 +57,7 @@ class Frame:
         column, row = (
             np.array([(at - start) // self.pitch]) for at, start in zip((x, y), self.origin, strict=True)
         )
-        address = int(self.sheet.addresses(column, row)[0])
+        address = int(self.layout.addresses(column, row)[0])
         return None if address < 0 else address
 
     def nearest(self, x: int, y: int) -> int | None:
@@ -66,8 +67,8 @@ class Frame:
         half = (self.pitch - 1) / 2
         return int(self.addresses[np.argmin(np.hypot(left + half - x, top + half - y))])
 
-    def slots(self, addresses: Numbers) -> Numbers:
-        """The places in `self.addresses` of those of these cells that are on screen."""
+    def tile_indexes(self, addresses: Numbers) -> Numbers:
+        """The indexes in `self.addresses` of the given cells, leaving out those that are off screen."""
         x, y = self.pixel(addresses)
         column, row = (x - self.corner[0]) // self.pitch, (y - self.corner[1]) // self.pitch
         rows, columns = self.filled.shape
@@ -77,9 +78,10 @@ class Frame:
 
 @dataclass(frozen=True)
 class Camera:
-    """At `zoom` 0 the whole core shows. Further in, the cell `anchor` is held at the pixel `at`.
+    """The view's size, zoom and position.
 
-    A `row_width` of 0 leaves the length of the rows to the map.
+    At `zoom` 0 the whole core shows. Further in, the cell `anchor` is drawn at the pixel `at`. A `row_width`
+    of 0 lets the map choose the length of its rows.
     """
 
     width: int = 1
@@ -111,22 +113,23 @@ class Camera:
 
 @lru_cache(maxsize=8)
 def _levels(raster: Raster, width: int, height: int, ratio: float, row_width: int) -> tuple[Level, ...]:
+    """All zoom levels, from the whole core to the largest cells."""
     largest = round(LARGEST_CELL * ratio)
     if raster.shape is not None:
         cells = layered(raster, width, height, round(HEADING * ratio))
     elif row_width:
         cells = folded(raster, row_width, width, height)
     else:
-        cells = _fit(raster.size, 1, width, height, largest).sheet
+        cells = _fit(raster.size, 1, width, height, largest).layout
     pitch = min(int(cells.room(width, height)), largest)
-    # Where the user or the rules have given the sheet a shape, it is worth showing at a pixel a cell.
+    # A set row width or a volume's shape is worth keeping even at one pixel per cell.
     flows = raster.shape is None and not row_width
     if pitch >= (SMALLEST_CELL if flows else 1) and raster.size <= MAX_SINGLE_CELLS:
         return tuple(Level(cells, each) for each in _pitches(pitch, largest))
 
     whole = _overview(raster.size, width, height, round(SMALLEST_SHARED_TILE * ratio), largest)
-    spans = [whole.sheet.span >> halvings for halvings in range(1, whole.sheet.span.bit_length() - 1)]
-    shared = [Level(replace(whole.sheet, span=span), whole.pitch, flows=True) for span in spans]
+    spans = [whole.layout.span >> halvings for halvings in range(1, whole.layout.span.bit_length() - 1)]
+    shared = [Level(replace(whole.layout, span=span), whole.pitch, flows=True) for span in spans]
     return (whole, *shared, *(Level(cells, each, flows) for each in _pitches(whole.pitch, largest)))
 
 
@@ -134,19 +137,21 @@ def _pitches(pitch: int, largest: int) -> list[int]:
     pitches = []
     while pitch * 1.2 < largest:
         pitches.append(pitch)
-        pitch = ceiling(pitch * 3, 2)
+        pitch = ceil_div(pitch * 3, 2)
     return [*pitches, largest] if pitches else [pitch]
 
 
 def _fit(size: int, span: int, width: int, height: int, largest: int) -> Level:
-    tiles = ceiling(size, span)
+    """The level with the largest tiles at which the whole core fits."""
+    tiles = ceil_div(size, span)
     pitch = next((each for each in range(largest, 0, -1) if (width // each) * (height // each) >= tiles), 1)
     return Level(flowed(size, span, width // pitch, height // pitch), pitch, flows=True)
 
 
 def _overview(size: int, width: int, height: int, smallest: int, largest: int) -> Level:
+    """The whole core in blocks of as few cells as will fit."""
     room = max(1, min((width // smallest) * (height // smallest), MAX_SHARED_TILES))
-    span = next(1 << power for power in count() if ceiling(size, 1 << power) <= room)
+    span = next(1 << power for power in count() if ceil_div(size, 1 << power) <= room)
     return _fit(size, span, width, height, largest)
 
 
@@ -154,36 +159,36 @@ def _overview(size: int, width: int, height: int, smallest: int, largest: int) -
 def _frame(camera: Camera, raster: Raster) -> Frame:
     levels = camera.levels(raster)
     zoom = min(camera.zoom, len(levels) - 1)
-    sheet, pitch, flows = levels[zoom]
+    layout, pitch, flows = levels[zoom]
     screen = (camera.width, camera.height)
     if zoom == 0:
-        left, top = ((room - tiles * pitch) // 2 for room, tiles in zip(screen, sheet.extent, strict=True))
+        left, top = ((room - tiles * pitch) // 2 for room, tiles in zip(screen, layout.extent, strict=True))
     elif flows:
-        sheet, left, top = _flow_round_anchor(camera, sheet, pitch)
+        layout, left, top = _flow_around_anchor(camera, layout, pitch)
     else:
-        x, y = sheet.place(camera.anchor % raster.size)
-        left = _keep_in_view(camera.at[0] - x * pitch - pitch // 2, sheet.extent[0] * pitch, camera.width)
-        top = _keep_in_view(camera.at[1] - y * pitch - pitch // 2, sheet.extent[1] * pitch, camera.height)
+        x, y = layout.place(camera.anchor % raster.size)
+        left = _keep_in_view(camera.at[0] - x * pitch - pitch // 2, layout.extent[0] * pitch, camera.width)
+        top = _keep_in_view(camera.at[1] - y * pitch - pitch // 2, layout.extent[1] * pitch, camera.height)
     columns, rows = (
-        np.arange(max(0, -start // pitch), min(tiles, ceiling(room - start, pitch)))
-        for start, tiles, room in zip((left, top), sheet.extent, screen, strict=True)
+        np.arange(max(0, -start // pitch), min(tiles, ceil_div(room - start, pitch)))
+        for start, tiles, room in zip((left, top), layout.extent, screen, strict=True)
     )
-    grid = sheet.addresses(columns[None, :], rows[:, None])
+    grid = layout.addresses(columns[None, :], rows[:, None])
     corner = (left + max(0, -left // pitch) * pitch, top + max(0, -top // pitch) * pitch)
-    return Frame(sheet, pitch, camera.ratio, (left, top), corner, grid >= 0, grid[grid >= 0])
+    return Frame(layout, pitch, camera.ratio, (left, top), corner, grid >= 0, grid[grid >= 0])
 
 
-def _flow_round_anchor(camera: Camera, sheet: Sheet, pitch: int) -> tuple[Sheet, int, int]:
-    """The rows start wherever puts the anchor in its column."""
+def _flow_around_anchor(camera: Camera, layout: TileLayout, pitch: int) -> tuple[TileLayout, int, int]:
+    """Shift the rows so that the anchor stays in its column. Also returns the layout's left and top."""
     columns = max(1, camera.width // pitch)
     left = (camera.width - columns * pitch) // 2
-    row_start = camera.anchor % sheet.raster.size // sheet.span - (camera.at[0] - left) // pitch
-    sheet = Sheet.plain(sheet.raster, columns, sheet.span, shift=-row_start % columns)
-    top = camera.at[1] - (row_start + sheet.shift) // columns * pitch - pitch // 2
-    return sheet, left, _keep_in_view(top, sheet.extent[1] * pitch, camera.height)
+    row_start = camera.anchor % layout.raster.size // layout.span - (camera.at[0] - left) // pitch
+    layout = TileLayout.plain(layout.raster, columns, layout.span, shift=-row_start % columns)
+    top = camera.at[1] - (row_start + layout.shift) // columns * pitch - pitch // 2
+    return layout, left, _keep_in_view(top, layout.extent[1] * pitch, camera.height)
 
 
 def _keep_in_view(start: int, length: int, room: int) -> int:
-    """However far the sheet is dragged, it covers half of the screen, or all of it shows."""
+    """Limit panning, so that the layout covers half of the view or shows whole."""
     kept = min(length, room // 2)
     return max(kept - length, min(start, room - kept))

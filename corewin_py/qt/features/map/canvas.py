@@ -1,4 +1,4 @@
-"""The sheet of cells on screen, with its mouse and keys."""
+"""The flat map's widget, with its mouse and key handling."""
 
 from dataclasses import replace
 from functools import partial
@@ -12,28 +12,28 @@ from PySide6.QtWidgets import QApplication, QGraphicsView
 from corewin_py.debug.views import Status
 from corewin_py.qt.features.map.camera import Camera, Frame
 from corewin_py.qt.features.map.glyphs import Glyph
-from corewin_py.qt.features.map.inks import GROUND, Inks, kind
 from corewin_py.qt.features.map.overlay import Overlay, next_addresses
-from corewin_py.qt.features.map.questions import Sighting, is_lettered
-from corewin_py.qt.features.map.view_keys import steer
+from corewin_py.qt.features.map.palette import BACKGROUND, Palette, kind
+from corewin_py.qt.features.map.queries import MapData, has_text
+from corewin_py.qt.features.map.view_keys import handle_key
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.cell_tooltip import liveliest
+from corewin_py.qt.widgets.cell_tooltip import most_active_cell
 from corewin_py.qt.widgets.controls import WHEEL_NOTCH
-from corewin_py.qt.widgets.raster import Raster, Viewed
+from corewin_py.qt.widgets.raster import Raster, ViewRange
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
-    """`picked` and `asked` give a tile: its first address and its span."""
+    """The flat map. `picked` and `tooltip_requested` carry a tile's first address and its span."""
 
     camera_changed = Signal()
     picked = Signal(int, int)
-    asked = Signal(int, int, QPoint)
+    tooltip_requested = Signal(int, int, QPoint)
 
     def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         self.camera = Camera()
-        self.sighting: Sighting | None = None
+        self.map_data: MapData | None = None
         super().__init__(background=None)
         self.setAccessibleName("Core map")
         self.setAccessibleDescription("Arrow keys move through core; plus and minus zoom; 0 shows it all")
@@ -43,7 +43,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setAcceptDrops(False)
         self._engine, self._selection, self._theme = engine, selection, theme
         self._status: Status | None = None
-        self._views: tuple[Viewed, ...] = ()
+        self._views: tuple[ViewRange, ...] = ()
         self._pressed: QPointF | None = None
         self._dragged_from: Camera | None = None
         self._wheel = 0
@@ -55,21 +55,23 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def raster(self) -> Raster:
         return Raster(self._status.core_size, self._status.shape) if self._status else Raster(1)
 
-    def show_sighting(self, sighting: Sighting, status: Status, inks: Inks) -> None:
-        self.sighting, self._status = sighting, status
-        frame = sighting.frame
+    def show_map(self, map_data: MapData, status: Status, palette: Palette) -> None:
+        self.map_data, self._status = map_data, status
+        frame = map_data.frame
         self._image.setVisible(bool(frame.filled.size))
         if frame.filled.size:
-            grid = np.full(frame.filled.shape, kind(GROUND, Glyph.BLANK))
-            grid[frame.filled] = inks.kinds(sighting.survey, status, frame.slots(next_addresses(status)))
-            picture = inks.picture(grid, frame.pitch, is_lettered(frame))
+            grid = np.full(frame.filled.shape, kind(BACKGROUND, Glyph.BLANK))
+            grid[frame.filled] = palette.kinds(
+                map_data.survey, status, frame.tile_indexes(next_addresses(status))
+            )
+            picture = palette.picture(grid, frame.pitch, has_text(frame))
             self._image.setImage(picture, autoLevels=False, levels=None)
             self._image.setTransform(
                 QTransform.fromScale(1 / frame.ratio, 1 / frame.ratio).translate(*frame.corner)
             )
         self.viewport().update()
 
-    def show_views(self, views: tuple[Viewed, ...]) -> None:
+    def show_views(self, views: tuple[ViewRange, ...]) -> None:
         self._views = views
         self.viewport().update()
 
@@ -80,46 +82,46 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return QPoint(*(int((each + frame.pitch / 2) / frame.ratio) for each in (x, y)))
 
     def set_row_width(self, cells: int) -> None:
-        camera = replace(self._held(self._focus()), row_width=cells)
-        self._aim(camera.showing_rows(self.raster) if cells and self.raster.shape is None else camera)
+        camera = replace(self._anchored_at(self._zoom_centre()), row_width=cells)
+        self._set_view(camera.showing_rows(self.raster) if cells and self.raster.shape is None else camera)
 
     def zoom(self, steps: int) -> None:
-        self._aim(self._held(self._focus()).zoomed(self.raster, steps))
+        self._set_view(self._anchored_at(self._zoom_centre()).zoomed(self.raster, steps))
 
     def fit(self) -> None:
-        self._aim(replace(self.camera, zoom=0))
+        self._set_view(replace(self.camera, zoom=0))
 
-    def nudge(self, right: int, down: int) -> None:
-        sheet = self._frame().sheet
+    def move_by(self, right: int, down: int) -> None:
+        layout = self._frame().layout
         start = self._selection.address
-        step = 0 if start is None else right + down * sheet.row
-        tile = (sheet.raster.index(start or 0) // sheet.span + step) % sheet.tiles
-        self.picked.emit(sheet.raster.address(tile * sheet.span), sheet.span)
+        step = 0 if start is None else right + down * layout.row
+        tile = (layout.raster.index(start or 0) // layout.span + step) % layout.tiles
+        self.picked.emit(layout.raster.address(tile * layout.span), layout.span)
 
     def reveal(self, address: int) -> None:
-        if not self._in_sight(address):
-            self._aim(self.camera.centred_on(address))
+        if not self._is_visible(address):
+            self._set_view(self.camera.centred_on(address))
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         painter.fillRect(rect, self._theme.colour("core"))
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        if self.sighting and self._status:
+        if self.map_data and self._status:
             painter.save()
-            overlay = Overlay(painter, self._theme, self.sighting, self._status)
+            overlay = Overlay(painter, self._theme, self.map_data, self._status)
             overlay.paint(self._views, self._selection.address, self.hasFocus())
             painter.restore()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self._measure()
+        self._update_size()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.DevicePixelRatioChange:
-            self._measure()
+            self._update_size()
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             if tile := self._tile_at(QPointF(event.pos())):
-                self.asked.emit(*tile, event.globalPos())
+                self.tooltip_requested.emit(*tile, event.globalPos())
             return True
         return bool(super().viewportEvent(event))
 
@@ -138,9 +140,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._pick(event.position())
         elif self._dragged_from:
             (x, y), (right, down) = self._dragged_from.at, self._device(moved)
-            self._aim(replace(self._dragged_from, at=(x + right, y + down)))
+            self._set_view(replace(self._dragged_from, at=(x + right, y + down)))
         elif moved.manhattanLength() >= QApplication.startDragDistance():
-            self._dragged_from = self._held(self._frame().nearest(*self._device(self._pressed)))
+            self._dragged_from = self._anchored_at(self._frame().nearest(*self._device(self._pressed)))
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             self.mouseMoveEvent(event)
 
@@ -159,63 +161,63 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._zoom_at(event.position(), notches)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steer(self, event)
+        handle_key(self, event)
 
     def _frame(self) -> Frame:
         return self.camera.frame(self.raster)
 
-    def _aim(self, camera: Camera) -> None:
+    def _set_view(self, camera: Camera) -> None:
         if camera != self.camera:
             self.camera = camera
             self.camera_changed.emit()
 
-    def _measure(self) -> None:
+    def _update_size(self) -> None:
         ratio = self.devicePixelRatioF()
         width, height = (max(1, int(length * ratio)) for length in (self.width(), self.height()))
-        self._aim(replace(self.camera, width=width, height=height, ratio=ratio))
+        self._set_view(replace(self.camera, width=width, height=height, ratio=ratio))
 
     def _device(self, point: QPointF) -> tuple[int, int]:
         return int(point.x() * self.camera.ratio), int(point.y() * self.camera.ratio)
 
     def _tile_at(self, point: QPointF) -> tuple[int, int] | None:
-        frame = self.sighting.frame if self.sighting else None
+        frame = self.map_data.frame if self.map_data else None
         address = frame.address_at(*self._device(point)) if frame else None
-        return None if frame is None or address is None else (address, frame.sheet.span)
+        return None if frame is None or address is None else (address, frame.layout.span)
 
     def _pick(self, point: QPointF) -> None:
         if tile := self._tile_at(point):
             self.picked.emit(*tile)
 
-    def _in_sight(self, address: int) -> bool:
+    def _is_visible(self, address: int) -> bool:
         x, y = self._frame().centre(address % self.raster.size)
         return 0 <= x < self.camera.width and 0 <= y < self.camera.height
 
-    def _focus(self) -> int | None:
-        """What the keys zoom about: the selected cell, or else the middle of the screen."""
-        if self._selection.address is not None and self._in_sight(self._selection.address):
+    def _zoom_centre(self) -> int | None:
+        """The cell that keyboard zooming keeps in place: the selected one, or else the middle one."""
+        if self._selection.address is not None and self._is_visible(self._selection.address):
             return self._selection.address
         return self._frame().nearest(self.camera.width // 2, self.camera.height // 2)
 
-    def _held(self, address: int | None) -> Camera:
-        """The same picture, hung from another cell."""
+    def _anchored_at(self, address: int | None) -> Camera:
+        """A camera that shows the same picture, with another cell as its anchor."""
         if address is None:
             return self.camera
         return replace(self.camera, anchor=address, at=self._frame().centre(address))
 
     def _zoom_at(self, point: QPointF, steps: int) -> None:
         frame, pointer = self._frame(), self._device(point)
-        first, span = frame.nearest(*pointer), frame.sheet.span
+        first, span = frame.nearest(*pointer), frame.layout.span
         if first is None:
             self.zoom(steps)
             return
         anchor = self.camera.anchor
         if not (self.camera.zoom and first <= anchor < first + span):
             anchor = first
-            # Hold on to the very cell that the tile shows, or a lone write would slip away as tiles divide.
+            # Anchor on the cell that the block shows, or a lone write would drift off as blocks divide.
             if span > 1:
-                self._engine.ask(partial(liveliest, first, span), partial(self._refine, first))
-        self._aim(replace(self.camera, anchor=anchor, at=pointer).zoomed(self.raster, steps))
+                self._engine.ask(partial(most_active_cell, first, span), partial(self._refine, first))
+        self._set_view(replace(self.camera, anchor=anchor, at=pointer).zoomed(self.raster, steps))
 
     def _refine(self, rough: int, exact: int) -> None:
         if self.camera.anchor == rough:
-            self._aim(replace(self.camera, anchor=exact))
+            self._set_view(replace(self.camera, anchor=exact))

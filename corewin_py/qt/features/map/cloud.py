@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from corewin_py.debug.views import Status
 from corewin_py.qt.features.map.cloud_flat import FlatSurface
-from corewin_py.qt.features.map.glyphs import Glyph, Outline, Shares
-from corewin_py.qt.features.map.inks import Inks, rgb
+from corewin_py.qt.features.map.glyphs import Floats, Glyph, Outline
 from corewin_py.qt.features.map.orbit import Eye, Orbit, Sample, Scene, box, in_space, points
 from corewin_py.qt.features.map.overlay import next_addresses
-from corewin_py.qt.features.map.view_keys import steer
+from corewin_py.qt.features.map.palette import Palette, rgb
+from corewin_py.qt.features.map.view_keys import handle_key
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import WHEEL_NOTCH
@@ -52,10 +52,10 @@ def make_surface() -> Any:
 
 
 class Cloud(QWidget):
-    """`picked` and `asked` give a tile: its first address and its span."""
+    """`picked` and `tooltip_requested` give a tile: its first address and its span."""
 
     picked = Signal(int, int)
-    asked = Signal(int, int, QPoint)
+    tooltip_requested = Signal(int, int, QPoint)
 
     def __init__(self, selection: Selection, theme: Theme) -> None:
         super().__init__()
@@ -73,14 +73,14 @@ class Cloud(QWidget):
             name.adjustSize()
         self._selection, self._theme = selection, theme
         self._slice: tuple[int, int] | None = None
-        self._shown: tuple[Sample, Status, Inks] | None = None
+        self._shown: tuple[Sample, Status, Palette] | None = None
         self._pickable = np.zeros(0, np.int64)
         self._pressed: tuple[QPointF, Orbit] | None = None
         self._dragging = False
         selection.changed.connect(self._draw)
 
-    def show_sample(self, sample: Sample, status: Status, inks: Inks) -> None:
-        self._shown = (sample, status, inks) if sample.raster.shape else None
+    def show_sample(self, sample: Sample, status: Status, palette: Palette) -> None:
+        self._shown = (sample, status, palette) if sample.raster.shape else None
         self._draw()
 
     def set_slice(self, plane: tuple[int, int] | None) -> None:
@@ -88,14 +88,14 @@ class Cloud(QWidget):
         self._slice = plane
         self._draw()
 
-    def nudge(self, right: int, down: int) -> None:
-        self._aim(self.orbit.turned(right * DEGREES_A_KEY, down * DEGREES_A_KEY))
+    def move_by(self, right: int, down: int) -> None:
+        self._set_view(self.orbit.turned(right * DEGREES_A_KEY, down * DEGREES_A_KEY))
 
     def zoom(self, steps: float) -> None:
-        self._aim(self.orbit.zoomed(steps))
+        self._set_view(self.orbit.zoomed(steps))
 
     def fit(self) -> None:
-        self._aim(Orbit())
+        self._set_view(Orbit())
 
     def position_of(self, address: int) -> QPoint:
         assert self._shown is not None
@@ -106,7 +106,7 @@ class Cloud(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             if tile := self._tile_at(QPointF(event.pos())):
-                self.asked.emit(*tile, event.globalPos())
+                self.tooltip_requested.emit(*tile, event.globalPos())
             return True
         return super().event(event)
 
@@ -123,7 +123,9 @@ class Cloud(QWidget):
             moved = event.position() - self._pressed[0]
             self._dragging |= moved.manhattanLength() >= QApplication.startDragDistance()
             if self._dragging:
-                self._aim(self._pressed[1].turned(moved.x() * DEGREES_A_PIXEL, moved.y() * DEGREES_A_PIXEL))
+                self._set_view(
+                    self._pressed[1].turned(moved.x() * DEGREES_A_PIXEL, moved.y() * DEGREES_A_PIXEL)
+                )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._pressed and not self._dragging and (tile := self._tile_at(event.position())):
@@ -134,9 +136,9 @@ class Cloud(QWidget):
         self.zoom(event.angleDelta().y() / WHEEL_NOTCH)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steer(self, event)
+        handle_key(self, event)
 
-    def _aim(self, orbit: Orbit) -> None:
+    def _set_view(self, orbit: Orbit) -> None:
         self.orbit = orbit
         self._draw()
 
@@ -157,16 +159,18 @@ class Cloud(QWidget):
             name.setVisible(bool(depth[axis] > 1))
             name.move(QPoint(round(x[axis]), round(y[axis])) - name.rect().center())
 
-    def _balls(self, eye: Eye, sample: Sample, status: Status, inks: Inks) -> tuple[Shares, Shares, Shares]:
+    def _balls(
+        self, eye: Eye, sample: Sample, status: Status, palette: Palette
+    ) -> tuple[Floats, Floats, Floats]:
         cells = points(sample.raster, sample.span)
-        leaders = next_addresses(status) // sample.span
-        tiles = inks.tiles(inks.kinds(sample.survey, status, leaders))
+        next_cells = next_addresses(status) // sample.span
+        tiles = palette.tiles(palette.kinds(sample.survey, status, next_cells))
         running, marked = tiles.glyph == Glyph.PROCESS, tiles.outline != Outline.NONE
-        colours, sizes = tiles.ink, _SIZE_OF[tiles.glyph]
-        colours[running] += (inks.eye - colours[running]) * 0.35
+        colours, sizes = tiles.foreground, _SIZE_OF[tiles.glyph]
+        colours[running] += (palette.dot_colour - colours[running]) * 0.35
         colours[tiles.glyph == Glyph.BLANK] = rgb(self._theme.colour("disabled"))
-        colours[marked], sizes[marked] = tiles.outline_ink[marked], SIZES[Glyph.PROCESS]
-        colours[leaders], sizes[leaders] = rgb(self._theme.colour("next")), NEXT_SIZE
+        colours[marked], sizes[marked] = tiles.outline_colour[marked], SIZES[Glyph.PROCESS]
+        colours[next_cells], sizes[next_cells] = rgb(self._theme.colour("next")), NEXT_SIZE
         sizes *= np.cbrt(sample.span)
         drawn = solid = marked | (tiles.glyph != Glyph.BLANK)
         if self._slice:
@@ -178,14 +182,14 @@ class Cloud(QWidget):
         positions = in_space(cells[chosen], eye.shape)
         depth = eye.project(positions)[2]
         behind = np.clip((depth - eye.distance) / np.linalg.norm(eye.shape) + 0.35, 0, 1)
-        leading = np.isin(chosen, leaders)
+        leading = np.isin(chosen, next_cells)
         strength = np.where(solid[chosen], 1 - FOG * behind * ~leading, GHOST)[:, None]
-        colours = (inks.ground + strength * (colours[chosen] - inks.ground)).astype(np.float32)
+        colours = (palette.background + strength * (colours[chosen] - palette.background)).astype(np.float32)
         # The slice is drawn over its ghosts, and the next processes over everything.
         order = np.lexsort((-depth, leading, solid[chosen]))
         return positions[order], colours[order], sizes[chosen][order]
 
-    def _lines(self, eye: Eye, sample: Sample) -> tuple[Shares, Shares]:
+    def _lines(self, eye: Eye, sample: Sample) -> tuple[Floats, Floats]:
         boxes = [(box((0, 0, 0), eye.shape, eye.shape), "disabled")]
         if self._slice:
             axis, place = self._slice

@@ -17,16 +17,16 @@ class FlatSurface(QWidget):
         super().__init__()
         self._shown: tuple[Scene, Eye, QColor] | None = None
 
-    def show_scene(self, scene: Scene, eye: Eye, ground: QColor) -> None:
-        self._shown = scene, eye, ground
+    def show_scene(self, scene: Scene, eye: Eye, background: QColor) -> None:
+        self._shown = scene, eye, background
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._shown is None:
             return
-        scene, eye, ground = self._shown
+        scene, eye, background = self._shown
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), ground)
+            painter.fillRect(self.rect(), background)
             painter.drawImage(0, 0, _balls(scene, eye, self.devicePixelRatioF()))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             x, y, depth = (each.tolist() for each in eye.project(scene.lines))
@@ -46,8 +46,8 @@ def _balls(scene: Scene, eye: Eye, ratio: float) -> QImage:
     centres = ((y[seen] * ratio).astype(int) + limit) * width + (x[seen] * ratio).astype(int) + limit
     nearest = np.zeros(width * height, np.int32)
     for diameter in np.unique(diameters).tolist():
-        across = np.arange(diameter) - (diameter - 1) / 2
-        down, right = np.nonzero(np.hypot(across[:, None], across) <= diameter / 2)
+        panels_across = np.arange(diameter) - (diameter - 1) / 2
+        down, right = np.nonzero(np.hypot(panels_across[:, None], panels_across) <= diameter / 2)
         balls = np.flatnonzero(diameters == diameter)
         covered = centres[balls, None] + (down - diameter // 2) * width + right - diameter // 2
         np.maximum.at(nearest, covered.ravel(), np.repeat(balls.astype(np.int32) + 1, len(down)))

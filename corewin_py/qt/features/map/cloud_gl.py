@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph.opengl as gl
 from PySide6.QtGui import QColor
 
-from corewin_py.qt.features.map.glyphs import Shares
+from corewin_py.qt.features.map.glyphs import Floats
 from corewin_py.qt.features.map.orbit import FIELD_OF_VIEW, Eye, Scene
 
 
@@ -17,8 +17,8 @@ class GLSurface(gl.GLViewWidget):  # type: ignore[misc]
         self.addItem(self._lines)
         self.addItem(self._balls)
 
-    def show_scene(self, scene: Scene, eye: Eye, ground: QColor) -> None:
-        self.setBackgroundColor(ground)
+    def show_scene(self, scene: Scene, eye: Eye, background: QColor) -> None:
+        self.setBackgroundColor(background)
         self._balls.setVisible(bool(len(scene.positions)))
         self._balls.setData(pos=scene.positions, color=_rgba(scene.colours), size=scene.sizes)
         self._lines.setData(pos=scene.lines, color=_rgba(scene.line_colours))
@@ -27,5 +27,5 @@ class GLSurface(gl.GLViewWidget):  # type: ignore[misc]
         )
 
 
-def _rgba(colours: Shares) -> Shares:
+def _rgba(colours: Floats) -> Floats:
     return np.column_stack([colours / 255, np.ones(len(colours))]).astype(np.float32)

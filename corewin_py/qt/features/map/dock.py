@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QStackedWidget
 from corewin_py.qt.features.map.canvas import Canvas
 from corewin_py.qt.features.map.cloud import AXES, Cloud
 from corewin_py.qt.features.map.controls import Controls
-from corewin_py.qt.features.map.inks import COLOUR_MODES, Inks, Look
 from corewin_py.qt.features.map.legend import Legend
 from corewin_py.qt.features.map.orbit import Sample, sample
-from corewin_py.qt.features.map.questions import Sighting, sight
+from corewin_py.qt.features.map.palette import COLOUR_MODES, MapStyle, Palette
+from corewin_py.qt.features.map.queries import MapData, read_map
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.cell_tooltip import describe, liveliest
+from corewin_py.qt.widgets.cell_tooltip import cell_tooltip, most_active_cell
 from corewin_py.qt.widgets.controls import show_tip, stack
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.raster import Raster
@@ -25,18 +25,20 @@ from corewin_py.qt.widgets.raster import Raster
 COLOUR_BY, FADE, LEGEND = "map/colour_by", "map/fade", "map/legend"
 
 
-def look_of(settings: Settings) -> Look:
+def style_of(settings: Settings) -> MapStyle:
     colour_by = settings.get(COLOUR_BY, "owner")
-    return Look(colour_by if colour_by in COLOUR_MODES else "owner", settings.get(FADE, False))
+    return MapStyle(colour_by if colour_by in COLOUR_MODES else "owner", settings.get(FADE, False))
 
 
 class MapDock(Dock):
+    """Shows the whole core, flat or as a cloud, with its controls and legend."""
+
     def __init__(
         self, engine: Engine, selection: Selection, theme: Theme, settings: Settings, actions: Actions
     ) -> None:
         super().__init__("map", "Core Map", engine)
         self._selection, self._theme, self._settings, self._actions = selection, theme, settings, actions
-        self._inks: Inks | None = None
+        self._palette: Palette | None = None
         self._raster: Raster | None = None
         self.controls = Controls([actions[name] for name in ("zoom_out", "zoom_in", "zoom_fit")])
         self.canvas = Canvas(engine, selection, theme)
@@ -45,17 +47,17 @@ class MapDock(Dock):
         self._views = QStackedWidget()
         self._add_view(self.canvas)
         self.set_content(stack(self.controls, self._views, self.legend, main=self._views))
-        self.show_empty("The core appears here as soon as the engine is ready.")
+        self.show_empty("The core appears here when the engine is ready.")
 
         self.canvas.camera_changed.connect(self.refresh)
         self.controls.colour_by.activated.connect(self._choose_colours)
         self.controls.row_width.valueChanged.connect(self.canvas.set_row_width)
-        self.controls.form.currentIndexChanged.connect(self._choose_view)
+        self.controls.volume_view.currentIndexChanged.connect(self._choose_view)
         self.controls.slice_changed.connect(self._slice)
         selection.views_moved.connect(self.canvas.show_views)
         selection.show_address.connect(self.canvas.reveal)
         theme.changed.connect(self._restyle)
-        settings.changed.connect(self._take_setting)
+        settings.changed.connect(self._setting_changed)
         self._restyle()
 
     @property
@@ -63,38 +65,40 @@ class MapDock(Dock):
         return self.cloud if self.cloud and self.controls.cloud else self.canvas
 
     def query(self) -> Query:
-        opcodes = look_of(self._settings).colour_by == "opcode"
+        opcodes = style_of(self._settings).colour_by == "opcode"
         return (
-            partial(sample, opcodes) if self.controls.cloud else partial(sight, self.canvas.camera, opcodes)
+            partial(sample, opcodes)
+            if self.controls.cloud
+            else partial(read_map, self.canvas.camera, opcodes)
         )
 
-    def paint_snapshot(self, snapshot: Snapshot, answer: Sighting | Sample) -> None:
+    def paint_snapshot(self, snapshot: Snapshot, answer: MapData | Sample) -> None:
         status = snapshot.status
         if self.empty_text:
             self.show_empty(None)
-        if self._inks is None or self._inks.warriors != len(status.warriors):
-            self._inks = Inks(self._theme, look_of(self._settings), len(status.warriors))
-        if isinstance(answer, Sighting):
-            self.canvas.show_sighting(answer, status, self._inks)
+        if self._palette is None or self._palette.warriors != len(status.warriors):
+            self._palette = Palette(self._theme, style_of(self._settings), len(status.warriors))
+        if isinstance(answer, MapData):
+            self.canvas.show_map(answer, status, self._palette)
         elif self.cloud:
-            self.cloud.show_sample(answer, status, self._inks)
-        self._suit(
+            self.cloud.show_sample(answer, status, self._palette)
+        self._set_raster(
             Raster(status.core_size, status.shape), varies=snapshot.match.rules.min_core_size is not None
         )
         names = tuple(warrior.name for warrior in status.warriors)
-        self.legend.explain(self._inks, names, glyphs=not self.controls.cloud)
+        self.legend.set_entries(self._palette, names, glyphs=not self.controls.cloud)
         self.controls.caption.setText(self._caption(answer))
         self._enable_zoom()
 
     def _add_view(self, view: Canvas | Cloud) -> None:
         self._views.addWidget(view)
         view.picked.connect(self._pick)
-        view.asked.connect(self._describe)
+        view.tooltip_requested.connect(self._show_tooltip)
 
-    def _suit(self, raster: Raster, varies: bool) -> None:
+    def _set_raster(self, raster: Raster, varies: bool) -> None:
         if raster != self._raster:
             self._raster = raster
-            self.controls.suit(raster)
+            self.controls.set_raster(raster)
             if not varies:
                 self.canvas.fit()
             self._choose_view()
@@ -103,7 +107,7 @@ class MapDock(Dock):
         if self.controls.cloud and self.cloud is None:
             self.cloud = Cloud(self._selection, self._theme)
             self._add_view(self.cloud)
-            # Qt makes the window anew for its first OpenGL widget, and the keyboard goes with the old one.
+            # Qt recreates the window for its first OpenGL widget, which loses the keyboard focus.
             self.activateWindow()
         self._views.setCurrentWidget(self.view)
         self._views.setFocusProxy(self.view)
@@ -117,28 +121,30 @@ class MapDock(Dock):
     def _choose_colours(self) -> None:
         self._settings.set(COLOUR_BY, self.controls.colour_by.currentData())
 
-    def _take_setting(self, key: str) -> None:
+    def _setting_changed(self, key: str) -> None:
         if key in (COLOUR_BY, FADE, LEGEND):
             self._restyle()
 
     def _restyle(self) -> None:
-        self._inks = None
-        self.controls.colour_by.setCurrentIndex(list(COLOUR_MODES).index(look_of(self._settings).colour_by))
+        self._palette = None
+        self.controls.colour_by.setCurrentIndex(list(COLOUR_MODES).index(style_of(self._settings).colour_by))
         self.legend.setVisible(self._settings.get(LEGEND, True))
         self.refresh()
 
-    def _caption(self, answer: Sighting | Sample) -> str:
+    def _caption(self, answer: MapData | Sample) -> str:
         if isinstance(answer, Sample):
             plane = self.controls.slice
             if plane:
                 return f"{AXES[plane[0]]} = {plane[1]}"
             return f"{answer.span:,} cells a point" if answer.span > 1 else "Drag to orbit"
-        sheet = answer.frame.sheet
-        if sheet.span > 1:
-            return f"{sheet.span:,} cells a block"
-        if sheet.raster.shape:
-            return " × ".join(str(length) for length in sheet.raster.shape[: 3 if sheet.head else 2])
-        return f"{sheet.row:,} cells a row"
+        layout = answer.frame.layout
+        if layout.span > 1:
+            return f"{layout.span:,} cells a block"
+        if layout.raster.shape:
+            return " × ".join(
+                str(length) for length in layout.raster.shape[: 3 if layout.heading_rows else 2]
+            )
+        return f"{layout.row:,} cells a row"
 
     def _enable_zoom(self) -> None:
         camera = self.canvas.camera
@@ -151,14 +157,14 @@ class MapDock(Dock):
 
     def _pick(self, first: int, span: int) -> None:
         if span == 1:
-            self._go(first)
+            self._select(first)
         else:
-            self.engine.ask(partial(liveliest, first, span), self._go)
+            self.engine.ask(partial(most_active_cell, first, span), self._select)
 
-    def _go(self, address: int) -> None:
+    def _select(self, address: int) -> None:
         self._selection.select(address)
         self._selection.show_address.emit(address)
 
-    def _describe(self, first: int, span: int, where: QPoint) -> None:
-        question = partial(describe, first, span, self._settings.get(SIGNED, True))
+    def _show_tooltip(self, first: int, span: int, where: QPoint) -> None:
+        question = partial(cell_tooltip, first, span, self._settings.get(SIGNED, True))
         self.engine.ask(question, lambda text: show_tip(text, where, self.view))

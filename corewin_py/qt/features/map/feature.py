@@ -7,8 +7,8 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu
 
 from corewin_py.debug.views import Touch
-from corewin_py.qt.features.map.dock import COLOUR_BY, FADE, LEGEND, MapDock, look_of
-from corewin_py.qt.features.map.inks import COLOUR_MODES
+from corewin_py.qt.features.map.dock import COLOUR_BY, FADE, LEGEND, MapDock, style_of
+from corewin_py.qt.features.map.palette import COLOUR_MODES
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.settings import MAP_EVENTS
 
@@ -22,25 +22,25 @@ def install(session: Session) -> MapDock:
     actions.bind("zoom_fit", lambda: dock.view.fit())
     session.bind_setting("map_fade", FADE, False)
     session.bind_setting("map_legend", LEGEND, True)
-    _offer_colours(session)
-    _offer_menu(session, dock)
+    _add_colour_choices(session)
+    _add_context_menu(session, dock)
     session.settings.changed.connect(lambda key: _draw_events(session) if key == MAP_EVENTS else None)
     # A new battle may come with a new debugger.
     session.battle.changed.connect(partial(_draw_events, session))
     return dock
 
 
-def _offer_colours(session: Session) -> None:
+def _add_colour_choices(session: Session) -> None:
     menu = session.actions.menu("map_colours")
     group = QActionGroup(menu)
     choices: dict[str, QAction] = {}
     for mode, text in COLOUR_MODES.items():
         choices[mode] = group.addAction(menu.addAction(text, partial(session.settings.set, COLOUR_BY, mode)))
         choices[mode].setCheckable(True)
-    menu.aboutToShow.connect(lambda: choices[look_of(session.settings).colour_by].setChecked(True))
+    menu.aboutToShow.connect(lambda: choices[style_of(session.settings).colour_by].setChecked(True))
 
 
-def _offer_menu(session: Session, dock: MapDock) -> None:
+def _add_context_menu(session: Session, dock: MapDock) -> None:
     menu = QMenu(dock)
     menu.addActions([session.actions[name] for name in ("zoom_in", "zoom_out", "zoom_fit")])
     menu.addSeparator()

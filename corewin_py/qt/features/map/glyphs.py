@@ -1,4 +1,4 @@
-"""CoreWin's glyphs, drawn to the pixel at any size, and a picture made of them."""
+"""Draws CoreWin's glyphs sharply at any size, and assembles them into an image."""
 
 from enum import IntEnum
 from functools import lru_cache
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Shares = NDArray[np.float32]
+Floats = NDArray[np.float32]
 
 
 class Glyph(IntEnum):
@@ -25,38 +25,38 @@ class Outline(IntEnum):
     NONE = 0
     SQUARE = 1
     CIRCLE = 2
-    LIT = 3
+    TRACKED = 3
 
 
 class Atlas(NamedTuple):
-    """How much of each pixel is covered: by the cell, by each glyph and its eye, and by each outline."""
+    """Coverage masks, from 0 to 1: of the cell, each glyph, its centre dot, and each outline."""
 
-    body: Shares
-    strokes: Shares
-    eyes: Shares
-    outlines: Shares
+    body: Floats
+    strokes: Floats
+    centre_dots: Floats
+    outlines: Floats
 
 
 class Tiles(NamedTuple):
-    """Kinds of tile. Each colour is a row of red, green and blue."""
+    """How to draw each kind of tile. A colour is a row of red, green and blue."""
 
     glyph: NDArray[np.int64]
     outline: NDArray[np.int64]
-    ink: Shares
-    tint: Shares
-    outline_ink: Shares
+    foreground: Floats
+    tint: Floats
+    outline_colour: Floats
 
 
 LOADED_STRENGTH = 0.62
 
 
 @lru_cache(maxsize=8)
-def atlas(pitch: int, lettered: bool = False) -> Atlas:
-    """The glyphs of `lettered` tiles are small, leaving room for a line of text above and below."""
+def atlas(pitch: int, with_text: bool = False) -> Atlas:
+    """The masks for tiles of `pitch` pixels. `with_text`, glyphs are small, to leave room for two lines."""
     side = pitch - (0 if pitch < 3 else 1 + pitch // 24)
     body = _box(pitch, side, side, radius=0 if side < 6 else side / 8)
-    inner = side - 2 * round(side * (0.36 if lettered else 0.16 if side > 5 else 0))
-    block = _box(pitch, side, inner, radius=inner / 8) if lettered else body
+    inner = side - 2 * round(side * (0.36 if with_text else 0.16 if side > 5 else 0))
+    block = _box(pitch, side, inner, radius=inner / 8) if with_text else body
     strokes = np.zeros((len(Glyph), pitch, pitch), np.float32)
     strokes[Glyph.LOADED] = block * LOADED_STRENGTH
     strokes[Glyph.SQUARE] = strokes[Glyph.PROCESS] = block
@@ -66,23 +66,25 @@ def atlas(pitch: int, lettered: bool = False) -> Atlas:
             strokes[glyph] = body * strength
     else:
         strokes[[Glyph.DOT, Glyph.PLUS, Glyph.MINUS, Glyph.CROSS]] = _strokes(pitch, side, inner)
-    eyes = np.zeros_like(strokes)
-    eye = side - 2 * ((side - 1) // 2 if side < 6 else round(side * (0.43 if lettered else 0.28)))
-    eyes[Glyph.PROCESS] = _box(pitch, side, eye, radius=eye / 2 if eye > 2 else 0) * (1 if side > 2 else 0.6)
-    return Atlas(body, strokes, eyes, _outlines(pitch, side, body))
+    centre_dots = np.zeros_like(strokes)
+    diameter = side - 2 * ((side - 1) // 2 if side < 6 else round(side * (0.43 if with_text else 0.28)))
+    centre_dots[Glyph.PROCESS] = _box(pitch, side, diameter, radius=diameter / 2 if diameter > 2 else 0) * (
+        1 if side > 2 else 0.6
+    )
+    return Atlas(body, strokes, centre_dots, _outlines(pitch, side, body))
 
 
-def draw_tiles(shapes: Atlas, tiles: Tiles, ground: Shares, eye: Shares) -> NDArray[np.uint32]:
+def draw_tiles(shapes: Atlas, tiles: Tiles, background: Floats, dot_colour: Floats) -> NDArray[np.uint32]:
     """Each kind's pixels, [kind, y, x], as RGBA."""
     layers = (
         (shapes.body[None], tiles.tint),
-        (shapes.strokes[tiles.glyph], tiles.ink),
-        (shapes.eyes[tiles.glyph], eye[None]),
-        (shapes.outlines[tiles.outline], tiles.outline_ink),
+        (shapes.strokes[tiles.glyph], tiles.foreground),
+        (shapes.centre_dots[tiles.glyph], dot_colour[None]),
+        (shapes.outlines[tiles.outline], tiles.outline_colour),
     )
     picture = np.full((len(tiles.glyph), *shapes.body.shape, 4), 255, np.uint8)
     for channel in range(3):
-        value = ground[channel]
+        value = background[channel]
         for cover, colour in layers:
             value = value + cover * (colour[:, channel, None, None] - value)
         picture[..., channel] = value + 0.5
@@ -98,23 +100,23 @@ def lay_tiles(tiles: NDArray[np.uint32], grid: NDArray[np.int64]) -> NDArray[np.
     return picture.view(np.uint8).reshape(rows * pitch, columns * pitch, 4)
 
 
-def _from_centre(pitch: int, side: int) -> tuple[Shares, Shares]:
+def _from_centre(pitch: int, side: int) -> tuple[Floats, Floats]:
     """How far each pixel is from the middle of the cell, across and down."""
     distance = np.abs(np.arange(pitch, dtype=np.float32) - (side - 1) / 2)
     return distance[None, :], distance[:, None]
 
 
-def _cover(depth: Shares) -> Shares:
+def _cover(depth: Floats) -> Floats:
     return np.asarray(np.clip(depth + 0.5, 0, 1), np.float32)
 
 
-def _box(pitch: int, side: int, size: float, radius: float = 0) -> Shares:
+def _box(pitch: int, side: int, size: float, radius: float = 0) -> Floats:
     x, y = (distance - (size / 2 - radius) for distance in _from_centre(pitch, side))
     outside = np.hypot(np.maximum(x, 0), np.maximum(y, 0)) + np.minimum(np.maximum(x, y), 0)
     return _cover(radius - outside)
 
 
-def _strokes(pitch: int, side: int, size: int) -> Shares:
+def _strokes(pitch: int, side: int, size: int) -> Floats:
     """Dot, plus, minus and cross. A stroke is sharp only if it and its glyph are both odd or both even."""
     thick = max(1, round(size / 5))
     if (size - thick) % 2 and size < 8:
@@ -131,7 +133,7 @@ def _strokes(pitch: int, side: int, size: int) -> Shares:
     )
 
 
-def _outlines(pitch: int, side: int, body: Shares) -> Shares:
+def _outlines(pitch: int, side: int, body: Floats) -> Floats:
     thick = max(1, round(side / 12))
     hole = side - 2 * thick
     outlines = np.zeros((len(Outline), pitch, pitch), np.float32)
@@ -140,5 +142,5 @@ def _outlines(pitch: int, side: int, body: Shares) -> Shares:
     outlines[Outline.CIRCLE] = ring - (_box(pitch, side, hole, hole / 2) if hole > 0 else 0)
     # A small cell is lit all over. A large one keeps a window on its glyph.
     window = side - 2 * max(2, thick + 1)
-    outlines[Outline.LIT] = body - (_box(pitch, side, window, window / 10) if side >= 8 else 0)
+    outlines[Outline.TRACKED] = body - (_box(pitch, side, window, window / 10) if side >= 8 else 0)
     return np.clip(outlines, 0, 1)

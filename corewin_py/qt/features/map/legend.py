@@ -1,4 +1,4 @@
-"""The key to the map, drawn with the map's own tiles."""
+"""The map's legend, drawn with the map's own tiles."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from corewin_py.qt.features.map.glyphs import Glyph, Outline
-from corewin_py.qt.features.map.inks import (
+from corewin_py.qt.features.map.palette import (
     FAMILIES,
     FIRST_FAMILY,
     FIRST_WARRIOR,
@@ -18,7 +18,7 @@ from corewin_py.qt.features.map.inks import (
     NOBODY,
     SHADES,
     UNTOUCHED,
-    Inks,
+    Palette,
     kind,
 )
 from corewin_py.qt.state.theme import Theme
@@ -63,7 +63,7 @@ def entries(colour_by: str, names: tuple[str, ...], glyphs: bool) -> Iterator[En
     yield Entry(
         "breakpoint", tuple(kind(UNTOUCHED, Glyph.BLANK, each) for each in (Outline.SQUARE, Outline.CIRCLE))
     )
-    yield Entry("tracked", (kind(UNTOUCHED, Glyph.BLANK, Outline.LIT),))
+    yield Entry("tracked", (kind(UNTOUCHED, Glyph.BLANK, Outline.TRACKED),))
 
 
 class Legend(QWidget):
@@ -77,12 +77,12 @@ class Legend(QWidget):
         self.setFont(font)
         self.entries: tuple[Entry, ...] = ()
         self._theme = theme
-        self._inks: Inks | None = None
+        self._palette: Palette | None = None
 
-    def explain(self, inks: Inks, names: tuple[str, ...], glyphs: bool) -> None:
-        wanted = tuple(entries(inks.look.colour_by, names, glyphs))
-        if (wanted, inks) != (self.entries, self._inks):
-            self.entries, self._inks = wanted, inks
+    def set_entries(self, palette: Palette, names: tuple[str, ...], glyphs: bool) -> None:
+        wanted = tuple(entries(palette.style.colour_by, names, glyphs))
+        if (wanted, palette) != (self.entries, self._palette):
+            self.entries, self._palette = wanted, palette
             self.setAccessibleDescription(", ".join(entry.text for entry in wanted))
             self.updateGeometry()
             self.update()
@@ -100,9 +100,9 @@ class Legend(QWidget):
             painter.fillRect(self.rect(), self._theme.colour("core"))
             painter.setPen(self._theme.colour("muted"))
             for entry, x, line in self._flow():
-                assert self._inks is not None
+                assert self._palette is not None
                 top = 1 + line * metrics.height()
-                pixels = self._inks.picture(np.array([entry.kinds]), round(TILE * ratio))
+                pixels = self._palette.picture(np.array([entry.kinds]), round(TILE * ratio))
                 image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
                 image.setDevicePixelRatio(ratio)
                 painter.drawImage(QPointF(x, top + (metrics.height() - TILE + 2) // 2), image)

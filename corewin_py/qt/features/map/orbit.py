@@ -11,8 +11,8 @@ import numpy as np
 
 from corewin_py.debug.views import Survey
 from corewin_py.qt.features.map.camera import MAX_SINGLE_CELLS
-from corewin_py.qt.features.map.glyphs import Shares
-from corewin_py.qt.features.map.sheet import ceiling
+from corewin_py.qt.features.map.glyphs import Floats
+from corewin_py.qt.features.map.tile_layout import ceil_div
 from corewin_py.qt.widgets.raster import Numbers, Raster, raster_of
 from corewin_py.redcode import Shape
 
@@ -34,11 +34,11 @@ class Sample(NamedTuple):
 class Scene(NamedTuple):
     """Balls, farthest first, with colours from 0 to 255 and sizes in cells; and lines, as pairs of ends."""
 
-    positions: Shares
-    colours: Shares
-    sizes: Shares
-    lines: Shares
-    line_colours: Shares
+    positions: Floats
+    colours: Floats
+    sizes: Floats
+    lines: Floats
+    line_colours: Floats
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Eye:
         fitted = max(radius / self.width, tall / self.height) * 2 * self.focal + radius * 0.4 + half * 0.3
         return float(fitted / self.orbit.nearness)
 
-    def project(self, positions: Shares) -> tuple[Shares, Shares, Shares]:
+    def project(self, positions: Floats) -> tuple[Floats, Floats, Floats]:
         """Pixels across and down, and depth."""
         turn, tilt = np.radians([self.orbit.azimuth, self.orbit.elevation])
         back = np.array([np.cos(tilt) * np.cos(turn), np.cos(tilt) * np.sin(turn), np.sin(tilt)])
@@ -92,8 +92,8 @@ class Eye:
 
 def sample(opcodes: bool, debugger: Debugger) -> Sample:
     raster = raster_of(debugger)
-    span = next(1 << power for power in count() if ceiling(raster.size, 1 << power) <= MAX_SINGLE_CELLS)
-    return Sample(raster, span, debugger.survey(0, span, ceiling(raster.size, span), opcodes=opcodes))
+    span = next(1 << power for power in count() if ceil_div(raster.size, 1 << power) <= MAX_SINGLE_CELLS)
+    return Sample(raster, span, debugger.survey(0, span, ceil_div(raster.size, span), opcodes=opcodes))
 
 
 @lru_cache(maxsize=2)
@@ -104,12 +104,12 @@ def points(raster: Raster, span: int) -> Numbers:
     )
 
 
-def in_space(cells: Numbers | Shares, shape: Shape) -> Shares:
+def in_space(cells: Numbers | Floats, shape: Shape) -> Floats:
     """The volume's middle is the origin. y runs towards the viewer, as it runs down the layers."""
     return np.asarray((cells - (np.array(shape) - 1) / 2) * (1, -1, 1), np.float32)
 
 
-def box(low: tuple[float, ...], high: tuple[float, ...], shape: Shape) -> Shares:
+def box(low: tuple[float, ...], high: tuple[float, ...], shape: Shape) -> Floats:
     """The ends of the twelve edges round the cells from `low` up to `high`."""
     corners = np.array(list(product(*zip(low, high, strict=True))), np.float32) - 0.5
     edges = [(one, other) for one, other in combinations(range(8), 2) if (one ^ other).bit_count() == 1]

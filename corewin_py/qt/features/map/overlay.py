@@ -1,4 +1,4 @@
-"""What is drawn over the cells: names, the core views' ranges, and rings round what must be found."""
+"""What is drawn over the cells: text, the core views' ranges, and rings around important cells."""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from corewin_py.debug.views import Marker, Status
 from corewin_py.qt.features.map.camera import HEADING, Frame
-from corewin_py.qt.features.map.questions import Sighting, is_lettered
+from corewin_py.qt.features.map.queries import MapData, has_text
 from corewin_py.qt.state.theme import Theme, faint
-from corewin_py.qt.widgets.raster import Numbers, Raster, Viewed
+from corewin_py.qt.widgets.raster import Numbers, Raster, ViewRange
 from corewin_py.redcode import Opcode
 
 # More rings than this would hide the cells, and by then the marks are easy to find.
@@ -25,18 +25,18 @@ def next_addresses(status: Status) -> Numbers:
 
 
 class Overlay:
-    """Paints in device pixels, so that lines stay sharp."""
+    """Paints one frame's overlay. It works in device pixels, so that lines stay sharp."""
 
-    def __init__(self, painter: QPainter, theme: Theme, sighting: Sighting, status: Status) -> None:
+    def __init__(self, painter: QPainter, theme: Theme, map_data: MapData, status: Status) -> None:
         self._painter, self._theme, self._status = painter, theme, status
-        self._frame, self._survey = sighting
+        self._frame, self._survey = map_data
         self._line = max(1, round(self._frame.ratio))
         painter.scale(1 / self._frame.ratio, 1 / self._frame.ratio)
 
-    def paint(self, views: tuple[Viewed, ...], selected: int | None, focused: bool) -> None:
-        self._name_layers()
-        if is_lettered(self._frame):
-            self._letter_cells()
+    def paint(self, views: tuple[ViewRange, ...], selected: int | None, focused: bool) -> None:
+        self._label_layers()
+        if has_text(self._frame):
+            self._label_cells()
         for view in views:
             self._underline(view)
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -45,9 +45,9 @@ class Overlay:
             self._ring_breakpoints()
         if selected is not None and selected < self._status.core_size:
             self._ring(selected, self._theme.colour("accent" if focused else "muted"), 1, 0.1)
-        leaders = next_addresses(self._status)
-        for address in leaders if len(leaders) <= MAX_RINGS else ():
-            # A clearing round the ring parts it from a busy map.
+        next_cells = next_addresses(self._status)
+        for address in next_cells if len(next_cells) <= MAX_RINGS else ():
+            # A halo in the background colour separates the ring from a busy map.
             self._ring(int(address), faint(self._theme.colour("core"), 0.6), 0, 0.3, width=5)
             self._ring(int(address), self._theme.colour("next"), 2, 0.3, width=1.6)
 
@@ -57,17 +57,17 @@ class Overlay:
         self._painter.setFont(font)
         self._painter.setPen(self._theme.colour(role))
 
-    def _name_layers(self) -> None:
-        frame, sheet = self._frame, self._frame.sheet
-        if not sheet.head:
+    def _label_layers(self) -> None:
+        frame, layout = self._frame, self._frame.layout
+        if not layout.heading_rows:
             return
         self._set_text(self._painter.font(), (HEADING - 4) * frame.ratio, "muted")
-        for z in np.unique(sheet.raster.point(frame.addresses)[2]).tolist():
-            x, y = frame.pixel(sheet.raster.address(z * sheet.panel[0] * sheet.panel[1]))
-            name = f"z = {z}" if sheet.panel[0] * frame.pitch > 40 * frame.ratio else str(z)
+        for z in np.unique(layout.raster.point(frame.addresses)[2]).tolist():
+            x, y = frame.pixel(layout.raster.address(z * layout.panel[0] * layout.panel[1]))
+            name = f"z = {z}" if layout.panel[0] * frame.pitch > 40 * frame.ratio else str(z)
             self._painter.drawText(QPointF(x, y - 3 * frame.ratio), name)
 
-    def _letter_cells(self) -> None:
+    def _label_cells(self) -> None:
         frame, pitch = self._frame, self._frame.pitch
         assert self._survey.opcode is not None
         raster = Raster(self._status.core_size, self._status.shape)
@@ -84,7 +84,7 @@ class Overlay:
                 box = QRectF(x, y + pitch * down, pitch * 0.96, pitch * 0.28)
                 self._painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _underline(self, view: Viewed) -> None:
+    def _underline(self, view: ViewRange) -> None:
         raster = Raster(self._status.core_size, self._status.shape)
         addresses = raster.address(view.first + np.arange(min(view.count, raster.size)))
         colour = self._theme.colour("text" if view.last_used else "muted")
@@ -92,7 +92,7 @@ class Overlay:
         thick = self._line * (1 if pitch < 8 * self._frame.ratio else 2)
         # The smallest tiles have no gap under them for the line to lie in.
         below = pitch - (thick + 1) // 2 if pitch > 2 else pitch
-        for x, y, length in _stretches(self._frame, addresses):
+        for x, y, length in _segments(self._frame, addresses):
             self._painter.fillRect(x, y + below, max(1, length - 1), thick, colour)
 
     def _ring_breakpoints(self) -> None:
@@ -107,7 +107,7 @@ class Overlay:
                 self._ring(address, colour, 2, roundness)
 
     def _ring(self, address: int, colour: QColor, margin: float, roundness: float, width: float = 1) -> None:
-        """`margin` and `width` are in logical pixels."""
+        """Draw a ring around a cell. `margin` and `width` are in logical pixels."""
         x, y = self._frame.pixel(address)
         ratio, side = self._frame.ratio, self._frame.pitch - (self._frame.pitch > 2)
         pen = round(width * ratio)
@@ -118,8 +118,8 @@ class Overlay:
         self._painter.drawRoundedRect(box, radius, radius)
 
 
-def _stretches(frame: Frame, addresses: Numbers) -> Iterator[tuple[int, int, int]]:
-    """Neighbouring tiles joined: x, y and length."""
+def _segments(frame: Frame, addresses: Numbers) -> Iterator[tuple[int, int, int]]:
+    """Join neighbouring tiles into horizontal segments: x, y and length."""
     x, y = frame.pixel(addresses)
     apart = (np.diff(y) != 0) | (np.diff(x) < 0) | (np.diff(x) > frame.pitch)
     starts = [0, *(np.flatnonzero(apart) + 1).tolist()]

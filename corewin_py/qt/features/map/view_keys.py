@@ -1,4 +1,4 @@
-"""The keys and the wheel, which the sheet and the cloud share."""
+"""The keys that the flat map and the cloud share."""
 
 from typing import Protocol
 
@@ -16,17 +16,17 @@ ZOOMS: dict[int, int] = {Key.Key_Plus: 1, Key.Key_Equal: 1, Key.Key_Minus: -1}
 SHIFTED_STEPS = 10
 
 
-class Steered(Protocol):
-    def nudge(self, right: int, down: int) -> None: ...
+class Navigable(Protocol):
+    def move_by(self, right: int, down: int) -> None: ...
     def zoom(self, steps: int) -> None: ...
     def fit(self) -> None: ...
 
 
-def steer(view: Steered, event: QKeyEvent) -> None:
+def handle_key(view: Navigable, event: QKeyEvent) -> None:
     key = event.key()
     if key in ARROWS:
         steps = SHIFTED_STEPS if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-        view.nudge(ARROWS[key][0] * steps, ARROWS[key][1] * steps)
+        view.move_by(ARROWS[key][0] * steps, ARROWS[key][1] * steps)
     elif key in ZOOMS:
         view.zoom(ZOOMS[key])
     elif key in (Key.Key_0, Key.Key_Home):

@@ -4,9 +4,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from support.core_docks import BOMBER, IMP, SITTER, has, pixels, place_of
 
+from corewin_py.qt.features.coreview.columns import Line, origin_text
 from corewin_py.qt.features.coreview.fill import FillDialog
-from corewin_py.qt.features.coreview.lines import Line, origin_text
-from corewin_py.qt.features.coreview.page import NOBODY
+from corewin_py.qt.features.coreview.page import STAY_PUT
 from corewin_py.redcode import Rules, assemble
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -115,10 +115,12 @@ def test_go_to_takes_an_expression(show_core, text, address):
 def test_go_to_says_what_is_wrong_and_moves_nothing(show_core):
     core = show_core()
     go_to(core, "nowhere")
-    assert core.view.fault.isVisible() and "nowhere" in core.view.fault.text()
+    assert core.view.error_label.isVisible() and "nowhere" in core.view.error_label.text()
     assert core.view.shows(100) and core.view.header.go_to.hasFocus()
     core.press(Key.Key_Escape)
-    assert not core.view.fault.isVisible() and core.table.hasFocus() and not core.view.header.go_to.text()
+    assert (
+        not core.view.error_label.isVisible() and core.table.hasFocus() and not core.view.header.go_to.text()
+    )
 
 
 @pytest.mark.parametrize(
@@ -161,12 +163,12 @@ def test_an_instruction_is_edited_in_place_and_a_mistake_loses_nothing(show_core
     core.double_click(core.table.viewport(), place_of(core.table, 102))
     assert core.table.editor.hasFocus() and core.table.editor.text() == "JMP.B $-2, $0"
     core.enter("spl nowhere")
-    assert "nowhere" in core.view.fault.text() and core.table.editor.text() == "spl nowhere"
+    assert "nowhere" in core.view.error_label.text() and core.table.editor.text() == "spl nowhere"
     assert text_at(core, 102) == "JMP.B $-2, $0"
     core.table.editor.selectAll()
     core.enter("spl top, <5")
     assert text_at(core, 102) == "SPL.B $-2, <5" and line_at(core, 102).opcode == "SPL.B"
-    assert core.table.hasFocus() and not core.view.fault.isVisible()
+    assert core.table.hasFocus() and not core.view.error_label.isVisible()
     core.press(Key.Key_F2)
     QTest.keyClicks(core.table.editor, "dat 1")
     core.press(Key.Key_Escape)
@@ -195,7 +197,7 @@ def test_a_range_is_filled(show_core):
     assert (dialog.start.text(), dialog.count.text()) == ("104", "3")
     QTest.keyClicks(dialog.text, "spl 1, 2, 3\r")
     core.settle()
-    assert dialog.isVisible() and dialog.fault.text()
+    assert dialog.isVisible() and dialog.error_label.text()
     dialog.text.setText("spl #1, 2")
     QTest.keyClick(dialog.text, Key.Key_Return)
     core.settle()
@@ -217,7 +219,7 @@ def test_search_goes_from_match_to_match_both_ways(show_core):
         found.append(core.session.selection.address)
     assert found == [102, 4002, 102, 4002]
     core.enter(".x")
-    assert core.view.fault.text() == "No cell matches"
+    assert core.view.error_label.text() == "No cell matches"
     core.press(Key.Key_Escape)
     assert not core.view.search_bar.isVisible() and core.table.hasFocus()
 
@@ -243,7 +245,7 @@ def test_views_are_added_closed_and_remembered(show_core):
     core.choose(core.view.header.follow, "Sitter")
     core.session.close()
     again = show_core()
-    assert {dock.number: dock.follow for dock in again.views.docks} == {1: 1, 2: 1, 4: NOBODY}
+    assert {dock.number: dock.follow for dock in again.views.docks} == {1: 1, 2: 1, 4: STAY_PUT}
     again.session.docks.reset()
     assert {dock.number: dock.follow for dock in again.views.docks} == {1: 0, 2: 1}
 
@@ -276,7 +278,7 @@ def test_flat_out_four_views_show_every_snapshot(show_core):
     behind = []
 
     def compare(snapshot):
-        behind.append([dock.table.page.moment.steps != snapshot.status.steps for dock in core.views.docks])
+        behind.append([dock.table.page.position.steps != snapshot.status.steps for dock in core.views.docks])
 
     core.session.engine.published.connect(compare)
     core.session.engine.run()

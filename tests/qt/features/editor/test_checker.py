@@ -24,7 +24,7 @@ def test_a_file_may_close_while_it_is_being_checked(desk, monkeypatch):
     staying = desk.buffer
     release.set()
     time.sleep(0.2)  # so that the answer is on its way when the file closes
-    desk.dock.close_asked.emit(closing.buffer)
+    desk.dock.close_requested.emit(closing.buffer)
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     desk.wait(lambda: staying.analysis)
     assert closing not in desk.dock.pages

@@ -27,7 +27,7 @@ cameras = st.builds(
 @settings(max_examples=120)
 def test_the_whole_core_shows_at_any_size_in_a_bounded_number_of_tiles(raster, camera):
     frame = camera.frame(raster)
-    assert np.array_equal(np.sort(frame.addresses), np.arange(0, raster.size, frame.sheet.span))
+    assert np.array_equal(np.sort(frame.addresses), np.arange(0, raster.size, frame.layout.span))
     assert len(frame.addresses) <= MAX_SINGLE_CELLS
     assert frame.pitch >= 1
     x, y = frame.pixel(frame.addresses)
@@ -45,9 +45,9 @@ def test_zooming_reaches_any_cell_and_keeps_it_in_the_middle(raster, camera, add
         frame = replace(camera, zoom=zoom).frame(raster)
         assert len(frame.addresses) <= 2 * MAX_SINGLE_CELLS
         assert len(frame.slots(np.array([address]))) == 1
-        assert frame.address_at(*frame.centre(address)) == address - address % frame.sheet.span
+        assert frame.address_at(*frame.centre(address)) == address - address % frame.layout.span
     deepest = camera.zoomed(raster, 99).frame(raster)
-    assert deepest.sheet.span == 1 and deepest.pitch >= 48
+    assert deepest.layout.span == 1 and deepest.pitch >= 48
 
 
 @given(volumes, st.integers(0, 10**6), st.integers(1, 200))
@@ -66,7 +66,7 @@ def test_a_volume_is_listed_along_x_and_its_runs_cover_the_same_cells(raster, fi
 def test_cells_a_row_width_apart_stand_one_above_the_other(row_width):
     frame = Camera(520, 300, row_width=row_width).frame(Raster(8000))
     (x, y), (x_below, y_below) = frame.pixel(3), frame.pixel(3 + row_width)
-    assert (frame.sheet.span, x_below, y_below) == (1, x, y + frame.pitch)
+    assert (frame.layout.span, x_below, y_below) == (1, x, y + frame.pitch)
 
 
 def test_the_glyphs_are_corewins_at_four_pixels():

@@ -5,7 +5,7 @@ from support.core_docks import IMP, SITTER, has, pixels, place_of
 
 from corewin_py.qt.features.coreview.page import NOBODY
 from corewin_py.qt.features.map.glyphs import Glyph, atlas
-from corewin_py.qt.features.map.inks import rgb
+from corewin_py.qt.features.map.palette import rgb
 from corewin_py.redcode import Rules
 
 Key = Qt.Key
@@ -76,27 +76,27 @@ def test_the_wheel_zooms_about_the_pointer_and_dragging_pans(show_core):
     assert not core.session.actions["zoom_out"].isEnabled()
     for _ in range(8):
         core.wheel(view, point, 1)
-    assert core.canvas.sighting.frame.pitch == 64
-    assert core.canvas.sighting.frame.address_at(point.x(), point.y()) == 4200
+    assert core.canvas.map_data.frame.pitch == 64
+    assert core.canvas.map_data.frame.address_at(point.x(), point.y()) == 4200
     assert not core.session.actions["zoom_in"].isEnabled()
     before = core.canvas.position_of(4200)
     core.drag(view, QPoint(100, 100), QPoint(228, 100))
     assert core.canvas.position_of(4200) == before + QPoint(128, 0)
     assert core.session.selection.address is None
     core.trigger("zoom_fit")
-    assert len(core.canvas.sighting.frame.addresses) == 8000
+    assert len(core.canvas.map_data.frame.addresses) == 8000
 
 
 def test_a_lone_write_in_a_huge_core_shows_and_can_be_zoomed_to(show_core):
     core = show_core(LONE_WRITE, rules=Rules(core_size=2_000_000), positions=(0,))
     core.step(5000)
-    assert core.canvas.sighting.frame.sheet.span > 1
+    assert core.canvas.map_data.frame.layout.span > 1
     assert has(core.tile(654321), core.rgb(0), 1)
     view, point = core.canvas.viewport(), core.canvas.position_of(654321)
     assert core.tip(view, point).startswith("654321")
-    while core.canvas.sighting.frame.pitch < 64:
+    while core.canvas.map_data.frame.pitch < 64:
         core.wheel(view, point, 1)
-    assert core.canvas.sighting.frame.address_at(point.x(), point.y()) == 654321
+    assert core.canvas.map_data.frame.address_at(point.x(), point.y()) == 654321
     core.trigger("zoom_fit")
     core.click(view, point)
     assert core.session.selection.address == 654321 and core.view.shows(654321)
@@ -142,7 +142,7 @@ def test_colour_by_opcode_and_heat_and_fading(show_core):
 def test_the_keys_walk_and_zoom(show_core):
     core = show_core()
     core.click(core.canvas.viewport(), core.canvas.position_of(0))
-    row = core.canvas.sighting.frame.sheet.row
+    row = core.canvas.map_data.frame.layout.row
     for key in (Key.Key_Down, Key.Key_Right, Key.Key_Plus, Key.Key_Plus, Key.Key_Up, Key.Key_Up):
         core.press(key)
     assert core.session.selection.address == 8001 - row and core.view.shows(8001 - row)
@@ -178,7 +178,7 @@ def test_a_smaller_core_takes_the_place_of_a_zoomed_one(show_core):
         paths=core.session.battle.paths[:1], rules=Rules(core_size=16), positions=None
     )
     core.settle()
-    assert sorted(core.canvas.sighting.frame.addresses) == list(range(16))
+    assert sorted(core.canvas.map_data.frame.addresses) == list(range(16))
     assert len(core.table.lines) <= 16 and core.table.top < 16
 
 
@@ -187,10 +187,10 @@ def test_eight_x16_warriors_each_light_their_writes(show_core):
     core = show_core(*["mov #1 1000\njmp 0"] * 8, rules=Rules.preset("x16"), positions=places)
     core.step(8000)
     for warrior, place in enumerate(places):
-        ink = core.tile(place + 1000)[0, 0]
-        assert min(range(8), key=lambda each: angle(ink, core.rgb(each), core.rgb("grid"))) == warrior
+        foreground = core.tile(place + 1000)[0, 0]
+        assert min(range(8), key=lambda each: angle(foreground, core.rgb(each), core.rgb("grid"))) == warrior
 
 
-def angle(ink, colour, ground):
-    one, other = np.subtract(ink, ground), np.subtract(colour, ground)
+def angle(foreground, colour, background):
+    one, other = np.subtract(foreground, background), np.subtract(colour, background)
     return -(one @ other) / np.linalg.norm(one) / np.linalg.norm(other)

@@ -25,8 +25,8 @@ def in_cloud(request, volume, monkeypatch):
         monkeypatch.setattr(cloud, "has_opengl", lambda: False)
     elif not has_opengl():
         pytest.skip("needs OpenGL")
-    volume.choose(volume.map.controls.form, "Cloud")
-    volume.qtbot.waitUntil(volume.map.controls.form.hasFocus)
+    volume.choose(volume.map.controls.volume_view, "Cloud")
+    volume.qtbot.waitUntil(volume.map.controls.volume_view.hasFocus)
     volume.settle()
     assert type(volume.map.cloud.surface).__name__ == request.param
     return volume
@@ -43,7 +43,7 @@ def is_blue(picture):
 
 
 def test_layers_lie_side_by_side_with_each_cell_at_its_x_and_y(volume):
-    frame = volume.canvas.sighting.frame
+    frame = volume.canvas.map_data.frame
     corners = [frame.pixel(to_number((0, 0, z), SHAPE)) for z in range(10)]
     assert len(set(corners)) == 10
     assert frame.pixel(FAR) == (corners[7][0] + 30 * frame.pitch, corners[7][1] + 15 * frame.pitch)
@@ -55,7 +55,7 @@ def test_layers_lie_side_by_side_with_each_cell_at_its_x_and_y(volume):
 def test_a_plane_is_one_sheet(show_core):
     shape = (100, 60, 1)
     core = show_core("jmp 0", rules=Rules(shape=shape), positions=(0,))
-    frame = core.canvas.sighting.frame
+    frame = core.canvas.map_data.frame
     left, top = frame.pixel(0)
     assert frame.pixel(to_number((99, 59, 0), shape)) == (left + 99 * frame.pitch, top + 59 * frame.pitch)
 
@@ -93,4 +93,4 @@ def test_the_cloud_gives_way_to_the_sheet_when_the_rules_become_a_ring(in_cloud)
     assert in_cloud.session.battle.change(paths=(), rules=Rules(), positions=None)
     in_cloud.settle()
     assert in_cloud.canvas.isVisible() and not in_cloud.map.cloud.isVisible()
-    assert in_cloud.canvas.sighting.frame.sheet.raster.shape is None
+    assert in_cloud.canvas.map_data.frame.layout.raster.shape is None

@@ -1,4 +1,4 @@
-"""A page as text, and the columns that the text stands in."""
+"""The text of a core view's rows, and the positions of its columns."""
 
 import re
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 
 class Widths(NamedTuple):
-    """The longest of each text seen so far. They only grow, so that columns stand still during a run."""
+    """The widest text seen so far in each column. They only grow, so that columns stay still during a run."""
 
     address: int
     label: int
@@ -41,13 +41,13 @@ class Widths(NamedTuple):
     processes: int
 
     @classmethod
-    def least(cls, raster: Raster, signed: bool) -> "Widths":
+    def minimum(cls, raster: Raster, signed: bool) -> "Widths":
         address = len(raster.text(raster.address(raster.size - 1)))
         field = 1 + (len(str(-raster.size // 2)) if signed else address) if raster.shape is None else 0
         field = min(field, USUAL_FIELD)
         return cls(address, MIN_LABEL, field + 1, field, MIN_COUNT)
 
-    def holding(self, lines: list[Line]) -> "Widths":
+    def grown_for(self, lines: list[Line]) -> "Widths":
         grown = {
             name: max(width, *(len(getattr(line, name)) for line in lines))
             for name, width in zip(self._fields, self, strict=True)
@@ -57,7 +57,7 @@ class Widths(NamedTuple):
 
 @dataclass(frozen=True)
 class Columns:
-    """Left edges in pixels, but for `processes`, which ends where `source` begins."""
+    """The left edge of each column, in pixels. The process count is right-aligned against `source`."""
 
     character: float
     address: float
@@ -72,7 +72,7 @@ class Columns:
 
     @classmethod
     def fitted(cls, widths: Widths, character: float, width: int) -> "Columns":
-        """When room is short the source's text goes first, then the label, then the line number."""
+        """Fit the columns to a width, dropping the source text, then the label, then the line number."""
         code = OPCODE_WIDTH + widths.a + 1 + widths.b + 0.5
         needed = MARKER_WIDTH + widths.address + STRIPE_WIDTH + code + TAGS_WIDTH + widths.processes + 1
         spare = int(width / character - needed) - LINE_NUMBER_WIDTH - 1
@@ -124,7 +124,7 @@ def _operands(line: Line) -> str:
 
 
 def operand_tags(preview: Preview | None) -> dict[int, list[tuple[str, bool]]]:
-    """By address, each operand that leads there, and whether as its target or only as its pointer."""
+    """The tags to draw, by address: the operand's letter, and True for its target, False for its pointer."""
     tags: dict[int, list[tuple[str, bool]]] = {}
     if preview is None:
         return tags

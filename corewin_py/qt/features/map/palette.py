@@ -1,4 +1,4 @@
-"""What colour and glyph a tile has."""
+"""Chooses each tile's colour and glyph."""
 
 from dataclasses import dataclass
 
@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
 from corewin_py.debug.views import Marker, Status, Survey, Touch
-from corewin_py.qt.features.map.glyphs import Glyph, Outline, Shares, Tiles, atlas, draw_tiles, lay_tiles
+from corewin_py.qt.features.map.glyphs import Floats, Glyph, Outline, Tiles, atlas, draw_tiles, lay_tiles
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.raster import Numbers
 from corewin_py.redcode import Opcode
 
 COLOUR_MODES = {"owner": "Owner", "opcode": "Opcode", "heat": "Heat"}
 SHADES = 24
-# An event is as old as it gets once the core could have been run through this many times.
+# An event reaches the oldest shade after this many times the core size in steps.
 OLD_AFTER_CORES = 8
 TINT = 0.2
 FADED = 0.22
@@ -43,7 +43,7 @@ FAMILIES = (
 )
 
 # The rows of the table of colours.
-GROUND, UNTOUCHED, NOBODY, NEXT, HEAT, FIRST_FAMILY = range(6)
+BACKGROUND, UNTOUCHED, NOBODY, NEXT, HEAT, FIRST_FAMILY = range(6)
 FIRST_WARRIOR = FIRST_FAMILY + len(FAMILIES)
 
 _GLYPH_OF = np.array([GLYPHS[touch] for touch in Touch])
@@ -57,7 +57,7 @@ _OUTLINE_OF = np.array(
         if flags & Marker.FIXED
         else Outline.CIRCLE
         if flags & Marker.MOVABLE
-        else Outline.LIT
+        else Outline.TRACKED
         if flags
         else Outline.NONE
         for flags in range(8)
@@ -67,50 +67,50 @@ _KIND = (SHADES, len(Glyph), len(Outline))
 
 
 @dataclass(frozen=True)
-class Look:
+class MapStyle:
     colour_by: str = "owner"
     fade: bool = False
 
 
 def kind(colour: int, glyph: Glyph, outline: Outline = Outline.NONE, shade: int = SHADES // 4) -> int:
-    """One number for all that decides a tile's pixels."""
+    """Pack a tile's colour, shade, glyph and outline into one number."""
     return ((colour * SHADES + shade) * len(Glyph) + glyph) * len(Outline) + outline
 
 
-def rgb(colour: QColor) -> Shares:
+def rgb(colour: QColor) -> Floats:
     return np.array([colour.red(), colour.green(), colour.blue()], np.float32)
 
 
-class Inks:
-    """The colours of one theme, look and number of warriors."""
+class Palette:
+    """The map's colours for one theme, style and number of warriors."""
 
-    def __init__(self, theme: Theme, look: Look, warriors: int) -> None:
-        self.look = look
+    def __init__(self, theme: Theme, style: MapStyle, warriors: int) -> None:
+        self.style = style
         self.warriors = warriors
-        self.ground = rgb(theme.colour("core"))
-        self.eye = np.full(3, 255, np.float32)
+        self.background = rgb(theme.colour("core"))
+        self.dot_colour = np.full(3, 255, np.float32)
         cell = rgb(theme.colour("grid"))
         colours = [theme.colour(role) for role in ("core", "grid", "muted", "next", "grid")]
         colours += [QColor(family[2 + theme.dark]) for family in FAMILIES]
         colours += [theme.warrior(index) for index in range(warriors)]
-        self._ink = _age(np.array([rgb(colour) for colour in colours]), cell, theme.dark, look.fade)
-        self._ink[GROUND], self._ink[UNTOUCHED] = self.ground, cell
-        self._ink[NEXT], self._ink[HEAT] = rgb(theme.colour("next")), _heat(theme.dark)
-        self._tint = cell + TINT * (self._ink - cell)
-        self._tint[GROUND] = self.ground
+        self._foreground = _age(np.array([rgb(colour) for colour in colours]), cell, theme.dark, style.fade)
+        self._foreground[BACKGROUND], self._foreground[UNTOUCHED] = self.background, cell
+        self._foreground[NEXT], self._foreground[HEAT] = rgb(theme.colour("next")), _heat(theme.dark)
+        self._tint = cell + TINT * (self._foreground - cell)
+        self._tint[BACKGROUND] = self.background
         text = rgb(theme.colour("text"))
-        self._outline_ink = np.array([text, text, text, rgb(theme.colour("tracked"))])
+        self._outline_colours = np.array([text, text, text, rgb(theme.colour("tracked"))])
 
-    def kinds(self, survey: Survey, status: Status, next_slots: Numbers) -> Numbers:
-        """The kind of each tile. `next_slots` are those where a warrior's next process stands."""
+    def kinds(self, survey: Survey, status: Status, next_tiles: Numbers) -> Numbers:
+        """The `kind` of each tile. `next_tiles` are those that hold a warrior's next process."""
         touched = survey.event != Touch.NONE
         horizon = min(OLD_AFTER_CORES * status.core_size, status.max_cycles * max(1, len(status.warriors)))
         # The cube root spends most of the shades on the recent past.
         shade = (np.cbrt(np.clip(survey.age / horizon, 0, 1)) * (SHADES - 1)).astype(np.int64)
         glyph = np.where(touched, Glyph.SQUARE, Glyph.BLANK)
-        if self.look.colour_by == "heat":
+        if self.style.colour_by == "heat":
             colour = np.full(len(touched), HEAT)
-        elif self.look.colour_by == "opcode" and survey.opcode is not None:
+        elif self.style.colour_by == "opcode" and survey.opcode is not None:
             colour = FIRST_FAMILY + _FAMILY_OF[survey.opcode]
             touched = touched | (survey.opcode != Opcode.DAT)
             glyph = np.where(touched, Glyph.SQUARE, Glyph.BLANK)
@@ -120,32 +120,34 @@ class Inks:
         colour, shade = np.where(touched, colour, UNTOUCHED), shade * touched
         running = survey.process >= 0
         glyph[running] = Glyph.PROCESS
-        if self.look.colour_by == "owner":
+        if self.style.colour_by == "owner":
             colour[running], shade[running] = FIRST_WARRIOR + survey.process[running], SHADES // 4
         else:
             colour[running & ~touched] = NOBODY
-        colour[next_slots], glyph[next_slots] = NEXT, Glyph.SQUARE
+        colour[next_tiles], glyph[next_tiles] = NEXT, Glyph.SQUARE
         outline = _OUTLINE_OF[survey.breakpoint]
-        outline[next_slots] = np.where(outline[next_slots] == Outline.LIT, Outline.NONE, outline[next_slots])
-        return np.ravel_multi_index((colour, shade, glyph, outline), (len(self._ink), *_KIND))
+        outline[next_tiles] = np.where(
+            outline[next_tiles] == Outline.TRACKED, Outline.NONE, outline[next_tiles]
+        )
+        return np.ravel_multi_index((colour, shade, glyph, outline), (len(self._foreground), *_KIND))
 
     def tiles(self, kinds: Numbers) -> Tiles:
-        colour, shade, glyph, outline = np.unravel_index(kinds, (len(self._ink), *_KIND))
-        ink, tint = self._ink[colour, shade], self._tint[colour, shade]
-        return Tiles(glyph, outline, ink, tint, self._outline_ink[outline])
+        colour, shade, glyph, outline = np.unravel_index(kinds, (len(self._foreground), *_KIND))
+        foreground, tint = self._foreground[colour, shade], self._tint[colour, shade]
+        return Tiles(glyph, outline, foreground, tint, self._outline_colours[outline])
 
-    def picture(self, grid: Numbers, pitch: int, lettered: bool = False) -> NDArray[np.uint8]:
+    def picture(self, grid: Numbers, pitch: int, with_text: bool = False) -> NDArray[np.uint8]:
         """A grid of kinds as RGBA pixels. Only the kinds that occur are drawn, and each just once."""
-        slots = np.zeros(len(self._ink) * int(np.prod(_KIND)), np.int32)
+        slots = np.zeros(len(self._foreground) * int(np.prod(_KIND)), np.int32)
         slots[grid] = 1
         used = np.flatnonzero(slots)
         slots[used] = np.arange(len(used))
-        pixels = draw_tiles(atlas(pitch, lettered), self.tiles(used), self.ground, self.eye)
+        pixels = draw_tiles(atlas(pitch, with_text), self.tiles(used), self.background, self.dot_colour)
         return lay_tiles(pixels, slots[grid].astype(np.int64))
 
 
-def _age(colours: Shares, cell: Shares, dark: bool, fade: bool) -> Shares:
-    """Each colour in every shade: it flashes when new, settles, and if it fades sinks towards the cell's."""
+def _age(colours: Floats, cell: Floats, dark: bool, fade: bool) -> Floats:
+    """Each colour in every shade of age: bright when new, then normal, then with `fade` nearly gone."""
     age = np.linspace(0, 1, SHADES, dtype=np.float32)[:, None]
     flash = np.clip(1 - age / 0.22, 0, 1) * (0.5 if dark else 0.3)
     shades = colours[:, None] + flash * ((255 if dark else 0) - colours[:, None])
@@ -153,7 +155,7 @@ def _age(colours: Shares, cell: Shares, dark: bool, fade: bool) -> Shares:
     return np.asarray(cell + strength * (shades - cell), np.float32)
 
 
-def _heat(dark: bool) -> Shares:
-    """Viridis has no red in it. Its end that stands out from the ground is the hot one."""
+def _heat(dark: bool) -> Floats:
+    """The shades of the heat map. Viridis has no red, which is kept for the next process."""
     stops = np.linspace(1, 0.12, SHADES) if dark else np.linspace(0, 0.97, SHADES)
     return np.asarray(pg.colormap.get("viridis").map(stops)[:, :3], np.float32)

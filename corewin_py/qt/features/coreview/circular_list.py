@@ -1,4 +1,4 @@
-"""A list with no ends, of any length: scrolling and selecting, by mouse and by key."""
+"""A list that wraps around, of any length: scrolling and selecting by mouse and keyboard."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
@@ -10,8 +10,8 @@ Key = Qt.Key
 DRAG_SCROLL_MS = 40
 
 
-class RingList(QAbstractScrollArea):
-    """Rows are indexes below `length`. The selection runs from `anchor` for `reach` rows either way."""
+class CircularList(QAbstractScrollArea):
+    """A view of rows 0 to `length` - 1. The selection is `anchor` and `extent` more rows, up or down."""
 
     scrolled = Signal()
     resized = Signal()
@@ -22,7 +22,7 @@ class RingList(QAbstractScrollArea):
         self.length = 1
         self.top = 0
         self.anchor: int | None = None
-        self.reach = 0
+        self.extent = 0
         self._wheel = 0.0
         self._drag = QTimer(self, interval=DRAG_SCROLL_MS)
         self._drag.timeout.connect(lambda: self._drag_to(self.viewport().mapFromGlobal(QCursor.pos()).y()))
@@ -37,31 +37,31 @@ class RingList(QAbstractScrollArea):
 
     @property
     def rows(self) -> int:
-        """How many fit whole."""
+        """The number of rows that fit completely."""
         return max(1, min(self.viewport().height() // self.row_height, self.length))
 
     @property
     def current(self) -> int | None:
-        return None if self.anchor is None else (self.anchor + self.reach) % self.length
+        return None if self.anchor is None else (self.anchor + self.extent) % self.length
 
     @property
     def selection(self) -> tuple[int, int] | None:
-        """The first index, and how many."""
+        """The first selected index, and the number of rows selected."""
         if self.anchor is None:
             return None
-        return (self.anchor + min(0, self.reach)) % self.length, abs(self.reach) + 1
+        return (self.anchor + min(0, self.extent)) % self.length, abs(self.extent) + 1
 
     def row_of(self, index: int) -> int:
         return (index - self.top) % self.length
 
     def set_length(self, length: int) -> None:
-        if self.anchor is not None and self.anchor + abs(self.reach) >= length:
-            self.anchor, self.reach = None, 0
+        if self.anchor is not None and self.anchor + abs(self.extent) >= length:
+            self.anchor, self.extent = None, 0
         self.length = length
         self.place(self.top)
 
     def place(self, top: int) -> None:
-        """Move as following does, which is no act of the user's."""
+        """Scroll without emitting `scrolled`, which is for the user's own scrolling."""
         self.top = top % self.length
         bar = self.verticalScrollBar()
         bar.setRange(min(self.top, bar.value()), max(self.length - 1, bar.value()))
@@ -74,8 +74,8 @@ class RingList(QAbstractScrollArea):
             self.place(top)
             self.scrolled.emit()
 
-    def select(self, anchor: int, reach: int = 0) -> None:
-        self.anchor, self.reach = anchor % self.length, max(1 - self.length, min(reach, self.length - 1))
+    def select(self, anchor: int, extent: int = 0) -> None:
+        self.anchor, self.extent = anchor % self.length, max(1 - self.length, min(extent, self.length - 1))
         self.viewport().update()
         self.selected.emit()
 
@@ -87,7 +87,7 @@ class RingList(QAbstractScrollArea):
         self.resized.emit()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        """The rows come with the next snapshot."""
+        """Do nothing: the new rows come with the next snapshot."""
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._wheel -= event.angleDelta().y() / WHEEL_NOTCH * QApplication.wheelScrollLines()
@@ -102,7 +102,7 @@ class RingList(QAbstractScrollArea):
         index = self.index_at(event.position().y())
         self._dragging = event.button() == Qt.MouseButton.LeftButton
         if self.anchor is not None and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.select(self.anchor, self._reach_to(index))
+            self.select(self.anchor, self._extent_to(index))
         elif self._dragging or not self.is_selected(index):
             self.select(index)
 
@@ -122,7 +122,7 @@ class RingList(QAbstractScrollArea):
         if step is None:
             event.ignore()
         elif self.anchor is not None and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._move(self.anchor, self.reach + step, step)
+            self._move(self.anchor, self.extent + step, step)
         else:
             self._move(current + step, 0, step)
 
@@ -130,25 +130,25 @@ class RingList(QAbstractScrollArea):
         selection = self.selection
         return selection is not None and (index - selection[0]) % self.length < selection[1]
 
-    def _move(self, anchor: int, reach: int, direction: int) -> None:
-        self.select(anchor, reach)
+    def _move(self, anchor: int, extent: int, direction: int) -> None:
+        self.select(anchor, extent)
         assert self.current is not None
         if self.row_of(self.current) >= self.rows:
             self.scroll_to(self.current - (self.rows - 1 if direction > 0 else 0))
 
-    def _reach_to(self, index: int) -> int:
-        """From the anchor to a row: as they stand on screen, or else by the shorter way round."""
+    def _extent_to(self, index: int) -> int:
+        """The rows from the anchor to `index`: as on screen, or else by the shorter way around."""
         assert self.anchor is not None
         if self.row_of(self.anchor) <= self.rows:
             return self.row_of(index) - self.row_of(self.anchor)
         return (index - self.anchor + self.length // 2) % self.length - self.length // 2
 
     def _drag_to(self, y: float) -> None:
-        """Past an edge, the list scrolls on for as long as the pointer stays there."""
+        """Extend the selection to the pointer, scrolling for as long as it is past an edge."""
         beyond = -1 if y < 0 else 1 if y > self.viewport().height() else 0
         if self.anchor is not None and beyond:
-            self._move(self.anchor, self.reach + beyond, beyond)
+            self._move(self.anchor, self.extent + beyond, beyond)
             self._drag.start()
         elif self.anchor is not None:
             self._drag.stop()
-            self.select(self.anchor, self._reach_to(self.index_at(y)))
+            self.select(self.anchor, self._extent_to(self.index_at(y)))

@@ -1,4 +1,4 @@
-"""Getting to a cell: by its address, by what it holds, or as an operand's target."""
+"""Going to a cell: by its address, by its contents, or as an operand's target."""
 
 from __future__ import annotations
 
@@ -11,21 +11,23 @@ from PySide6.QtWidgets import QLineEdit
 from corewin_py.qt.features.coreview.bars import Header, SearchBar
 from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine
-from corewin_py.qt.widgets.errors import FaultLine
+from corewin_py.qt.widgets.errors import ErrorLabel
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
 
-class Finding(QObject):
-    asking = Signal()
+class Navigation(QObject):
+    """A core view's Go To and search commands. `found` carries the address to show."""
+
+    input_requested = Signal()
     found = Signal(int)
 
     def __init__(
-        self, engine: Engine, table: CoreTable, fault: FaultLine, header: Header, bar: SearchBar
+        self, engine: Engine, table: CoreTable, error_label: ErrorLabel, header: Header, bar: SearchBar
     ) -> None:
         super().__init__(table)
-        self._engine, self._table, self._fault = engine, table, fault
+        self._engine, self._table, self._error_label = engine, table, error_label
         self._go_to, self._bar = header.go_to, bar
         header.go_to.returnPressed.connect(self._go_to_typed)
         for name, button in header.targets.items():
@@ -37,7 +39,7 @@ class Finding(QObject):
         header.go_to.escaped.connect(header.go_to.clear)
         header.go_to.escaped.connect(self._back_to_table)
         for field in (header.go_to, bar.pattern):
-            field.textEdited.connect(fault.hide)
+            field.textEdited.connect(error_label.hide)
 
     def ask_address(self) -> None:
         self._ask_in(self._go_to)
@@ -52,28 +54,30 @@ class Finding(QObject):
             self.ask_pattern()
             return
         start = self._table.here + (0 if self._table.address is None else -1 if backwards else 1)
-        self._engine.ask(partial(_match, pattern, start, backwards), *self._fault.or_else(self.found.emit))
+        self._engine.ask(
+            partial(_match, pattern, start, backwards), *self._error_label.callbacks(self.found.emit)
+        )
 
     def go_to_target(self, operand: str) -> None:
-        self._engine.ask(partial(_target, operand), *self._fault.or_else(self.found.emit))
+        self._engine.ask(partial(_target, operand), *self._error_label.callbacks(self.found.emit))
 
     def _ask_in(self, field: QLineEdit) -> None:
-        self.asking.emit()
+        self.input_requested.emit()
         field.setFocus()
         field.selectAll()
 
     def _back_to_table(self) -> None:
-        self._fault.hide()
+        self._error_label.hide()
         self._table.setFocus()
 
     def _go_to_typed(self) -> None:
         text, here = self._go_to.text(), self._table.here
 
-        def arrive(address: int) -> None:
+        def go(address: int) -> None:
             self.found.emit(address)
             self._back_to_table()
 
-        self._engine.ask(lambda debugger: debugger.address_of(text, here), *self._fault.or_else(arrive))
+        self._engine.ask(lambda debugger: debugger.address_of(text, here), *self._error_label.callbacks(go))
 
 
 def _match(pattern: str, start: int, backwards: bool, debugger: Debugger) -> int:
