@@ -24,9 +24,15 @@ def check_memory(rules: Rules, warriors: int, debugging: bool = False) -> None:
     require(machine_bytes(rules, warriors, debugging), "core_size", f"of {rules.core_size:,}")
 
 
+def available_cores() -> int:
+    """The processor cores that this process may run on. macOS has no way to restrict them."""
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+
+
 def threads_that_fit(rules: Rules, warriors: int, wanted: int | None) -> int:
     """As many as are wanted, by default one for each core, or fewer if each cannot have a machine."""
-    threads, each = wanted or os.cpu_count() or 1, machine_bytes(rules, warriors)
+    threads, each = wanted or available_cores(), machine_bytes(rules, warriors)
     return threads if fits(threads * each) else max(1, min(threads, _free() // each))
 
 

@@ -1,79 +1,89 @@
-"""The work that a thread or a cluster's worker is given: a run of consecutive matches."""
+"""A batch of matches: the task that a tournament or a comparison gives to an executor."""
 
-import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from corewin_py.mars.cancel import Cancel, Cancelled
+from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.layout import Array
-from corewin_py.tournament.results import row_width, tally
-from corewin_py.tournament.schedule import Tournament
+from corewin_py.mars.match import Match
+from corewin_py.redcode import Rules, Warrior
+from corewin_py.tournament.control import Control
+from corewin_py.tournament.counts import count_rounds, duel_outcomes, row_width
 
 
-class Control:
-    """Pauses and cancels a tournament from any thread, and hears how far its long matches have got."""
+class MatchSpec(NamedTuple):
+    """One match: its warriors, as indexes into a `Lineup` in the order of loading, and its seed."""
 
-    def __init__(self) -> None:
-        self.stop = Cancel()
-        self.unfinished: dict[int, Array] = {}
-        self._going = threading.Event()
-        self._going.set()
+    warriors: tuple[int, ...]
+    seed: int
 
-    @property
-    def paused(self) -> bool:
-        return not self._going.is_set()
 
-    @property
-    def cancelled(self) -> bool:
-        return self.stop.is_set()
+@dataclass(frozen=True)
+class Lineup:
+    """What many matches have in common."""
 
-    def pause(self) -> None:
-        if not self.cancelled:
-            self._going.clear()
+    warriors: tuple[Warrior, ...]
+    rules: Rules
+    rounds: int
+    permute: bool = False
 
-    def resume(self) -> None:
-        self._going.set()
+    def match(self, spec: MatchSpec) -> Match:
+        warriors = [self.warriors[index] for index in spec.warriors]
+        return Match(warriors, self.rules, self.rounds, spec.seed, permute=self.permute)
 
-    def cancel(self) -> None:
-        self.stop.set()
-        self._going.set()
-
-    def hold(self) -> None:
-        """Wait while paused, and raise Cancelled once cancelled."""
-        if self.paused:
-            self._going.wait()
-        if self.cancelled:
-            raise Cancelled
+    def without_sources(self) -> "Lineup":
+        """A smaller copy to send to workers, with only what is needed to play."""
+        bare = (
+            replace(warrior, source="", path=None, warnings=(), lines=(), labels=(), breaks=())
+            for warrior in self.warriors
+        )
+        return replace(self, warriors=tuple(bare))
 
 
 @dataclass(frozen=True)
 class Batch:
-    """A row for each finished match from `first` on, and the time that they took."""
+    """Consecutive matches, numbered from `first`. Each may use `threads` threads."""
+
+    first: int
+    matches: tuple[MatchSpec, ...]
+    threads: int = 1
+    keep_outcomes: bool = False
+
+
+@dataclass(frozen=True)
+class PlayedBatch:
+    """A row of counts for each finished match from `first` on, and its rounds' outcomes if they were kept."""
 
     first: int
     rows: Array
+    outcomes: list[Array]
     seconds: float
 
 
-def play_batch(tournament: Tournament, numbers: range, threads: int | None, control: Control) -> Batch:
-    """When cancelled, it returns the matches that it has finished."""
-    # Here, so that a cluster's client and the window's own thread never load Numba.
+def play_batch(lineup: Lineup, batch: Batch, control: Control) -> PlayedBatch:
+    """Play a batch. If it is cancelled, the result has the matches that were finished."""
+    # Imported here, so that a cluster's client and the window's own thread never load Numba.
     from corewin_py.mars.play import play_stages
 
-    rows = np.zeros((len(numbers), row_width(tournament.seats)), np.int64)
+    rows = np.zeros((len(batch.matches), row_width(len(batch.matches[0].warriors))), np.int64)
+    outcomes = []
     started, finished = time.perf_counter(), 0
+    threads = min(batch.threads, control.max_threads or batch.threads)
     with suppress(Cancelled):
-        for number, row in zip(numbers, rows, strict=True):
-            control.hold()
+        for spec, row in zip(batch.matches, rows, strict=True):
+            control.check()
             counted = 0
-            for result, played in play_stages(tournament.match(number), threads, control.stop):
-                row += tally(result, counted, played)
+            for result, played in play_stages(lineup.match(spec), threads, control.stop):
+                row += count_rounds(result, counted, played)
                 counted = played
-                if played < tournament.rounds:
-                    control.unfinished[number] = row.copy()
-                    control.hold()
+                if played < lineup.rounds:
+                    control.partial_rows[batch.first + finished] = row.copy()
+                    control.check()
+            if batch.keep_outcomes:
+                outcomes.append(duel_outcomes(result.alive))
             finished += 1
-    return Batch(numbers.start, rows[:finished], time.perf_counter() - started)
+    return PlayedBatch(batch.first, rows[:finished], outcomes, time.perf_counter() - started)

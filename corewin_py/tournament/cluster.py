@@ -1,68 +1,83 @@
-"""Playing on a Dask cluster. Its scheduler gives a lost worker's batches to the others."""
+"""An executor that runs its tasks on a Dask cluster."""
 
+import io
 import pickle
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from pathlib import PurePath
 from typing import Any
 
-from corewin_py.tournament.batch import Batch, Control, play_batch
-from corewin_py.tournament.schedule import Tournament
+from corewin_py.tournament.control import Control
+from corewin_py.tournament.executor import Data, Executor, Item, Result, Task, WorkerLost
 
 _CONNECT_SECONDS = 5
 # How often to count the workers, which may come and go.
-_CENSUS_SECONDS = 1.0
+_RECOUNT_SECONDS = 1.0
 
 
 class ClusterError(RuntimeError):
     """The cluster cannot be used, or not any longer. The message is a whole sentence."""
 
 
-class Cluster:
-    """A `Pool`. Dask raises exceptions of many kinds, and each leaves here as a ClusterError."""
+class Cluster(Executor):
+    """The workers of the Dask scheduler at `address`. Every failure of Dask's is raised as a ClusterError."""
 
-    batch_seconds = 1.0
+    task_seconds = 1.0
 
-    def __init__(self, tournament: Tournament, address: str) -> None:
+    def __init__(self, control: Control, address: str) -> None:
+        super().__init__(control)
         try:
-            distributed = import_module("distributed")
+            self._dask = import_module("distributed")
         except ImportError:
             raise ClusterError("a cluster needs Dask, which the extra corewin-py[cluster] installs") from None
         self._address = address
         try:
-            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             raise ClusterError(f"no Dask scheduler answers at {address} ({error})") from error
         self._executor = self._client.get_executor(pure=False)
-        # A task, not scattered data, so that the scheduler can make it again if its holder dies.
-        self._tournament = self._client.submit(pickle.loads, pickle.dumps(tournament.without_sources()))
-        self._slots, self._counted = 0, -_CENSUS_SECONDS
+        # The data that was last sent, and the Dask future that holds it on the cluster.
+        self._sent: tuple[object, Any] | None = None
+        self._slots, self._counted_at = 0, -_RECOUNT_SECONDS
 
     def slots(self) -> int:
-        if time.monotonic() - self._counted >= _CENSUS_SECONDS:
-            with self._explained():
+        if time.monotonic() - self._counted_at >= _RECOUNT_SECONDS:
+            with self._as_cluster_error():
                 self._slots = sum(self._client.nthreads().values())
-            self._counted = time.monotonic()
+            self._counted_at = time.monotonic()
         return self._slots
 
-    def submit(self, numbers: range, threads: int) -> Future[Batch]:
-        with self._explained():
-            future: Future[Batch] = self._executor.submit(_play_there, self._tournament, numbers, threads)
-        return future
-
-    def collect(self, future: Future[Batch]) -> Batch:
-        with self._explained():
-            return future.result()
-
     def close(self) -> None:
-        with suppress(Exception):  # A lost scheduler has nothing left to cancel.
-            self._executor.shutdown(wait=False)
         self._client.close()
 
+    def _submit(self, task: Task[Data, Item, Result], data: Data, item: Item) -> Future[Result]:
+        with self._as_cluster_error():
+            if self._sent is None or self._sent[0] is not data:
+                # A task, not scattered data, so that the scheduler can make it again if its holder dies.
+                self._sent = data, self._client.submit(pickle.loads, portable_pickle(data), pure=False)
+            future: Future[Result] = self._executor.submit(_run, task, self._sent[1], portable_pickle(item))
+        return future
+
+    def _result(self, future: Future[Result]) -> Result:
+        # Dask gives a dead worker's tasks to the others, but gives up on one after a few such deaths.
+        if not future.cancelled() and isinstance(future.exception(), self._dask.KilledWorker):
+            self._sent = None  # It may have given up on the data too.
+            raise WorkerLost
+        with self._as_cluster_error():
+            return future.result()
+
+    def _withdraw(self, futures: list[Future[Result]]) -> list[Future[Result]]:
+        if futures:
+            with suppress(Exception):  # A lost scheduler has nothing left to cancel.
+                self._executor.shutdown(wait=False)
+            self._executor = self._client.get_executor(pure=False)
+        return []
+
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_cluster_error(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
@@ -71,19 +86,30 @@ class Cluster:
             raise ClusterError(f"the cluster failed with {type(error).__name__}: {error}") from error
 
 
+class _PortablePickler(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        return (str, (str(value),)) if isinstance(value, PurePath) else NotImplemented
+
+
+def portable_pickle(value: object) -> bytes:
+    """A pickle in which paths are strings, since Linux cannot load a Windows path, nor the reverse."""
+    stream = io.BytesIO()
+    _PortablePickler(stream).dump(value)
+    return stream.getvalue()
+
+
 class _WorkerControl(Control):
-    """Dask cannot stop a task that has started, so the task looks whether it is still wanted."""
+    """A task's control on a worker. Dask cannot stop a task that has started, so the task must ask."""
 
     def __init__(self, worker: Any) -> None:
-        super().__init__()
+        super().__init__(worker.state.nthreads)
         self._task = worker.state.tasks[worker.get_current_task()]
 
-    def hold(self) -> None:
+    def check(self) -> None:
         if self._task.state == "cancelled":
-            # Not Cancelled: if Dask came to want the task again, it would take a short batch for the whole.
+            # Not Cancelled: if Dask wanted the task again, it would take a partial result for the whole.
             raise import_module("distributed").Reschedule
 
 
-def _play_there(tournament: Tournament, numbers: range, threads: int) -> Batch:
-    worker = import_module("distributed").get_worker()
-    return play_batch(tournament, numbers, min(threads, worker.state.nthreads), _WorkerControl(worker))
+def _run(task: Task[Data, Item, Result], data: Data, item: bytes) -> Result:
+    return task(data, pickle.loads(item), _WorkerControl(import_module("distributed").get_worker()))

@@ -1,44 +1,28 @@
 """The columns of the results, shared by the window and every export."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from corewin_py.tournament.formats import Column
 from corewin_py.tournament.schedule import Tournament
 from corewin_py.tournament.standings import Record
 
-Value = str | int | float | None
-
-
-@dataclass(frozen=True)
-class Column:
-    """`key` names it in CSV and JSON; `style` formats its numbers, and is empty for text."""
-
-    key: str
-    title: str
-    meaning: str
-    value: Callable[[Record], Value]
-    style: str = ""
-
-    def text(self, record: Record) -> str:
-        value = self.value(record)
-        return "" if value is None else (self.style or "{}").format(value)
-
-
-RANK = Column("rank", "#", "Place by score", lambda record: record.rank, "{}")
-CHANGE = Column(
+RANK = Column[Record]("rank", "#", "Place by score", lambda record: record.rank, "{}")
+CHANGE = Column[Record](
     "change",
     "Change",
     "Score less that of the last finished run against the same files under the same rules",
     lambda record: record.change,
     "{:+z.1f}",
 )
-ROUNDS = Column("rounds", "Rounds", "Rounds played", lambda record: record.rounds, "{:,}")
-_SCORE = Column("score", "Score", "Mean points a round × 100", lambda record: record.score, "{:.1f}")
-_MARGIN = Column(
+ROUNDS = Column[Record]("rounds", "Rounds", "Rounds played", lambda record: record.rounds, "{:,}")
+_SCORE = Column[Record]("score", "Score", "Mean points a round × 100", lambda record: record.score, "{:.1f}")
+_MARGIN = Column[Record](
     "margin", "±95%", "The score's 95% interval reaches this far each way", lambda r: r.margin, "±{:.1f}"
 )
-_GIVEN = Column("given", "Given", "The opponents' mean points a round × 100", lambda r: r.given, "{:.1f}")
-_LENGTH = Column(
+_GIVEN = Column[Record](
+    "given", "Given", "The opponents' mean points a round × 100", lambda r: r.given, "{:.1f}"
+)
+_LENGTH = Column[Record](
     "length_percent",
     "Length",
     "Mean length of a round, as a share of the cycle limit",
@@ -47,16 +31,16 @@ _LENGTH = Column(
 )
 
 
-def name_column(tournament: Tournament) -> Column:
+def name_column(tournament: Tournament) -> Column[Record]:
     return Column("name", "Warrior", "The warrior", lambda record: tournament.entrants[record.entrant].name)
 
 
-def summary_columns(tournament: Tournament, percent: bool, change: bool) -> list[Column]:
+def summary_columns(tournament: Tournament, percent: bool, change: bool) -> list[Column[Record]]:
     counts = _counts(tournament.seats, percent, "Rounds that it alone survived", "Rounds in which it died")
     return [RANK, name_column(tournament), _SCORE, _MARGIN, *[CHANGE] * change, _GIVEN, *counts, _LENGTH]
 
 
-def detail_columns(tournament: Tournament, percent: bool) -> list[Column]:
+def detail_columns(tournament: Tournament, percent: bool) -> list[Column[Record]]:
     def opponent(record: Record) -> str | None:
         return None if record.opponent is None else tournament.entrants[record.opponent].name
 
@@ -76,8 +60,8 @@ def detail_columns(tournament: Tournament, percent: bool) -> list[Column]:
     ]
 
 
-def _counts(seats: int, percent: bool, win: str, loss: str) -> list[Column]:
-    def column(key: str, title: str, meaning: str, count: Callable[[Record], int]) -> Column:
+def _counts(seats: int, percent: bool, win: str, loss: str) -> list[Column[Record]]:
+    def column(key: str, title: str, meaning: str, count: Callable[[Record], int]) -> Column[Record]:
         if not percent:
             return Column(key, title, meaning, count, "{:,}")
         return Column(
@@ -88,7 +72,7 @@ def _counts(seats: int, percent: bool, win: str, loss: str) -> list[Column]:
             "{:.1f}%",
         )
 
-    def ties(survivors: int) -> Column:
+    def ties(survivors: int) -> Column[Record]:
         if seats == 2:
             return column("ties", "Ties", "Rounds that both survived", lambda record: record.ties[0])
         meaning = f"Rounds in which it was one of {survivors} survivors"

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from corewin_py.redcode import Warrior, find_warrior
+from corewin_py.redcode import Warrior, bundled_paths, find_warrior
 
 SUFFIXES = (".red", ".rc", ".war")
 
@@ -26,6 +27,12 @@ class Skipped:
     path: Path
     line: int
     message: str
+
+
+@cache
+def bundled_folder() -> Path:
+    """The folder of the bundled warriors, which are the opponents of a player who names none."""
+    return next(iter(bundled_paths().values())).parent
 
 
 def warrior_files(sources: Iterable[Path], besides: Iterable[Path] = ()) -> list[Path]:

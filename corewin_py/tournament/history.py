@@ -60,7 +60,7 @@ def _read() -> dict[str, float]:
 
 def _keys(tournament: Tournament) -> list[str]:
     """One for each ranked entrant."""
-    setting = repr((tournament.rules.replace(early_draw=True), tournament.seats))
+    setting = f"({tournament.rules.replace(early_draw=True).key}, {tournament.seats})"
     digests = (sha256(os.fsencode(entrant.path.resolve())).digest()[:8] for entrant in tournament.entrants)
     files = np.frombuffer(b"".join(digests), "<u8")
     # A sum names a set of files in any order.

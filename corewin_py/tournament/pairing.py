@@ -1,7 +1,6 @@
 """The rounds of one pairing. They are not kept, but played again when they are wanted."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -11,13 +10,8 @@ from corewin_py.mars.layout import Array, Rounds
 from corewin_py.mars.match import Match
 from corewin_py.mars.volume import has_rows
 from corewin_py.redcode import format_number, to_number, to_point
+from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.results import Results
-
-
-class Outcome(IntEnum):
-    WIN = 0
-    TIE = 1
-    LOSS = 2
 
 
 def replay(results: Results, number: int, cancel: Cancel) -> Rounds:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corewin_py.mars.match import MAX_ROUNDS, every_placement, new_seed
 from corewin_py.redcode import AssemblyError, Rules, RulesError, Warrior, assemble, read_source, terminal_text
-from corewin_py.tournament.entrants import Skipped, name_entrants, warrior_files
+from corewin_py.tournament.entrants import Skipped, bundled_folder, name_entrants, warrior_files
 from corewin_py.tournament.schedule import Kind, Tournament
 
 DEFAULT_ROUNDS = 200
@@ -45,6 +45,11 @@ class Plan:
         # A benchmark's candidates must all meet the same field, even one that is part of it.
         return warriors, warrior_files(self.opponents, warriors if self.kind is Kind.CHALLENGE else ())
 
+    def is_optional(self, path: Path) -> bool:
+        """Whether a file is left out silently if it does not assemble: bundled ones are for various rules."""
+        named = (*self.warriors, *self.opponents)
+        return path.parent == bundled_folder() and path.parent in named and path not in named
+
     def check_counts(self, warriors: int, opponents: int) -> None:
         """Raise TooFewError unless so many make a tournament of this kind."""
         if self.kind is Kind.CHALLENGE and warriors != 1:
@@ -70,10 +75,10 @@ def draw_up(
         for path in paths:
             on_file()
             made = _assemble(path, (texts or {}).get(path.resolve()), plan, seats)
-            if isinstance(made, Skipped):
-                on_skip(made)
-            else:
+            if not isinstance(made, Skipped):
                 warriors.append((path, made))
+            elif not plan.is_optional(path):
+                on_skip(made)
         return warriors
 
     files, opponent_files = plan.files()

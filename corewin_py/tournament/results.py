@@ -1,8 +1,4 @@
-"""What is kept of each match: one row of counts, however many rounds it has.
-
-A duel's row is its rounds, their total length, and the wins of each side. A melee's is its rounds and their
-length, then each warrior's survivals by number of survivors, then how often each pair survived together.
-"""
+"""The counts of every match in a tournament, and each entrant's share of them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,31 +8,8 @@ import numpy as np
 
 from corewin_py.mars.layout import Array
 from corewin_py.mars.memory import require
-from corewin_py.mars.results import MatchResult
+from corewin_py.tournament.counts import COUNTS, CYCLES, ROUNDS, row_width
 from corewin_py.tournament.schedule import Tournament
-
-ROUNDS, CYCLES, COUNTS = range(3)
-_CHUNK = 4096
-
-
-def row_width(seats: int) -> int:
-    return COUNTS + (2 if seats == 2 else 2 * seats * seats)
-
-
-def tally(result: MatchResult, first: int, end: int) -> Array:
-    """The row for some of a match's rounds. Rows add up."""
-    alive, rounds = result.alive[first:end], end - first
-    cycles, seats = result.lengths[first:end].sum(), alive.shape[1]
-    if seats == 2:  # A duel ends at its first death, so one side's deaths are the other's wins.
-        wins, losses = rounds - np.count_nonzero(alive[:, 1]), rounds - np.count_nonzero(alive[:, 0])
-        return np.array([rounds, cycles, wins, losses], np.int64)
-    counts = np.zeros((2, seats, seats), np.int64)
-    for start in range(0, rounds, _CHUNK):
-        # Floats, because only their product is fast; a chunk's counts are exact in them.
-        part = alive[start : start + _CHUNK].astype(np.float32)
-        survivors = part.sum(axis=1, keepdims=True) == np.arange(1, seats + 1)
-        counts += (part.T @ np.array([survivors, part], np.float32)).astype(np.int64)
-    return np.concatenate([[rounds, cycles], counts.ravel()])
 
 
 @dataclass(frozen=True)
@@ -64,6 +37,8 @@ class Results:
         shape = tournament.matches, row_width(tournament.seats)
         require(8 * prod(shape), "a field", f"of {len(tournament.entrants):,} warriors")
         self.rows: Array = np.full(shape, 0, np.int64)  # Unlike zeros, this claims the memory at once.
+        # Each round's outcome for the first warrior, by match number, for the matches that kept them.
+        self.outcomes: dict[int, Array] = {}
         self.rounds_played = 0
         self.rounds_planned = tournament.matches * tournament.rounds
 

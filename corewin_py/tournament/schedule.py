@@ -1,7 +1,7 @@
 """Who meets whom. Matches are numbered, and each is worked out from its number when it is wanted."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from hashlib import sha256
@@ -11,7 +11,8 @@ import numpy as np
 
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
-from corewin_py.redcode import Rules, Warrior
+from corewin_py.redcode import Rules
+from corewin_py.tournament.batch import Lineup, MatchSpec
 from corewin_py.tournament.entrants import Entrant
 
 
@@ -102,10 +103,15 @@ class Tournament:
     def number(self, entrant: int, opponent: int) -> int:
         return int(self.numbers(entrant, np.array([opponent]))[0])
 
+    @cached_property
+    def lineup(self) -> Lineup:
+        return Lineup(tuple(each.warrior for each in self.entrants), self.rules, self.rounds, self.permute)
+
+    def spec(self, number: int) -> MatchSpec:
+        return MatchSpec(self.seated(number), self.match_seed(number))
+
     def match(self, number: int) -> Match:
-        seated = self.seated(number)
-        warriors = [self.entrants[entrant].warrior for entrant in seated]
-        return Match(warriors, self.rules, self.rounds, self.match_seed(number), permute=self.permute)
+        return self.lineup.match(self.spec(number))
 
     def match_seed(self, number: int) -> int:
         """Each opponent is met at placements of its own, or the luck of one draw would count against all.
@@ -123,19 +129,11 @@ class Tournament:
     def fingerprint(self) -> str:
         """Equal for two tournaments only if their results must be."""
         rules = self.rules.replace(early_draw=True)
-        digest = sha256(repr((self.kind.value, self.candidates, rules, self.rounds, self.permute)).encode())
+        settings = f"('{self.kind}', {self.candidates}, {rules.key}, {self.rounds}, {self.permute})"
+        digest = sha256(settings.encode())
         digest.update(f"{self.seed:x}".encode())
         for entrant in self.entrants:
             warrior = entrant.warrior
             code = [line.text(rules.core_size) for line in warrior.instructions]
             digest.update(ascii((entrant.path.name, warrior.start, warrior.pin, code)).encode())
         return digest.hexdigest()
-
-    def without_sources(self) -> "Tournament":
-        """All that a worker on another machine needs."""
-        entrants = tuple(replace(each, warrior=_bare(each.warrior)) for each in self.entrants)
-        return replace(self, entrants=entrants)
-
-
-def _bare(warrior: Warrior) -> Warrior:
-    return replace(warrior, source="", path=None, warnings=(), lines=(), labels=(), breaks=())

@@ -1,6 +1,7 @@
 """Small tournaments for the tests, and a real Dask cluster on loopback."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -8,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from corewin_py.redcode import Rules
-from corewin_py.tournament.batch import Control
+from corewin_py.tournament.control import Control
+from corewin_py.tournament.executor import Threads
 from corewin_py.tournament.plan import Plan, draw_up
-from corewin_py.tournament.pool import Threads
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.schedule import Kind
@@ -44,14 +45,22 @@ def drawn(kind, warriors, opponents=(), rules=TINY, rounds=20, permute=False, se
 
 
 def played(tournament, threads=2):
-    results, control = Results(tournament), Control()
-    play_tournament(results, Threads(tournament, control, threads), control)
+    results = Results(tournament)
+    play_on_threads(results, Control(), threads=threads)
     return results
+
+
+def play_on_threads(results, control, on_progress=lambda _: None, journal=None, threads=2):
+    with Threads(control, results.tournament.rules, threads) as executor:
+        play_tournament(results, executor, journal, on_progress)
 
 
 @contextmanager
 def loopback_cluster(folder, workers=2):
-    """The scheduler's address, and the processes: the scheduler's first. They listen on 127.0.0.1 only."""
+    """The scheduler's address, and the processes: the scheduler's first. They listen on 127.0.0.1 only.
+
+    The scheduler gives up on a task at the first death of its worker, as it would by default at the fourth.
+    """
     from distributed import Client
 
     dask = [sys.executable, "-m", "dask"]
@@ -59,7 +68,9 @@ def loopback_cluster(folder, workers=2):
     card, processes = folder / "scheduler.json", []
 
     def start(*arguments):
-        processes.append(subprocess.Popen([*dask, *arguments, *local], stderr=log, stdout=log, cwd=folder))
+        environment = os.environ | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
+        command = [*dask, *arguments, *local]
+        processes.append(subprocess.Popen(command, stderr=log, stdout=log, cwd=folder, env=environment))
 
     with (folder / "dask.log").open("w") as log:
         try:

@@ -6,8 +6,8 @@ from support.tournaments import drawn, loopback_cluster, played, wait_until, wri
 
 from corewin_py.cli import main
 from corewin_py.redcode import Rules
-from corewin_py.tournament.batch import Control
 from corewin_py.tournament.cluster import Cluster, ClusterError
+from corewin_py.tournament.control import Control
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
 
@@ -36,9 +36,8 @@ def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, t
 
     long = drawn("round-robin", [write_field(tmp_path / "many", 200)], rounds=200)
     results, control = Results(long), Control()
-    play_tournament(
-        results, Cluster(long, cluster[0]), control, None, lambda now: now.played and control.cancel()
-    )
+    with Cluster(control, cluster[0]) as executor:
+        play_tournament(results, executor, None, lambda now: now.played and control.cancel())
     assert 0 < results.rounds_played < results.rounds_planned
 
     assert main([*command, "--cluster", cluster[0]]) == 0
@@ -51,10 +50,10 @@ def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, t
             return any(client.run(lambda dask_worker: dask_worker.state.executing_count).values())
 
         wait_until(lambda: not busy())
-        pool = Cluster(endless, cluster[0])
-        play_tournament(
-            Results(endless), pool, control, None, lambda now: now.seconds > 1 and busy() and control.cancel()
-        )
+        with Cluster(control, cluster[0]) as executor:
+            play_tournament(
+                Results(endless), executor, None, lambda now: now.seconds > 1 and busy() and control.cancel()
+            )
         wait_until(lambda: not busy(), 30)
 
 
@@ -68,16 +67,15 @@ def test_a_killed_worker_costs_nothing_and_a_killed_scheduler_only_the_rest(clus
             workers[0].kill()
             killed_at.append(progress.played)
 
-    with distributed.Client(address, set_as_default=False) as client:
-        play_tournament(results, Cluster(tournament, address), Control(), None, kill_a_busy_worker)
+    with distributed.Client(address, set_as_default=False) as client, Cluster(Control(), address) as executor:
+        play_tournament(results, executor, None, kill_a_busy_worker)
         assert len(client.nthreads()) == 1
     assert 0 < killed_at[0] < results.rounds_planned
     assert np.array_equal(results.rows, expected)
 
     results = Results(tournament)
-    with pytest.raises(ClusterError, match="was lost"):
-        pool = Cluster(tournament, address)
-        play_tournament(results, pool, Control(), None, lambda now: now.played and scheduler.kill())
+    with pytest.raises(ClusterError, match="was lost"), Cluster(Control(), address) as executor:
+        play_tournament(results, executor, None, lambda now: now.played and scheduler.kill())
     finished = results.rows.any(axis=1)
     assert finished.any()
     assert np.array_equal(results.rows[finished], expected[finished])

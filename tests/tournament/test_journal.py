@@ -1,12 +1,10 @@
 import numpy as np
 import pytest
-from support.tournaments import TINY, bomber, drawn, played, write_field
+from support.tournaments import TINY, bomber, drawn, play_on_threads, played, write_field
 
-from corewin_py.tournament.batch import Control
+from corewin_py.tournament.control import Control
 from corewin_py.tournament.journal import Journal, JournalError, journal_seed
-from corewin_py.tournament.pool import Threads
 from corewin_py.tournament.results import Results
-from corewin_py.tournament.runner import play_tournament
 
 
 @pytest.fixture
@@ -24,7 +22,7 @@ def resume(tournament, path):
     results, control = Results(tournament), Control()
     journal = Journal(path, results)
     found = results.rounds_played
-    play_tournament(results, Threads(tournament, control, 2), control, journal)
+    play_on_threads(results, control, journal=journal)
     return found, results
 
 

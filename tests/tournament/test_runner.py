@@ -2,14 +2,15 @@ import threading
 
 import numpy as np
 import pytest
-from support.tournaments import drawn, played, write_field
+from support.tournaments import drawn, play_on_threads, played, write_field
 
 from corewin_py.mars.play import play_match
 from corewin_py.redcode import Rules
-from corewin_py.tournament.batch import Control
+from corewin_py.tournament.control import Control
+from corewin_py.tournament.counts import ROUNDS, count_rounds
+from corewin_py.tournament.executor import Threads
 from corewin_py.tournament.export import export
-from corewin_py.tournament.pool import Threads
-from corewin_py.tournament.results import ROUNDS, Results, tally
+from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.standings import Standings
 
@@ -21,9 +22,9 @@ class Watched(Threads):
         super().__init__(*arguments)
         self.given, self.futures, self.most_in_flight = [], [], 0
 
-    def submit(self, numbers, threads):
-        self.given.append((numbers, threads))
-        self.futures.append(super().submit(numbers, threads))
+    def _submit(self, task, lineup, batch):
+        self.given.append((range(batch.first, batch.first + len(batch.matches)), batch.threads))
+        self.futures.append(super()._submit(task, lineup, batch))
         self.most_in_flight = max(self.most_in_flight, sum(not each.done() for each in self.futures))
         return self.futures[-1]
 
@@ -41,14 +42,14 @@ def test_results_depend_on_neither_the_threads_nor_the_order_of_the_files(tmp_pa
 def test_a_long_match_with_p_space_is_the_same_in_stages(rules):
     tournament = drawn("melee", ["switcher", "stone"], rules=rules, rounds=450)
     whole = play_match(tournament.match(0))
-    assert played(tournament).rows[0].tolist() == tally(whole, 0, 450).tolist()
+    assert played(tournament).rows[0].tolist() == count_rounds(whole, 0, 450).tolist()
 
 
 def test_matches_go_out_in_batches_a_few_at_a_time(tmp_path):
     tournament = drawn("round-robin", [write_field(tmp_path, 60)], rounds=1)
-    results, control = Results(tournament), Control()
-    pool = Watched(tournament, control, 2)
-    play_tournament(results, pool, control)
+    results = Results(tournament)
+    with Watched(Control(), tournament.rules, 2) as pool:
+        play_tournament(results, pool)
     assert results.complete
     assert [number for numbers, _ in pool.given for number in numbers] == list(range(1770))
     assert len(pool.given) < 1770 / 4
@@ -57,9 +58,8 @@ def test_matches_go_out_in_batches_a_few_at_a_time(tmp_path):
 
 def test_a_lone_match_gets_every_thread():
     tournament = drawn("melee", ["imp", "dwarf"])
-    control = Control()
-    pool = Watched(tournament, control, 6)
-    play_tournament(Results(tournament), pool, control)
+    with Watched(Control(), tournament.rules, 6) as pool:
+        play_tournament(Results(tournament), pool)
     assert pool.given == [(range(1), 6)]
 
 
@@ -67,12 +67,7 @@ def test_a_lone_match_gets_every_thread():
 def test_cancelling_a_lone_match_keeps_its_first_rounds(warriors):
     tournament = drawn("melee", ["dwarf", "imp", "dwarf"][:warriors], rounds=2_000_000)
     results, control = Results(tournament), Control()
-    play_tournament(
-        results,
-        Threads(tournament, control),
-        control,
-        on_progress=lambda now: now.played and control.cancel(),
-    )
+    play_on_threads(results, control, lambda now: now.played and control.cancel())
     assert 0 < results.rounds_played < 2_000_000
     shorter = drawn("melee", ["dwarf", "imp", "dwarf"][:warriors], rounds=results.rounds_played)
     assert np.array_equal(results.rows, played(shorter).rows)
@@ -88,7 +83,7 @@ def test_a_paused_tournament_rests_and_then_ends_as_it_would_have(tmp_path):
             control.resume()
 
     control.pause()
-    play_tournament(results, Threads(tournament, control), control, on_progress=watch)
+    play_on_threads(results, control, watch)
     assert [(each.played, each.seconds, each.seconds_left) for each in seen[:5]] == [(0, 0, None)] * 5
     assert (seen[-1].played, seen[-1].total, seen[-1].seconds_left) == (6600, 6600, 0)
     assert np.array_equal(results.rows, played(tournament).rows)
@@ -107,6 +102,6 @@ def test_a_long_match_can_be_paused_and_then_cancelled():
         if len(paused) > 10 and len(set(paused[-10:])) == 1:
             control.cancel()
 
-    play_tournament(results, Threads(tournament, control), control, on_progress=watch)
+    play_on_threads(results, control, watch)
     assert results.rows[0, ROUNDS] == paused[-1] < 2_000_000
     assert threading.active_count() == threads

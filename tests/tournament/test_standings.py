@@ -10,7 +10,8 @@ from corewin_py.mars.cancel import Cancel
 from corewin_py.mars.play import play_match
 from corewin_py.redcode import Rules, to_point
 from corewin_py.tournament import history
-from corewin_py.tournament.pairing import Outcome, Pairing, replay
+from corewin_py.tournament.counts import Outcome
+from corewin_py.tournament.pairing import Pairing, replay
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.standings import Standings
 

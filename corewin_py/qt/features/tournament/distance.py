@@ -8,7 +8,8 @@ from PySide6.QtCore import Signal
 
 from corewin_py.qt.features.tournament.plots import Plot, outcome_fill
 from corewin_py.qt.state.theme import Theme
-from corewin_py.tournament.pairing import Outcome, Pairing
+from corewin_py.tournament.counts import Outcome
+from corewin_py.tournament.pairing import Pairing
 
 _MOST_BARS = 160
 _FEWEST_BARS = 12

@@ -16,10 +16,10 @@ from corewin_py.mars.warm import is_compiled
 from corewin_py.qt.runtime.compiling import compile_in_child
 from corewin_py.qt.runtime.dispatcher import Dispatcher
 from corewin_py.tournament import history
-from corewin_py.tournament.batch import Control
+from corewin_py.tournament.control import Control
 from corewin_py.tournament.entrants import Skipped
+from corewin_py.tournament.executor import Threads
 from corewin_py.tournament.plan import Plan, draw_up
-from corewin_py.tournament.pool import Threads
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import Progress, play_tournament
 from corewin_py.tournament.standings import Standings
@@ -108,15 +108,15 @@ class TournamentJob:
             self._update(stage=Stage.ENDED)
 
     def _play(self, control: Control) -> None:
-        tournament = draw_up(self._plan, self._skip, self._texts, control.hold)
+        tournament = draw_up(self._plan, self._skip, self._texts, control.check)
         if not is_compiled(tournament.rules, tournament.kernel):
             self._update(stage=Stage.COMPILING)
             compile_in_child(tournament.rules, tournament.kernel, lambda: control.cancelled)
         with suppress(history.HistoryError):  # Remembering the scores will say the same.
             self._previous = history.previous_scores(tournament)
         self._results = results = Results(tournament)
-        pool = Threads(tournament, control, self._threads)
-        play_tournament(results, pool, control, on_progress=self._show_progress)
+        with Threads(control, tournament.rules, self._threads, tournament.seats) as executor:
+            play_tournament(results, executor, on_progress=self._show_progress)
         self._read_results()
         assert self._report.standings
         history.remember(self._report.standings)

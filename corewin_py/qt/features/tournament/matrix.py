@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from corewin_py.qt.features.tournament.plots import Plot, outcome_fill
 from corewin_py.qt.state.theme import Theme
-from corewin_py.tournament.pairing import Outcome
+from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.standings import Standings
 
 _LABEL_WIDTH = 150

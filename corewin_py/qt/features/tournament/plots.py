@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolTip, QVBoxL
 
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import tooltip
-from corewin_py.tournament.pairing import Outcome
+from corewin_py.tournament.counts import Outcome
 
 # Blue and orange, which the colour-blind can tell apart.
 OUTCOME_ROLES = {Outcome.WIN: "accent", Outcome.TIE: "muted", Outcome.LOSS: "warning"}

@@ -14,7 +14,8 @@ from corewin_py.qt.features.tournament.plots import OUTCOME_ROLES, captioned
 from corewin_py.qt.features.tournament.tables import Rows, Table
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import plain_label
-from corewin_py.tournament.pairing import Outcome, Pairing, replay
+from corewin_py.tournament.counts import Outcome
+from corewin_py.tournament.pairing import Pairing, replay
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Tournament
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import tooltip
-from corewin_py.tournament.columns import CHANGE, RANK, Column
-from corewin_py.tournament.export import spreadsheet_text
+from corewin_py.tournament.columns import CHANGE, RANK
+from corewin_py.tournament.formats import Column, spreadsheet_text
 from corewin_py.tournament.standings import Record
 
 Index = QModelIndex | QPersistentModelIndex
@@ -157,7 +157,7 @@ class _Records(Rows):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.columns: list[Column] = []
+        self.columns: list[Column[Record]] = []
         self.records: dict[int, Record] = {}
         self.challenger: int | None = None
         self.sorting: tuple[str, Qt.SortOrder] | None = None  # a column's title
@@ -214,7 +214,7 @@ class RecordTable(Table):
         return self.wanted if self.wanted in self._model.records else next(iter(self._model.records), None)
 
     def show_records(
-        self, columns: list[Column], records: list[Record], challenger: int | None = None
+        self, columns: list[Column[Record]], records: list[Record], challenger: int | None = None
     ) -> None:
         """With a `challenger`, what another gains is coloured as bad news."""
         model = self._model
@@ -242,6 +242,6 @@ class RecordTable(Table):
             self.picked.emit()
 
 
-def _widest(column: Column, records: list[Record]) -> str:
+def _widest(column: Column[Record], records: list[Record]) -> str:
     numbers = [value for record in records if isinstance(value := column.value(record), int | float)]
     return column.style.format(max(numbers, key=abs)) if numbers else ""

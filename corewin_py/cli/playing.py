@@ -1,0 +1,188 @@
+"""What the commands that play many rounds share: their options, opponents, executor, progress and output."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from corewin_py.cli.compiling import compile_first
+from corewin_py.cli.interrupts import ctrl_c_calls
+from corewin_py.cli.options import (
+    EXIT_BAD_WARRIOR,
+    EXIT_USAGE,
+    Parser,
+    add_shared_options,
+    explain,
+    print_failure,
+    rules_from,
+    whole_number,
+)
+from corewin_py.mars.cancel import Cancelled
+from corewin_py.redcode import AssemblyError, Rules, assemble_file, find_warrior, terminal_text
+from corewin_py.redcode.text import counted
+from corewin_py.tournament.cluster import Cluster, ClusterError
+from corewin_py.tournament.control import Control
+from corewin_py.tournament.entrants import Skipped, bundled_folder
+from corewin_py.tournament.executor import Executor, Threads
+from corewin_py.tournament.formats import FORMATS, Column, Row, csv_lines, json_pieces, table_lines
+from corewin_py.tournament.journal import JournalError
+from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan, TooFewError, draw_up
+from corewin_py.tournament.schedule import Kind, Tournament
+
+_AGAINST = "opponents: one or more files or folders (the bundled warriors)"
+
+
+def add_playing_options(parser: Parser, *, rounds: bool = True, against: str = _AGAINST) -> None:
+    """Add --against, --seed, --format, --cluster, --threads and the rules; with `rounds`, also -r and -P."""
+    add = parser.add_argument
+    add("--against", action="append", type=Path, metavar="WARRIOR", help=against)
+    if rounds:
+        add(
+            "-r",
+            "--rounds",
+            type=whole_number(1),
+            metavar="N",
+            help=f"rounds in each match ({DEFAULT_ROUNDS})",
+        )
+        add("-P", "--every-placement", action="store_true", help="meet at every distance, each moving first")
+    else:
+        parser.set_defaults(rounds=None, every_placement=False)
+    add("--seed", type=int, metavar="N", help="the same seed gives the same results (drawn at random)")
+    add("--format", type=str.lower, choices=FORMATS, default="table", help="how to print the results (table)")
+    add("--cluster", metavar="ADDRESS", help="play on the Dask cluster whose scheduler is there")
+    add_shared_options(parser, letters=True)
+
+
+class PlayingCommand:
+    """One run of a command whose parser has `add_playing_options`."""
+
+    def __init__(self, parser: Parser, argv: Sequence[str]) -> None:
+        self.parser = parser
+        self.options, extra = parser.parse_known_intermixed_args(argv)
+        # Names left over are more opponents. So --against may take several, and may also come first.
+        if extra and (not self.options.against or any(word.startswith("-") for word in extra)):
+            parser.error(f"unrecognized arguments: {' '.join(extra)}")
+        if extra:
+            self.options.against += map(Path, extra)
+        self.rules = rules_from(parser, self.options) or Rules()
+        self.skipped: list[Skipped] = []
+
+    def run(self, body: Callable[["PlayingCommand"], int]) -> int:
+        """Call `body` and return its exit status. A user's errors become a message and a status."""
+        try:
+            return body(self)
+        except Cancelled:
+            raise KeyboardInterrupt from None
+        except AssemblyError as error:
+            print_failure(error, self.parser.prog)
+            return EXIT_BAD_WARRIOR
+        except OSError as error:
+            if error.filename is None:  # Not an input file but, say, a closed pipe.
+                raise
+            print_failure(error, error.filename)
+            return EXIT_BAD_WARRIOR
+        except (ClusterError, JournalError) as error:
+            return self.fail(error)
+        except MemoryError:
+            return self.fail("there is not enough memory for these matches", EXIT_USAGE)
+        except ValueError as error:
+            if self.skipped and isinstance(error, TooFewError):
+                skipped = counted(len(self.skipped), "warrior")
+                return self.fail(f"with {skipped} skipped, {error}", EXIT_BAD_WARRIOR)
+            return self.fail(f"{explain(error)}\nTry '{self.parser.prog} --help'.", EXIT_USAGE)
+
+    def plan(self, kind: Kind, warriors: Sequence[Path], opponents: Sequence[Path]) -> Plan:
+        """A plan with the rules, rounds and seed of the command line."""
+        for source in (*warriors, *opponents):
+            find_warrior(source).stat()  # A mistyped name is an error, not a warrior to skip.
+        options = self.options
+        plan = Plan(
+            kind, tuple(warriors), tuple(opponents), self.rules, options.rounds, options.every_placement
+        )
+        return plan if options.seed is None else replace(plan, seed=options.seed)
+
+    def draw_up(self, plan: Plan) -> Tournament:
+        """Assemble the plan's warriors. Those that fail are reported, and listed in `skipped`."""
+        return draw_up(plan, self._skip)
+
+    def against_opponents(self, *warriors: Path) -> Tournament:
+        """A challenge by one warrior, or a benchmark of several, against the opponents of --against."""
+        kind = Kind.CHALLENGE if len(warriors) == 1 else Kind.BENCHMARK
+        plan = self.plan(kind, warriors, self.options.against or [bundled_folder()])
+        for warrior in warriors:  # Unlike an opponent, it cannot be skipped.
+            assemble_file(find_warrior(warrior), self.rules, 2, plan.match_rounds)
+        return self.draw_up(plan)
+
+    @contextmanager
+    def executor(self, warriors: int = 2, on_ctrl_c: Callable[[], None] | None = None) -> Iterator[Executor]:
+        """The threads or the cluster, for matches of so many warriors. By default Ctrl-C cancels it."""
+        control = Control()
+        executor: Executor
+        if self.options.cluster is None:
+            compile_first(self.rules, "match" if warriors == 2 else "melee")
+            executor = Threads(control, self.rules, self.options.threads, warriors)
+        else:
+            # Dask logs a traceback for a lost scheduler, which ClusterError reports in one line.
+            logging.getLogger("distributed.client").disabled = True
+            executor = Cluster(control, self.options.cluster)
+        with ctrl_c_calls(on_ctrl_c or control.cancel), executor:
+            yield executor
+
+    @contextmanager
+    def progress_bar(
+        self, executor: Executor, played: int = 0
+    ) -> Iterator[Callable[[int, int | None], None]]:
+        """Gives a function `show(rounds_played, total)`, which draws a bar if stderr is a terminal."""
+        had_workers = True
+
+        def show(played: int, total: int | None) -> None:
+            nonlocal had_workers
+            if had_workers and not executor.slots():
+                bar.write(f"{self.parser.prog}: waiting for a worker to join the cluster", sys.stderr)
+            had_workers = bool(executor.slots())
+            bar.total = total
+            bar.update(played - bar.n)
+
+        with tqdm(
+            initial=played,
+            unit=" rounds",
+            unit_scale=True,
+            smoothing=0,
+            miniters=0,
+            leave=False,
+            disable=None,
+        ) as bar:
+            yield show
+
+    def say(self, text: str) -> None:
+        """Print a remark on stderr, after the command's name."""
+        print(terminal_text(f"{self.parser.prog}: {text}"), file=sys.stderr)
+
+    def fail(self, error: Exception | str, status: int = 1) -> int:
+        self.say(f"error: {error}")
+        return status
+
+    def _skip(self, file: Skipped) -> None:
+        self.skipped.append(file)
+        print(file.message, terminal_text(f"{file.path}: skipped"), sep="\n", file=sys.stderr)
+
+
+def print_report(
+    style: str,
+    sentences: Iterable[str],
+    columns: Sequence[Column[Row]],
+    rows: Iterable[Row],
+    json_fields: Mapping[str, object],
+) -> None:
+    """Print as --format asks: `sentences` above a table of `rows`, the rows as CSV, or `json_fields`."""
+    if style == "json":
+        sys.stdout.writelines(json_pieces(json_fields))
+    elif style == "csv":
+        sys.stdout.writelines(csv_lines(columns, rows))
+    else:
+        print(*map(terminal_text, sentences), "", sep="\n")
+        sys.stdout.writelines(table_lines(columns, rows))
