@@ -36,10 +36,10 @@ def ok_button(dialog):
     return dialog.buttons.button(QDialogButtonBox.StandardButton.Ok)
 
 
-def click_cell(table, row, column, double=False, inset=None):
+def click_cell(table, row, column, double=False, inset=None, modifier=Qt.KeyboardModifier.NoModifier):
     box = table.visualRect(table.model().index(row, column))
     point = box.center() if inset is None else QPoint(box.left() + inset, box.center().y())
     assert table.viewport().rect().contains(point)
-    QTest.mouseClick(table.viewport(), LEFT, pos=point)
+    QTest.mouseClick(table.viewport(), LEFT, modifier, point)
     if double:
         QTest.mouseDClick(table.viewport(), LEFT, pos=point)

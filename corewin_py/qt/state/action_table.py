@@ -71,6 +71,7 @@ EDIT = (
     Row("replace", "R&eplace…", "Ctrl+H"),
     None,
     Row("toggle_comment", "Toggle Co&mment", "Ctrl+/"),
+    Row("format_document", "F&ormat Document", "Ctrl+Shift+I", tip="Line up labels, opcodes and comments"),
     Row("complete", "Complete &Word", "Ctrl+Space"),
     Row("go_to_definition", "Go to &Definition", "F12"),
     Row("go_to_line", "Go to &Line…", "Ctrl+L"),

@@ -15,6 +15,7 @@ class Selection(QObject):
     open_file = Signal(object, int)  # path, line or 0
     edit_breakpoint = Signal(int)  # id
     new_breakpoint = Signal(int, int)  # address, count
+    new_line_breakpoint = Signal(int, int)  # warrior, line
     show_breakpoints = Signal(object)  # address or None
     show_post_mortem = Signal(int)  # warrior
     show_options = Signal(str)  # a tab or a field

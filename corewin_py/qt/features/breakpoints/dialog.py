@@ -49,40 +49,51 @@ _KINDS = {
 
 
 class BreakpointDialog(QDialog):
-    """Edits `state`, or without one makes a breakpoint on `count` cells from `address`."""
+    """Edits `state`, or without one adds a breakpoint on `count` cells from `address`.
+
+    `source` is the (warrior, line) of a new breakpoint that was asked for in the editor.
+    """
 
     stored = Signal(int)  # id
 
     def __init__(
-        self, engine: Engine, state: BreakpointState | None, address: int, count: int, parent: QWidget
+        self,
+        engine: Engine,
+        state: BreakpointState | None,
+        address: int,
+        count: int,
+        source: tuple[int, int] | None,
+        parent: QWidget,
     ) -> None:
         super().__init__(parent)
         assert engine.snapshot
         self.setWindowTitle(f"Edit Breakpoint {state.id}" if state else "New Breakpoint")
-        self._engine, self._state = engine, state
+        self._engine, self._state, self._source = engine, state, source
         self._rules, self._phrases = engine.snapshot.match.rules, Phrases(engine.snapshot.status)
-        self._faults: dict[str, str] = {}
+        self._errors: dict[str, str] = {}
         self._cell = ""
-        self._address_fault = ""
+        self._address_error = ""
         self._storing = False
         self.form = Form(38)
-        self._build(state.settings if state else BreakpointSettings(), address, count)
-        self._refusal = plain_label(role="error")
-        self._refusal.setWordWrap(True)
+        self._build(
+            state.settings if state else BreakpointSettings(movable=source is not None), address, count
+        )
+        self._error_label = plain_label(role="error")
+        self._error_label.setWordWrap(True)
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
-        for widget in (self.form, self._refusal, self.buttons):
+        for widget in (self.form, self._error_label, self.buttons):
             layout.addWidget(widget)
         self.setMinimumWidth(100 * self.fontMetrics().averageCharWidth())
         self.finished.connect(self.deleteLater)
         self._look_up_address()
-        self._check()
+        self._validate()
 
     def _build(self, settings: BreakpointSettings, address: int, count: int) -> None:
         self._address = self._line("address", "&Address", self._phrases.address(address))
-        self._address.setToolTip("An expression with labels, pc and $hex")
+        self._address.setToolTip("An expression with labels, EQUs, live(label), pc and $hex")
         self._address.selectAll()
         self._address.textChanged.connect(self._look_up_address)
         self._count = self._line("count", "Ce&lls", str(count))
@@ -94,7 +105,7 @@ class BreakpointDialog(QDialog):
         for index, (event, box) in enumerate(self._events.items()):
             box.setToolTip(_EVENTS[event][1])
             box.setChecked(event in settings.events)
-            box.toggled.connect(self._check)
+            box.toggled.connect(self._validate)
             grid.addWidget(box, *divmod(index, 3))
         self.form.add("events", "Events", boxes)
         self._test = self._line("test", "&Test", settings.test or "", "such as B == 0")
@@ -109,12 +120,12 @@ class BreakpointDialog(QDialog):
         self._frequency = self._line("frequency", "&Frequency", str(settings.frequency))
         self._enabled = QCheckBox("&Enabled")
         self._enabled.setChecked(settings.enabled)
-        self._enabled.toggled.connect(self._check)
+        self._enabled.toggled.connect(self._validate)
         self.form.add("enabled", "", self._enabled)
 
     def _line(self, name: str, label: str, text: str, placeholder: str = "") -> QLineEdit:
         line = QLineEdit(text, placeholderText=placeholder)
-        line.textChanged.connect(self._check)
+        line.textChanged.connect(self._validate)
         self.form.add(name, label, line)
         return line
 
@@ -123,20 +134,23 @@ class BreakpointDialog(QDialog):
         for title, value in choices.items():
             box.addItem(title, value)
         box.setCurrentIndex(list(choices.values()).index(chosen))
-        box.currentIndexChanged.connect(self._check)
+        box.currentIndexChanged.connect(self._validate)
         self.form.add(name, label, box)
         return box
 
     def accept(self) -> None:
-        """The dialog stays until the debugger has taken the breakpoint, so a refusal loses nothing."""
+        """Store the breakpoint, and close only once the debugger has accepted it."""
         settings, count = self._read()
-        if self._faults or self._storing:
+        if self._errors or self._storing:
             return
         self._storing = True
-        state, text = self._state, self._address.text()
+        text = self._address.text()
+        command = (
+            partial(commands.change, self._state.id) if self._state else partial(commands.add, self._source)
+        )
 
         def store(debugger: Debugger) -> int:
-            return commands.store(state, debugger.address_of(text), count, settings, debugger)
+            return command(debugger.address_of(text), count, settings, debugger)
 
         self._engine.send(store, self._done, self._refused)
 
@@ -147,7 +161,7 @@ class BreakpointDialog(QDialog):
 
     def _refused(self, error: ValueError) -> None:
         self._storing = False
-        set_note(self._refusal, str(error), fault=True)
+        set_note(self._error_label, str(error), fault=True)
 
     def _look_up_address(self) -> None:
         self._engine.ask(partial(_describe_cell, self._address.text()), self._show_cell, self._show_no_cell)
@@ -155,23 +169,23 @@ class BreakpointDialog(QDialog):
     def _show_no_cell(self, error: ValueError) -> None:
         self._show_cell("", str(error))
 
-    def _show_cell(self, cell: str, fault: str = "") -> None:
-        self._cell, self._address_fault = cell, fault
-        self._check()
+    def _show_cell(self, cell: str, error: str = "") -> None:
+        self._cell, self._address_error = cell, error
+        self._validate()
 
     def _number(self, name: str, line: QLineEdit) -> int:
         try:
             return read_number(line.text())
         except ValueError as error:
-            self._faults[name] = str(error)
+            self._errors[name] = str(error)
             return 1
 
     def _read(self) -> tuple[BreakpointSettings, int]:
-        self._faults = {}
+        self._errors = {}
         count = self._number("count", self._count)
         most = min(MAX_RANGE, self._phrases.status.core_size)
         if not 1 <= count <= most:
-            self._faults["count"] = f"must be from 1 to {most:,}"
+            self._errors["count"] = f"must be from 1 to {most:,}"
         settings = BreakpointSettings(
             frozenset(event for event, box in self._events.items() if box.isChecked()),
             self._number("frequency", self._frequency),
@@ -181,12 +195,12 @@ class BreakpointDialog(QDialog):
             self._warrior.currentData(),
             self._enabled.isChecked(),
         )
-        self._faults |= settings.check(self._rules)
+        self._errors |= settings.check(self._rules)
         return settings, count
 
-    def _check(self) -> None:
+    def _validate(self) -> None:
         settings, count = self._read()
-        faults = self._faults | ({"address": self._address_fault} if self._address_fault else {})
+        errors = self._errors | ({"address": self._address_error} if self._address_error else {})
         hints = _HINTS | {
             "address": self._cell,
             "count": "This cell alone; more make a range"
@@ -196,8 +210,8 @@ class BreakpointDialog(QDialog):
             "frequency": _frequency_hint(settings),
             "enabled": "" if settings.enabled else "It never halts, but is still counted and copied",
         }
-        self.form.show_notes(hints, faults)
-        self.buttons.button(Button.Ok).setEnabled(not faults)
+        self.form.show_notes(hints, errors)
+        self.buttons.button(Button.Ok).setEnabled(not errors)
 
 
 def _describe_cell(text: str, debugger: Debugger) -> str:

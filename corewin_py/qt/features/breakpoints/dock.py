@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from corewin_py.debug.text import HALT_NAMES
 from corewin_py.qt.features.breakpoints import commands
-from corewin_py.qt.features.breakpoints.rows import Page, Request, Row
+from corewin_py.qt.features.breakpoints.rows import Page, Request, Row, RowRun
 from corewin_py.qt.features.breakpoints.table import BreakpointTable
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.actions import Actions
@@ -30,7 +30,7 @@ from corewin_py.qt.widgets.plain import plain_label
 
 _EMPTY = (
     "No breakpoints yet. Click in the margin of a core view or of the editor, or press F9.\n"
-    "Shift+F9 tracks an instruction, and lists here every copy that is made of it."
+    "Shift+F9 tracks an instruction, and lists every copy that is made of it."
 )
 
 
@@ -40,7 +40,7 @@ class BreakpointsDock(Dock):
         self._selection, self._theme = selection, theme
         self.table = BreakpointTable(theme)
         self.row_actions: dict[str, QAction] = {}
-        self._applies: dict[QAction, Callable[[Row], object]] = {}
+        self._applies: dict[QAction, Callable[[Row], object] | None] = {}
         self._buttons: dict[str, QToolButton] = {}
         self._remove_all = actions["remove_all_breakpoints"]
         self._make_row_actions()
@@ -64,7 +64,7 @@ class BreakpointsDock(Dock):
         self.table.chosen_changed.connect(self._enable_actions)
         self.table.picked.connect(lambda row: selection.select(row.address))
         self.table.opened.connect(lambda row: self._go_to(row) if row.place else self._edit(row))
-        self.table.rows.switched.connect(lambda id, on: engine.send(partial(commands.enable, id, on)))
+        self.table.rows.switched.connect(lambda id, on: engine.send(partial(commands.enable, [id], on)))
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(
             lambda point: self._menu.popup(self.table.viewport().mapToGlobal(point))
@@ -79,7 +79,7 @@ class BreakpointsDock(Dock):
         self.table.show_page(answer, snapshot.stop)
 
     def _show_list(self, listed: bool) -> None:
-        """A hidden table cannot take the focus, and F6 would never get past it."""
+        """Show the table or the hint. The focus moves too, since F6 could not get past a hidden table."""
         had_focus = self._panel.hasFocus()
         self._list.setCurrentWidget(self.table if listed else self.hint)
         self._panel.setFocusProxy(self.table if listed else self._buttons["new"])
@@ -100,14 +100,9 @@ class BreakpointsDock(Dock):
         edit.setShortcuts([])
         edit.setIconText("Edit")
         edit.setText("&Edit…\tF2")
-        add("enable", "Disable", "Space", self._switch, icon="cancel")
-        add("delete", "&Delete", "Del", lambda row: self._delete(*row.key), icon="delete-outline")
-        add(
-            "delete_whole",
-            "Delete with &All Its Copies",
-            "Shift+Del",
-            lambda row: self._delete(row.state.id, None),
-        )
+        add("enable", "Disable", "Space", self._switch, None, "cancel")
+        add("delete", "&Delete", "Del", self._delete, None, "delete-outline")
+        add("delete_whole", "Delete with &All Its Copies", "Shift+Del", self._delete_whole, None)
         self._menu.addSeparator()
         self._menu.addAction("E&xpand All", partial(self._expand_all, True))
         self._menu.addAction("&Collapse All", partial(self._expand_all, False))
@@ -117,17 +112,18 @@ class BreakpointsDock(Dock):
         name: str,
         text: str,
         key: str,
-        handler: Callable[[Row], None],
-        applies: Callable[[Row], object] = bool,
+        handler: Callable[..., None],
+        applies: Callable[[Row], object] | None = bool,
         icon: str = "",
     ) -> None:
+        """Add an action on the one selected row, if it `applies`. With None, it acts on any selection."""
         action = self.row_actions[name] = QAction(text, self)
         action.setShortcuts([QKeySequence(each) for each in (key, "Enter" * (key == "Return")) if each])
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.setToolTip(f"{action.iconText()} ({key})")
         if icon:
             action.setIcon(self._theme.icon(f"mdi6.{icon}"))
-        action.triggered.connect(lambda: handler(self.table.chosen) if self.table.chosen else None)
+        action.triggered.connect(lambda: handler(self.table.chosen) if applies else handler())
         self._applies[action] = applies
         self.table.addAction(action)
         self._menu.addAction(action)
@@ -167,12 +163,12 @@ class BreakpointsDock(Dock):
         return column
 
     def _enable_actions(self) -> None:
-        row = self.table.chosen
+        row, count = self.table.chosen, self.table.selected_count
         for action, applies in self._applies.items():
-            action.setEnabled(row is not None and bool(applies(row)))
+            action.setEnabled(bool(count == 1 and row and applies(row)) if applies else count > 0)
         if row is not None:
             self.row_actions["enable"].setText("Disa&ble" if row.state.settings.enabled else "Ena&ble")
-            self.row_actions["delete"].setText("&Delete This Copy" if row.place else "&Delete")
+            self.row_actions["delete"].setText("&Delete This Copy" if row.place and count == 1 else "&Delete")
             self.row_actions["delete"].setIconText("Delete")
 
     def _show(self, address: int) -> None:
@@ -198,11 +194,23 @@ class BreakpointsDock(Dock):
     def _edit(self, row: Row) -> None:
         self._selection.edit_breakpoint.emit(row.state.id)
 
-    def _switch(self, row: Row) -> None:
-        self.engine.send(partial(commands.enable, row.state.id, not row.state.settings.enabled))
+    def _switch(self) -> None:
+        row, ids = self.table.chosen, {run.id for run in self.table.selected_runs}
+        self.engine.send(partial(commands.enable, ids, row is not None and not row.state.settings.enabled))
 
-    def _delete(self, id: int, address: int | None) -> None:
-        self.engine.send(partial(commands.remove, id, address))
+    def _delete(self) -> None:
+        row = self.table.chosen
+        if row and row.place and self.table.selected_count == 1:
+            self.engine.send(partial(commands.remove_copy, row.state.id, row.address))
+        else:
+            self._remove(self.table.selected_runs)
+
+    def _delete_whole(self) -> None:
+        self._remove([RowRun(run.id, 0, 1) for run in self.table.selected_runs])
+
+    def _remove(self, runs: list[RowRun]) -> None:
+        self.engine.send(partial(commands.remove, runs, self.table.request))
+        self.table.clearSelection()
 
     def _expand_all(self, expanded: bool) -> None:
         if page := self.table.rows.page:

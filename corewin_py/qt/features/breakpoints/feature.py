@@ -29,10 +29,12 @@ _TOGGLES = {
 def install(session: Session) -> None:
     dock = BreakpointsDock(session.engine, session.selection, session.theme, session.actions)
     session.docks.add(dock, "bottom")
-    _Wiring(session, dock)
+    _BreakpointActions(session, dock)
 
 
-class _Wiring(QObject):
+class _BreakpointActions(QObject):
+    """Binds the Breakpoints menu, and opens the dialog when another dock asks for it."""
+
     def __init__(self, session: Session, dock: BreakpointsDock) -> None:
         super().__init__(dock)
         self._dock, self._window = dock, session.window
@@ -46,20 +48,21 @@ class _Wiring(QObject):
         for name in HALTS:
             actions.bind(f"halt_{name}", partial(self._set_halt, name))
         actions.bind("new_breakpoint", lambda: self._new(Target.under(selection)))
-        actions.bind("edit_breakpoint", self._edit_under_cursor)
+        actions.bind("edit_breakpoint", self._edit_selected)
         for name in ("edit_breakpoint", "edit_cell"):
             actions.bind(name, dock.row_actions["edit"].trigger, within=dock.table)
         actions.bind("remove_all_breakpoints", lambda: engine.send(commands.remove_all))
         actions.bind("show_breakpoints", dock.reveal)
         selection.new_breakpoint.connect(lambda address, count: self._new(Target(address, count)))
+        selection.new_line_breakpoint.connect(lambda *source: self._new(Target(source=source)))
         selection.edit_breakpoint.connect(self._edit)
         selection.show_breakpoints.connect(self._show)
         self._unconfirmed = 0
         engine.subscribe(self, _summary)
-        engine.published.connect(self._follow)
+        engine.published.connect(self._update_actions)
 
-    def _follow(self, snapshot: Snapshot) -> None:
-        """The console and workspaces set these too."""
+    def _update_actions(self, snapshot: Snapshot) -> None:
+        """Keep the menu in step with the debugger, which the console and workspaces also change."""
         if self in snapshot.answers and not self._unconfirmed:
             any_set, halts = snapshot.answers[self]
             self._actions["remove_all_breakpoints"].setEnabled(any_set)
@@ -91,12 +94,12 @@ class _Wiring(QObject):
             self._engine.ask(Target(address).standing, select)
 
     def _new(self, target: Target) -> None:
-        self._engine.ask(target.cells, lambda cells: self._open(None, *cells))
+        self._engine.ask(target.cells, lambda cells: self._open(None, *cells, target.source))
 
     def _edit(self, id: int) -> None:
         self._engine.ask(lambda debugger: debugger.breakpoint(id).state(), self._open_existing)
 
-    def _edit_under_cursor(self) -> None:
+    def _edit_selected(self) -> None:
         target = Target.under(self._selection)
         self._engine.ask(
             target.standing, lambda states: self._open_existing(states[-1]) if states else self._new(target)
@@ -105,9 +108,11 @@ class _Wiring(QObject):
     def _open_existing(self, state: BreakpointState) -> None:
         self._open(state, state.address, state.count)
 
-    def _open(self, state: BreakpointState | None, address: int, count: int) -> None:
+    def _open(
+        self, state: BreakpointState | None, address: int, count: int, source: tuple[int, int] | None = None
+    ) -> None:
         if self._engine.snapshot is not None:
-            dialog = BreakpointDialog(self._engine, state, address, count, self._window)
+            dialog = BreakpointDialog(self._engine, state, address, count, source, self._window)
             dialog.stored.connect(self._dock.table.select_breakpoint)
             dialog.open()
 

@@ -19,16 +19,19 @@ _ROOT = QModelIndex()
 _HEADINGS = {
     Column.ARROW: ("", ""),
     Column.BREAKPOINT: ("Breakpoint", "Square: fixed. Circle: movable. Diamond: custom. Untick to disable."),
-    Column.ADDRESS: ("Address", "Where it was set, and below that where it stands now"),
-    Column.INSTRUCTION: ("Instruction", "What the cell holds now"),
+    Column.ADDRESS: ("Address", "Where it was set, and below that where it is now"),
+    Column.INSTRUCTION: (
+        "Instruction",
+        "The instruction that a movable breakpoint was set on. Otherwise, what the cell holds now.",
+    ),
     Column.HITS: ("Hits", "In this round"),
     Column.COPIES: ("Copies", "How often a MOV.I has carried it in this round"),
-    Column.PLACES: ("Places", "At how many addresses it stands now"),
-    Column.STEP: ("At step", "When the copy was made"),
+    Column.PLACES: ("Places", "At how many addresses it is now"),
+    Column.CYCLE: ("In cycle", "When the copy was made"),
     Column.DETAILS: ("  Conditions, and each copy's origin", ""),
 }
 _ICONS = {Shape.FIXED: "square", Shape.MOVABLE: "circle", Shape.CUSTOM: "rhombus", Shape.TRACKED: "radar"}
-_NUMBERS = {Column.HITS, Column.COPIES, Column.PLACES, Column.STEP}
+_NUMBERS = {Column.HITS, Column.COPIES, Column.PLACES, Column.CYCLE}
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -139,7 +142,7 @@ def cell_text(row: Row, column: int, phrases: Phrases) -> str:
             return f"{state.id}  {kind_of(state.settings)}"
         case Column.ADDRESS:
             return phrases.address(place.address) if place else phrases.span(state.address, state.count)
-        case Column.INSTRUCTION:
+        case Column.INSTRUCTION if row.instruction:
             return phrases.instruction(row.instruction)
         case Column.HITS:
             return f"{(place or state).hits:,}"
@@ -147,7 +150,7 @@ def cell_text(row: Row, column: int, phrases: Phrases) -> str:
             return f"{state.copies:,}"
         case Column.PLACES if place is None:
             return f"{state.places:,}"
-        case Column.STEP if place and place.step is not None:
+        case Column.CYCLE if place and place.step is not None:
             return f"{place.step:,}"
         case Column.DETAILS:
             return "  " + _details(row, phrases)

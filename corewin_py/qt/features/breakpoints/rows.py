@@ -1,13 +1,14 @@
-"""The manager's rows, worked out on the worker.
+"""The manager's query, which runs on the engine's thread.
 
-The tree of breakpoints and their addresses is laid out as one flat list, of which only the part on screen
-is ever fetched. A tree view would visit every copy whenever their number changed.
+The tree of breakpoints and their addresses is laid out as one flat list, of which only the part on screen is
+fetched. A tree view would visit every copy whenever their number changed.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from corewin_py.debug.breakpoints.settings import BreakpointState, Place
 from corewin_py.debug.provenance import SourceLine
@@ -26,7 +27,7 @@ class Column(IntEnum):
     HITS = 4
     COPIES = 5
     PLACES = 6
-    STEP = 7
+    CYCLE = 7
     DETAILS = 8
 
 
@@ -40,18 +41,18 @@ _BREAKPOINT_ORDERS: dict[int, Callable[[BreakpointState], Any]] = {
     Column.COPIES: lambda state: state.copies,
     Column.PLACES: lambda state: state.places,
 }
-_PLACE_ORDERS: dict[int, str] = {Column.ADDRESS: "address", Column.HITS: "hits", Column.STEP: "step"}
+_PLACE_ORDERS: dict[int, str] = {Column.ADDRESS: "address", Column.HITS: "hits", Column.CYCLE: "step"}
 SORTABLE = {*_BREAKPOINT_ORDERS, *_PLACE_ORDERS}
 
 
 @dataclass(frozen=True)
 class Row:
-    """A breakpoint, or with a `place` one of the addresses at which it stands."""
+    """A breakpoint, or with a `place` one of its addresses."""
 
     state: BreakpointState
     place: Place | None
     address: int
-    instruction: Instruction
+    instruction: Instruction | None
     source: SourceLine | None
     expanded: bool = False
 
@@ -60,28 +61,52 @@ class Row:
         return self.state.id, self.place.address if self.place else None
 
 
+class RowRun(NamedTuple):
+    """Consecutive rows of one breakpoint. Offset 0 is the breakpoint's own row, and its addresses follow."""
+
+    id: int
+    offset: int
+    rows: int
+
+
 @dataclass(frozen=True)
 class Page:
-    """`rows` by their number among `total`. `heads` holds the row number of every breakpoint, by id."""
+    """The fetched `rows`, by their number among `total`. `heads` has every breakpoint's row number, by id."""
 
     phrases: Phrases
     total: int
     rows: Mapping[int, Row]
     heads: Mapping[int, int]
 
+    def runs(self, ranges: Iterable[range]) -> list[RowRun]:
+        """Ranges of row numbers, split by breakpoint."""
+        return [
+            RowRun(id, start - own.start, stop - start)
+            for rows in ranges
+            for id, own in self._rows_by_id().items()
+            if (start := max(rows.start, own.start)) < (stop := min(rows.stop, own.stop))
+        ]
+
+    def ranges(self, runs: Iterable[RowRun]) -> list[range]:
+        """The row numbers of those runs that still exist."""
+        own = self._rows_by_id()
+        found = (own[run.id][run.offset : run.offset + run.rows] for run in runs if run.id in own)
+        return [rows for rows in found if rows]
+
+    def _rows_by_id(self) -> dict[int, range]:
+        edges = pairwise([*self.heads.values(), self.total])
+        return {id: range(*edge) for id, edge in zip(self.heads, edges, strict=True)}
+
 
 @dataclass(frozen=True)
 class Request:
-    """Newest first, so that a new breakpoint is not lost below another's copies.
-
-    One that stands at several addresses lists them unless `expanded` says otherwise.
-    """
+    """Which rows to fetch, in what order, and which breakpoints list their addresses."""
 
     first: int = 0
     count: int = 0
     column: int = Column.BREAKPOINT
     descending: bool = True
-    expanded: Mapping[int, bool] = field(default_factory=dict)
+    expanded: frozenset[int] = frozenset()
 
     def __call__(self, debugger: "Debugger") -> Page:
         rows: dict[int, Row] = {}
@@ -89,14 +114,23 @@ class Request:
         total = 0
         for state in self._states(debugger):
             heads[state.id] = total
-            expanded = self.expanded.get(state.id, state.places > 1 or state.copies > 0)
+            expanded = state.id in self.expanded
             if self.first <= total < self.first + self.count:
-                rows[total] = Row(state, None, *_cell(debugger, state.address), expanded)
+                rows[total] = Row(
+                    state, None, state.address, state.instruction, state.instruction_source, expanded
+                )
             total += 1
             if expanded:
-                rows.update(self._places(debugger, state, total))
+                rows.update(self._place_rows(debugger, state, total))
                 total += state.places
         return Page(Phrases(debugger.status()), total, rows, heads)
+
+    def places(self, debugger: "Debugger", id: int, first: int, count: int) -> Sequence[Place]:
+        """Some of a breakpoint's addresses, in the order in which they are listed."""
+        order = _PLACE_ORDERS.get(self.column)
+        return debugger.breakpoint(id).places(
+            first, count, order or "address", self.descending and order is not None
+        )
 
     def _states(self, debugger: "Debugger") -> list[BreakpointState]:
         states = [breakpoint.state() for breakpoint in reversed(debugger.breakpoints)]
@@ -104,14 +138,11 @@ class Request:
             states.sort(key=_BREAKPOINT_ORDERS[self.column], reverse=self.descending)
         return states
 
-    def _places(self, debugger: "Debugger", state: BreakpointState, top: int) -> dict[int, Row]:
+    def _place_rows(self, debugger: "Debugger", state: BreakpointState, top: int) -> dict[int, Row]:
         start, end = max(self.first, top), min(self.first + self.count, top + state.places)
         if start >= end:
             return {}
-        order = _PLACE_ORDERS.get(self.column)
-        places = debugger.breakpoint(state.id).places(
-            start - top, end - start, order or "address", self.descending and order is not None
-        )
+        places = self.places(debugger, state.id, start - top, end - start)
         return {
             number: Row(state, place, *_cell(debugger, place.address))
             for number, place in enumerate(places, start)

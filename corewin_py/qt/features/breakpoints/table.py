@@ -1,4 +1,4 @@
-"""The table of breakpoints: scrolling, sorting, folding, and a selection that stays on its row's subject."""
+"""The table of breakpoints: scrolling, sorting, expanding and selecting."""
 
 from dataclasses import replace
 
@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from corewin_py.debug.stop import Stop
 from corewin_py.qt.features.breakpoints.model import BreakpointModel, cell_text
-from corewin_py.qt.features.breakpoints.rows import SORTABLE, Column, Key, Page, Request, Row
+from corewin_py.qt.features.breakpoints.rows import SORTABLE, Column, Key, Page, Request, Row, RowRun
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import KeepColourDelegate
 
 # Rows fetched beyond each edge, so that scrolling by a line shows no gap.
 _MARGIN = 6
@@ -21,11 +22,13 @@ _WIDTHS = {
     Column.HITS: 7,
     Column.COPIES: 8,
     Column.PLACES: 8,
-    Column.STEP: 9,
+    Column.CYCLE: 9,
 }
 
 
 class BreakpointTable(QTableView):
+    """The manager's table. `chosen` is the first selected row, once that has been fetched."""
+
     request_changed = Signal()
     chosen_changed = Signal()
     picked = Signal(object)  # the Row that the user has selected
@@ -42,6 +45,7 @@ class BreakpointTable(QTableView):
         self._widths: dict[Column, int] = {}
         self._character = self.fontMetrics().horizontalAdvance("0")
         self.setModel(self.rows)
+        self.setItemDelegate(KeepColourDelegate(self))
         self._set_look()
         self.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         self.verticalScrollBar().valueChanged.connect(self._fetch_visible)
@@ -51,7 +55,7 @@ class BreakpointTable(QTableView):
     def _set_look(self) -> None:
         self.setAccessibleName("Breakpoints and their addresses")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -71,18 +75,36 @@ class BreakpointTable(QTableView):
         self._widen(_WIDTHS)
 
     def _widen(self, widths: dict[Column, int]) -> None:
-        """Columns only grow, so that they stay still during a run."""
+        """Widen columns as needed. They never shrink, so that they stay still during a run."""
         for column, width in widths.items():
             if width > self._widths.get(column, 0):
                 self._widths[column] = width
                 self.setColumnWidth(column, width * self._character)
 
+    @property
+    def selected_count(self) -> int:
+        return sum(map(len, self._selected_ranges()))
+
+    @property
+    def selected_runs(self) -> list[RowRun]:
+        return self.rows.page.runs(self._selected_ranges()) if self.rows.page else []
+
+    def _selected_ranges(self) -> list[range]:
+        """Not `selectedRows`, which would visit each of thousands of copies."""
+        selection = self.selectionModel().selection()
+        ranges = (selection.at(index) for index in range(selection.count()))
+        return sorted((range(each.top(), each.bottom() + 1) for each in ranges), key=lambda rows: rows.start)
+
     def show_page(self, page: Page, stop: Stop | None) -> None:
         for row in page.rows.values():
             self._widen({column: len(cell_text(row, column, page.phrases)) + 1 for column in _WIDTHS})
         self._updating = True
+        several = self.selected_runs if self.selected_count > 1 and not self._wanted else None
         self.rows.show(page, stop)
-        self._keep_selection(page)
+        if several:
+            self._keep_runs(page, several)
+        else:
+            self._keep_selection(page)
         self._updating = False
         self.chosen_changed.emit()
 
@@ -92,16 +114,23 @@ class BreakpointTable(QTableView):
         self.request_changed.emit()
 
     def expand(self, expanded: bool, *ids: int) -> None:
-        self._change(expanded={**self.request.expanded, **dict.fromkeys(ids, expanded)})
+        now = self.request.expanded
+        self._change(expanded=now.union(ids) if expanded else now.difference(ids))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fetch_visible()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not self.selectionModel().hasSelection():
             # Qt selects only on moving, which a lone row leaves no room for.
             return self.selectRow(max(0, self.currentIndex().row()))
+        if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and not shift:
+            # Qt would move along the row, or with Ctrl move without selecting.
+            index = self.rows.index(0 if event.key() == Qt.Key.Key_Home else self.rows.rowCount() - 1, 0)
+            flags = self.selectionModel().SelectionFlag
+            return self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
         if self.chosen is None or event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             return super().keyPressEvent(event)
         self.expand(event.key() == Qt.Key.Key_Right, self.chosen.state.id)
@@ -112,17 +141,28 @@ class BreakpointTable(QTableView):
         super().selectionChanged(selected, deselected)
         if not self._updating:
             self._wanted = None
-            self._choose(selected.first().top() if selected.count() else -1)
+            ranges = self._selected_ranges()
+            self._choose(ranges[0].start if ranges else -1)
             self.chosen_changed.emit()
 
     def _choose(self, number: int) -> None:
         self.chosen = self.rows.row(number)
         self._awaited = number >= 0 and self.chosen is None
-        if self.chosen is not None:
+        if self.chosen is not None and self.selected_count == 1:
             self.picked.emit(self.chosen)
 
+    def _keep_runs(self, page: Page, runs: list[RowRun]) -> None:
+        """Keep a selection of several rows on the same breakpoints while the rows between them change."""
+        ranges = page.ranges(runs)
+        if ranges != page.ranges(self.selected_runs):
+            selection = QItemSelection()
+            for rows in ranges:
+                selection.select(self.rows.index(rows.start, 0), self.rows.index(rows[-1], len(Column) - 1))
+            self.selectionModel().select(selection, self.selectionModel().SelectionFlag.ClearAndSelect)
+        self._choose(ranges[0].start if ranges else -1)
+
     def _keep_selection(self, page: Page) -> None:
-        """Copies come and go while the battle runs, so a row's number means nothing for long."""
+        """Keep a single selection on its breakpoint or copy, whose row number changes as a battle runs."""
         current = self.currentIndex().row()
         if self._wanted and self._wanted[0] in page.heads:
             self._select(page.heads[self._wanted[0]], scroll=True)

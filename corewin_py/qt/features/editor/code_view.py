@@ -49,7 +49,8 @@ def selection(
 class CodeView(QPlainTextEdit):
     """A Redcode text editor. Lines and columns count from 1, in characters, as the assembler's do."""
 
-    caret_placed = Signal()  # the user has put the caret somewhere
+    caret_placed = Signal()  # by a command, or by giving this view the focus
+    caret_moved = Signal()  # for any reason
 
     def __init__(self, buffer: Buffer, battle: Battle, theme: Theme) -> None:
         super().__init__()
@@ -95,6 +96,7 @@ class CodeView(QPlainTextEdit):
     def go_to(self, line: int, column: int = 1) -> None:
         self.bring_into_view(line)
         self.setTextCursor(self.cursor_at(line, column))
+        self.caret_placed.emit()
 
     def bring_into_view(self, line: int) -> None:
         """Scroll without moving the caret."""
@@ -151,11 +153,15 @@ class CodeView(QPlainTextEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.completion.handle_key(event):
             return
-        cursor = self.textCursor()
+        cursor, rules = self.textCursor(), self._battle.rules
+        macros = {name for name, symbol in self._symbols.items() if symbol.kind == "equ"}
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             super().keyPressEvent(event)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            editing.new_line(cursor)
+            editing.outdent_label(cursor, rules, macros)
+            editing.new_line(cursor, rules)
+            self.setTextCursor(cursor)
+        elif event.text() in (" ", "\t") and editing.outdent_label(cursor, rules, macros):
             self.setTextCursor(cursor)
         elif event.key() == Qt.Key.Key_Tab:
             editing.indent(cursor, tabs="\t" in self.buffer.text)
@@ -206,8 +212,7 @@ class CodeView(QPlainTextEdit):
 
     def _caret_moved(self) -> None:
         self._shade_caret_line()
-        if self.hasFocus():
-            self.caret_placed.emit()
+        self.caret_moved.emit()
 
     def _shade_caret_line(self) -> None:
         cursor, shade = self.textCursor(), faint(self._theme.colour("text"), 0.05)

@@ -15,12 +15,13 @@ from corewin_py.qt.features.editor.dock import EditorDock
 from corewin_py.qt.features.editor.files import PLACEHOLDER, Files
 from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.session import Session
+from corewin_py.redcode import format_source
 from corewin_py.redcode.topics import topic_for
 
 _OPTIONS = ("show_load_file", "show_run_counts", "wrap_lines")
 _CONTEXT_MENU = (
-    ("toggle_breakpoint", "track", "run_to_cursor"),
-    ("go_to_definition", "toggle_comment", "help_redcode"),
+    ("toggle_breakpoint", "track", "new_breakpoint", "run_to_cursor"),
+    ("go_to_definition", "toggle_comment", "format_document", "help_redcode"),
     ("cut", "copy", "paste"),
 )
 
@@ -77,6 +78,7 @@ class Commands:
         on_text: dict[str, Callable[[Page], object]] = {
             "replace": lambda _: find_bar.open(replacing=True),
             "toggle_comment": lambda page: editing.toggle_comment(page.code.textCursor()),
+            "format_document": self._format,
             "complete": lambda page: page.code.completion.show_list(),
             "go_to_definition": self._go_to_definition,
             "go_to_line": self._go_to_line,
@@ -90,13 +92,15 @@ class Commands:
             "toggle_breakpoint": lambda page: debugging.toggle(page, page.code.line),
             "toggle_movable": lambda page: debugging.toggle(page, page.code.line),
             "track": lambda page: debugging.toggle(page, page.code.line, tracking=True),
+            "new_breakpoint": debugging.new_breakpoint,
+            "edit_breakpoint": debugging.edit_breakpoint,
             "run_to_cursor": debugging.run_to_caret,
             "help_redcode": self._help,
         }
         for name, command in (on_file | on_text | shared).items():
             actions.bind(name, self._on_page(command, reveal=name not in on_file))
         for name, command in when_focused.items():
-            actions.bind(name, self._on_page(command), within=self._dock.tabs)
+            actions.bind(name, self._on_page(command), within=self._dock)
         for name in _OPTIONS:
             actions[name].setChecked(self._session.settings.get(f"editor/{name}", False))
             actions.bind(name, self._apply_options)
@@ -145,6 +149,13 @@ class Commands:
     def _close(self, buffer: Buffer) -> None:
         if self.may_drop(buffer):
             self._buffers.remove(buffer)
+
+    def _format(self, page: Page) -> None:
+        text = format_source(page.buffer.text, self._session.battle.rules)
+        if text == page.buffer.text:
+            self._session.notices.say("Formatting changed nothing.")
+        else:
+            editing.replace_lines(page.code.textCursor(), text)
 
     def _go_to_definition(self, page: Page) -> None:
         if not page.code.go_to_definition():

@@ -29,6 +29,16 @@ class Debugging:
                 partial(toggle_breakpoint, warriors=page.warriors, line=loaded, tracking=tracking)
             )
 
+    def new_breakpoint(self, page: Page) -> None:
+        if loaded := self._require_code_line(page, page.code.line):
+            self._selection.new_line_breakpoint.emit(self._warrior(page), loaded)
+
+    def edit_breakpoint(self, page: Page) -> None:
+        if states := page.code.gutter.marks.breakpoints.get(page.code.line):
+            self._selection.edit_breakpoint.emit(states[-1].id)
+        else:
+            self.new_breakpoint(page)
+
     def run_to_caret(self, page: Page) -> None:
         if loaded := self._require_code_line(page, page.code.line):
             source = (self._warrior(page), loaded)
@@ -37,6 +47,7 @@ class Debugging:
     def _connect_page(self, page: Page) -> None:
         page.code.gutter.clicked.connect(partial(self.toggle, page))
         page.code.caret_placed.connect(partial(self._publish_caret, page))
+        page.code.caret_moved.connect(self._republish_caret)
 
     def _warrior(self, page: Page) -> int:
         return self._selection.warrior if self._selection.warrior in page.warriors else page.warriors[0]
@@ -64,8 +75,10 @@ class Debugging:
         self._selection.select_source(self._warrior(page) if loaded else None, loaded or 0)
 
     def _republish_caret(self) -> None:
-        """Publish the caret's line again after a reload or a change of tab."""
-        if self._dock.page and (self._selection.source or self._dock.page.code.hasFocus()):
+        """Keep the selection on the caret's line, for as long as the editor is the dock in use."""
+        # A window keeps its focus widget while a dialog is open, which `hasFocus` would not say.
+        focus = self._dock.window().focusWidget()
+        if self._dock.page and (self._selection.source or (focus and self._dock.isAncestorOf(focus))):
             self._publish_caret(self._dock.page)
 
     def _follow_halt(self, snapshot: Snapshot) -> None:

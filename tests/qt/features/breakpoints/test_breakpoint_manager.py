@@ -11,6 +11,7 @@ from corewin_py.qt.features.breakpoints.feature import install
 from corewin_py.qt.features.breakpoints.rows import Column
 
 Key = Qt.Key
+SHIFT = Qt.KeyboardModifier.ShiftModifier
 BOMB = 3
 
 
@@ -92,6 +93,7 @@ def tracked(panel):
     """Dwarf's bomb, thrown three times."""
     panel.act("track", BOMB)
     panel.step(18)
+    panel.click(0, Column.ARROW)
     return panel
 
 
@@ -130,15 +132,21 @@ def test_with_nothing_selected_the_next_instruction_is_meant(panel):
 
 def test_each_copy_is_listed_with_when_from_where_and_by_whom(tracked):
     assert tracked.column(Column.ADDRESS) == ["3", "3", "7", "11", "15"]
-    assert tracked.column(Column.STEP) == ["", "", "3", "9", "15"]
+    assert tracked.column(Column.CYCLE) == ["", "", "3", "9", "15"]
     assert (tracked.text(0, Column.COPIES), tracked.text(0, Column.PLACES)) == ("3", "4")
     assert tracked.text(2, Column.DETAILS).strip() == "copied from 3 by Dwarf's MOV at 1"
 
 
+def test_a_tracker_shows_its_instruction_after_the_original_is_overwritten(tracked):
+    tracked.session.engine.send(lambda debugger: debugger.set_cell(BOMB, "nop 5"))
+    tracked.settle()
+    assert tracked.text(0, Column.INSTRUCTION).startswith("DAT.F #0")
+
+
 def test_headings_sort_and_the_selection_keeps_to_its_copy(tracked):
     tracked.click(2, Column.ADDRESS)
-    tracked.sort(Column.STEP)
-    tracked.sort(Column.STEP)
+    tracked.sort(Column.CYCLE)
+    tracked.sort(Column.CYCLE)
     assert tracked.column(Column.ADDRESS)[1:] == ["15", "11", "7", "3"]
     tracked.step(12)
     assert tracked.text(tracked.table.selectedIndexes()[0].row(), Column.ADDRESS) == "7"
@@ -176,6 +184,29 @@ def test_deleting_one_copy_then_the_breakpoint_then_all(tracked):
     assert tracked.states() == []
 
 
+def test_shift_click_selects_a_range_of_breakpoints_to_disable_or_delete(panel):
+    for address in (10, 20, 30, 40):
+        panel.act("toggle_breakpoint", address)
+    panel.click(1, Column.ADDRESS)
+    panel.click(3, Column.ADDRESS, modifier=SHIFT)
+    assert not panel.dock.row_actions["edit"].isEnabled()
+    panel.act("toggle_breakpoint", 50)
+    panel.press(Key.Key_Space)
+    assert [each.settings.enabled for each in panel.states()] == [False, False, False, True, True]
+    panel.press(Key.Key_Delete)
+    assert [each.address for each in panel.states()] == [40, 50]
+
+
+def test_a_range_of_copies_is_deleted_even_where_it_is_off_screen(tracked):
+    tracked.step(1182)
+    tracked.click(3, Column.ADDRESS)
+    tracked.table.scrollToBottom()
+    tracked.settle()
+    tracked.click(200, Column.ADDRESS, modifier=SHIFT)
+    tracked.press(Key.Key_Delete)
+    assert tracked.column(Column.ADDRESS)[1:] == ["3", "7", "803"]
+
+
 def test_the_tick_and_the_space_bar_disable_and_enable(tracked):
     tracked.click(0, Column.BREAKPOINT, inset=10)
     assert not tracked.states()[0].settings.enabled
@@ -187,6 +218,8 @@ def test_the_tick_and_the_space_bar_disable_and_enable(tracked):
 def test_only_the_rows_on_screen_are_fetched(panel):
     panel.act("track", BOMB)
     panel.step(12_000)
+    assert panel.table.model().rowCount() == 1
+    panel.click(0, Column.ARROW)
     assert panel.table.model().rowCount() == 2001
     panel.click(1, Column.ADDRESS)
     panel.qtbot.keyClick(panel.table, Key.Key_End, Qt.KeyboardModifier.ControlModifier)

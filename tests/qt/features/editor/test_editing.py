@@ -221,3 +221,34 @@ def test_a_dot_after_an_opcode_lists_the_modifiers(desk):
     desk.type("i 0, 1 ; an imp.")
     assert not desk.code.completion.popup().isVisible()
     assert desk.buffer.text.endswith(" mov.i 0, 1 ; an imp.")
+
+
+@pytest.mark.parametrize(
+    ("start", "typed", "expected"),
+    [
+        ("        nop 0", "\nloop jmp 0\ndat 0", "        nop 0\nloop    jmp 0\n        dat 0"),
+        ("top\tnop 0", "\nloop: jmp 0\ndat 0", "top\tnop 0\nloop:\tjmp 0\n\tdat 0"),
+        ("  nop 0", "\nvery_long jmp 0", "  nop 0\nvery_long jmp 0"),
+        ("        nop 0", "\nloop\njmp 0", "        nop 0\nloop\n        jmp 0"),
+        ("two equ nop 0", "\ntwo ;", "two equ nop 0\n    two ;"),
+    ],
+)
+def test_a_label_goes_to_column_1_and_the_next_opcode_lines_up(make_desk, start, typed, expected):
+    desk = make_desk(f"jmp 0\n{start}")
+    desk.press("Ctrl+End")
+    desk.type(typed)
+    assert desk.buffer.text == f"jmp 0\n{expected}"
+
+
+def test_format_document_is_one_undo_step_and_keeps_the_caret_and_breakpoints(make_desk, settle):
+    untidy = "  top add #4,bomb\njmp top\n      bomb dat 0\n"
+    desk = make_desk(untidy)
+    desk.click_gutter(2)
+    desk.click(2)
+    desk.press("Ctrl+Shift+I")
+    settle(desk.session)
+    lines = desk.buffer.text.splitlines()
+    assert lines[2].startswith("bomb") and lines[0].index("add") == lines[1].index("jmp")
+    assert (desk.code.line, list(desk.marks.breakpoints)) == (2, [2])
+    desk.press("Ctrl+Z")
+    assert desk.buffer.text == untidy
