@@ -12,6 +12,7 @@ COMMANDS = {
     "mars": "play a match, with pMARS's options and output",
     "debug": "debug a battle in the terminal",
     "tournament": "play many matches and rank the warriors",
+    "compare": "say whether a change to a warrior helped",
 }
 ALIASES = {"analyze": "analyse", "optimize": "optimise"}
 

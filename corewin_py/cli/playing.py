@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from tqdm import tqdm
@@ -22,7 +23,7 @@ from corewin_py.cli.options import (
     whole_number,
 )
 from corewin_py.mars.cancel import Cancelled
-from corewin_py.redcode import AssemblyError, Rules, assemble_file, find_warrior, terminal_text
+from corewin_py.redcode import AssemblyError, Refusal, Rules, assemble_file, find_warrior, terminal_text
 from corewin_py.redcode.text import counted
 from corewin_py.tournament.cluster import Cluster, ClusterError
 from corewin_py.tournament.control import Control
@@ -30,8 +31,9 @@ from corewin_py.tournament.entrants import Skipped, bundled_folder
 from corewin_py.tournament.executor import Executor, Threads
 from corewin_py.tournament.formats import FORMATS, Column, Row, csv_lines, json_pieces, table_lines
 from corewin_py.tournament.journal import JournalError
-from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan, TooFewError, draw_up
+from corewin_py.tournament.plan import DEFAULT_ROUNDS, HILL_SEED, Plan, TooFewError, draw_up
 from corewin_py.tournament.schedule import Kind, Tournament
+from corewin_py.tournament.store import Store
 
 _AGAINST = "opponents: one or more files or folders (the bundled warriors)"
 
@@ -70,6 +72,8 @@ class PlayingCommand:
             self.options.against += map(Path, extra)
         self.rules = rules_from(parser, self.options) or Rules()
         self.skipped: list[Skipped] = []
+        # Cached, so that the same trouble is reported once.
+        self.store = Store(cache(lambda message: self.say(f"warning: {message}")))
 
     def run(self, body: Callable[["PlayingCommand"], int]) -> int:
         """Call `body` and return its exit status. A user's errors become a message and a status."""
@@ -89,7 +93,7 @@ class PlayingCommand:
             return self.fail(error)
         except MemoryError:
             return self.fail("there is not enough memory for these matches", EXIT_USAGE)
-        except ValueError as error:
+        except Refusal as error:
             if self.skipped and isinstance(error, TooFewError):
                 skipped = counted(len(self.skipped), "warrior")
                 return self.fail(f"with {skipped} skipped, {error}", EXIT_BAD_WARRIOR)
@@ -103,7 +107,8 @@ class PlayingCommand:
         plan = Plan(
             kind, tuple(warriors), tuple(opponents), self.rules, options.rounds, options.every_placement
         )
-        return plan if options.seed is None else replace(plan, seed=options.seed)
+        seed = HILL_SEED if options.seed is None and kind is Kind.HILL else options.seed
+        return plan if seed is None else replace(plan, seed=seed)
 
     def draw_up(self, plan: Plan) -> Tournament:
         """Assemble the plan's warriors. Those that fail are reported, and listed in `skipped`."""

@@ -9,20 +9,19 @@ from pathlib import Path
 from corewin_py.cli.options import Parser
 from corewin_py.cli.playing import PlayingCommand, add_playing_options
 from corewin_py.redcode.text import counted
-from corewin_py.tournament import history
 from corewin_py.tournament.export import describe_extent, export
 from corewin_py.tournament.journal import Journal, journal_seed
 from corewin_py.tournament.plan import Plan
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.schedule import Kind
-from corewin_py.tournament.standings import Standings
 
 _KINDS = """kinds:
   melee        all the warriors in one core
   challenge    the first warrior against each of the others
   round-robin  each warrior against each other
-  benchmark    each warrior against each one in the folder named last, or after --against"""
+  benchmark    each warrior against each one in the folder named last, or after --against
+  hill         where the first warrior would rank in a round robin with the others"""
 
 
 def run(argv: Sequence[str]) -> int:
@@ -51,15 +50,20 @@ def _tournament(command: PlayingCommand) -> int:
     options = command.options
     results = Results(command.draw_up(_plan(command)))
     journal = options.journal and Journal(options.journal, results)
+    command.store.reuse_matches(results)
     # Whatever stops the play, the results so far are printed.
     status = 0 if results.complete else command.run(lambda _: _play(command, results, journal))
     if status and not results.rounds_played:
         return status
-    standings, skipped = _standings(command, results), command.skipped
+    standings, skipped = command.store.finish(results), command.skipped
     sys.stdout.writelines(
         export(standings, options.format, details=options.details, percent=options.percent, skipped=skipped)
     )
     sys.stdout.flush()
+    if results.matches_reused:
+        command.say(
+            f"{results.matches_reused:,} of {results.tournament.matches:,} matches came from the store"
+        )
     if skipped:
         command.say(f"{counted(len(skipped), 'warrior')} skipped")
     if not results.complete:
@@ -74,8 +78,8 @@ def _plan(command: PlayingCommand) -> Plan:
     options = command.options
     kind, warriors, opponents = Kind(options.kind), options.warriors, options.against or []
     if opponents and not kind.has_opponents:
-        command.parser.error("--against is for a challenge or a benchmark")
-    if kind is Kind.CHALLENGE:
+        command.parser.error("--against is for a challenge, a benchmark or a hill")
+    if kind.has_challenger:
         warriors, opponents = warriors[:1], warriors[1:] + opponents
     elif kind is Kind.BENCHMARK and not opponents:
         warriors, opponents = warriors[:-1], warriors[-1:]
@@ -91,13 +95,3 @@ def _play(command: PlayingCommand, results: Results, journal: Journal | None) ->
     ):
         play_tournament(results, executor, journal, lambda progress: show(progress.played, progress.total))
     return 0
-
-
-def _standings(command: PlayingCommand, results: Results) -> Standings:
-    standings = None
-    try:
-        standings = Standings(results, history.previous_scores(results.tournament))
-        history.remember(standings)
-    except history.HistoryError as error:
-        command.say(f"warning: {error}")
-    return standings or Standings(results)

@@ -3,6 +3,8 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,9 @@ from corewin_py.mars.match import Match
 from corewin_py.redcode import Rules, Warrior
 from corewin_py.tournament.control import Control
 from corewin_py.tournament.counts import count_rounds, duel_outcomes, row_width
+
+# Raise it when a fix to the simulator changes a result, so that stored matches are played again.
+_SIMULATOR_REVISION = 1
 
 
 class MatchSpec(NamedTuple):
@@ -34,6 +39,25 @@ class Lineup:
     def match(self, spec: MatchSpec) -> Match:
         warriors = [self.warriors[index] for index in spec.warriors]
         return Match(warriors, self.rules, self.rounds, spec.seed, permute=self.permute)
+
+    def key(self, spec: MatchSpec) -> bytes:
+        """A digest that two matches share only if their rounds must end alike."""
+        codes = b"".join(self.code_digests[index] for index in spec.warriors)
+        return sha256(self._settings_key + codes + f"{spec.seed:x}".encode()).digest()[:16]
+
+    @cached_property
+    def code_digests(self) -> list[bytes]:
+        """For each warrior, a digest of what is loaded, in which comments and labels play no part."""
+        size = self.rules.core_size
+        codes = (
+            (each.start, each.pin, [line.text(size) for line in each.instructions]) for each in self.warriors
+        )
+        return [sha256(repr(code).encode()).digest() for code in codes]
+
+    @cached_property
+    def _settings_key(self) -> bytes:
+        rules = self.rules.replace(early_draw=True)  # An early draw changes no result.
+        return f"{_SIMULATOR_REVISION} {rules.key} {self.rounds} {self.permute} ".encode()
 
     def without_sources(self) -> "Lineup":
         """A smaller copy to send to workers, with only what is needed to play."""

@@ -35,11 +35,31 @@ def export(
 def describe(tournament: Tournament) -> str:
     """A title, such as `Round-robin of 30 warriors, 200 rounds a match, 94nop rules, seed 1`."""
     entrants, candidates = tournament.entrants, tournament.candidates
-    field = f"of {counted(candidates, 'warrior')}"
-    if tournament.kind.has_opponents:
-        field = f"by {entrants[0].name}" if tournament.kind is Kind.CHALLENGE else field
-        field += f" against {counted(len(entrants) - candidates, 'opponent')}"
-    return f"{tournament.kind.capitalize()} {field}, {describe_settings(tournament)}"
+    if tournament.challenger is not None:
+        field = f"by {entrants[tournament.challenger].name} against {counted(len(entrants) - 1, 'opponent')}"
+    else:
+        field = f"of {counted(candidates, 'warrior')}"
+        if tournament.kind.two_sided:
+            field += f" against {counted(len(entrants) - candidates, 'opponent')}"
+    kind = "Hill challenge" if tournament.kind is Kind.HILL else tournament.kind.capitalize()
+    return f"{kind} {field}, {describe_settings(tournament)}"
+
+
+def describe_conditions(tournament: Tournament) -> str:
+    """What a warrior's score was earned against: `12 opponents, 200 rounds a match, 94 rules, seed 1`."""
+    opponents = counted(len(tournament.opponents(0)), "opponent")
+    return f"{opponents}{' in one core' if tournament.seats > 2 else ''}, {describe_settings(tournament)}"
+
+
+def describe_rank(standings: Standings) -> str | None:
+    """`Latch would rank 3 of 13 with 151.2 points`, if the tournament is a finished hill."""
+    tournament = standings.tournament
+    if tournament.kind is not Kind.HILL or not standings.results.complete:
+        return None
+    record = standings.challenger_record
+    assert record
+    name = tournament.entrants[record.entrant].name
+    return f"{name} would rank {record.rank:,} of {len(standings.summary):,} with {record.score:.1f} points"
 
 
 def describe_settings(tournament: Tournament) -> str:
@@ -69,6 +89,8 @@ def _text(standings: Standings, details: bool, percent: bool) -> Iterator[str]:
     yield terminal_text(describe(tournament)) + "\n"
     if not standings.results.complete:
         yield f"Unfinished: {describe_extent(standings.results)} played\n"
+    if rank := describe_rank(standings):
+        yield terminal_text(rank) + "\n"
     changed = any(record.change is not None for record in summary)
     yield "\n"
     yield from table_lines(summary_columns(tournament, percent, changed), summary)
@@ -94,6 +116,8 @@ def _json(standings: Standings, details: bool, percent: bool, skipped: Sequence[
         **settings_fields(tournament, skipped),
         "standings": (json_object(columns, record) for record in standings.summary),
     }
+    if tournament.kind is Kind.HILL and standings.challenger_record:
+        fields["challenger"] = json_object(columns, standings.challenger_record)
     if details:
         fields["pairings"] = _json_pairings(standings, percent)
     return json_pieces(fields)

@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from corewin_py.mars.layout import Array
+from corewin_py.redcode import Refusal
 from corewin_py.tournament.results import Results
 
 VERSION = 1
@@ -21,7 +22,7 @@ _OPENING = b'{"journal":"corewin-py",'
 _HEADING_BYTES = 2**16
 
 
-class JournalError(ValueError):
+class JournalError(Refusal):
     """The journal cannot be used or written. The message is a whole sentence."""
 
 

@@ -5,14 +5,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from corewin_py.mars.match import MAX_ROUNDS, every_placement, new_seed
-from corewin_py.redcode import AssemblyError, Rules, RulesError, Warrior, assemble, read_source, terminal_text
+from corewin_py.redcode import (
+    AssemblyError,
+    Refusal,
+    Rules,
+    RulesError,
+    Warrior,
+    assemble,
+    read_source,
+    terminal_text,
+)
 from corewin_py.tournament.entrants import Skipped, bundled_folder, name_entrants, warrior_files
 from corewin_py.tournament.schedule import Kind, Tournament
 
 DEFAULT_ROUNDS = 200
+# A hill keeps its placements from one challenge to the next, or no stored match could be used again.
+HILL_SEED = 1
 
 
-class TooFewError(ValueError):
+class TooFewError(Refusal):
     """The warriors that assemble do not make a tournament."""
 
 
@@ -43,7 +54,7 @@ class Plan:
         """The warriors' and the opponents' files. Raises OSError for a folder that cannot be listed."""
         warriors = warrior_files(self.warriors)
         # A benchmark's candidates must all meet the same field, even one that is part of it.
-        return warriors, warrior_files(self.opponents, warriors if self.kind is Kind.CHALLENGE else ())
+        return warriors, warrior_files(self.opponents, warriors if self.kind.has_challenger else ())
 
     def is_optional(self, path: Path) -> bool:
         """Whether a file is left out silently if it does not assemble: bundled ones are for various rules."""
@@ -52,8 +63,8 @@ class Plan:
 
     def check_counts(self, warriors: int, opponents: int) -> None:
         """Raise TooFewError unless so many make a tournament of this kind."""
-        if self.kind is Kind.CHALLENGE and warriors != 1:
-            raise TooFewError("a challenge needs exactly one challenger")
+        if self.kind.has_challenger and warriors != 1:
+            raise TooFewError(f"a {self.kind} needs exactly one challenger")
         if self.kind is Kind.BENCHMARK and not warriors:
             raise TooFewError("a benchmark needs at least one candidate")
         if self.kind.has_opponents and not opponents:
@@ -90,14 +101,21 @@ def draw_up(
         warriors = assembled(files, len(files))
     opponents = assembled(opponent_files, 2)
     plan.check_counts(len(warriors), len(opponents))
-    if plan.kind is Kind.ROUND_ROBIN:  # So that the order in which files are named changes nothing.
-        warriors.sort(key=lambda entry: (entry[0].name, entry[1].source))
+    first = warriors[0][1]
+    if plan.kind in (Kind.ROUND_ROBIN, Kind.HILL):  # Sorted, so that the order of naming changes nothing.
+        warriors, opponents = (
+            sorted(warriors + opponents, key=lambda each: (each[0].name, each[1].source)),
+            [],
+        )
     if plan.kind is Kind.BENCHMARK:  # The two sides are never listed together.
         entrants = name_entrants(warriors) + name_entrants(opponents)
     else:
         entrants = name_entrants(warriors + opponents)
+    challenger = (
+        [each.warrior is first for each in entrants].index(True) if plan.kind.has_challenger else None
+    )
     tournament = Tournament(
-        plan.kind, entrants, len(warriors), plan.rules, plan.match_rounds, plan.permute, plan.seed
+        plan.kind, entrants, len(warriors), plan.rules, plan.match_rounds, plan.permute, plan.seed, challenger
     )
     tournament.check()
     return tournament

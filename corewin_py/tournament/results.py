@@ -39,6 +39,7 @@ class Results:
         self.rows: Array = np.full(shape, 0, np.int64)  # Unlike zeros, this claims the memory at once.
         # Each round's outcome for the first warrior, by match number, for the matches that kept them.
         self.outcomes: dict[int, Array] = {}
+        self.matches_reused = 0  # from the store
         self.rounds_played = 0
         self.rounds_planned = tournament.matches * tournament.rounds
 
@@ -56,6 +57,7 @@ class Results:
     def copy(self) -> "Results":
         copy = Results(self.tournament)
         copy.record(0, self.rows)
+        copy.matches_reused = self.matches_reused
         return copy
 
     def rounds_of(self, number: int) -> int:

@@ -14,11 +14,12 @@ from corewin_py.tournament.counts import ROUNDS
 from corewin_py.tournament.executor import TASKS_PER_SLOT, Executor
 from corewin_py.tournament.journal import Journal
 from corewin_py.tournament.results import Results
+from corewin_py.tournament.schedule import Kind
 
 # In matches. It bounds a batch's memory, its line in the journal, and the time that slow warriors can take.
 _LARGEST_BATCH = 2000
 # Each round's outcome takes a byte, and is kept only in a tournament of up to so many rounds.
-_MOST_OUTCOMES = 2_000_000
+_MOST_OUTCOMES = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ def play_tournament(
 
     `on_progress` is called on this thread, ten times a second and at the end, and may read `results`.
     """
+    executor.control.partial_rows.clear()  # Any that earlier work left are not of these matches.
     run = _Run(results, executor, journal)
     lineup = results.tournament.lineup.without_sources()
 
@@ -66,7 +68,9 @@ class _Run:
         """The unplayed matches, in batches whose size follows the speed of those recorded so far."""
         tournament = self._results.tournament
         unplayed = self._results.rows[:, ROUNDS] < tournament.rounds
-        keep_outcomes = tournament.kind.has_opponents and self._results.rounds_planned <= _MOST_OUTCOMES
+        # For comparing versions. In a round robin few of the many matches would ever be wanted.
+        keep_outcomes = tournament.seats == 2 and tournament.kind is not Kind.ROUND_ROBIN
+        keep_outcomes &= int(unplayed.sum()) * tournament.rounds <= _MOST_OUTCOMES
         first, left = 0, int(unplayed.sum())
         while left:
             # Towards the end batches shrink, and the last matches share out the idle cores.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from hashlib import sha256
-from math import isqrt
+from math import comb, isqrt
 
 import numpy as np
 
@@ -17,13 +17,25 @@ from corewin_py.tournament.entrants import Entrant
 
 
 class Kind(StrEnum):
+    """A kind of tournament. A hill is a round robin in which one entrant is the challenger."""
+
     MELEE = "melee"
     CHALLENGE = "challenge"
     ROUND_ROBIN = "round-robin"
     BENCHMARK = "benchmark"
+    HILL = "hill"
+
+    @property
+    def has_challenger(self) -> bool:
+        return self in (Kind.CHALLENGE, Kind.HILL)
 
     @property
     def has_opponents(self) -> bool:
+        """Whether it is set up from two lists: the user's warriors, and their opponents."""
+        return self.two_sided or self is Kind.HILL
+
+    @property
+    def two_sided(self) -> bool:
         """Whether it has two sides, whose members meet only the other side."""
         return self in (Kind.CHALLENGE, Kind.BENCHMARK)
 
@@ -31,7 +43,7 @@ class Kind(StrEnum):
 def count_matches(kind: Kind, warriors: int, opponents: int) -> int:
     if kind is Kind.MELEE:
         return 1
-    return warriors * opponents if kind.has_opponents else warriors * (warriors - 1) // 2
+    return warriors * opponents if kind.two_sided else comb(warriors + opponents, 2)
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,7 @@ class Tournament:
     rounds: int
     permute: bool
     seed: int
+    challenger: int | None = None
 
     @cached_property
     def matches(self) -> int:
@@ -79,7 +92,7 @@ class Tournament:
         """The entrants in a match, in the order in which they are loaded."""
         if self.kind is Kind.MELEE:
             return tuple(range(len(self.entrants)))
-        if self.kind is Kind.ROUND_ROBIN:
+        if self.kind in (Kind.ROUND_ROBIN, Kind.HILL):
             second = (1 + isqrt(8 * number + 1)) // 2
             return number - second * (second - 1) // 2, second
         candidate, opponent = divmod(number, len(self.entrants) - self.candidates)
@@ -87,7 +100,7 @@ class Tournament:
 
     def opponents(self, entrant: int) -> Array:
         everyone = np.arange(len(self.entrants))
-        if not self.kind.has_opponents:
+        if not self.kind.two_sided:
             return np.delete(everyone, entrant)
         return everyone[self.candidates :] if entrant < self.candidates else everyone[: self.candidates]
 
@@ -96,7 +109,7 @@ class Tournament:
         first, second = np.minimum(entrant, opponents), np.maximum(entrant, opponents)
         if self.kind is Kind.MELEE:
             return np.zeros_like(opponents)
-        if self.kind is Kind.ROUND_ROBIN:
+        if self.kind in (Kind.ROUND_ROBIN, Kind.HILL):
             return np.asarray(second * (second - 1) // 2 + first)
         return np.asarray(first * (len(self.entrants) - self.candidates) + second - self.candidates)
 
@@ -122,7 +135,7 @@ class Tournament:
         if self.matches == 1:
             return self.seed
         first, second = self.seated(number)
-        names = [second] if self.kind.has_opponents else [first, second]
+        names = [second] if self.kind.two_sided else [first, second]
         key = "/".join([f"{self.seed:x}", *(self.entrants[each].path.name for each in names)])
         return int.from_bytes(sha256(os.fsencode(key)).digest()[:6])
 

@@ -53,6 +53,10 @@ class Standings:
         )
         self.summary = self._summarise(previous or {})
 
+    @property
+    def challenger_record(self) -> Record | None:
+        return next((each for each in self.summary if each.entrant == self.tournament.challenger), None)
+
     def details(self, entrant: int) -> list[Record]:
         """Against each opponent. In a melee a win is a round that it survived and the opponent did not."""
         opponents = self.tournament.opponents(entrant).tolist()
@@ -73,7 +77,7 @@ class Standings:
         tournament = self.tournament
         order = [record.entrant for record in self.summary]
         rows = [entrant for entrant in order if entrant < tournament.candidates]
-        columns = tournament.opponents(0).tolist() if tournament.kind.has_opponents else order
+        columns = tournament.opponents(0).tolist() if tournament.kind.two_sided else order
         leads = np.full((len(rows), len(columns)), np.nan, np.float32)
         for row, entrant in zip(leads, rows, strict=True):
             meetings = self.results.meetings(entrant)

@@ -165,3 +165,18 @@ def test_ctrl_c_prints_the_results_so_far_and_the_journal_resumes(run, tmp_path)
     assert partial["standings"][0]["rounds"] > 0
     assert "the same command resumes it" in err
     assert run(*options, "--journal", journal) == run(*options, "--seed", partial["seed"])
+
+
+def test_a_hill_ranks_as_a_round_robin_and_a_second_challenge_plays_only_its_own_matches(corewin, tmp_path):
+    write_field(tmp_path / "hill", 4)
+    words = "hill --preset tiny -r 20 --format json"
+    first, second = (corewin(f"tournament hill {name} {words}") for name in ("dwarf", "tiny"))
+    assert (first.err, second.err) == ("", "corewin tournament: 6 of 10 matches came from the store\n")
+    report = json.loads(second.out)
+    round_robin = json.loads(corewin(f"tournament round-robin tiny {words} --seed {report['seed']}").out)
+    assert report["standings"] == round_robin["standings"]
+    challenger = report["challenger"]
+    assert challenger in report["standings"]
+    assert challenger["file"].endswith("tiny.red")
+    table = corewin("tournament hill tiny hill --preset tiny -r 20").out
+    assert f"{challenger['name']} would rank {challenger['rank']} of 5" in table

@@ -3,13 +3,12 @@ from statistics import mean
 
 import numpy as np
 import pytest
-from support.tournaments import TINY, bomber, drawn, played, write_field
+from support.tournaments import TINY, drawn, played, write_field
 
 from corewin_py import Debugger
 from corewin_py.mars.cancel import Cancel
 from corewin_py.mars.play import play_match
 from corewin_py.redcode import Rules, to_point
-from corewin_py.tournament import history
 from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.pairing import Pairing, replay
 from corewin_py.tournament.results import Results
@@ -110,38 +109,6 @@ def test_the_interval_holds_the_true_score_nineteen_times_in_twenty(tmp_path):
 
 def test_one_round_is_not_certainty():
     assert Standings(played(drawn("melee", ["imp", "imp"], rounds=1))).summary[0].margin > 200
-
-
-def test_the_change_is_since_the_last_finished_run_against_the_same_field(tmp_path):
-    field, mine = write_field(tmp_path / "field", 3), tmp_path / "mine.red"
-
-    def challenger(text, opponents=field, **options):
-        mine.write_text(text)
-        tournament = drawn("challenge", [mine], [opponents], **options)
-        standings = Standings(played(tournament), history.previous_scores(tournament))
-        history.remember(standings)
-        history.remember(Standings(Results(tournament)))  # An unfinished run leaves no trace.
-        return standings.summary[0]
-
-    assert challenger("dat 0").change is None
-    better = challenger(bomber(4, "Renamed"), rounds=30, seed=2)
-    assert better.change == better.score > 0
-    assert challenger("dat 0", rules=TINY.replace(max_cycles=100)).change is None
-    assert challenger("dat 0", opponents="imp").change is None
-    assert challenger("dat 0").change == -better.score
-
-
-def test_a_newer_history_is_refused_and_a_damaged_one_begun_again():
-    standings, path = Standings(played(drawn("melee", ["imp", "dwarf"]))), history.history_path()
-    path.parent.mkdir(parents=True)
-    path.write_text('{"version": 2}')
-    with pytest.raises(history.HistoryError, match="newer"):
-        history.remember(standings)
-    assert path.read_text() == '{"version": 2}'
-    for damaged in ('{"version": 1, "sco', "[" * 10**5, f'{{"version": 1, "scores": {{"a": {10**400}}}}}'):
-        path.write_text(damaged)
-        history.remember(standings)
-        assert len(history.previous_scores(standings.tournament)) == 2
 
 
 def pairing_of(results, number, *seats):

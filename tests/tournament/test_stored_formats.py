@@ -1,7 +1,8 @@
-"""The files in version1/ were written by the first release. Never write them again."""
+"""version1/ was written by the first release, and store1/ by the first store. Never write them again."""
 
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,13 @@ import pytest
 from support.tournaments import TINY, played
 
 from corewin_py.redcode import assemble
-from corewin_py.tournament import history
 from corewin_py.tournament.entrants import Entrant
 from corewin_py.tournament.export import export
 from corewin_py.tournament.journal import Journal, journal_seed
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Kind, Tournament
 from corewin_py.tournament.standings import Standings
+from corewin_py.tournament.store import Store, store_path
 
 STORED = Path(__file__).parent / "version1"
 SOURCES = {
@@ -44,9 +45,26 @@ def test_a_journal_resumes_whole(kind, tmp_path):
 
 @holds_paths
 def test_earlier_scores_are_found():
-    history.history_path().parent.mkdir(parents=True)
-    shutil.copy(STORED / "scores.json", history.history_path())
-    assert history.previous_scores(tournament()) == {0: 182.5, 1: 102.5, 2: 80.0}
+    store_path().parent.mkdir(parents=True)
+    shutil.copy(STORED / "scores.json", store_path().parent)
+    for earlier_scores in ({0: 182.5, 1: 102.5, 2: 80.0}, None):
+        summary = Store(pytest.fail).finish(played(replace(tournament(), seed=8))).summary
+        scores = {each.entrant: each.score for each in summary}
+        assert {each.entrant: each.score - each.change for each in summary} == (earlier_scores or scores)
+    assert scores != {0: 182.5, 1: 102.5, 2: 80.0}
+
+
+@holds_paths
+def test_the_first_format_of_the_store_opens_whole():
+    store_path().parent.mkdir(parents=True)
+    shutil.copy(STORED.with_name("store1") / "results.sqlite", store_path())
+    store, expected = Store(pytest.fail), played(tournament(Kind.HILL))
+    (version,) = store.versions(Path("/hill/four.red"))
+    assert (version.title, version.pinned, version.source) == ("v1 first", True, SOURCES["four"])
+    assert np.array_equal(store.load_run(version.scores[0].run).rows, expected.rows)
+    reused = Results(expected.tournament)
+    store.reuse_matches(reused)
+    assert np.array_equal(reused.rows, expected.rows)
 
 
 @holds_paths

@@ -15,7 +15,6 @@ from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.warm import is_compiled
 from corewin_py.qt.runtime.compiling import compile_in_child
 from corewin_py.qt.runtime.dispatcher import Dispatcher
-from corewin_py.tournament import history
 from corewin_py.tournament.control import Control
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.executor import Threads
@@ -23,6 +22,7 @@ from corewin_py.tournament.plan import Plan, draw_up
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import Progress, play_tournament
 from corewin_py.tournament.standings import Standings
+from corewin_py.tournament.store import Store
 
 # Standings are worked out in Python, which holds up the window, so they get at most this share of the time.
 _STANDINGS_SHARE = 0.05
@@ -94,7 +94,6 @@ class TournamentJob:
         self._plan, self._texts, self._threads = plan, texts, threads
         self._report = Report()
         self._results: Results | None = None
-        self._previous: Mapping[int, float] = {}
         self._standings_due = 0.0
 
     def __call__(self, control: Control, tell: Tell) -> None:
@@ -112,14 +111,10 @@ class TournamentJob:
         if not is_compiled(tournament.rules, tournament.kernel):
             self._update(stage=Stage.COMPILING)
             compile_in_child(tournament.rules, tournament.kernel, lambda: control.cancelled)
-        with suppress(history.HistoryError):  # Remembering the scores will say the same.
-            self._previous = history.previous_scores(tournament)
         self._results = results = Results(tournament)
         with Threads(control, tournament.rules, self._threads, tournament.seats) as executor:
             play_tournament(results, executor, on_progress=self._show_progress)
-        self._read_results()
-        assert self._report.standings
-        history.remember(self._report.standings)
+        self._note(standings=Store(lambda message: self._note(trouble=message)).finish(results))
 
     def _skip(self, file: Skipped) -> None:
         self._note(skipped=(*self._report.skipped, file))
@@ -134,8 +129,7 @@ class TournamentJob:
     def _read_results(self) -> None:
         results, last = self._results, self._report.standings
         if results and not (last and last.results.rounds_played == results.rounds_played):
-            # Part of a field may be far weaker than the whole, so the change waits for the end.
-            standings = Standings(results.copy(), self._previous if results.complete else {})
+            standings = Standings(results.copy())
             _ = standings.matrix
             self._note(standings=standings)
 

@@ -1,0 +1,74 @@
+"""`corewin compare`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from corewin_py.cli.options import Parser
+from corewin_py.cli.playing import PlayingCommand, add_playing_options, print_report
+from corewin_py.redcode.text import counted
+from corewin_py.tournament.export import describe_settings, settings_fields
+from corewin_py.tournament.formats import json_object
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.runner import play_tournament
+from corewin_py.tournament.schedule import Tournament
+from corewin_py.tuning.comparison import MATCHUP_COLUMNS, Comparison, compare, verdict
+
+JSON_VERSION = 1
+
+
+def run(argv: Sequence[str]) -> int:
+    parser = Parser(
+        prog="corewin compare",
+        usage="%(prog)s [options] OLD NEW",
+        description="Play two versions of a warrior against the same opponents at the same placements, "
+        "and say whether the new one is really better.",
+    )
+    parser.add_argument(
+        "old", type=Path, metavar="OLD", help="the earlier version: a file or a bundled warrior"
+    )
+    parser.add_argument("new", type=Path, metavar="NEW", help="the later version")
+    add_playing_options(parser)
+    return PlayingCommand(parser, argv).run(_compare)
+
+
+def _compare(command: PlayingCommand) -> int:
+    tournament = command.against_opponents(command.options.old, command.options.new)
+    results = Results(tournament)
+    old, new = (entrant.warrior for entrant in tournament.entrants[:2])
+    with command.executor() as executor, command.progress_bar(executor) as show:
+        # As a tournament first, so that the store keeps both versions with their scores.
+        play_tournament(results, executor, on_progress=lambda progress: show(progress.played, progress.total))
+        executor.control.check()
+        command.store.finish(results)
+        done = results.rounds_played
+        comparison = compare(
+            old,
+            new,
+            tournament,
+            1,
+            executor,
+            command.store,
+            lambda played, total: show(done + played, done + total),
+        )
+    _print(command, tournament, comparison)
+    return 0
+
+
+def _print(command: PlayingCommand, tournament: Tournament, comparison: Comparison) -> None:
+    old, new = tournament.entrants[:2]
+    opponents = counted(len(comparison.matchups), "opponent")
+    title = f"From {old.name} to {new.name} against {opponents}, {describe_settings(tournament)}"
+    rows = sorted(comparison.matchups, key=lambda each: each.change.value)
+    fields = {
+        "version": JSON_VERSION,
+        **settings_fields(tournament, command.skipped),
+        "old_file": str(old.path),
+        "new_file": str(new.path),
+        "old": comparison.old_score,
+        "new": comparison.new_score,
+        "difference": comparison.change.value,
+        "margin": comparison.change.margin,
+        "verdict": verdict(comparison.change),
+        "opponents": (json_object(MATCHUP_COLUMNS, row) | {"matches": len(row.old)} for row in rows),
+    }
+    print_report(command.options.format, [title, *comparison.sentences()], MATCHUP_COLUMNS, rows, fields)

@@ -1,0 +1,294 @@
+"""The store of results: every finished tournament, the versions of each warrior, and reusable matches."""
+
+import json
+import os
+import time
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+import numpy as np
+from platformdirs import user_state_path
+
+from corewin_py.mars.layout import Array
+from corewin_py.redcode import Rules, assemble
+from corewin_py.tournament.database import Database, StoreError
+from corewin_py.tournament.entrants import Entrant
+from corewin_py.tournament.export import describe_conditions
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.schedule import Kind, Tournament
+from corewin_py.tournament.score_keys import read_scores_json, score_keys
+from corewin_py.tournament.standings import Standings
+
+MAX_BYTES = 128 * 2**20
+
+
+class StoredScore(NamedTuple):
+    """A version's score in one run. Scores with the same `key` compare; `conditions` is for reading."""
+
+    run: int
+    entrant: int
+    key: str
+    conditions: str
+    score: float
+    margin: float
+
+
+@dataclass(frozen=True)
+class Version:
+    """A text that a warrior's file has had. A file's versions are numbered from 1.
+
+    `parent` is the number of the version in use before it, and `note` says where it came from, if not from
+    the editor. The pinned version is the baseline. `scores` are oldest first.
+    """
+
+    id: int
+    number: int
+    parent: int | None
+    source: str
+    created: float
+    note: str
+    name: str
+    pinned: bool
+    scores: tuple[StoredScore, ...]
+
+    @property
+    def title(self) -> str:
+        return f"v{self.number} {self.name}".rstrip()
+
+
+class StoredMatch(NamedTuple):
+    """A match's row of counts and, if they were kept, the first warrior's outcomes."""
+
+    counts: Array
+    outcomes: Array | None
+
+
+def store_path() -> Path:
+    return user_state_path("corewin-py", appauthor=False) / "results.sqlite"
+
+
+class Store:
+    """The user's store. Any number of threads and programs may use it at once.
+
+    Methods raise StoreError unless they say otherwise. `warn` is told if a damaged file is set aside.
+    """
+
+    def __init__(self, warn: Callable[[str], None], max_bytes: int = MAX_BYTES) -> None:
+        self.warn = warn
+        self._database = Database(store_path(), max_bytes, warn)
+
+    def finish(self, results: Results) -> Standings:
+        """Keep a tournament if it is complete, and give its standings with the change since the last run.
+
+        Trouble with the store is only a warning, since the results are good without it.
+        """
+        if not results.complete:
+            return Standings(results)
+        standings = None
+        try:
+            keys = score_keys(results.tournament)
+            standings = Standings(results, self._previous_scores(keys))
+            self._database.transact(lambda db: _insert_run(db, standings, keys))
+        except StoreError as error:
+            self.warn(str(error))
+        return standings or Standings(results)
+
+    def reuse_matches(self, results: Results) -> None:
+        """Fill in the matches of a hill that have been played before. Trouble is only a warning."""
+        tournament = results.tournament
+        if tournament.kind is Kind.HILL:
+            keys = [tournament.lineup.key(tournament.spec(number)) for number in range(tournament.matches)]
+            found = self.find_matches(keys)
+            for number, key in enumerate(keys):
+                if key in found:
+                    results.record(number, found[key].counts[None])
+                    results.matches_reused += 1
+
+    def find_matches(self, keys: Iterable[bytes]) -> dict[bytes, StoredMatch]:
+        """Those of the matches that are stored, by `Lineup.key`. Trouble is only a warning."""
+        keys = list(keys)
+
+        def find(db: Connection) -> dict[bytes, StoredMatch]:
+            query = "SELECT key, counts, outcomes FROM matches WHERE key = ?"
+            return {
+                key: StoredMatch(np.frombuffer(counts, "<i8"), outcomes and _unpack_array(outcomes, "u1"))
+                for wanted in keys
+                for key, counts, outcomes in db.execute(query, [wanted])
+            }
+
+        try:
+            return self._database.transact(find)
+        except StoreError as error:
+            self.warn(str(error))
+            return {}
+
+    def add_matches(self, matches: Mapping[bytes, StoredMatch]) -> None:
+        """Keep matches for `find_matches`. Trouble is only a warning."""
+        try:
+            self._database.transact(lambda db: _insert_matches(db, matches.items()))
+        except StoreError as error:
+            self.warn(str(error))
+
+    def add_version(self, path: Path, source: str, note: str = "") -> None:
+        """Keep a version that has not played a tournament, such as the optimiser's."""
+        self._database.transact(lambda db: _insert_version(db, path, source, note, time.time()))
+
+    def versions(self, path: Path) -> list[Version]:
+        """A file's versions, oldest first."""
+
+        def read(db: Connection) -> list[Version]:
+            columns = "id, number, parent, source, created, note, name, pinned"
+            rows = db.execute(f"SELECT {columns} FROM versions WHERE file = ? ORDER BY number", [_file(path)])
+            return [
+                Version(
+                    id, number, parent, _unpack(source), created, note, name, bool(pinned), _scores(db, id)
+                )
+                for id, number, parent, source, created, note, name, pinned in rows.fetchall()
+            ]
+
+        return self._database.transact(read)
+
+    def rename(self, version: Version, name: str) -> None:
+        """Name a version, which keeps it for good. An empty name takes that back."""
+        update = "UPDATE versions SET name = ? WHERE id = ?"
+        self._database.transact(lambda db: db.execute(update, [name.strip(), version.id]))
+
+    def pin(self, path: Path, version: Version | None) -> None:
+        """Make a version its file's baseline, in place of any other."""
+        update = "UPDATE versions SET pinned = (id IS ?) WHERE file = ?"
+        self._database.transact(lambda db: db.execute(update, [version and version.id, _file(path)]))
+
+    def load_run(self, run: int) -> Results:
+        """A stored tournament, with its warriors assembled again from the sources that it had."""
+
+        def read(db: Connection) -> list[tuple[Any, Array]]:
+            rows = db.execute("SELECT description, counts FROM runs WHERE id = ?", [run])
+            return [(_unpack(description), _unpack_array(counts, "<i8")) for description, counts in rows]
+
+        for description, counts in self._database.transact(read):
+            results = Results(_tournament_from(description))
+            results.record(0, counts.reshape(results.rows.shape))
+            return results
+        raise StoreError("that run is no longer in the store")
+
+    def _previous_scores(self, keys: list[str]) -> dict[int, float]:
+        """By entrant. Where the store has none, `scores.json` may."""
+        query = "SELECT score FROM scores WHERE key = ? ORDER BY run DESC LIMIT 1"
+        scores = self._database.transact(
+            lambda db: {key: score for key in keys for (score,) in db.execute(query, [key])}
+        )
+        if len(scores) < len(set(keys)):
+            scores = read_scores_json(self._database.path.with_name("scores.json")) | scores
+        return {entrant: scores[key] for entrant, key in enumerate(keys) if key in scores}
+
+
+def _insert_run(db: Connection, standings: Standings, keys: list[str]) -> None:
+    results, tournament, now = standings.results, standings.tournament, time.time()
+    values = [now, _pack(_description_of(tournament)), zlib.compress(results.rows.astype("<i8").tobytes(), 1)]
+    run = db.execute("INSERT INTO runs (time, description, counts) VALUES (?, ?, ?)", values).lastrowid
+    conditions = describe_conditions(tournament)
+    for record in standings.summary:
+        entrant, version = tournament.entrants[record.entrant], None
+        if tournament.challenger in (None, record.entrant):
+            version = _insert_version(db, entrant.path, entrant.warrior.source, "", now)
+        score = [run, record.entrant, version, keys[record.entrant], conditions, record.score, record.margin]
+        db.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?)", score)
+    numbers = range(tournament.matches) if tournament.kind is Kind.HILL else results.outcomes
+    matches = (
+        (
+            tournament.lineup.key(tournament.spec(number)),
+            StoredMatch(results.rows[number], results.outcomes.get(number)),
+        )
+        for number in numbers
+    )
+    _insert_matches(db, matches)
+
+
+def _insert_version(db: Connection, path: Path, source: str, note: str, now: float) -> int:
+    """The id of the file's version with this source, which is added if it is new."""
+    insert = """
+        INSERT INTO versions (file, number, parent, digest, source, created, used, note) VALUES (
+            :file,
+            (SELECT ifnull(max(number), 0) + 1 FROM versions WHERE file = :file),
+            (SELECT number FROM versions WHERE file = :file ORDER BY used DESC, number DESC LIMIT 1),
+            :digest, :source, :now, :now, :note
+        ) ON CONFLICT (file, digest) DO UPDATE SET used = :now"""
+    digest = sha256(json.dumps(source).encode()).digest()
+    values = {"file": _file(path), "digest": digest, "source": _pack(source), "now": now, "note": note}
+    db.execute(insert, values)
+    (id,) = db.execute("SELECT id FROM versions WHERE file = :file AND digest = :digest", values).fetchone()
+    return int(id)
+
+
+def _insert_matches(db: Connection, matches: Iterable[tuple[bytes, StoredMatch]]) -> None:
+    insert = """
+        INSERT INTO matches VALUES (?, ?, ?, ?)
+        ON CONFLICT (key) DO UPDATE
+        SET used = excluded.used, outcomes = ifnull(excluded.outcomes, outcomes)"""
+    now = time.time()
+    rows = (
+        (
+            key,
+            now,
+            counts.astype("<i8").tobytes(),
+            None if outcomes is None else zlib.compress(outcomes.tobytes()),
+        )
+        for key, (counts, outcomes) in matches
+    )
+    db.executemany(insert, rows)
+
+
+def _scores(db: Connection, version: int) -> tuple[StoredScore, ...]:
+    query = f"SELECT {', '.join(StoredScore._fields)} FROM scores WHERE version = ? ORDER BY run"
+    return tuple(StoredScore(*row) for row in db.execute(query, [version]))
+
+
+def _description_of(tournament: Tournament) -> dict[str, Any]:
+    return {
+        "kind": tournament.kind,
+        "entrants": [
+            (each.name, str(each.path.absolute()), each.warrior.source) for each in tournament.entrants
+        ],
+        "candidates": tournament.candidates,
+        "challenger": tournament.challenger,
+        "rules": tournament.rules.given(),
+        "rounds": tournament.rounds,
+        "permute": tournament.permute,
+        "seed": f"{tournament.seed:x}",
+    }
+
+
+def _tournament_from(description: dict[str, Any]) -> Tournament:
+    kind, rules, rounds = Kind(description["kind"]), Rules(**description["rules"]), description["rounds"]
+    warriors = len(description["entrants"]) if kind is Kind.MELEE else 2
+    entrants = tuple(
+        Entrant(name, Path(path), assemble(source, rules, warriors, rounds, path=Path(path)))
+        for name, path, source in description["entrants"]
+    )
+    seed, candidates, challenger = (
+        int(description["seed"], 16),
+        description["candidates"],
+        description["challenger"],
+    )
+    return Tournament(kind, entrants, candidates, rules, rounds, description["permute"], seed, challenger)
+
+
+def _file(path: Path) -> bytes:
+    return os.fsencode(os.path.normcase(path.resolve()))
+
+
+def _pack(value: object) -> bytes:
+    return zlib.compress(json.dumps(value).encode())
+
+
+def _unpack(blob: bytes) -> Any:
+    return json.loads(zlib.decompress(blob))
+
+
+def _unpack_array(blob: bytes, dtype: str) -> Array:
+    return np.frombuffer(zlib.decompress(blob), dtype)

@@ -1,0 +1,210 @@
+"""Comparing two versions of a warrior, which meet the same opponents at the same placements."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import ceil
+
+import numpy as np
+
+from corewin_py.mars.layout import Array
+from corewin_py.mars.match import Match, every_placement
+from corewin_py.redcode import Warrior
+from corewin_py.tournament.batch import Batch, Lineup, MatchSpec, play_batch
+from corewin_py.tournament.counts import Outcome
+from corewin_py.tournament.executor import Executor
+from corewin_py.tournament.formats import Column
+from corewin_py.tournament.schedule import Tournament
+from corewin_py.tournament.store import Store, StoredMatch
+from corewin_py.tuning.intervals import Estimate, match_seeds, paired_difference
+
+
+@dataclass(frozen=True, eq=False)
+class Matchup:
+    """Both versions against one opponent. `old` and `new` are their outcomes, with a row for each match.
+
+    `position` is their place in the order of loading, 0 or 1. An `exact` change has no luck in it.
+    """
+
+    opponent: str
+    position: int
+    old_matches: Sequence[MatchSpec]
+    new_matches: Sequence[MatchSpec]
+    old: Array
+    new: Array
+    exact: bool
+    points: Array  # by Outcome
+
+    @property
+    def old_score(self) -> float:
+        return 100 * float(self.points[self.old].mean())
+
+    @property
+    def new_score(self) -> float:
+        return 100 * float(self.points[self.new].mean())
+
+    @cached_property
+    def change(self) -> Estimate:
+        return _change([self])
+
+    @property
+    def improved(self) -> int:
+        """The number of rounds that the new version ended better."""
+        return int(np.count_nonzero(self.new < self.old))
+
+    @property
+    def worsened(self) -> int:
+        return int(np.count_nonzero(self.new > self.old))
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A new version against an old one: overall, and for each opponent."""
+
+    lineup: Lineup
+    matchups: Sequence[Matchup]
+
+    @property
+    def old_score(self) -> float:
+        return float(np.mean([each.old_score for each in self.matchups]))
+
+    @property
+    def new_score(self) -> float:
+        return float(np.mean([each.new_score for each in self.matchups]))
+
+    @cached_property
+    def change(self) -> Estimate:
+        return _change(self.matchups)
+
+    def sentences(self) -> list[str]:
+        """The verdict, and a remark on P-space if one is due."""
+        change = self.change
+        points = f"{change.value:+z.1f} ±{change.margin:.1f} points"
+        sentences = [
+            f"{verdict(change).capitalize()}: {points}, from {self.old_score:.1f} to {self.new_score:.1f}."
+        ]
+        if repeated := [each for each in self.matchups if len(each.old) > 1]:
+            whom = repeated[0].opponent if len(repeated) == 1 else f"{len(repeated):,} opponents"
+            sentences.append(
+                f"Because of P-space, scores against {whom} are means of {len(repeated[0].old)} matches."
+            )
+        return sentences
+
+    def matches(self, matchup: Matchup, match: int) -> tuple[Match, Match]:
+        """One of the matches against an opponent, as the old version played it and as the new one did."""
+        return self.lineup.match(matchup.old_matches[match]), self.lineup.match(matchup.new_matches[match])
+
+
+def verdict(change: Estimate) -> str:
+    if not change.significant:
+        return "no real change"
+    return "better" if change.value > 0 else "worse"
+
+
+MATCHUP_COLUMNS: list[Column[Matchup]] = [
+    Column("opponent", "Opponent", "The opponent", lambda row: row.opponent),
+    Column("old", "Old", "The old version's score against it", lambda row: row.old_score, "{:.1f}"),
+    Column("new", "New", "The new version's score against it", lambda row: row.new_score, "{:.1f}"),
+    Column("difference", "Change", "The new score less the old", lambda row: row.change.value, "{:+z.1f}"),
+    Column(
+        "margin",
+        "±95%",
+        "Half the width of the change's 95% interval",
+        lambda row: row.change.margin,
+        "±{:.1f}",
+    ),
+    Column(
+        "rounds_better",
+        "Gained",
+        "Rounds that the new version ended better",
+        lambda row: row.improved,
+        "{:,}",
+    ),
+    Column(
+        "rounds_worse", "Lost", "Rounds that the new version ended worse", lambda row: row.worsened, "{:,}"
+    ),
+    Column("verdict", "Verdict", "Whether the change is more than luck", lambda row: verdict(row.change)),
+]
+
+
+def compare(
+    old: Warrior,
+    new: Warrior,
+    tournament: Tournament,
+    entrant: int,
+    executor: Executor,
+    store: Store,
+    on_progress: Callable[[int, int], None] = lambda played, total: None,
+) -> Comparison:
+    """Put each version in the place of a tournament's entrant, with its opponents, rounds and placements.
+
+    Only matches that the store lacks are played. The entrants of a melee are met one at a time.
+    """
+    lineup = replace(tournament.lineup, warriors=(*tournament.lineup.warriors, old, new))
+    old_index, new_index = len(lineup.warriors) - 2, len(lineup.warriors) - 1
+    same_code = lineup.code_digests[old_index] == lineup.code_digests[new_index]
+    exhaustive = tournament.permute and tournament.rounds % every_placement(tournament.rules) == 0
+
+    def matches(version: int, opponent: int) -> list[MatchSpec]:
+        seed = tournament.match_seed(tournament.number(entrant, opponent))
+        seeds = [seed] if same_code else match_seeds(seed, [old, new, lineup.warriors[opponent]])
+        return [
+            MatchSpec((version, opponent) if entrant < opponent else (opponent, version), s) for s in seeds
+        ]
+
+    opponents = tournament.opponents(entrant).tolist()
+    planned = {
+        opponent: (matches(old_index, opponent), matches(new_index, opponent)) for opponent in opponents
+    }
+    every_match = [spec for olds, news in planned.values() for spec in olds + news]
+    outcomes = _outcomes(lineup, every_match, executor, store, on_progress)
+    points = np.array([tournament.rules.score(2, 1), tournament.rules.score(2, 2), 0], float)
+
+    def matchup(opponent: int, olds: list[MatchSpec], news: list[MatchSpec]) -> Matchup:
+        position = int(opponent < entrant)
+        old_rounds, new_rounds = (np.array([outcomes[spec] for spec in specs]) for specs in (olds, news))
+        if position:  # Outcomes are the first warrior's.
+            old_rounds, new_rounds = Outcome.LOSS - old_rounds, Outcome.LOSS - new_rounds
+        exact = same_code or (exhaustive and len(olds) == 1)
+        name = tournament.entrants[opponent].name
+        return Matchup(name, position, olds, news, old_rounds, new_rounds, exact, points)
+
+    return Comparison(lineup, [matchup(opponent, *specs) for opponent, specs in planned.items()])
+
+
+def _outcomes(
+    lineup: Lineup,
+    specs: Sequence[MatchSpec],
+    executor: Executor,
+    store: Store,
+    on_progress: Callable[[int, int], None],
+) -> dict[MatchSpec, Array]:
+    """The first warrior's outcomes in each match: from the store, or else played and added to it."""
+    keys = {spec: lineup.key(spec) for spec in specs}
+    stored = store.find_matches(keys.values())
+    known = {key: match.outcomes for key, match in stored.items() if match.outcomes is not None}
+    missing = list({key: spec for spec, key in keys.items() if key not in known}.values())
+    played: dict[bytes, StoredMatch] = {}
+
+    def report() -> None:
+        on_progress(len(played) * lineup.rounds, len(missing) * lineup.rounds)
+
+    if missing:
+        threads = ceil(max(1, executor.slots()) / len(missing))
+        batches = (Batch(number, (spec,), threads, keep_outcomes=True) for number, spec in enumerate(missing))
+        for number, batch in executor.as_completed(play_batch, lineup.without_sources(), batches, report):
+            for counts, outcomes in zip(batch.rows, batch.outcomes, strict=True):  # none, if cancelled
+                key = keys[missing[number]]
+                played[key], known[key] = StoredMatch(counts, outcomes), outcomes
+        store.add_matches(played)
+    return {spec: known[key] for spec, key in keys.items()}
+
+
+def _change(matchups: Sequence[Matchup]) -> Estimate:
+    """The mean change over the opponents. Only those whose change is not exact widen its interval."""
+    value = float(np.mean([each.new_score - each.old_score for each in matchups]))
+    if not (sampled := [each for each in matchups if not each.exact]):
+        return Estimate(value, 0.0)
+    points = sampled[0].points
+    old, new = [points[each.old] for each in sampled], [points[each.new] for each in sampled]
+    return Estimate(value, paired_difference(old, new, np.ptp(points)).margin * len(sampled) / len(matchups))

@@ -1,0 +1,63 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+from support.tournaments import bomber, write_field
+
+from corewin_py.tournament.store import Store
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path):
+    write_field(tmp_path / "field", 3)
+    (tmp_path / "old.red").write_text(";name Mine\njmp 0")
+    (tmp_path / "new.red").write_text(bomber(28, "Mine"))
+
+
+def test_a_warrior_differs_from_itself_by_exactly_nothing_against_the_bundled_warriors(corewin):
+    status, out, err = corewin("compare new.red new.red --preset tiny -r 5 --format json")
+    report = json.loads(out)
+    assert (status, err, report["difference"], report["margin"]) == (0, "", 0, 0)
+    assert report["verdict"] == "no real change"
+    assert "Dwarf" in [each["opponent"] for each in report["opponents"]]
+
+
+def test_the_difference_is_that_of_a_benchmark_in_every_format(corewin):
+    words = "old.red new.red --against field --preset tiny -r 50 --seed 4"
+    report = json.loads(corewin(f"compare {words} --format json").out)
+    assert [len(Store(pytest.fail).versions(Path(name))) for name in ("old.red", "new.red")] == [1, 1]
+    new, old = json.loads(corewin(f"tournament benchmark {words} --format json").out)["standings"]
+    assert report["difference"] == pytest.approx(new["score"] - old["score"], abs=0.001)
+    assert 0 < report["margin"] < report["difference"]
+    rows = list(csv.DictReader(corewin(f"compare {words} --format csv").out.splitlines()))
+    assert [float(row["difference"]) for row in rows] == [row["difference"] for row in report["opponents"]]
+    title, verdict, *_ = corewin(f"compare {words}").out.splitlines()
+    assert title.startswith("From Mine (old.red) to Mine (new.red) against 3 opponents, 50 rounds")
+    assert verdict.startswith(f"Better: +{report['difference']:.1f} ±{report['margin']:.1f} points")
+
+
+@pytest.mark.parametrize(
+    "words", ["old.red new.red --against imp dwarf", "--against imp old.red new.red --against dwarf"]
+)
+def test_against_takes_several_opponents_anywhere(corewin, words):
+    report = json.loads(corewin(f"compare {words} --preset tiny -r 2 --format json").out)
+    assert sorted(each["opponent"] for each in report["opponents"]) == ["Dwarf", "Imp"]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        ("old.red gone.red", 3, "gone.red: error: No such file"),
+        ("old.red broken.red", 3, "broken.red:1:"),
+        ("old.red field", 3, "field: error:"),
+        ("old.red new.red --against broken.red", 3, "at least one opponent"),
+        ("old.red new.red imp", 2, "unrecognized arguments: imp"),
+        ("old.red", 2, "NEW"),
+    ],
+)
+def test_mistakes_are_named(corewin, words, status, message):
+    Path("broken.red").write_text("mov nowhere, 1")
+    outcome = corewin(f"compare {words} --preset tiny")
+    assert (outcome.status, outcome.out) == (status, "")
+    assert message in outcome.err
