@@ -3,20 +3,29 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
+from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Snapshot
+from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.state.workspace_parts import WorkspaceParts
+from corewin_py.qt.widgets.default_layouts import DEBUG
 from corewin_py.qt.widgets.layout import Docks
 
 
 class Session(QObject):
+    """One window's engine, background jobs, state and docks."""
+
+    opening_round = Signal()  # emitted before the layout or the focus changes
+
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self.window = window
@@ -24,7 +33,10 @@ class Session(QObject):
         self.theme = Theme(self.settings, self)
         self.notices = Notices(self)
         self.engine = Engine(self)
-        self.battle = Battle(self.engine, self.notices, self)
+        self.jobs = Jobs(self)
+        self.documents = Documents(self)
+        self.workspace_parts = WorkspaceParts(self)
+        self.battle = Battle(self.engine, self.documents, self.notices, self)
         self.selection = Selection(self)
         self.actions = Actions(window, self.theme)
         self.docks = Docks(window, self.actions.menu("docks"), self.settings)
@@ -33,12 +45,45 @@ class Session(QObject):
         self._asks: list[Callable[[], bool]] = []
         self._stops: list[Callable[[], object]] = []
         self.engine.refused.connect(self.notices.say)
+        self.jobs.refused.connect(self.notices.warn)
         self.engine.published.connect(self._clamp_selection)
         self.theme.changed.connect(self._refresh_docks)
         self.battle.changed.connect(self._refresh_docks)
         self.battle.refused.connect(
             lambda path, error: self.selection.open_file.emit(path, error.diagnostics[0].line)
         )
+
+    def open_round(
+        self,
+        match: Match,
+        round: int,
+        *,
+        warrior: int = 0,
+        step: int = 0,
+        address: int | None = None,
+        line: int | None = None,
+    ) -> None:
+        """Debug a round of any match, in the Debug layout. Breakpoints follow their warriors into it.
+
+        It opens after `step` steps, with `warrior`, the cell at `address` and the warrior's `line` selected.
+        """
+
+        def point() -> None:
+            if self.battle.match is not match:
+                return
+            if line is not None:
+                self.selection.show_source.emit(warrior, line)
+            if address is not None:
+                self.selection.select(address)
+                self.selection.show_address.emit(address)
+
+        self.opening_round.emit()
+        self.docks.switch(DEBUG)
+        self.battle.open_match(match, round)
+        self.selection.select_warrior(warrior)
+        if step:
+            self.engine.move(lambda debugger: debugger.seek(step))
+        self.engine.after_snapshot(point)
 
     def bind_setting(self, name: str, key: str, default: bool) -> None:
         """Make a checkable action and a setting follow one another."""
@@ -68,6 +113,7 @@ class Session(QObject):
             for stop in self._stops:
                 stop()
         finally:
+            self.jobs.close()
             self.engine.close()
             self.settings.flush()
 

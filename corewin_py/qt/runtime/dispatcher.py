@@ -1,18 +1,20 @@
-"""The one way from another thread to the UI thread."""
+"""Making calls on the UI thread from any other thread."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import ParamSpec
 
+import shiboken6
 from PySide6.QtCore import QObject, Qt, Signal
 
 P = ParamSpec("P")
 
 
 class Dispatcher(QObject):
-    """Calls are made in the order posted, and dropped if the courier's parent is gone by then.
+    """Makes the posted calls on the UI thread, in order. They are dropped once its parent is deleted.
 
-    A queued signal of its own would carry a QObject as a bare pointer, and crash once that was deleted.
+    Use this in place of a queued signal, which carries a QObject as a bare pointer and crashes if that
+    object is deleted on the way.
     """
 
     _posted = Signal(object)
@@ -26,3 +28,9 @@ class Dispatcher(QObject):
 
     def _deliver(self, call: Callable[[], object]) -> None:
         call()
+
+
+def is_alive(callback: Callable[..., object]) -> bool:
+    """False for a method, or a partial of one, whose Qt object has been deleted."""
+    method = callback.func if isinstance(callback, partial) else callback
+    return shiboken6.isValid(getattr(method, "__self__", method))

@@ -51,6 +51,7 @@ class Engine(QObject):
         self._sent = 0  # the serial of the last job that a snapshot must follow
         self._steered = 0  # and of the last that started or stopped a run
         self._unanswered = 0
+        self._waiting: list[tuple[int, Callable[[], object]]] = []
         self._arrived: Snapshot | None = None
         # Painting by way of a timer gives other timers their turn, however fast snapshots come.
         self._frame = QTimer(self, singleShot=True, interval=0)
@@ -115,6 +116,11 @@ class Engine(QObject):
         self._worker.watches = watches if query is None else {**watches, key: Watch(query, takes_turns)}
         if query is not None:
             self._post(lambda: None)
+
+    def after_snapshot(self, call: Callable[[], object]) -> None:
+        """Call this once the docks have painted the effect of every command sent so far."""
+        self._post(lambda: None)
+        self._waiting.append((self._sent, call))
 
     def close(self) -> None:
         self._frame.stop()
@@ -200,3 +206,5 @@ class Engine(QObject):
         if snapshot.serial >= self._steered:
             self._set_running(snapshot.running)
         self.published.emit(snapshot)
+        while self._waiting and self._waiting[0][0] <= snapshot.serial:
+            self._waiting.pop(0)[1]()

@@ -128,8 +128,11 @@ class Toolbar(FittingToolBar):
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
         self.addActions([actions["show_avatars"], actions["new_tournament"]])
+        self.addSeparator()
+        self.addActions([actions["layout_debug"], actions["layout_tune"]])
         # A newcomer should find these without hovering.
-        labels = {"step": "Step", "reload": "Reload", "new_tournament": "Tournament", "show_avatars": ""}
+        labels = {"layout_tune": "Tune", "layout_debug": "Debug", "step": "Step", "reload": "Reload"}
+        labels |= {"new_tournament": "Tournament", "show_avatars": "Avatars"}
         for name, label in labels.items():
             actions[name].setIconText(label)
         self.words = [*map(self.button, labels), rules, speed]

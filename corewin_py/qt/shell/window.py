@@ -16,13 +16,13 @@ from corewin_py.qt.shell.banner import Banner
 from corewin_py.qt.shell.dock_titles import DockTitles
 from corewin_py.qt.shell.faults import Faults
 from corewin_py.qt.shell.features import install_features
+from corewin_py.qt.shell.layout_switch import LayoutSwitch
 from corewin_py.qt.shell.opening import Opening, is_workspace, local_files
 from corewin_py.qt.shell.status_line import StatusLine
 from corewin_py.qt.shell.toolbar import Toolbar
 from corewin_py.qt.shell.workspaces import Workspaces
 from corewin_py.qt.state.battle import warrior_path
 from corewin_py.qt.state.theme import CHOICES, RESOURCES
-from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import PRODUCT
 from corewin_py.redcode import Rules
 
@@ -56,6 +56,7 @@ class Window(QMainWindow):
         self.addToolBar(self.banner)
         self.setStatusBar(self.status_line)
         Running(session)
+        LayoutSwitch(session)
         self._bind_actions()
         install_features(session)
         if not session.docks.restore_geometry():
@@ -67,7 +68,7 @@ class Window(QMainWindow):
         session.battle.changed.connect(self._retitle)
         self.workspaces.changed.connect(self._retitle)
         self._retitle()
-        QTimer.singleShot(0, self, session.docks.raise_floating)
+        QTimer.singleShot(0, self, session.docks.finish_restoring)
         self.setFocus()  # or else the speed slider would have it
         if session.settings.refusal:
             session.notices.warn(session.settings.refusal)
@@ -121,7 +122,7 @@ class Window(QMainWindow):
         actions.bind("quit", self.close)
         actions.bind("about", partial(show_about, self))
         actions.bind("reset_layout", self.session.docks.reset)
-        actions.bind("show_editor", self._show_editor)
+        actions.bind("show_editor", lambda: self.session.docks.find("editor").reveal())
         actions.bind("next_dock", self._focus_next_dock)
         actions.bind("fill_window", self._fill)
         for name, method in EDITING.items():
@@ -138,25 +139,14 @@ class Window(QMainWindow):
             for name, method in EDITING.items():
                 self.session.actions[name].setEnabled(hasattr(focus, method))
 
-    def _focused_dock(self) -> Dock | None:
-        focus = QApplication.focusWidget()
-        return next((dock for dock in self.session.docks.all if focus and dock.isAncestorOf(focus)), None)
-
-    def _show_editor(self) -> None:
-        docks = self.session.docks
-        editor = docks.find("editor")
-        if docks.maximised is not editor:
-            docks.unmaximise()
-        editor.reveal()
-
     def _focus_next_dock(self) -> None:
         docks = [dock for dock in self.session.docks.all if not dock.isHidden()]
-        focused = self._focused_dock()
+        focused = self.session.docks.focused
         if docks:
             docks[(docks.index(focused) + 1) % len(docks) if focused in docks else 0].reveal()
 
     def _fill(self) -> None:
-        if dock := self.session.docks.maximised or self._focused_dock():
+        if dock := self.session.docks.maximised or self.session.docks.focused:
             self.session.docks.maximise(dock)
         else:
             self.session.notices.say("Click the panel that is to fill the window, then try again")

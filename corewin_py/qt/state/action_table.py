@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QKeySequence
 
 Standard = QKeySequence.StandardKey
+BACK_KEY = "Alt+Left"
 MAXIMISE_KEY = "Ctrl+Shift+M"
 
 
@@ -71,7 +72,7 @@ EDIT = (
     Row("replace", "R&eplace…", "Ctrl+H"),
     None,
     Row("toggle_comment", "Toggle Co&mment", "Ctrl+/"),
-    Row("format_document", "F&ormat Document", "Ctrl+Shift+I", tip="Line up labels, opcodes and comments"),
+    Row("format_document", "Format Document", "Ctrl+Shift+I", tip="Line up labels, opcodes and comments"),
     Row("complete", "Complete &Word", "Ctrl+Space"),
     Row("go_to_definition", "Go to &Definition", "F12"),
     Row("go_to_line", "Go to &Line…", "Ctrl+L"),
@@ -93,6 +94,10 @@ EDIT = (
 )
 
 VIEW = (
+    Row("layout_debug", "Deb&ug Layout", "Ctrl+2", "bug-outline", "The layout for debugging a round", True),
+    Row("layout_tune", "Tune Lay&out", "Ctrl+3", "chart-line", "The layout for scoring and tuning", True),
+    Row("go_back", "Bac&k to the List", BACK_KEY, "arrow-left", "Return to where you opened this round"),
+    None,
     Menu("docks", "&Panels"),
     Row("new_core_view", "&New Core View", "Ctrl+Shift+N", "table-plus"),
     Row("show_avatars", "A&vatars", "Ctrl+Shift+V", "robot-outline", "Watch the warriors as creatures"),
@@ -113,7 +118,7 @@ VIEW = (
     None,
     Row("signed_numbers", "&Signed Numbers", checkable=True),
     Row("show_load_file", "Load File Beside Source", "Ctrl+Shift+L", "view-split-vertical", checkable=True),
-    Row("show_run_counts", "R&un Counts in Editor", "", "fire", "How often each line has run", True),
+    Row("show_run_counts", "Run Counts in Editor", "", "fire", "How often each line has run", True),
     Row("wrap_lines", "Wrap Long Lines in Editor", "Alt+Z", "wrap", checkable=True),
     None,
     Menu(

@@ -1,6 +1,6 @@
 """Who fights, and under what rules. A change takes effect whole, or not at all."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Snapshot
+from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.notices import Notices, Offer
 from corewin_py.redcode import AssemblyError, Rules, Warrior, assemble, find_warrior, read_source
 
@@ -44,9 +45,11 @@ class Battle(QObject):
     changed = Signal()
     refused = Signal(object, object)  # path, AssemblyError
 
-    def __init__(self, engine: Engine, notices: Notices, parent: QObject | None = None) -> None:
+    def __init__(
+        self, engine: Engine, documents: Documents, notices: Notices, parent: QObject | None = None
+    ) -> None:
         super().__init__(parent)
-        self.text_of: Callable[[Path], str | None] = lambda path: None
+        self._documents = documents
         self.match = Match((), Rules(), DEFAULT_ROUNDS)
         self.paths: tuple[Path, ...] = ()
         self._engine = engine
@@ -74,7 +77,7 @@ class Battle(QObject):
 
     def read(self, path: Path) -> str:
         """A warrior's text as the user sees it, saved or not. Raises OSError."""
-        if (text := self.text_of(path)) is not None:
+        if (text := self._documents.unsaved_text(path)) is not None:
             return text
         if not path.is_absolute() and path in self.paths:
             return self._loaded()[path]
@@ -124,7 +127,7 @@ class Battle(QObject):
         return [path for path in setup.paths if path not in faults], faults
 
     def _is_unsaved(self, path: str | Path) -> bool:
-        return isinstance(path, Path) and self.text_of(path) is not None
+        return isinstance(path, Path) and self._documents.unsaved_text(path) is not None
 
     def _loaded(self) -> dict[Path, str]:
         return {path: warrior.source for path, warrior in zip(self.paths, self.warriors, strict=True)}

@@ -1,19 +1,26 @@
-"""What every dock has in common: it asks the engine only for what it has on screen."""
+"""The base classes of the window's docks."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QSizePolicy, QStackedWidget, QWidget
 
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.widgets.plain import plain_label
 
+W = TypeVar("W", bound=QWidget)
+
 
 class Dock(QDockWidget):
-    """`name` identifies the dock in the saved layout. Its `actions()` are buttons in its title bar."""
+    """A panel of the window. It is built when first needed, and queries the engine only while on screen.
+
+    `name` identifies it in the saved layout. Its `actions()` become buttons in its title bar.
+    """
 
     on_screen_changed = Signal(bool)
+    wanted = Signal(object)  # this dock, which is about to be brought forward
 
     def __init__(self, name: str, title: str, engine: Engine) -> None:
         super().__init__(title)
@@ -22,7 +29,8 @@ class Dock(QDockWidget):
         self.engine = engine
         self.on_screen = False
         self.every_frame = False  # Otherwise it takes turns with the other docks during a fast run.
-        self._watch_key = object()
+        self.built = type(self).build is Dock.build
+        self._subscription = object()
         self._content: QWidget | None = None
         self._empty_label = plain_label(role="muted")
         self._empty_label.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -36,8 +44,17 @@ class Dock(QDockWidget):
         self.visibilityChanged.connect(self._set_on_screen)
         engine.published.connect(self._take_snapshot)
 
+    def build(self) -> None:
+        """Override this to put off slow imports and building the content until the dock is needed."""
+
+    def ensure_built(self) -> None:
+        if not self.built:
+            self.built = True
+            self.build()
+            self.refresh()
+
     def query(self) -> Query | None:
-        """What to ask on the worker for each snapshot. It must hold only immutable values."""
+        """What to ask on the engine's thread for each snapshot. It must hold only immutable values."""
         return None
 
     def paint_snapshot(self, snapshot: Snapshot, answer: Any) -> None:
@@ -45,13 +62,13 @@ class Dock(QDockWidget):
 
     def refresh(self) -> None:
         """Call this when `query` would give something new."""
-        query = (self.query() or _nothing) if self.on_screen else None
-        self.engine.subscribe(self._watch_key, query, takes_turns=not self.every_frame)
+        query = (self.query() or _nothing) if self.on_screen and self.built else None
+        self.engine.subscribe(self._subscription, query, takes_turns=not self.every_frame)
 
     def set_content(self, widget: QWidget) -> None:
         self._content = widget
         self._pages.addWidget(widget)
-        self._pages.setCurrentWidget(widget)
+        self.show_empty(self.empty_text)
 
     def show_empty(self, text: str | None) -> None:
         """Say what would fill the dock, in place of its content. None brings the content back."""
@@ -62,9 +79,16 @@ class Dock(QDockWidget):
     def empty_text(self) -> str | None:
         return self._empty_label.text() or None
 
-    def reveal(self) -> None:
+    def bring_forward(self) -> None:
+        """Show the dock, switching to the layout that has it if need be. The focus stays where it is."""
+        self.wanted.emit(self)
+        self.ensure_built()
         self.show()
         self.raise_()
+
+    def reveal(self) -> None:
+        """Bring the dock forward and give it the focus."""
+        self.bring_forward()
         if self.isFloating():
             self.activateWindow()
         page = self._pages.currentWidget() or self._pages
@@ -78,9 +102,32 @@ class Dock(QDockWidget):
             self.refresh()
             self.on_screen_changed.emit(on_screen)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.built:
+            # After the painting, so that the window appears without waiting for this dock.
+            QTimer.singleShot(0, self, self.ensure_built)
+
     def _take_snapshot(self, snapshot: Snapshot) -> None:
-        if self.on_screen and self._watch_key in snapshot.answers:
-            self.paint_snapshot(snapshot, snapshot.answers[self._watch_key])
+        if self.on_screen and self._subscription in snapshot.answers:
+            self.paint_snapshot(snapshot, snapshot.answers[self._subscription])
+
+
+class LazyDock(Dock, Generic[W]):
+    """A dock around a widget that `make_panel` imports and builds when it is first shown or asked for."""
+
+    def __init__(self, name: str, title: str, engine: Engine, make_panel: Callable[[], W]) -> None:
+        super().__init__(name, title, engine)
+        self._make_panel = make_panel
+
+    @property
+    def panel(self) -> W:
+        self.ensure_built()
+        return self._panel
+
+    def build(self) -> None:
+        self._panel = self._make_panel()
+        self.set_content(self._panel)
 
 
 def _widgets_in(parent: QWidget) -> Iterator[QWidget]:

@@ -1,71 +1,78 @@
-"""Where the docks stand: by default, as the user left them, or one of them filling the window."""
+"""Arranging the docks: by default, as the user left them in each layout, or with one maximised."""
 
-from itertools import pairwise
-from math import sqrt
+from collections.abc import Collection
+from itertools import combinations, pairwise
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSizeF, Qt, Signal
 from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget
 
 from corewin_py.qt.state.action_table import MAXIMISE_KEY, native_text
 from corewin_py.qt.state.settings import Settings
+from corewin_py.qt.widgets.default_layouts import ACROSS, DEBUG, DOWN, LAYOUTS, TUNE, Group, Layout, Split
 from corewin_py.qt.widgets.dock import Dock
 
 Area = Qt.DockWidgetArea
-ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
-# Each column's percentage of the width, and its places from the top down.
-COLUMNS = ((30, ("editor", "warriors")), (38, ("map", "timeline")), (32, ("views",)))
-PLACES = (*(place for _, places in COLUMNS for place in places), "bottom")
-# Heights in a window of `SMALL_HEIGHT`. In a taller one, most of the gain goes to the docks above them.
-STRIP_HEIGHT, BOTTOM_HEIGHT, SMALL_HEIGHT = 112, 166, 730
-# Raise this when the default layout changes so much that saved ones should be let go.
-VERSION = 1
+# Qt refuses a saved state of any other version, so this must not change.
+STATE_VERSION = 1
+_LAYOUT, _GEOMETRY = "window/layout", "window/geometry"
 
 
 class Docks(QObject):
+    """All the window's docks. `layout` is the one in use, and `maximised` the dock that fills the window."""
+
     was_reset = Signal()
     rearranged = Signal()
+    layout_changed = Signal()
 
     def __init__(self, window: QMainWindow, menu: QMenu, settings: Settings) -> None:
         super().__init__(window)
+        self.layout = DEBUG
         self.maximised: Dock | None = None
         self._window = window
         self._menu = menu
         self._settings = settings
         self._places: dict[Dock, str] = {}
         self._closed_by_default: set[Dock] = set()
-        self._before_maximising = QByteArray()
+        self._unplaced: list[Dock] = []  # those that the restored state does not mention
+        self._before_maximising = self._before_restoring = QByteArray()
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
         window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
 
     @property
     def all(self) -> list[Dock]:
-        """In reading order."""
-        return [dock for place in PLACES for dock in self._in(place)]
+        """Every dock, in the order of the default layout."""
+        return self._docks_in(self.layout.root)
+
+    @property
+    def focused(self) -> Dock | None:
+        focus = QApplication.focusWidget()
+        return next((dock for dock in self._places if focus and dock.isAncestorOf(focus)), None)
 
     def find(self, name: str) -> Dock:
         return {dock.objectName(): dock for dock in self._places}[name]
 
     def add(self, dock: Dock, place: str, *, shown: bool = True) -> None:
+        """Add a dock at one of the places in `default_layouts`. Tabs come in the order of adding."""
         self.unmaximise()
-        peers = [peer for peer in self._in(place) if not (peer.isHidden() or peer.isFloating())]
         self._places[dock] = place
         dock.every_frame = place == "map"
         if not shown:
             self._closed_by_default.add(dock)
         dock.setParent(self._window)
         self._menu.addAction(dock.toggleViewAction())
+        dock.wanted.connect(self._make_room)
         for signal in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
             signal.connect(self.rearranged)
         if not self._window.isVisible():
             self._window.addDockWidget(Area.LeftDockWidgetArea, dock)
-        elif peers:
-            self._join(peers[-1], dock)
-            dock.setVisible(shown)
+        elif peers := self._peers(dock):
+            self._insert(dock, peers)
         else:
-            self._arrange({each for each in self._places if each.isVisible() or (each is dock and shown)})
+            visible = {each for each in self._places if each.isVisible()}
+            self._arrange(visible | ({dock} & self._open_by_default()))
 
     def remove(self, dock: Dock) -> None:
         self.unmaximise()
@@ -80,24 +87,17 @@ class Docks(QObject):
         dock.close()
 
     def undock(self, dock: Dock) -> None:
-        """Lift a dock clear of its place, where it would look as though nothing had happened."""
+        """Float a dock in the middle of the window. Left in place, it would not look as if it had moved."""
         dock.setFloating(True)
         dock.resize(self._window.size() * 0.6)
         dock.move(self._window.geometry().center() - dock.rect().center())
 
-    def raise_floating(self) -> None:
-        """Those restored before the window was shown would otherwise lie beneath it."""
-        for dock in self._places:
-            if dock.isFloating() and not dock.isHidden():
-                dock.hide()
-                dock.show()
-
     def maximise(self, dock: Dock) -> None:
-        """Give a dock the whole window, or if it has that, bring the others back."""
+        """Give a dock the whole window, or if it has that already, bring the others back."""
         was_maximised = self.maximised
         self.unmaximise()
         if dock is not was_maximised:
-            self._before_maximising = self._window.saveState(VERSION)
+            self._before_maximising = self._window.saveState(STATE_VERSION)
             self.maximised = dock
             dock.setFloating(False)
             for other in self._places:
@@ -106,96 +106,187 @@ class Docks(QObject):
             self.rearranged.emit()
 
     def unmaximise(self) -> None:
-        """Bring back the docks that one filling the window has hidden."""
         if self.maximised:
             self.maximised = None
-            self._window.restoreState(self._before_maximising, VERSION)
+            self._window.restoreState(self._before_maximising, STATE_VERSION)
             self.rearranged.emit()
 
     def maximise_action(self, dock: Dock, icon: QIcon) -> QAction:
-        """An action for a dock's own button bar, which maximises it or brings the others back."""
+        """An action for a dock's own buttons, which maximises it or brings the others back."""
         action = QAction(icon, "Fill", dock)
         action.setToolTip(f"Fill the window, or go back ({native_text(MAXIMISE_KEY)})")
         action.triggered.connect(lambda: self.maximise(dock))
         return action
 
+    def switch(self, layout: Layout) -> None:
+        """Change to a layout, as the user last left it."""
+        self.unmaximise()
+        if layout is not self.layout:
+            self._store(self.layout.settings_key, self._window.saveState(STATE_VERSION))
+            self.layout = layout
+            self._restore_layout()
+            self._repair()
+            self.layout_changed.emit()
+
     def reset(self) -> None:
+        """Put the present layout back to its default."""
         self.unmaximise()
         self.was_reset.emit()
-        self._arrange(set(self._places) - self._closed_by_default)
-
-    def restore(self) -> None:
-        """Lay the docks out as they were last left, or else by default."""
-        self._arrange(set(self._places) - self._closed_by_default)
-        self._window.restoreState(self._stored("window/docks"), VERSION)
+        self._arrange(self._open_by_default())
 
     def restore_geometry(self) -> bool:
-        return self._window.restoreGeometry(self._stored("window/geometry"))
+        return self._window.restoreGeometry(self._stored(_GEOMETRY))
+
+    def restore(self) -> None:
+        """Arrange the docks as they were at the last exit. Call `finish_restoring` once the window shows."""
+        self.layout = LAYOUTS.get(self._settings.get(_LAYOUT, ""), DEBUG)
+        self._restore_layout()
+        self.layout_changed.emit()
+
+    def finish_restoring(self) -> None:
+        self._repair()
+        # A floating dock that was shown before the window would lie beneath it.
+        for dock in self._places:
+            if dock.isFloating() and not dock.isHidden():
+                dock.hide()
+                dock.show()
 
     def save(self) -> None:
-        state = self._before_maximising if self.maximised else self._window.saveState(VERSION)
-        for key, value in (("window/docks", state), ("window/geometry", self._window.saveGeometry())):
-            self._settings.set(key, bytes(value.toBase64().data()).decode())
+        state = self._before_maximising if self.maximised else self._window.saveState(STATE_VERSION)
+        self._store(self.layout.settings_key, state)
+        self._store(_GEOMETRY, self._window.saveGeometry())
+        self._settings.set(_LAYOUT, self.layout.name)
+
+    def _store(self, key: str, value: QByteArray) -> None:
+        self._settings.set(key, bytes(value.toBase64().data()).decode())
 
     def _stored(self, key: str) -> QByteArray:
-        return QByteArray.fromBase64(self._settings.get(key, "").encode())
+        return QByteArray.fromBase64(self._settings.get(key, "").encode(errors="replace"))
 
-    def _in(self, place: str) -> list[Dock]:
-        return [dock for dock, each in self._places.items() if each == place]
+    def _make_room(self, dock: Dock) -> None:
+        """Before a dock is shown, leave a layout that lacks it or another dock that fills the window."""
+        if self.maximised is not dock:
+            self.unmaximise()
+        if dock.isHidden() and self._places[dock] in self.layout.closed:
+            self.switch(TUNE if self.layout is DEBUG else DEBUG)
 
-    def _join(self, peer: Dock, dock: Dock) -> None:
-        if self._places[dock] != "views":
-            self._window.tabifyDockWidget(peer, dock)
+    def _open_by_default(self) -> set[Dock]:
+        in_layout = {dock for dock, place in self._places.items() if place not in self.layout.closed}
+        return in_layout - self._closed_by_default
+
+    def _docks_in(self, part: Split | Group) -> list[Dock]:
+        if isinstance(part, Split):
+            return [dock for child in part.children for dock in self._docks_in(child)]
+        return [dock for place in part.places for dock, each in self._places.items() if each == place]
+
+    def _restore_layout(self) -> None:
+        state = self._stored(self.layout.settings_key)
+        self._before_restoring = self._window.saveState(STATE_VERSION)
+        if not self._window.restoreState(state, STATE_VERSION):
+            self._discard_restored()
             return
-        self._window.splitDockWidget(peer, dock, DOWN)
-        dock.show()
-        self._even_out_views()
+        self._unplaced = [dock for dock in self._places if not _mentions(state, dock)]
+        for dock in self._unplaced:
+            self._window.removeDockWidget(dock)
 
-    def _arrange(self, shown: set[Dock]) -> None:
-        window = self._window
+    def _repair(self) -> None:
+        """Place the docks that a restored state does not mention, or start again if it was damaged."""
+        QApplication.sendPostedEvents(self._window, QEvent.Type.LayoutRequest)
+        if self._window.isVisible() and self._is_garbled():
+            self._discard_restored()
+        in_front = [dock for dock in self._places if dock.on_screen]
+        while self._unplaced:
+            dock = self._unplaced.pop(0)
+            if peers := self._peers(dock) or _docked(self.all):
+                self._insert(dock, peers)
+            else:
+                self._arrange(self._open_by_default())
+        for dock in in_front:
+            dock.raise_()
+
+    def _discard_restored(self) -> None:
+        # A damaged state also spoils what `_arrange` leaves alone, such as the toolbars.
+        self._window.restoreState(self._before_restoring, STATE_VERSION)
+        self._arrange(self._open_by_default())
+
+    def _is_garbled(self) -> bool:
+        """Qt accepts many a damaged state, and then puts docks on top of each other or out of sight."""
+        docked = _docked(self.all)
+        areas = [dock.geometry() for dock in docked if dock.geometry().intersects(self._window.rect())]
+        return (
+            bool(docked and not areas)
+            or any(self._window.dockWidgetArea(dock) == Area.NoDockWidgetArea for dock in docked)
+            or any(area.top() <= 0 for area in areas)
+            or any(first.intersects(second) for first, second in combinations(areas, 2))
+        )
+
+    def _peers(self, dock: Dock) -> list[Dock]:
+        """The other docks of its group that are open and docked."""
+        group = self.layout.group_of(self._places[dock])
+        return [each for each in _docked(self._docks_in(group)) if each is not dock]
+
+    def _insert(self, dock: Dock, peers: list[Dock]) -> None:
+        group = self.layout.group_of(self._places[dock])
+        self._join(group, peers[-1], dock)
+        dock.setVisible(dock in self._open_by_default())
+        if group.stacked:
+            height = sum(peer.height() for peer in peers) // (len(peers) + 1)
+            self._window.resizeDocks([*peers, dock], [max(1, height)] * (len(peers) + 1), DOWN)
+
+    def _arrange(self, shown: Collection[Dock]) -> None:
+        """Apply the default arrangement of the present layout."""
+        window, root = self._window, self.layout.root
+        self._unplaced = []
         for dock in self._places:
             dock.setFloating(False)
             window.removeDockWidget(dock)
-        heads = (
-            (share, [dock for place in places for dock in self._in(place)[:1]]) for share, places in COLUMNS
-        )
-        columns = [(share, docks) for share, docks in heads if docks]
-        tops = [docks[0] for _, docks in columns]
-        # All in one area, since only there is a change in the window's size shared out in proportion.
-        for dock in (*tops[:1], *self._in("bottom")[:1]):
-            window.addDockWidget(Area.LeftDockWidgetArea, dock, DOWN)
-        for left, right in pairwise(tops):
-            window.splitDockWidget(left, right, ACROSS)
-        for _, docks in columns:
-            for above, below in pairwise(docks):
-                window.splitDockWidget(above, below, DOWN)
-        for place in PLACES:
-            for peer, dock in pairwise(self._in(place)):
-                self._join(peer, dock)
+        # All go in one area, since only there does Qt share out a change of size in proportion.
+        for dock in self.all[:1]:
+            window.addDockWidget(Area.LeftDockWidgetArea, dock)
+        self._split(root)
+        for group in root.groups():
+            for peer, dock in pairwise(self._docks_in(group)):
+                self._join(group, peer, dock)
         for dock in self._places:
             dock.setVisible(dock in shown)
-        for dock in reversed(self._places):
+        for dock in reversed(self.all):
             dock.raise_()
-        self._size(columns)
+        bars = 4 * window.menuBar().sizeHint().height()  # roughly the menus, toolbar and status line
+        self._resize(root, QSizeF(window.width(), window.height() - bars))
 
-    def _size(self, columns: list[tuple[int, list[Dock]]]) -> None:
-        window, strip = self._window, self._scaled(STRIP_HEIGHT)
-        widths = [share * window.width() // 100 for share, _ in columns]
-        window.resizeDocks([docks[0] for _, docks in columns], widths, ACROSS)
-        for _, docks in columns:
-            window.resizeDocks(docks, [self._column_height - strip, strip][: len(docks)], DOWN)
-        self._even_out_views()
-        for dock in self._in("bottom")[:1]:
-            window.resizeDocks([dock], [self._scaled(BOTTOM_HEIGHT)], DOWN)
+    def _split(self, split: Split) -> None:
+        """Divide the room that the first dock of a row or column has among the first docks of its parts."""
+        firsts = [docks[0] for child in split.children if (docks := self._docks_in(child))]
+        for before, after in pairwise(firsts):
+            self._window.splitDockWidget(before, after, split.orientation)
+        for child in split.children:
+            if isinstance(child, Split):
+                self._split(child)
 
-    def _even_out_views(self) -> None:
-        views = [view for view in self._in("views") if not (view.isHidden() or view.isFloating())]
-        self._window.resizeDocks(views, [self._column_height // len(views) for _ in views], DOWN)
+    def _join(self, group: Group, peer: Dock, dock: Dock) -> None:
+        if group.stacked:
+            self._window.splitDockWidget(peer, dock, DOWN)
+        else:
+            self._window.tabifyDockWidget(peer, dock)
 
-    def _scaled(self, height: int) -> int:
-        return int(height * sqrt(self._window.height() / SMALL_HEIGHT))
+    def _resize(self, part: Split | Group, size: QSizeF) -> None:
+        if isinstance(part, Split):
+            for child in part.children:
+                across, down = (
+                    (child.share / 100, 1) if part.orientation == ACROSS else (1, child.share / 100)
+                )
+                self._resize(child, QSizeF(size.width() * across, size.height() * down))
+        elif docks := _docked(self._docks_in(part)):
+            height = size.height() / (len(docks) if part.stacked else 1)
+            self._window.resizeDocks(docks, [max(1, round(size.width()))] * len(docks), ACROSS)
+            self._window.resizeDocks(docks, [max(1, round(height))] * len(docks), DOWN)
 
-    @property
-    def _column_height(self) -> int:
-        bars = 4 * self._window.menuBar().sizeHint().height()  # about the menus, toolbar and status line
-        return max(SMALL_HEIGHT // 3, self._window.height() - bars - self._scaled(BOTTOM_HEIGHT))
+
+def _docked(docks: list[Dock]) -> list[Dock]:
+    return [dock for dock in docks if not (dock.isHidden() or dock.isFloating())]
+
+
+def _mentions(state: QByteArray, dock: Dock) -> bool:
+    """Whether a saved state has a dock. Qt writes each name as its length and its UTF-16."""
+    name = dock.objectName().encode("utf_16_be")
+    return len(name).to_bytes(4) + name in bytes(state.data())

@@ -69,7 +69,7 @@ def test_docks_are_remembered_until_the_layout_is_reset(make_window):
 
 def test_the_map_gets_back_what_a_warning_took_and_most_of_a_taller_window(make_window, qtbot):
     window = make_window("imp")
-    bottom, core_map = window.session.docks.find("breakpoints"), window.session.docks.find("map")
+    bottom, core_map = window.session.docks.find("inspector"), window.session.docks.find("map")
     before, map_before = bottom.height(), core_map.height()
     for change in (lambda: window.session.notices.warn("Look out"), window.banner.dismiss) * 5:
         change()
@@ -82,10 +82,10 @@ def test_the_map_gets_back_what_a_warning_took_and_most_of_a_taller_window(make_
 
 def test_a_tab_stands_in_for_the_title_until_a_double_click_floats_its_dock(make_window, qtbot):
     window = make_window("imp")
-    dock = window.session.docks.find("breakpoints")
+    dock = window.session.docks.find("inspector")
     assert dock.titleBarWidget().height() == 0
     (tabs,) = (
-        bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.tabText(0) == "Breakpoints"
+        bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.tabText(0) == "Inspector"
     )
     qtbot.mouseDClick(tabs, LEFT, pos=tabs.tabRect(0).center())
     qtbot.waitUntil(lambda: dock.isFloating() and dock.titleBarWidget().height() > 10)

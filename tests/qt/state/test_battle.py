@@ -115,9 +115,10 @@ def test_a_preset_that_a_warrior_cannot_live_with_is_not_taken_unasked(make_wind
     assert (window.toolbar.preset.currentText(), names(window)) == ("tiny", ["Imp"])
 
 
-def test_a_half_made_edit_stops_a_reload_but_not_a_change_of_opponent(make_session):
-    battle = make_session("dwarf", "imp").battle
-    battle.text_of = {battle.paths[0]: "mov 0,"}.get
+def test_a_half_made_edit_stops_a_reload_but_not_a_change_of_opponent(make_window):
+    session = make_window("dwarf", "imp").session
+    battle = session.battle
+    session.documents.replace_text(battle.paths[0], "mov 0,")
     assert not battle.reload()
     assert battle.remove(1) and battle.add(["paper"])
     assert [warrior.name for warrior in battle.warriors] == ["Dwarf", "Paper"]

@@ -18,6 +18,7 @@ class Buffers(QObject):
     edited = Signal(Buffer)
     state_changed = Signal(Buffer)
     analysed = Signal(Buffer)
+    saved = Signal(Buffer)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -6,6 +6,7 @@ from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.checker import Checker
 from corewin_py.qt.features.editor.commands import Commands
 from corewin_py.qt.features.editor.dock import EditorDock
+from corewin_py.qt.features.editor.documents import OpenDocuments
 from corewin_py.qt.features.editor.files import Files
 from corewin_py.qt.features.editor.problems import ProblemsDock
 from corewin_py.qt.features.editor.recovery import Recovery
@@ -21,13 +22,15 @@ def install(session: Session) -> None:
     problems = ProblemsDock(session.engine, buffers, session.battle, session.theme)
     files = Files(session.window, buffers, session.battle, session.notices, session.settings)
     roster = Roster(dock, buffers, files, session.battle, session.notices)
+    session.documents.editor = OpenDocuments(session.documents, dock, buffers, files)
     commands = Commands(session, dock, buffers, files)
-    checker, watcher = Checker(buffers, session.battle), Watcher(buffers)
+    Checker(buffers, session.battle, session.jobs)
+    watcher = Watcher(buffers)
     recovery = Recovery(buffers, state_folder() / "recovery", session.notices)
     watcher.reloaded.connect(lambda buffer: roster.take_outside_edit(buffer))
     problems.chosen.connect(commands.show)
     session.docks.add(dock, "editor")
-    session.docks.add(problems, "bottom")
+    session.docks.add(problems, "problems")
     session.before_close(lambda: all(commands.may_drop(buffer) for buffer in buffers))
     roster.follow()
 
@@ -35,5 +38,5 @@ def install(session: Session) -> None:
     start = QTimer(dock, singleShot=True)
     start.timeout.connect(lambda: [dock.turn_to(buffer) for buffer in recovery.restore()])
     start.start(0)
-    for part in (start, watcher, recovery, checker):
+    for part in (start, watcher, recovery):
         session.on_close(part.stop)

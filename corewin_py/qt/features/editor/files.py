@@ -126,6 +126,7 @@ class Files:
             self._battle.rename(old, path)
         buffer.set_disk(Disk.SAME, stored)
         self._notices.say(f"Saved {path}")
+        self._buffers.saved.emit(buffer)
         return True
 
     def _encode(self, buffer: Buffer) -> Stored | None:

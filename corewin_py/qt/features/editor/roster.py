@@ -23,7 +23,6 @@ class Roster:
         self._paths: tuple[Path, ...] = ()
         self._seed = battle.match.seed
         self._unasked: set[Buffer] = set()
-        battle.text_of = self._text_of
         battle.changed.connect(self.follow)
         buffers.edited.connect(self._unasked.discard)
         buffers.removed.connect(self._unasked.discard)
@@ -50,7 +49,3 @@ class Roster:
         if at_start and [page.buffer for page in pages if page.reload_due] == [buffer]:
             self._battle.reload()
         self._notices.say(f"{buffer.path.name} was changed by another program, and has been read again.")
-
-    def _text_of(self, path: Path) -> str | None:
-        buffer = self._buffers.find(path)
-        return buffer.text if buffer and (buffer.unsaved or buffer.untitled) else None

@@ -50,7 +50,7 @@ class Tournaments(QObject):
         self.dock.show_empty(
             f"Scores over many rounds appear here: choose Tournament > {actions['new_tournament'].toolTip()}."
         )
-        session.docks.add(self.dock, "bottom")
+        session.docks.add(self.dock, "results")
         self.dock.rounds.opened.connect(self._debug)
         self.dock.file_opened.connect(self._edit)
         self._lane.told.connect(self._show)
@@ -88,7 +88,7 @@ class Tournaments(QObject):
         battle, texts = self._session.battle, {}
         with suppress(OSError):  # The job will meet the same trouble, and report it.
             for path in (path for side in plan.files() for path in side):
-                if (text := battle.text_of(path.resolve())) is not None:
+                if (text := self._session.documents.unsaved_text(path.resolve())) is not None:
                     texts[path.resolve()] = text
                 elif not path.is_absolute():
                     texts[path.resolve()] = battle.read(path)
@@ -143,7 +143,9 @@ class Tournaments(QObject):
 
     def _warn_of_trouble(self, report: Report) -> None:
         """A warrior that the user has just broken must not drop out unnoticed."""
-        edited = [file for file in report.skipped if self._session.battle.text_of(file.path) is not None]
+        edited = [
+            file for file in report.skipped if self._session.documents.unsaved_text(file.path) is not None
+        ]
         if edited:
             file = edited[0]
             text = f"{file.path.name} does not assemble, so it did not play."
@@ -171,9 +173,7 @@ class Tournaments(QObject):
         return choose(self._session.window, question, Button.Yes | Button.No) == Button.Yes
 
     def _debug(self, match: Match, round: int, seat: int) -> None:
-        self._session.docks.unmaximise()
-        self._session.battle.open_match(match, round)
-        self._session.selection.select_warrior(seat)  # Next Lost Round and the post-mortem go by it.
+        self._session.open_round(match, round, warrior=seat)
 
     def _edit(self, path: Path, line: int) -> None:
         self._session.docks.unmaximise()

@@ -1,5 +1,4 @@
 import threading
-import time
 
 from PySide6.QtCore import QCoreApplication, QEvent
 
@@ -7,24 +6,22 @@ from corewin_py.qt.features.editor import checker
 from corewin_py.redcode import analyse
 
 
-def test_a_file_may_close_while_it_is_being_checked(desk, monkeypatch):
-    entered, release = threading.Event(), threading.Event()
+def test_a_file_may_close_while_its_analysis_is_on_the_way(desk, monkeypatch):
+    threads, release = [], threading.Event()
 
     def held(*arguments, **named):
-        entered.set()
+        threads.append(threading.current_thread())
         release.wait(20)
         return analyse(*arguments, **named)
 
-    desk.wait(lambda: all(page.buffer.analysis for page in desk.dock.pages))
     monkeypatch.setattr(checker, "analyse", held)
     desk.session.actions["new_warrior"].trigger()
-    closing = desk.page
-    desk.wait(entered.is_set)
-    desk.session.actions["new_warrior"].trigger()
-    staying = desk.buffer
+    closing = desk.buffer
+    desk.wait(lambda: threads)
     release.set()
-    time.sleep(0.2)  # so that the answer is on its way when the file closes
-    desk.dock.close_requested.emit(closing.buffer)
+    threads[0].join()  # The analysis has been posted, and no event has been handled since.
+    desk.session.actions["close_file"].trigger()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    desk.wait(lambda: staying.analysis)
-    assert closing not in desk.dock.pages
+    desk.session.actions["new_warrior"].trigger()
+    desk.wait(lambda: desk.buffer.analysis)
+    assert closing.analysis is None

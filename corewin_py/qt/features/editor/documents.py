@@ -1,0 +1,35 @@
+"""The editor's side of `Documents`, through which other features read and change the open sources."""
+
+from pathlib import Path
+
+from corewin_py.qt.features.editor.buffers import Buffers
+from corewin_py.qt.features.editor.dock import EditorDock
+from corewin_py.qt.features.editor.files import Files
+from corewin_py.qt.state.documents import Caret, Documents
+
+
+class OpenDocuments:
+    def __init__(self, documents: Documents, dock: EditorDock, buffers: Buffers, files: Files) -> None:
+        self._dock, self._buffers, self._files = dock, buffers, files
+        buffers.edited.connect(lambda buffer: documents.edited.emit(buffer.path))
+        buffers.saved.connect(lambda buffer: documents.saved.emit(buffer.path))
+        dock.tabs.currentChanged.connect(documents.current_changed)
+
+    def unsaved_text(self, path: Path) -> str | None:
+        buffer = self._buffers.find(path)
+        return buffer.text if buffer and (buffer.unsaved or buffer.untitled) else None
+
+    def replace_text(self, path: Path, text: str) -> bool:
+        buffer = self._files.open(path)
+        if buffer:
+            self._dock.turn_to(buffer)
+            buffer.set_text(text)
+        return buffer is not None
+
+    def caret(self) -> Caret | None:
+        if not (page := self._dock.page):
+            return None
+        cursor = page.code.textCursor()
+        # Qt counts UTF-16 units, and Python counts characters.
+        before = cursor.block().text().encode("utf_16_le", "surrogatepass")[: 2 * cursor.positionInBlock()]
+        return Caret(page.buffer.path, page.code.line, len(before.decode("utf_16_le", "replace")) + 1)
