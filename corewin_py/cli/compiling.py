@@ -1,4 +1,4 @@
-"""The wait on first use."""
+"""Compiles the kernel on first use."""
 
 import sys
 

@@ -1,9 +1,10 @@
-"""`corewin debug`: the console in a terminal, or on a pipe."""
+"""Runs the console in a terminal or on a pipe, for `corewin debug` and `corewin mars -e`."""
 
 import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 
 from corewin_py.cli.compiling import compile_first
 from corewin_py.cli.interrupts import ctrl_c_calls, ctrl_c_kills
@@ -11,34 +12,76 @@ from corewin_py.debug.console import MAX_LINE_LENGTH, Console, Reply, complete
 from corewin_py.debug.debugger import Debugger
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.mars.match import Match
+from corewin_py.mars.play import play_match
+from corewin_py.mars.results import MatchResult
+from corewin_py.redcode import Opcode
 
 
-def run(match: Match) -> int:
-    """Obey standard input until `quit` or its end. From a pipe, any mistake makes the exit code 1."""
+class _ScoringDebugger(Debugger):
+    """A debugger that remembers who survived each round that it left, since edits may have changed that."""
+
+    @cached_property
+    def _survivors(self) -> dict[int, list[bool]]:
+        return {}
+
+    def next_round(self) -> None:
+        self._finish_round()
+        super().next_round()
+
+    def finish_match(self, threads: int | None) -> MatchResult:
+        """Play the rest of the match from where it stands, halting for nothing."""
+        match = self.match
+        # An edit reaches later rounds only through P-space. Without that, they are played at full speed.
+        while match.uses(Opcode.LDP) and self.round + 1 < match.rounds:
+            self.next_round()
+        self._finish_round()
+        result = play_match(match, threads)
+        for index, alive in self._survivors.items():
+            if index < match.rounds and len(alive) == len(match.warriors):
+                result.alive[index] = alive
+        return result
+
+    def _finish_round(self) -> None:
+        self.step(self.rules.max_cycles * len(self.warriors))
+        count = len(self.match.warriors)
+        self._survivors[self.round] = [len(self.processes(warrior)) > 0 for warrior in range(count)]
+
+
+def run(match: Match, finish: bool, threads: int | None) -> tuple[int, MatchResult | None]:
+    """Run commands from standard input until `quit` or the end of the input.
+
+    Returns the exit status, which is 1 if a piped command had an error. With `finish`, the end of the input
+    plays out the match, as in pMARS, and its result is returned too.
+    """
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace", newline=None)
     compile_first(match.rules, "debug")
-    debugger = Debugger.of(match)
-    if not sys.stdin.isatty():
+    debugger = _ScoringDebugger.of(match)
+    if sys.stdin.isatty():
+        status, has_quit = 0, _run_interactively(Console(), debugger)
+    else:
         with ctrl_c_kills():
-            return _follow_script(Console(), debugger)
-    _converse(Console(), debugger)
-    return 0
+            status, has_quit = _run_script(Console(), debugger)
+    if has_quit or not finish or not debugger.match.warriors:
+        return status, None
+    with ctrl_c_kills():
+        return status, debugger.finish_match(threads)
 
 
-def _follow_script(console: Console, debugger: Debugger) -> int:
+def _run_script(console: Console, debugger: Debugger) -> tuple[int, bool]:
+    """Returns the exit status, and whether the script ended with `quit`."""
     console.greet(debugger)  # It puts the cursor on the next instruction.
-    mistaken = False
+    had_error = False
     for line in _script_lines():
-        reply = _obey(console, debugger, line.rstrip("\r\n"))
-        mistaken |= reply.error is not None
+        reply = _execute(console, debugger, line.rstrip("\r\n"))
+        had_error |= reply.error is not None
         if reply.quits:
-            break
-    return int(mistaken)
+            return int(had_error), True
+    return int(had_error), False
 
 
 def _script_lines() -> Iterator[str]:
-    """Of a line that is too long, only enough for the console to refuse it."""
+    """The lines of standard input. A line that is too long is cut, leaving enough to be refused."""
     whole = True
     while piece := sys.stdin.readline(MAX_LINE_LENGTH + 1):
         if whole:
@@ -46,17 +89,19 @@ def _script_lines() -> Iterator[str]:
         whole = piece.endswith("\n")
 
 
-def _converse(console: Console, debugger: Debugger) -> None:
+def _run_interactively(console: Console, debugger: Debugger) -> bool:
+    """Returns whether the user left with `quit`."""
     _enable_line_editing(debugger)
     reply = console.greet(debugger)
     _print(reply)
     while not reply.quits and (line := _ask(reply.prompt)) is not None:
         with _interruptible(debugger):
-            reply = _obey(console, debugger, line)
+            reply = _execute(console, debugger, line)
+    return reply.quits
 
 
 def _ask(prompt: str) -> str | None:
-    """None for Ctrl-D. Ctrl-C starts the line again."""
+    """Read a line, or return None for Ctrl-D. Ctrl-C starts the line again."""
     while True:
         try:
             return input(prompt)
@@ -67,7 +112,7 @@ def _ask(prompt: str) -> str | None:
             print()
 
 
-def _obey(console: Console, debugger: Debugger, line: str) -> Reply:
+def _execute(console: Console, debugger: Debugger, line: str) -> Reply:
     reply = console.execute(debugger, line)
     _print(reply)
     if reply.runs:
@@ -82,19 +127,19 @@ def _obey(console: Console, debugger: Debugger, line: str) -> Reply:
 
 @contextmanager
 def _interruptible(debugger: Debugger) -> Iterator[None]:
-    """Ctrl-C stops the debugger between steps, where an exception could leave it half changed."""
+    """Make Ctrl-C stop the debugger between steps, since an exception could leave it half changed."""
     cancel = Cancel()
-    told = False
+    raised = False
 
     def check(_: float) -> None:
-        nonlocal told
-        if cancel.is_set() and not told:
-            told = True
+        nonlocal raised
+        if cancel.is_set() and not raised:
+            raised = True
             raise Cancelled
 
     def interrupt() -> None:
         if cancel.is_set():
-            raise KeyboardInterrupt  # The first went unheard: a huge source may be assembling.
+            raise KeyboardInterrupt  # The first had no effect: a huge source may be assembling.
         cancel.set()
 
     debugger.on_progress = check

@@ -1,4 +1,4 @@
-"""`corewin debug`, which is `corewin mars -e` with a help text of its own."""
+"""`corewin debug`: the console, with the options of `corewin mars`."""
 
 from corewin_py.cli import mars
 

@@ -8,12 +8,12 @@ from types import FrameType
 
 
 def ctrl_c_calls(action: Callable[[], None]) -> AbstractContextManager[None]:
-    """For work that must stop at a safe place: an exception could come anywhere."""
+    """Make Ctrl-C call `action`. For work that must stop at a safe point, which an exception would not."""
     return _handled_by(lambda *_: action())
 
 
 def ctrl_c_kills() -> AbstractContextManager[None]:
-    """For work with nothing to save. Python sees Ctrl-C neither in the compiler nor in the kernel."""
+    """Make Ctrl-C end the process at once. Python cannot handle it inside the compiler or the kernel."""
     # A shell starts a background job with the signal ignored, and that must hold.
     ignored = signal.getsignal(signal.SIGINT) is signal.SIG_IGN
     return _handled_by(signal.SIG_IGN if ignored else signal.SIG_DFL)

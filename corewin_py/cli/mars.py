@@ -1,7 +1,10 @@
 """`corewin mars`: pMARS's command line, output and exit codes. `corewin debug` takes the same options."""
 
 import argparse
+import os
+import re
 import sys
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from corewin_py.cli import piped
@@ -16,21 +19,26 @@ from corewin_py.cli.options import (
     rules_from,
     whole_number,
 )
+from corewin_py.cli.pmars_errors import print_pmars_errors
 from corewin_py.cli.pmars_syntax import STDIN, plain_arguments
 from corewin_py.cli.scores import koth_lines, query_status, ranking, score_lines
 from corewin_py.redcode import (
     AssemblyError,
     Rules,
+    SourceFile,
     Warrior,
-    assemble,
-    assemble_file,
+    analyse,
     listing,
     load_file,
     terminal_text,
 )
+from corewin_py.redcode.assembler import assembly_error, read_warrior
+from corewin_py.redcode.dialect import targets_pmars
+from corewin_py.redcode.portability import encoding_warnings
 
 if TYPE_CHECKING:
     from corewin_py.mars.match import Match
+    from corewin_py.mars.results import MatchResult
 
 
 def run(argv: list[str], *, debug: bool = False) -> int:
@@ -61,17 +69,22 @@ def _parser(debug: bool) -> Parser:
     )
     add("-r", "--rounds", type=whole_number(0), metavar="N", help="rounds to play (1); 0 only assembles")
     add("-e", dest="debug", action="store_true", default=debug, help="enter the console")
+    parser.set_defaults(as_pmars=not debug)
     add("-@", metavar="FILE", help="read more options from a file, or with - from standard input")
     add("-V", action="store_true", help=argparse.SUPPRESS)
     add_shared_options(parser, letters=True)
 
-    placement = parser.add_argument_group("placement (random)")
+    placement = parser.add_argument_group("placement (random by default)")
     add = placement.add_mutually_exclusive_group().add_argument
-    add("-F", dest="first_position", type=whole_number(0), metavar="N", help="a fixed series, starting at N")
     add(
-        "-f", dest="checksum", action="store_true", help="a fixed series that follows from the warriors' code"
+        "-F",
+        dest="first_position",
+        type=_position_or_text,
+        metavar="N",
+        help="repeatable, with the second warrior first at N; text is a seed",
     )
-    add("--seed", type=int, metavar="N", help="a fixed series that follows from any number")
+    add("-f", dest="checksum", action="store_true", help="repeatable, seeded by the warriors' code")
+    add("--seed", type=int, metavar="N", help="repeatable, seeded by any number")
     placement.add_argument(
         "-P", dest="permute", action="store_true", help="no placement twice; without -r, play them all"
     )
@@ -87,6 +100,11 @@ def _parser(debug: bool) -> Parser:
     return parser
 
 
+def _position_or_text(text: str) -> int | str:
+    is_number = re.fullmatch(r"\s*[-+]?[0-9]*\s*", text)
+    return whole_number(0)(text) if is_number else text
+
+
 def _run(options: argparse.Namespace, rules: Rules) -> int:
     if not options.warriors and not options.debug:
         if options.query is None:
@@ -95,27 +113,32 @@ def _run(options: argparse.Namespace, rules: Rules) -> int:
     if not options.load_files:
         rules.check_room(len(options.warriors))
     rounds = _rounds(options, rules)
-    warriors = _assemble_all(options, rules, rounds)
-    if len(warriors) < len(options.warriors):
+    loaded = _assemble_all(options, rules, rounds)
+    # pMARS stops at the first warrior that does not assemble, having listed those before it.
+    warriors = [warrior for warrior in takewhile(bool, loaded) if warrior]
+    if len(warriors) < len(loaded):
+        _print_code(warriors, rules, options)
         return EXIT_BAD_WARRIOR
-    if options.load_files:
-        print("".join(load_file(warrior, rules) for warrior in warriors), end="")
-        return 0
-    # Even when nothing is played, a placement that cannot be is a bad command line.
+    # Even with -r 0, a placement that is impossible is an error in the command line.
     needs_match = rounds or options.permute or options.first_position is not None
-    match = _match(options, warriors, rules, rounds) if needs_match else None
-    if not options.brief:
-        print(terminal_text("".join(listing(warrior, rules) for warrior in warriors)), end="", flush=True)
+    match = _match(options, warriors, rules, rounds) if needs_match and not options.load_files else None
+    _print_code(warriors, rules, options)
     scores = [0] * len(warriors)
     if match is not None and rounds:
-        if options.debug:
-            from corewin_py.cli import console
+        status, result = _debug(match, options) if options.debug else (0, _play(match, options))
+        if result is not None:
+            scores = _print_scores(result, options)
+        if status or result is None:
+            return status
+    if options.query is None:
+        return 0
+    return query_status(options.query, scores, ranking(scores, options.by_score))
 
-            return console.run(match)
-        scores = _play(match, options)
-    return (
-        0 if options.query is None else query_status(options.query, scores, ranking(scores, options.by_score))
-    )
+
+def _print_code(warriors: list[Warrior], rules: Rules, options: argparse.Namespace) -> None:
+    if options.load_files or not options.brief:
+        write = load_file if options.load_files else listing
+        print(terminal_text("".join(write(warrior, rules) for warrior in warriors)), end="", flush=True)
 
 
 def _rounds(options: argparse.Namespace, rules: Rules) -> int:
@@ -126,54 +149,73 @@ def _rounds(options: argparse.Namespace, rules: Rules) -> int:
     return 1 if options.rounds is None else int(options.rounds)
 
 
-def _assemble_all(options: argparse.Namespace, rules: Rules, rounds: int) -> list[Warrior]:
-    """Those that assemble. Every diagnostic of every file is printed."""
-    warriors = []
-    count, piped_left = len(options.warriors), options.warriors.count(STDIN)
+def _assemble_all(options: argparse.Namespace, rules: Rules, rounds: int) -> list[Warrior | None]:
+    """Each warrior, or None if it does not assemble. Every file's errors and warnings are printed."""
+    warriors: list[Warrior | None] = []
+    piped_left = options.warriors.count(STDIN)
     pipe = piped.PipedWarriors(commands_follow=options.debug)
-    for name in options.warriors:
+    for word in options.warriors:
+        name, path, file = piped.NAME if word == STDIN else word, None, SourceFile("")
         try:
-            if name == STDIN:
+            if word == STDIN:
                 piped_left -= 1
-                text = pipe.next() if piped_left or options.debug else pipe.rest()
-                warrior = assemble(text, rules, count, rounds)
+                file = pipe.next() if piped_left or options.debug else pipe.rest()
             else:
-                warrior = assemble_file(name, rules, count, rounds)
+                path, file = read_warrior(word)
+            analysis = analyse(file.text, rules, len(options.warriors), rounds, path=path, symbols=False)
+            if analysis.warrior is None:
+                raise assembly_error(analysis.diagnostics, path)
         except (AssemblyError, OSError) as error:
-            print_failure(error, piped.NAME if name == STDIN else name)
+            print_failure(error, name)
+            if options.as_pmars:
+                print_pmars_errors(error, name, file.text)
+            warriors.append(None)
         else:
-            print_diagnostics(warrior.warnings, warrior.path or piped.NAME)
-            warriors.append(warrior)
+            saving = encoding_warnings(file) if targets_pmars(rules) else []
+            print_diagnostics([*saving, *analysis.diagnostics], path or name)
+            warriors.append(analysis.warrior)
     return warriors
 
 
 def _match(options: argparse.Namespace, warriors: list[Warrior], rules: Rules, rounds: int) -> "Match":
     from corewin_py.mars.match import Match
 
+    seed, first_position = options.seed, options.first_position
+    if isinstance(first_position, str):
+        seed, first_position = int.from_bytes(os.fsencode(first_position)), None
     return Match(
         tuple(warriors),
         rules,
         rounds,
-        seed=options.seed,
-        first_position=options.first_position,
+        seed=seed,
+        first_position=first_position,
         permute=options.permute,
         checksum=options.checksum,
     )
 
 
-def _play(match: "Match", options: argparse.Namespace) -> list[int]:
-    if sys.stderr.isatty():  # A script is spared the time that it takes to look.
+def _debug(match: "Match", options: argparse.Namespace) -> "tuple[int, MatchResult | None]":
+    from corewin_py.cli import console
+
+    return console.run(match, options.as_pmars, options.threads)
+
+
+def _play(match: "Match", options: argparse.Namespace) -> "MatchResult":
+    if sys.stderr.isatty():  # The check takes time, and only a person needs the notice.
         from corewin_py.cli.compiling import compile_first
 
         compile_first(match.rules, "match" if len(match.warriors) == 2 else "melee")
     with ctrl_c_kills():
         from corewin_py.mars.play import play_match
 
-        result = play_match(match, options.threads)
+        return play_match(match, options.threads)
+
+
+def _print_scores(result: "MatchResult", options: argparse.Namespace) -> list[int]:
     scores = list(result.scores)
     if options.koth:
         lines = koth_lines(scores, result.tally)
     else:
-        lines = score_lines(match.warriors, scores, result.tally, ranking(scores, options.by_score))
+        lines = score_lines(result.match.warriors, scores, result.tally, ranking(scores, options.by_score))
     print(terminal_text("\n".join(lines)))
     return scores

@@ -1,4 +1,4 @@
-"""The options that the commands share, and how they report trouble."""
+"""The options that the commands share, and the printing of errors."""
 
 import argparse
 import sys
@@ -40,7 +40,7 @@ _OPTIONS = {field: letter for field, (letter, _) in RULE_LETTERS.items()} | {
 
 
 class Parser(argparse.ArgumentParser):
-    """Says what is wrong in two lines, not under a page of usage, and exits with status 2."""
+    """An argument parser whose errors take two lines, without the usage, and exit with status 2."""
 
     def error(self, message: str) -> NoReturn:
         self.exit(EXIT_USAGE, terminal_text(f"{self.prog}: error: {message}\nTry '{self.prog} --help'.\n"))

@@ -1,4 +1,4 @@
-"""Warriors that follow one another on standard input."""
+"""Reads warriors that follow one another on standard input."""
 
 import io
 import re
@@ -6,15 +6,15 @@ import sys
 from functools import partial
 from itertools import islice
 
-from corewin_py.redcode.files import read_stream
+from corewin_py.redcode.files import SourceFile, read_stream
 from corewin_py.redcode.limits import MAX_TEXT
 
 NAME = "<stdin>"
 
-# A line that helps to tell where a warrior ends.
-_TELLING = re.compile(
+# A line that helps to find where a warrior ends.
+_KEY_LINE = re.compile(
     rb"""(?<![^\r\n])
-    (?: (?P<marker> (?:\xef\xbb\xbf)? [^\S\r\n]* ;redcode )
+    (?: (?P<marker> (?:\xef\xbb\xbf)? [^\S\r\n]* (?: ;redcode | Program(?=[ ]") ) )
       | [^\S\r\n]* (?: \w+ (?: : | [^\S\r\n] ) [^\S\r\n]* ){0,4}?
         (?P<word> end|for|rof|equ|dat|mov|jmp|spl|djn|nop )
     ) \b [^\r\n]* \r?\n?""",
@@ -24,37 +24,38 @@ _BLOCK = 2**16
 
 
 class PipedWarriors:
-    """If the console's commands may follow, takes no line from standard input that is not a warrior's."""
+    """Splits standard input into warriors. With `commands_follow`, it never reads past a warrior's end."""
 
     def __init__(self, commands_follow: bool) -> None:
         self._block = 0 if commands_follow else _BLOCK
         self._ahead = b""  # taken from standard input, but part of the next warrior
 
-    def rest(self) -> str:
+    def rest(self) -> SourceFile:
         """All that is left, read as a file would be."""
-        return _text(self._ahead + sys.stdin.buffer.read(MAX_TEXT + 1))
+        return _decode(self._ahead + sys.stdin.buffer.read(MAX_TEXT + 1))
 
-    def next(self) -> str:
-        """Up to END or to the next warrior's `;redcode`."""
+    def next(self) -> SourceFile:
+        """The next warrior: up to its END, or to the next `;redcode` or listing."""
         data = bytearray()
         marked = begun = False  # before any code, "the end" is a mail's prose
         loops = 0
         while len(data) <= MAX_TEXT and (piece := self._lines()):
             start = len(data)
             data += piece
-            for line in _TELLING.finditer(piece):
+            for line in _KEY_LINE.finditer(piece):
                 word = (line["word"] or b"").lower()
                 if (line["marker"] and marked) or (word == b"end" and begun and not loops):
                     cut = line.start() if line["marker"] else line.end()
                     self._ahead = piece[cut:]
-                    return _text(data[: start + cut])
+                    return _decode(data[: start + cut])
                 if line["marker"]:
                     marked, begun, loops = True, True, 0
                 begun = begun or word not in (b"end", b"for")
                 loops = max(0, loops + (word == b"for") - (word == b"rof"))
-        return _text(data)
+        return _decode(data)
 
     def _lines(self) -> bytes:
+        """More input, in whole lines."""
         if self._ahead:
             ahead, self._ahead = self._ahead, b""
             return ahead
@@ -66,5 +67,5 @@ class PipedWarriors:
         return b"".join(lines)
 
 
-def _text(data: bytes | bytearray) -> str:
-    return read_stream(io.BytesIO(data), NAME).text
+def _decode(data: bytes | bytearray) -> SourceFile:
+    return read_stream(io.BytesIO(data), NAME)

@@ -1,4 +1,4 @@
-"""pMARS's ways with a command line that argparse lacks: option files, `$`, `2-`, and display options."""
+"""Translates the parts of pMARS's command line that argparse lacks: option files, `$`, `2-` and more."""
 
 import os
 import re
@@ -30,6 +30,8 @@ def plain_arguments(argv: Iterable[str]) -> list[str]:
 
 
 class _Reader:
+    """Collects plain arguments from the command line and the option files that it names."""
+
     def __init__(self) -> None:
         self.arguments: list[str] = []
         self.files_left = _MAX_FILES
@@ -64,6 +66,7 @@ class _Reader:
         self.arguments += [word, *value]
 
     def _group(self, letters: str, words: Iterator[str], depth: int) -> None:
+        """Read grouped letters such as `-bkF 4000`."""
         for index, letter in enumerate(letters):
             if letter not in _TAKE_A_VALUE:
                 self._add(f"-{letter}")
@@ -89,7 +92,7 @@ class _Reader:
             raise ValueError(f"cannot read the option file {name}: {error.strerror}") from None
 
     def _words(self, name: str) -> Iterator[str]:
-        """Standard input goes line by line, since after a `$` the rest of it is not ours."""
+        """The words of an option file. Standard input is read by lines, since warriors may follow a `$`."""
         for text in _stdin_lines() if name == STDIN else [read_source(name).text]:
             self.text_left -= len(text)
             if self.text_left < 0:

@@ -1,4 +1,4 @@
-"""Redcode: from text to a `Warrior`. Pure Python, so that it loads at once."""
+"""The assembler, from text to a `Warrior`, and the rules. Pure Python, so that it is quick to import."""
 
 from corewin_py.redcode.analysis import Analysis, Symbol, analyse
 from corewin_py.redcode.assembler import assemble, assemble_file, assemble_line
@@ -6,9 +6,11 @@ from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
 from corewin_py.redcode.dialect import words
 from corewin_py.redcode.equs import expand_equs
 from corewin_py.redcode.evaluation import evaluate_text
+from corewin_py.redcode.export import hill_file
 from corewin_py.redcode.expression import parse_expression
 from corewin_py.redcode.files import SourceFile, read_source
 from corewin_py.redcode.formatter import format_source
+from corewin_py.redcode.hills import redcode_line, tagged_preset
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.library import bundled_paths, find_warrior
 from corewin_py.redcode.listing import listing, load_file
@@ -57,11 +59,14 @@ __all__ = [
     "format_number",
     "format_shape",
     "format_source",
+    "hill_file",
     "listing",
     "load_file",
     "parse_expression",
     "parse_shape",
     "read_source",
+    "redcode_line",
+    "tagged_preset",
     "terminal_text",
     "to_number",
     "to_point",

@@ -1,4 +1,4 @@
-"""All that an editor wants to know about a source, also one that does not assemble."""
+"""What an editor needs to know about a source, even one that does not assemble."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,14 +9,14 @@ from corewin_py.redcode.advice import diagnose
 from corewin_py.redcode.budget import Budget
 from corewin_py.redcode.diagnostics import Diagnostic
 from corewin_py.redcode.names import Equ, Names
-from corewin_py.redcode.report import Fault, Refusal, Report
+from corewin_py.redcode.report import FatalError, Report, StatementError
 from corewin_py.redcode.resolver import without_equs
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.stages import run_stages
 from corewin_py.redcode.tokens import Tokens
 from corewin_py.redcode.warrior import Warrior
 
-# Of the limits on expansion, for finding the values of EQUs that the warrior may never use.
+# The share of the limits on macro expansion that may be spent on finding the values of EQUs.
 _SHARE_FOR_VALUES = 0.05
 
 
@@ -38,6 +38,8 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Analysis:
+    """A source's diagnostics and symbols, and its warrior if there are no errors."""
+
     warrior: Warrior | None
     diagnostics: tuple[Diagnostic, ...]  # errors and warnings, in the order of the text
     symbols: dict[str, Symbol]
@@ -49,13 +51,20 @@ class Analysis:
 
 
 def analyse(
-    text: str, rules: Rules, warriors: int = 2, rounds: int = 1, *, path: Path | None = None
+    text: str,
+    rules: Rules,
+    warriors: int = 2,
+    rounds: int = 1,
+    *,
+    path: Path | None = None,
+    symbols: bool = True,
 ) -> Analysis:
-    """Assemble without ever raising."""
+    """Assemble a source. Errors are in the result, and are never raised. Finding `symbols` takes time."""
     assembly = run_stages(text, rules, warriors, rounds)
     diagnostics = diagnose(assembly, rules, warriors, rounds)
     warrior = None if assembly.report.errors else assembly.warrior(path, diagnostics)
-    return Analysis(warrior, tuple(diagnostics), _symbols(assembly.names))
+    diagnostics = sorted([*diagnostics, *assembly.text_warnings()], key=lambda each: (each.line, each.column))
+    return Analysis(warrior, tuple(diagnostics), _symbols(assembly.names) if symbols else {})
 
 
 def _symbols(names: Names) -> dict[str, Symbol]:
@@ -67,7 +76,7 @@ def _symbols(names: Names) -> dict[str, Symbol]:
     texts: dict[int, str] = {}  # many names may share one long text
     for name, equ in names.equs.items():
         if id(equ.lines) not in texts:
-            texts[id(equ.lines)] = "\n".join(line.tokens.spell() for line in equ.lines)
+            texts[id(equ.lines)] = "\n".join(line.tokens.as_text() for line in equ.lines)
         place = equ.token
         symbols[name] = Symbol(name, "equ", place.line, place.column, values[name], texts[id(equ.lines)])
     return symbols
@@ -81,8 +90,8 @@ def equ_values(names: Names) -> dict[str, int | None]:
 
 
 def _value(equ: Equ, names: Names) -> int | None:
-    with suppress(Fault, Refusal):
-        if not names.report.errors:  # only a refusal is reported here
+    with suppress(StatementError, FatalError):
+        if not names.report.errors:  # after a fatal error, the budget is spent
             name = Tokens()
             name.append(equ.token)
             tokens = without_equs(name, names)

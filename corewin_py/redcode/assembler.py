@@ -1,6 +1,6 @@
-"""The assembler's front door."""
+"""The functions that assemble a text, a file or a single line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import index
 from pathlib import Path
 from types import MappingProxyType
@@ -8,7 +8,7 @@ from typing import SupportsIndex
 
 from corewin_py.redcode.advice import diagnose
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
-from corewin_py.redcode.files import NotSourceError, read_source
+from corewin_py.redcode.files import NotSourceError, SourceFile, read_source
 from corewin_py.redcode.instruction import Instruction
 from corewin_py.redcode.library import find_warrior
 from corewin_py.redcode.rules import Rules
@@ -37,20 +37,25 @@ def assemble(
     assembly = run_stages(text, rules, warriors, rounds, defines=_as_text(defines or {}))
     diagnostics = diagnose(assembly, rules, warriors, rounds)
     if assembly.report.errors:
-        raise _error(diagnostics, path)
+        raise assembly_error(diagnostics, path)
     return assembly.warrior(path, diagnostics)
 
 
 def assemble_file(
     path: Path | str, rules: Rules, warriors: int = 2, rounds: int = 1, *, defines: Defines | None = None
 ) -> Warrior:
-    """Assemble a file, or a bundled warrior by name. One that cannot be opened raises OSError."""
+    """Assemble a file, or a bundled warrior by name. Raises OSError if the file cannot be opened."""
+    found, file = read_warrior(path)
+    return assemble(file.text, rules, warriors, rounds, path=found, defines=defines)
+
+
+def read_warrior(path: Path | str) -> tuple[Path, SourceFile]:
+    """Find and read a warrior's file. Raises AssemblyError if it is not text or is too large."""
     found = find_warrior(path)
     try:
-        text = read_source(found).text
+        return found, read_source(found)
     except NotSourceError as error:
         raise AssemblyError([Diagnostic(1, 1, error.strerror or "")], found) from None
-    return assemble(text, rules, warriors, rounds, path=found, defines=defines)
 
 
 def assemble_line(
@@ -58,7 +63,7 @@ def assemble_line(
 ) -> Instruction:
     """Assemble one instruction for the cell at `address`. `labels` hold absolute addresses.
 
-    Whatever a cell shows can be typed back, so the restrictions of '88 do not apply.
+    The restrictions of ICWS'88 do not apply, so that whatever a cell shows can be typed back in.
     """
     if rules.dialect == "88":
         rules = rules.replace(dialect="94")
@@ -69,7 +74,7 @@ def assemble_line(
             [Diagnostic(1, 1, "one instruction is expected, such as MOV.I $0, $1", length=len(text))]
         )
     if assembly.report.errors:
-        raise _error(assembly.report.diagnostics, None)
+        raise assembly_error(assembly.report.diagnostics, None)
     return assembly.program.code[0].instruction
 
 
@@ -84,6 +89,6 @@ def _offset(target: int, address: int, rules: Rules) -> int:
     return to_number((to[0] - at[0], to[1] - at[1], to[2] - at[2]), rules.shape)
 
 
-def _error(diagnostics: list[Diagnostic], path: Path | None) -> AssemblyError:
+def assembly_error(diagnostics: Sequence[Diagnostic], path: Path | None) -> AssemblyError:
     errors = [each for each in diagnostics if each.severity == "error"]
     return AssemblyError(errors, path, [each for each in diagnostics if each.severity == "warning"])

@@ -1,4 +1,4 @@
-"""Keeps macro expansion within its limits, and foresees an overrun so that the refusal is quick."""
+"""Keeps macro expansion within its limits."""
 
 from dataclasses import dataclass
 
@@ -15,53 +15,58 @@ class _Cost:
 
 
 class Budget:
-    """`share` scales the limits down, for a trial that is not worth the whole of them."""
+    """Counts the text, lines and loop passes that macros produce, and raises FatalError past a limit.
+
+    It also projects the cost of a loop from its first pass, so that a huge loop is refused without being run.
+    `share` scales the limits down, for a trial assembly that must be quick.
+    """
 
     def __init__(self, report: Report, share: float = 1.0) -> None:
         self._report = report
-        self._most_text, self._most_lines = int(MAX_TEXT * share), int(MAX_EXPANSION * share)
+        self._max_text, self._max_lines = int(MAX_TEXT * share), int(MAX_EXPANSION * share)
         self._spent = _Cost()
-        self._foreseen = _Cost()
-        # How often the open loops are sure to repeat what is spent now; 0 if a first pass has counted it.
+        self._projected = _Cost()
+        # How many times the open loops will repeat the current line; 0 after the first pass has projected it.
         self.repeats = 1
 
     @property
     def used(self) -> float:
-        """The share of the nearest limit that is spent or foreseen."""
+        """The share of the nearest limit that is spent or projected."""
         return max(
-            max(cost.text / self._most_text, max(cost.lines, cost.passes) / self._most_lines)
-            for cost in (self._spent, self._foreseen)
+            max(cost.text / self._max_text, max(cost.lines, cost.passes) / self._max_lines)
+            for cost in (self._spent, self._projected)
         )
 
     def spend(self, place: Token, text: int = 0, lines: int = 0) -> None:
+        """Count characters and lines that a macro produced. An error points at `place`."""
         spent = self._spent
         spent.text += text
         spent.lines += lines
         if self.repeats:
-            self._foreseen.text += text * self.repeats
-            self._foreseen.lines += lines * self.repeats
-        if spent.lines > self._most_lines or spent.text > self._most_text:
+            self._projected.text += text * self.repeats
+            self._projected.lines += lines * self.repeats
+        if spent.lines > self._max_lines or spent.text > self._max_text:
             self._check(place, spent)
 
     def open_loop(self, place: Token, count: int) -> None:
-        """`repeats` must already be that of the loop's body."""
+        """Count a loop's passes. `repeats` must already be set for the loop's body."""
         self._spent.passes += count
-        self._foreseen.passes += self.repeats
+        self._projected.passes += self.repeats
         self._check(place, self._spent)
 
-    def foresee(self, place: Token, text: int) -> None:
-        """Refuse now if so much more text will not fit."""
+    def check_room_for(self, place: Token, text: int) -> None:
+        """Raise FatalError if this many more characters would pass the limit."""
         self._check(place, _Cost(text=self._spent.text + text))
 
-    def foresee_loops(self, place: Token) -> None:
-        """Refuse now if the passes still to come will not fit."""
-        self._check(place, self._foreseen)
+    def check_remaining_passes(self, place: Token) -> None:
+        """Raise FatalError if the open loops are projected to pass a limit."""
+        self._check(place, self._projected)
 
     def _check(self, place: Token, cost: _Cost) -> None:
-        if cost.lines > self._most_lines or cost.passes > self._most_lines:
-            limit = f"{MAX_EXPANSION:,} {'lines' if cost.lines > self._most_lines else 'loop passes'}"
-        elif cost.text > self._most_text:
+        if cost.lines > self._max_lines or cost.passes > self._max_lines:
+            limit = f"{MAX_EXPANSION:,} {'lines' if cost.lines > self._max_lines else 'loop passes'}"
+        elif cost.text > self._max_text:
             limit = f"{MAX_TEXT // 2**20} MB of text"
         else:
             return
-        raise self._report.refusal(place, f"macros expand to more than the limit of {limit}")
+        raise self._report.fatal(place, f"macros expand to more than the limit of {limit}")

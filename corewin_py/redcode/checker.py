@@ -1,4 +1,4 @@
-"""Stage four: what the dialect and the rules allow."""
+"""Stage four: checks the program against what the dialect and the rules allow."""
 
 from corewin_py.redcode.dialect import Dialect
 from corewin_py.redcode.expander import Expansion
@@ -17,6 +17,7 @@ def check(expansion: Expansion, program: Program, rules: Rules, dialect: Dialect
             report.rules_error(
                 statement.word,
                 f"the warrior has {expansion.length:,} instructions; the limit is {rules.max_length:,}",
+                f"shorten it, or raise the length limit (-l {expansion.length})",
             )
         if statement.offset is None and name in dialect.refused:
             report.rules_error(statement.word, f"{dialect.title} has no {name}")
@@ -35,10 +36,12 @@ def _check_instruction(resolved: Resolved, rules: Rules, dialect: Dialect, repor
     name = word.text.upper()
     if name in dialect.refused:
         report.rules_error(word, f"{dialect.title} has no {name}")
-    elif name in dialect.idle:
+    elif name in dialect.no_effect:
         report.warning(word, f"{name} does nothing")
     elif opcode in (Opcode.LDP, Opcode.STP) and not rules.pspace_size:
-        report.rules_error(word, f"{name} needs P-space, and these rules have none")
+        report.rules_error(
+            word, f"{name} needs P-space, and these rules have none", "give P-space a size (-S)"
+        )
     if not dialect.refused:
         return
     if resolved.dot and "." in dialect.refused:

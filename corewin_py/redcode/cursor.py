@@ -1,4 +1,4 @@
-"""Reads lines token by token, putting EQUs, counters and CURLINE in place as it goes."""
+"""Reads lines token by token, substituting EQUs, FOR counters and CURLINE as it goes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,18 +7,18 @@ from itertools import islice
 from corewin_py.redcode.limits import MAX_NESTING
 from corewin_py.redcode.names import Equ, Names
 from corewin_py.redcode.reader import Line
-from corewin_py.redcode.report import Fault
+from corewin_py.redcode.report import StatementError
 from corewin_py.redcode.text import quoted
 from corewin_py.redcode.tokens import WORD, Token, Tokens
 
-# After so many uses of EQUs, and each time their number doubles, see whether the rest can fit.
+# After this many uses of EQUs, and each time the number doubles, estimate whether the rest fits the budget.
 _FIRST_FORECAST = 256
 _FORECAST_LINES = 10_000
 
 
 @dataclass(slots=True)
 class _Frame:
-    """The lines of the source or of an EQU in use. Never changed, so that a FOR can come back to it."""
+    """The lines of the source, or of an EQU being expanded. It never changes, so a FOR can return to it."""
 
     lines: list[Line]
     caller: "Mark | None"
@@ -30,7 +30,10 @@ Mark = tuple[_Frame, int, int, Line]
 
 
 class Cursor:
-    """An EQU's first line goes on the line that uses it, and the rest of that line after its last."""
+    """A position in the source, inside any EQUs that are being expanded there.
+
+    An EQU's first line continues the line that uses it, and the rest of that line follows the EQU's last.
+    """
 
     def __init__(self, lines: Iterator[Line], names: Names) -> None:
         self._names = names
@@ -40,18 +43,18 @@ class Cursor:
         self._row = -1
         self._column = self._uses = 0
         self._tokens = Tokens()
-        self._replaced: Token | None = None  # the name whose place the next token takes
+        self._replaced: Token | None = None  # the EQU name whose spacing the next token inherits
         self.source_line = Line(Tokens())
         self.last_equ: Token | None = None  # the latest name replaced on this line
         self.curline: int | None = None
-        self.varies = False  # set when a counter or CURLINE is put in place
+        self.varies = False  # set when a counter or CURLINE is substituted
 
     @property
     def in_equ(self) -> bool:
         return self._frame.caller is not None
 
     def next_line(self, *, may_return: bool = False) -> Line | None:
-        """Leave the rest of this line unread and go to the next. Only `may_return` keeps marks good."""
+        """Skip the rest of this line and go to the next. Earlier marks stay valid only with `may_return`."""
         while self._frame.caller and self._row + 1 == len(self._frame.lines):
             self.go_to(self._frame.caller)
         if self._row + 1 == len(self._frame.lines):
@@ -70,18 +73,24 @@ class Cursor:
         return line
 
     def mark(self) -> Mark:
+        """The current position, for `go_to`."""
         return self._frame, self._row, self._column, self.source_line
 
     def go_to(self, mark: Mark) -> None:
         self._frame, self._row, self._column, self.source_line = mark
         self._tokens = self._frame.lines[self._row].tokens
 
+    def peek(self, ahead: int = 0) -> str:
+        """A coming token as it is written, or an empty string past the end of the line or of an EQU."""
+        texts, at = self._tokens.texts, self._column + ahead
+        return texts[at] if at < len(texts) else ""
+
     def skip_colon(self) -> None:
-        if self._comes(":"):
+        if self.peek() == ":":
             self._column += not self._tokens[self._column].spaced
 
     def rest_as_written(self) -> Tokens:
-        """What is left of the line, with nothing put in place."""
+        """The rest of the line, with nothing substituted."""
         tokens = Tokens()
         while self._has_token():
             tokens.extend(self._tokens[self._column :])
@@ -89,7 +98,7 @@ class Cursor:
         return tokens
 
     def rest(self) -> Tokens:
-        """What is left of the line. The word after a dot is a modifier, never a name."""
+        """The rest of the line, substituted. A word after a dot is a modifier and is left alone."""
         tokens = Tokens()
         while True:
             if not self._replaced:
@@ -99,7 +108,10 @@ class Cursor:
             tokens.append(token)
 
     def next(self, *, literal: bool = False, as_label: bool = False) -> Token | None:
-        """The next token of this line. Where a label may stand, a counter keeps its name. Raises Fault."""
+        """The next token of this line, or None at its end. Raises StatementError.
+
+        With `literal` nothing is substituted, and with `as_label` a FOR counter keeps its name.
+        """
         names = self._names
         while self._column < len(self._tokens.texts) or self._has_token():
             texts, at = self._tokens.texts, self._column
@@ -113,17 +125,17 @@ class Cursor:
                 token = self._concatenated(token)
             if token.text in names.counters and not as_label:
                 self.varies = True
-                return token.becomes(f"{names.counters[token.text]:02}")
+                return token.with_text(f"{names.counters[token.text]:02}")
             if token.text == "CURLINE" and self.curline is not None:
                 self.varies = True
-                return token.becomes(str(self.curline))
+                return token.with_text(str(self.curline))
             if token.text not in names.equs:
                 return token
             self._enter(token, names.equs[token.text])
         return None
 
     def _take_plain(self, tokens: Tokens) -> None:
-        """Move on to the next token that may be replaced, adding those passed to `tokens` all at once."""
+        """Add to `tokens`, all at once for speed, the coming tokens that need no substitution."""
         texts, equs, counters = self._tokens.texts, self._names.equs, self._names.counters
         start, end = self._column, len(texts)
         for at in range(start, end):
@@ -135,11 +147,8 @@ class Cursor:
             tokens.places += self._tokens.places[start:end]
             self._column = end
 
-    def _comes(self, text: str) -> bool:
-        texts = self._tokens.texts
-        return self._column < len(texts) and texts[self._column] == text
-
     def _has_token(self) -> bool:
+        """Whether the line has more tokens, after leaving any EQUs that are finished."""
         while self._column == len(self._tokens.texts):
             if self._frame.caller is None or self._row + 1 < len(self._frame.lines):
                 return False
@@ -149,34 +158,36 @@ class Cursor:
     def _concatenated(self, token: Token) -> Token:
         """`name&i&j` as one word."""
         parts, last = [token.text], token
-        while self._comes("&") and self._column + 1 < len(self._tokens):
+        while self.peek() == "&" and self._column + 1 < len(self._tokens):
             ampersand, counter = self._tokens[self._column], self._tokens[self._column + 1]
             if ampersand.spaced or counter.spaced or counter.kind is not WORD:
                 break
             if counter.text not in self._names.counters:
-                raise Fault(
+                raise StatementError(
                     counter, f"'&' must be followed by a FOR's counter, which {quoted(counter.text)} is not"
                 )
             parts.append(f"{self._names.counters[counter.text]:02}")
             self._column += 2
             self.varies, last = True, counter
-        return token.becomes("".join(parts), last)
+        return token.with_text("".join(parts), last)
 
     def _enter(self, token: Token, equ: Equ) -> None:
+        """Start to read the EQU that `token` names."""
         inside = self._frame.inside
         if token.text in inside:
-            raise Fault(token, f"the EQU {quoted(token.text)} refers to itself")
+            raise StatementError(token, f"the EQU {quoted(token.text)} refers to itself")
         if len(inside) == MAX_NESTING:
-            raise self._names.report.refusal(token, f"EQUs are nested more than {MAX_NESTING} deep")
+            raise self._names.report.fatal(token, f"EQUs are nested more than {MAX_NESTING} deep")
         self._names.budget.spend(token, text=equ.lines[0].size + 1)
         self._uses += 1
         if self._uses >= _FIRST_FORECAST and self._uses.bit_count() == 1:
-            self._names.budget.foresee(token, self._names.least_text(self._lines_to_come()))
+            self._names.budget.check_room_for(token, self._names.min_expanded_size(self._lines_to_come()))
         self._frame = _Frame(equ.lines, self.mark(), (*inside, token.text))
         self._row, self._column, self._tokens = 0, 0, equ.lines[0].tokens
         self._replaced = self.last_equ = token
 
     def _lines_to_come(self) -> Iterator[Line]:
+        """The unread lines of the open EQUs, and a sample of the source's."""
         self._read += islice(self._unread, _FORECAST_LINES)
         mark: Mark | None = self.mark()
         while mark is not None:

@@ -1,4 +1,4 @@
-"""What the assembler has to say about a source."""
+"""The assembler's errors and warnings."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Diagnostic:
     message: str
     severity: Severity = "error"
     length: int = 1
-    preset: str | None = None  # a preset under which the source assembles and this fault is gone
+    preset: str | None = None  # a preset under which the source assembles without this problem
 
     def text(self, path: Path | str | None = None) -> str:
         """`file:line:column: error: message`, safe to print."""
@@ -32,7 +32,7 @@ class Diagnostic:
 
 
 class AssemblyError(Refusal):
-    """A source did not assemble. `diagnostics` holds every error, `warnings` what else was found."""
+    """A source did not assemble. `diagnostics` holds the errors, and `warnings` the warnings."""
 
     def __init__(
         self, diagnostics: Iterable[Diagnostic], path: Path | None = None, warnings: Iterable[Diagnostic] = ()

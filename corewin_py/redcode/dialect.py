@@ -1,4 +1,4 @@
-"""The dialects of Redcode, as data for the one assembler."""
+"""The dialects of Redcode, as tables that drive one assembler."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,7 @@ PSEUDO_OPS = ("EQU", "FOR", "ROF", "ORG", "END", "PIN")
 MODES = {mode.symbol: mode for mode in Mode}
 _ALL_MODES = "".join(MODES)
 
-# The default modifier if A is immediate, else if B is, else.
+# The default modifier when A is immediate, when only B is, and when neither is.
 Defaults = tuple[Modifier, Modifier, Modifier]
 
 
@@ -30,15 +30,17 @@ _DEFAULTS: dict[Opcode, Defaults] = {
 
 @dataclass(frozen=True)
 class Dialect:
+    """What a dialect accepts, and what it fills in where the source leaves something out."""
+
     title: str
     opcodes: Mapping[str, Opcode]
     defaults: Mapping[Opcode, Defaults]
-    lone_operand: frozenset[Opcode]  # these need one operand only
+    one_operand: frozenset[Opcode]  # these need one operand only
     missing_b: Mode = Mode.DIRECT
     refused: frozenset[str] = frozenset()  # reserved words and symbols of '94 that it does not have
-    allowed_modes: Mapping[Opcode, tuple[str, str]] = field(default_factory=dict)  # for A and B; else all
-    idle: frozenset[str] = frozenset()  # accepted with a warning that they do nothing
-    blanks_separate: bool = False
+    allowed_modes: Mapping[Opcode, tuple[str, str]] = field(default_factory=dict)  # for A and B; default: all
+    no_effect: frozenset[str] = frozenset()  # accepted with a warning that they do nothing
+    blanks_separate: bool = False  # a blank may stand for the comma between operands
     operands_optional: bool = False
     registers: bool = True
     starts_after_data: bool = False
@@ -55,7 +57,7 @@ _94 = Dialect(
     title="ICWS'94",
     opcodes={opcode.name: opcode for opcode in Opcode if opcode <= Opcode.STP},
     defaults=_DEFAULTS,
-    lone_operand=frozenset(_opcodes("DAT JMP SPL NOP TRN")),
+    one_operand=frozenset(_opcodes("DAT JMP SPL NOP TRN")),
 )
 _88 = replace(
     _94,
@@ -81,9 +83,9 @@ _X16 = Dialect(
         Opcode.MOV: (_AB, _I, _I),
         **dict.fromkeys(_opcodes("CMP SEQ SNE"), (_AB, _B, _B)),
     },
-    lone_operand=frozenset(Opcode),
+    one_operand=frozenset(Opcode),
     missing_b=Mode.IMMEDIATE,
-    idle=frozenset({"INC", "DEC"}),
+    no_effect=frozenset({"INC", "DEC"}),
     blanks_separate=True,
     operands_optional=True,
     registers=False,
@@ -101,9 +103,14 @@ def dialect_of(rules: Rules) -> Dialect:
     )
 
 
+def targets_pmars(rules: Rules) -> bool:
+    """Whether pMARS can play under these rules at all, so that its limitations are worth a warning."""
+    return rules.shape is None and rules.dialect != "x16"
+
+
 @dataclass(frozen=True)
 class Words:
-    """What may be written under some rules. Only the constants are case sensitive."""
+    """The words that a source may use under some rules. Only the constants are case sensitive."""
 
     opcodes: tuple[str, ...]
     pseudo_ops: tuple[str, ...]

@@ -1,13 +1,32 @@
-"""The comments that the first pass obeys: `;assert`, `;break`, `;trace` and `;debug`."""
+"""The comments that the first pass acts on: `;assert`, `;break`, `;trace` and `;debug`."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from corewin_py.redcode.cursor import Cursor
+from corewin_py.redcode.limits import MIN_CORE_SIZE
 from corewin_py.redcode.names import Names
-from corewin_py.redcode.report import Fault
+from corewin_py.redcode.report import Report, StatementError
 from corewin_py.redcode.text import quoted
-from corewin_py.redcode.tokens import Token, Tokens
+from corewin_py.redcode.tokens import NUMBER, Token, Tokens
 from corewin_py.redcode.warrior import SourceBreak
+
+# The constants that a user can set, and how.
+_SETTINGS = {
+    "ROUNDS": "the rounds set to {0} (-r {0})",
+    "WARRIORS": "the number of warriors in the core at {0}",
+    "CORESIZE": "a core size of {0} (-s {0})",
+    "MAXPROCESSES": "a process limit of {0} (-p {0})",
+    "MAXCYCLES": "a cycle limit of {0} (-c {0})",
+    "MAXLENGTH": "a length limit of {0} (-l {0})",
+    "MINDISTANCE": "a minimum distance of {0} (-d {0})",
+    "PSPACESIZE": "a P-space size of {0} (-S {0})",
+    "READLIMIT": "a read limit of {0} (-R {0})",
+    "WRITELIMIT": "a write limit of {0} (-W {0})",
+}
+# Looking for a remedy evaluates the assertion many times.
+_MAX_SOLVED_TOKENS = 60
+_MAX_SOLVED_ERRORS = 10
 
 
 @dataclass
@@ -20,7 +39,7 @@ class Breaks:
     tracing: bool = False
     on_next: bool = False
 
-    def obey(self, directive: str, tokens: Tokens) -> None:
+    def apply(self, directive: str, tokens: Tokens) -> None:
         setting = tokens.texts[0].lower() if tokens else ""
         match directive:
             case "break" if self.debugging:
@@ -37,17 +56,37 @@ class Breaks:
 
 
 def check_assertion(word: Token, written: Tokens, cursor: Cursor, names: Names, here: int) -> None:
+    """Report a false `;assert`. `written` is its expression before EQUs are substituted."""
     try:
         if not (tokens := cursor.rest()):
-            raise Fault(word, "it is empty")
+            raise StatementError(word, "it is empty")
         holds = names.value(tokens, here, "assertion")
-    except Fault as fault:
-        names.report.warning(fault.token, f"this assertion cannot be read and is ignored: {fault.message}")
+    except StatementError as error:
+        names.report.warning(error.token, f"this assertion cannot be read and is ignored: {error.message}")
         return
     if not holds:
         used = dict.fromkeys(text for text in written.texts if text in names.constants)
         values = ", ".join(f"{name} is {names.constants[name]}" for name in used)
         names.report.rules_error(
-            word.becomes(word.text, written[-1]),
-            f"the assertion {quoted(written.spell())} is false{f' ({values})' if values else ''}",
+            word.with_text(word.text, written[-1]),
+            f"the assertion {quoted(written.as_text())} is false{f' ({values})' if values else ''}",
+            _remedy(tokens, names, here),
         )
+
+
+def _remedy(assertion: Tokens, names: Names, here: int) -> str:
+    """Advice for a false assertion that a new value of one constant makes true, or else an empty string."""
+    if len(assertion) > _MAX_SOLVED_TOKENS or names.report.errors > _MAX_SOLVED_ERRORS:
+        return ""
+    numbers = [int(token.text) for token in assertion if token.kind is NUMBER and len(token.text) < 10]
+    candidates = {number + change for number in numbers for change in (-1, 0, 1)}
+    for constant in filter(assertion.texts.__contains__, _SETTINGS):
+        for value in sorted(candidates, key=lambda value: abs(value - names.constants[constant])):
+            constants = names.constants | {constant: value}
+            trial = Names(names.dialect, names.shape, constants, Report(), names.budget, names.labels)
+            with suppress(StatementError):
+                if value >= (MIN_CORE_SIZE if constant == "CORESIZE" else 1) and trial.value(
+                    assertion, here, "assertion"
+                ):
+                    return f"it holds with {_SETTINGS[constant].format(value)}"
+    return ""

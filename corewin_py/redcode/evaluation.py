@@ -1,4 +1,4 @@
-"""The value of an expression."""
+"""Evaluates expressions."""
 
 import operator
 from collections.abc import Callable, Mapping
@@ -22,6 +22,7 @@ from corewin_py.redcode.tokens import Token, Tokens
 
 
 def _divide(left: int, right: int) -> int:
+    """Divide, rounding toward zero."""
     quotient = abs(left) // abs(right)
     return quotient if (left < 0) == (right < 0) else -quotient
 
@@ -55,7 +56,7 @@ def evaluate_text(text: str, names: Mapping[str, int], shape: Shape | None = Non
 
 
 def evaluate_formula(text: str, given: Mapping[str, int]) -> int:
-    """As `evaluate_text`, with case-blind registers. Each is `given` in lower case, or set by `x=...`."""
+    """The value of a score formula. Names are in any case: those `given`, and any set by `x=...`."""
     postfix, known = typed_postfix(text, registers=True), set(given)
     for (action, name, _), place in postfix:
         if action is STORE:

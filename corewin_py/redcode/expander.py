@@ -7,9 +7,10 @@ from corewin_py.redcode.cursor import Cursor
 from corewin_py.redcode.directives import Breaks, check_assertion
 from corewin_py.redcode.loops import Loops
 from corewin_py.redcode.names import Equ, Label, Names
+from corewin_py.redcode.portability import MAX_LABELS, check_blank_after_opcode
 from corewin_py.redcode.reader import Line
-from corewin_py.redcode.report import Fault
-from corewin_py.redcode.text import perhaps, quoted
+from corewin_py.redcode.report import StatementError
+from corewin_py.redcode.text import did_you_mean, quoted
 from corewin_py.redcode.tokens import WORD, Token, Tokens
 from corewin_py.redcode.warrior import SourceBreak
 
@@ -30,14 +31,20 @@ class Statement:
 
 @dataclass
 class Expansion:
+    """The result of the first pass: the statements in order, with their operands still as tokens."""
+
     statements: list[Statement] = field(default_factory=list)
     breaks: list[SourceBreak] = field(default_factory=list)
     length: int = 0
-    rows: set[int] = field(default_factory=set)  # the numbers of the lines that were assembled
+    skipped: set[range] = field(default_factory=set)  # the line numbers of each block that a FOR skipped
+    end_row: int | None = None  # the number of END's line
+
+    def skipped_rows(self) -> set[int]:
+        return set().union(*self.skipped)
 
 
 def expand(lines: Iterator[Line], names: Names, max_length: int) -> Expansion:
-    """Go down to END, filling `names`. Raises Refusal past a limit."""
+    """Read the lines down to END, adding labels and EQUs to `names`. Raises FatalError past a limit."""
     return _Expander(lines, names, max_length).run()
 
 
@@ -50,14 +57,12 @@ class _Expander:
         self.cursor = Cursor(lines, names)
         self.loops = Loops(self.cursor, names)
         self.breaks = Breaks()
-        self.result = Expansion(breaks=self.breaks.found)
-        self.waiting = Tokens()  # labels
+        self.result = Expansion(breaks=self.breaks.found, skipped=self.loops.skipped)
+        self.waiting = Tokens()  # labels that have no statement yet
         self.open_equ: list[Line] | None = None  # the lines that a following EQU adds to
-        self.ended = False
 
     def run(self) -> Expansion:
-        while not self.ended and (line := self.loops.next_line()):
-            self.result.rows.add(self.cursor.source_line.rows.start)
+        while not self.result.end_row and (line := self.loops.next_line()):
             self.cursor.curline = self.result.length
             try:
                 if line.directive is None:
@@ -65,12 +70,12 @@ class _Expander:
                 elif (directive := line.directive.text.lower()) == "assert":
                     check_assertion(line.directive, line.tokens, self.cursor, self.names, self.result.length)
                 else:
-                    self.breaks.obey(directive, line.tokens)
-            except Fault as fault:
-                self.report.error(fault.token, fault.message)
+                    self.breaks.apply(directive, line.tokens)
+            except StatementError as error:
+                self.report.error(error.token, error.message)
         self.report.rows = None
         for word in self.loops.abandon():
-            if not self.ended:
+            if not self.result.end_row:
                 self.report.warning(word, "this FOR has no ROF, so its body is assembled once")
         for label in self.waiting:
             self.report.warning(
@@ -82,7 +87,7 @@ class _Expander:
         open_equ, self.open_equ = self.open_equ, None
         first = len(self.waiting.texts)
         while token := self.cursor.next(as_label=True):
-            if self.names.is_reserved(token.text):
+            if self.names.is_reserved(token.text) and not self._is_meant_as_label(token):
                 self._keyword(token, open_equ)
             elif token.kind is not WORD or token.text in self.names.constants:
                 self._misplaced(token, first)
@@ -90,9 +95,26 @@ class _Expander:
                 self._drop_line(token)
             else:
                 self.waiting.append(token)
+                if len(self.waiting.texts) == MAX_LABELS + 1 and self.names.targets_pmars:
+                    self.report.warning(token, f"pMARS refuses more than {MAX_LABELS} labels in a row")
                 self.cursor.skip_colon()
                 continue
             return
+
+    def _is_meant_as_label(self, word: Token) -> bool:
+        """Whether a reserved word stands where a label would, as in `org mov 0, 1`. That is an error.
+
+        It is still defined as a label, so that its uses are not reported as well.
+        """
+        following = self.cursor.peek().upper()
+        if word.text.upper() in ("EQU", "ROF") or self.cursor.peek() in self.names.labels:
+            return False
+        # In `jmp mov`, the second word is the one that was meant as a label.
+        is_opcode = following in self.names.dialect.opcodes and self.cursor.peek(1) not in ("", ",", "+")
+        if following not in (":", "EQU") and not is_opcode:
+            return False
+        self.report.error(word, f"{quoted(word.text)} is a reserved word, so it cannot be a label: rename it")
+        return True
 
     def _drop_line(self, reused: Token) -> None:
         label = self.names.labels.get(reused.text)
@@ -110,12 +132,15 @@ class _Expander:
             case "ROF":
                 self.loops.end_pass(word)
             case "ORG" | "PIN" | "END" as name:
-                self.ended = name == "END"
+                if name == "END":
+                    self.result.end_row = self.cursor.source_line.rows[-1]
                 statement = self._emit(word, None)
                 statement.operands = self.cursor.rest()
             case _:
                 statement = self._emit(word, self.result.length)
                 statement.operands = self.cursor.rest()
+                if self.names.targets_pmars:
+                    check_blank_after_opcode(word, statement.operands, self.report)
                 if self.result.length > self.max_length:
                     self.spare_tokens -= len(statement.operands)
 
@@ -125,7 +150,7 @@ class _Expander:
         self.result.statements.append(statement)
         if offset is not None:
             if offset == self.max_length + _SPARE_INSTRUCTIONS or self.spare_tokens < 0:
-                raise self.report.refusal(
+                raise self.report.fatal(
                     word,
                     f"the warrior has more than {offset:,} instructions; the limit is {self.max_length:,}",
                 )
@@ -140,34 +165,42 @@ class _Expander:
             del self.waiting[:]
 
     def _misplaced(self, token: Token, first: int) -> None:
-        """Say why a line is no statement. It keeps a cell, so that the labels before it stay defined."""
+        """Raise the error for a line that is not a statement.
+
+        The line still takes a cell, so that the labels before it are defined and their uses are not errors
+        too.
+        """
         words = self.waiting[first:]
         if equ := self.cursor.last_equ:
             line = self.names.equs[equ.text].token.line
-            fault = Fault(equ, f"{quoted(equ.text)} is already an EQU (line {line}), so it cannot stand here")
+            error = StatementError(
+                equ, f"{quoted(equ.text)} is already an EQU (line {line}), so it cannot stand here"
+            )
         elif token.kind is WORD:
-            fault = Fault(token, f"{token.text} is predefined and cannot be a label or an EQU")
+            error = StatementError(token, f"{token.text} is predefined and cannot be a label or an EQU")
         elif words and token.text != ":":
             # In `mvo bomb, 1` and `mvo bomb-1`, the last word is already an operand.
             after_operand = token.text == "," or (token.text in "+-*/" and not token.spaced)
             index = max(0, len(words) - 1 - after_operand)
             word = words[index]
-            guess = perhaps(word.text.upper(), self.names.dialect.opcodes)
-            fault = Fault(word, f"{quoted(word.text)} is not an opcode{guess}")
+            guess = did_you_mean(word.text.upper(), self.names.dialect.opcodes)
+            error = StatementError(word, f"{quoted(word.text)} is not an opcode{guess}")
             del self.waiting[first + index :]
         else:
-            fault = Fault(token, f"a label or an opcode is expected here, not {quoted(token.text)}")
+            error = StatementError(token, f"a label or an opcode is expected here, not {quoted(token.text)}")
         self._emit(token, self.result.length)
-        raise fault
+        raise error
 
     def _equ(self, word: Token, open_equ: list[Line] | None) -> None:
         tokens = self.cursor.rest_as_written()
         replaced = next((name for name in self.waiting if name.text in self.names.defines), None)
         if replaced:
             tokens = self.names.replacement(replaced)
-        line = Line(tokens, len(tokens.spell()))
+        line = Line(tokens, len(tokens.as_text()))
         if self.waiting:
             lines = [line]
+            if tokens.texts[:1] == ["!"]:
+                self.names.possible_markers[tokens[0].line] = self.waiting.texts[-1], line.text
             for token in self.waiting:
                 self.names.equs[token.text] = Equ(token, lines)
             del self.waiting[:]

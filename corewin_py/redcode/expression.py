@@ -1,4 +1,4 @@
-"""An expression as a tree, for those who compile it."""
+"""Parses an expression into a tree, for the breakpoint compiler."""
 
 from dataclasses import dataclass
 

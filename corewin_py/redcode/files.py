@@ -1,4 +1,4 @@
-"""Reading source files as people save them, and replacing a file safely."""
+"""Reads source files however they were saved, and replaces a file safely."""
 
 import codecs
 import errno
@@ -17,6 +17,8 @@ LINE_END = re.compile(r"\r\n|\r|\n")
 CTRL_Z = "\x1a"  # with which DOS ended a file
 TOO_LARGE = f"the source is larger than the limit of {MAX_TEXT // 2**20} MB"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp437"]
+_CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_MAX_CONTROL_SHARE = 0.02
 
 
 class NotSourceError(OSError):
@@ -25,7 +27,7 @@ class NotSourceError(OSError):
 
 @dataclass(frozen=True)
 class SourceFile:
-    """A file's text, with `\\n` for every line end, and what it takes to save it as it came."""
+    """A file's text, with `\\n` for every line end, and the format in which to save it again."""
 
     text: str
     encoding: str = "utf_8"
@@ -47,7 +49,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def read_source(path: str | Path) -> SourceFile:
-    """Raises OSError, whose `strerror` says why, also for a file that is too large or is not text."""
+    """Read a text file. Raises OSError, whose `strerror` says why, also if it is too large or not text."""
     with Path(path).open("rb") as stream:
         return read_stream(stream, str(path))
 
@@ -57,14 +59,28 @@ def read_stream(stream: BinaryIO, name: str) -> SourceFile:
     data = stream.read(MAX_TEXT + 1)
     if len(data) > MAX_TEXT:
         raise NotSourceError(errno.EFBIG, TOO_LARGE, name)
-    # The library expects prose, and would take no-break spaces for letters. So it gets a sample to judge by
-    # only if there is a run of NULs, as in a picture or a program but not in UTF-16.
-    sample = 512 if b"\0\0\0" in data else 0
-    match = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=sample, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    if not is_text(data):
         raise NotSourceError(errno.EILSEQ, "this is not a text file", name)
+    return decode(data)
+
+
+def is_text(data: bytes) -> bool:
+    """False for a picture, a program or an archive: bytes with NULs and many other control characters."""
+    if b"\0" not in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return True
+    # DOS left rubbish after a Ctrl-Z. One in the first few bytes is part of a signature such as PNG's.
+    sample = (data[:8] + data[8:1024].partition(CTRL_Z.encode())[0]).replace(b"\0", b"")
+    return len(_CONTROL_BYTE.findall(sample)) <= len(sample) * _MAX_CONTROL_SHARE
+
+
+def decode(data: bytes) -> SourceFile:
+    """Bytes as text, in the first of the known encodings that fits."""
+    # With no sample to judge by, the first encoding that fits wins. The library expects prose, and would
+    # take no-break spaces for letters. Any bytes fit code page 437.
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=0, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    assert match is not None
     text, encoding = str(match), match.encoding
     if encoding == "utf_16":
         encoding = "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"

@@ -66,18 +66,15 @@ def _width(entries: Iterable[str], allowed: range) -> int:
 
 def _parse_rows(rows: list[str], assembly: Assembly) -> dict[int, _Columns]:
     """The rows to format, by index."""
-    parsed, assembled = {}, assembly.expansion.rows
-    end = next(
-        (each.rows.stop for each in assembly.expansion.statements[-1:] if each.word.text.upper() == "END"),
-        None,
-    )
-    for number in range(assembly.source.rows.start, min(end or assembly.source.rows.stop, len(rows) + 1)):
+    parsed, skipped = {}, assembly.expansion.skipped_rows()
+    last_row = assembly.expansion.end_row or assembly.source.rows.stop - 1
+    for number in range(assembly.source.rows.start, min(last_row, len(rows)) + 1):
         code, semicolon, comment = rows[number - 1].partition(";")
         is_joined = "\\" in code or (number > 1 and "\\" in rows[number - 2].partition(";")[0])
         tokens = tokenize(code.replace("\ufeff", " "), number)
         if is_joined or "".join(tokens.texts) != "".join(code.split()):
             continue
-        if tokens and (columns := _parse(tokens, assembly.names, is_skipped=number not in assembled)):
+        if tokens and (columns := _parse(tokens, assembly.names, is_skipped=number in skipped)):
             columns.comment = semicolon + comment
             parsed[number - 1] = columns
     return parsed
@@ -88,21 +85,21 @@ def _parse(tokens: Tokens, names: Names, is_skipped: bool) -> _Columns | None:
     texts = tokens.texts
     start = _label_count(tokens, names)
     if start == len(texts):
-        return None if is_skipped else _Columns(tokens.spell())
+        return None if is_skipped else _Columns(tokens.as_text())
     if tokens[start].kind is not WORD:
         return None
     end = start + (3 if texts[start + 1 : start + 2] == ["."] else 1)
-    labels, rest, word = tokens[:start].spell(), tokens[end:], texts[start].upper()
+    labels, rest, word = tokens[:start].as_text(), tokens[end:], texts[start].upper()
     if is_skipped and (
         " " in labels or (word != "ROF" and is_prose(["+" if each == "," else each for each in rest.texts]))
     ):
         return None
     if not names.is_reserved(word):  # An EQU that holds statements: what follows it is part of the last one.
-        return _Columns(labels, tokens[start:].spell())
+        return _Columns(labels, tokens[start:].as_text())
     opcode = "".join(texts[start:end])
     comma = next((at for at in outside_brackets(rest.texts, "[]") if rest.texts[at] == ","), None)
     if word in PSEUDO_OPS:
-        return _Columns(labels, opcode, rest.spell())
+        return _Columns(labels, opcode, rest.as_text())
     if comma is None:
         return _Columns(labels, opcode, _operand(rest))
     return _Columns(labels, opcode, _operand(rest[:comma]) + ",", _operand(rest[comma + 1 :]))
@@ -122,4 +119,4 @@ def _label_count(tokens: Tokens, names: Names) -> int:
 
 def _operand(tokens: Tokens) -> str:
     has_mode = len(tokens) > 1 and tokens.texts[0] in MODES
-    return tokens.texts[0] + tokens[1:].spell() if has_mode else tokens.spell()
+    return tokens.texts[0] + tokens[1:].as_text() if has_mode else tokens.as_text()

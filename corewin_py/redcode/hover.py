@@ -1,4 +1,4 @@
-"""What the editor says about the word under the pointer."""
+"""The editor's tooltip for the word under the pointer."""
 
 from html import escape
 

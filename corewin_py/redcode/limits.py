@@ -1,4 +1,4 @@
-"""Limits on input. Past one, the answer is a quick refusal that names it."""
+"""Limits on input. Input past a limit gets a quick error that names the limit."""
 
 MIN_CORE_SIZE = 16
 MAX_CORE_SIZE = 2**27
@@ -12,4 +12,4 @@ MAX_NESTING = 100  # of FOR, EQU, brackets and option files
 NUMBERS = range(-(2**63), 2**63)
 
 MAX_ERRORS = 5000  # a source with more is not Redcode, and nobody would read the list
-MAX_WARNINGS = 50_000  # that are listed; any number are allowed
+MAX_WARNINGS = 50_000  # more are allowed, but are not listed

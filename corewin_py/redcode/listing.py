@@ -1,4 +1,4 @@
-"""A warrior as text again: pMARS's listing, and the load file."""
+"""Writes a warrior as text: pMARS's listing, and the load file."""
 
 from corewin_py.redcode.instruction import Instruction
 from corewin_py.redcode.rules import Rules
@@ -23,14 +23,18 @@ def listing(warrior: Warrior, rules: Rules) -> str:
 
 
 def load_file(warrior: Warrior, rules: Rules) -> str:
-    """The warrior without labels or macros. It assembles to the same code under the same rules."""
-    code = [f"       {_columns(instruction, rules)}" for instruction in warrior.instructions]
+    """The warrior without labels or macros, laid out as by `pmars -A`. It assembles to the same code."""
+    lines = [f"{'':7}{_columns(instruction, rules)}{'':5}" for instruction in warrior.instructions]
     if rules.dialect == "88":
-        lines = [*code, f"       END {warrior.start}"]
+        lines.append(_pseudo_op("END", warrior.start))
     else:
-        pin = [] if warrior.pin is None else [f"       PIN {warrior.pin}"]
-        lines = [f"       ORG {warrior.start}", *pin, *code, "       END"]
+        pin = [] if warrior.pin is None else [_pseudo_op("PIN", warrior.pin)]
+        lines = [_pseudo_op("ORG", warrior.start), *lines, *pin, f"{'':7}END"]
     return "\n".join(lines) + "\n"
+
+
+def _pseudo_op(name: str, number: int) -> str:
+    return f"{'':7}{name:8}{number:6}"
 
 
 def _columns(instruction: Instruction, rules: Rules) -> str:

@@ -1,4 +1,4 @@
-"""FOR and ROF: the first pass repeats a block by sending its cursor back."""
+"""FOR and ROF. The first pass repeats a block by moving its cursor back."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,7 +7,7 @@ from corewin_py.redcode.cursor import Cursor, Mark
 from corewin_py.redcode.limits import MAX_NESTING
 from corewin_py.redcode.names import Names
 from corewin_py.redcode.reader import Line
-from corewin_py.redcode.report import Fault
+from corewin_py.redcode.report import StatementError
 from corewin_py.redcode.tokens import SYMBOL, WORD, Token, kind_of
 
 
@@ -17,20 +17,23 @@ class _Loop:
     counter: Token | None
     count: int
     body: Mark
-    repeats_outside: int  # the budget's, to go back to
+    repeats_outside: int  # `Budget.repeats` before this loop, to restore at its end
     passes: int = 1
 
 
 class Loops:
+    """The FOR loops that are open during the first pass."""
+
     def __init__(self, cursor: Cursor, names: Names) -> None:
         self._cursor = cursor
         self._names = names
         self._report = names.report
         self._budget = names.budget
         self._open: list[_Loop] = []
+        self.skipped: set[range] = set()  # line numbers
 
     def next_line(self) -> Line | None:
-        """The cursor's next line, which is charged to the budget if a loop or an EQU brings it."""
+        """The cursor's next line. It is charged to the budget if it is in a loop or an EQU."""
         cursor = self._cursor
         line = cursor.next_line(may_return=bool(self._open))
         self._report.rows = cursor.source_line.rows
@@ -40,25 +43,27 @@ class Loops:
         return line
 
     def begin(self, word: Token, counter: Token | None, here: int) -> None:
+        """Handle a FOR. `here` is the offset of the next instruction."""
         if len(self._open) == MAX_NESTING:
-            raise self._report.refusal(word, f"FORs are nested more than {MAX_NESTING} deep")
-        count, steady = self._count(word, here)
+            raise self._report.fatal(word, f"FORs are nested more than {MAX_NESTING} deep")
+        count, is_fixed = self._count(word, here)
         if count <= 0:
             self._forget(counter)
             self._skip(word)
             return
         self._open.append(_Loop(word, counter, count, self._cursor.mark(), self._budget.repeats))
-        self._budget.repeats = count * (self._budget.repeats if steady else 1)
+        self._budget.repeats = count * (self._budget.repeats if is_fixed else 1)
         self._budget.open_loop(word, count)
         if counter:
             self._names.counters[counter.text] = 1
 
     def end_pass(self, word: Token) -> None:
+        """Handle a ROF: go back for another pass, or close the loop."""
         if not self._open:
-            raise Fault(word, "this ROF has no FOR")
+            raise StatementError(word, "this ROF has no FOR")
         loop = self._open[-1]
         if loop.passes == 1:
-            self._budget.foresee_loops(loop.word)
+            self._budget.check_remaining_passes(loop.word)
         if loop.passes == loop.count:
             self._budget.repeats = loop.repeats_outside
             self._forget(self._open.pop().counter)
@@ -70,7 +75,7 @@ class Loops:
         self._cursor.go_to(loop.body)
 
     def abandon(self) -> list[Token]:
-        """End the loops that are still open, and give their FORs."""
+        """Close the loops that have no ROF, and return their FOR tokens."""
         for loop in reversed(self._open):
             self._forget(loop.counter)
         return [loop.word for loop in reversed(self._open)]
@@ -80,11 +85,11 @@ class Loops:
         self._cursor.varies = False
         try:
             if not (tokens := self._cursor.rest()):
-                raise Fault(word, "FOR needs a count")
-            steady = self._names.is_constant(tokens) and not self._cursor.varies
-            return self._names.value(tokens, here, "layout"), steady
-        except Fault as fault:
-            self._report.error(fault.token, fault.message)
+                raise StatementError(word, "FOR needs a count")
+            is_fixed = self._names.is_constant(tokens) and not self._cursor.varies
+            return self._names.value(tokens, here, "layout"), is_fixed
+        except StatementError as error:
+            self._report.error(error.token, error.message)
             return 1, False
 
     def _forget(self, counter: Token | None) -> None:
@@ -93,8 +98,8 @@ class Loops:
             self._names.past_counters[counter.text] = counter
 
     def _skip(self, word: Token) -> None:
-        """Pass over a block whose count is not positive. People keep prose there."""
-        depth = 1
+        """Skip a block whose count is not positive. People keep prose in these."""
+        depth, first_row = 1, self._cursor.source_line.rows.stop
         while depth and (line := self.next_line()):
             for index, text in enumerate(() if line.directive else line.tokens.texts):
                 if kind_of(text) is WORD and text != "CURLINE" and not self._names.is_reserved(text):
@@ -105,8 +110,9 @@ class Loops:
                         line.tokens[index], "even in skipped text, 'for' opens a block and takes a ROF"
                     )
                 break
+        self.skipped.add(range(first_row, self._cursor.source_line.rows.stop))
         if depth:
-            self._report.aside(word, "this FOR has no ROF, so all that follows is skipped")
+            self._report.warning_elsewhere(word, "this FOR has no ROF, so all that follows is skipped")
 
 
 def is_prose(count: list[str]) -> bool:

@@ -10,11 +10,12 @@ from corewin_py.redcode.dialect import PSEUDO_OPS, Dialect
 from corewin_py.redcode.evaluation import evaluate_tokens
 from corewin_py.redcode.limits import MAX_NESTING
 from corewin_py.redcode.markers import refuse_optimiser_marker
+from corewin_py.redcode.portability import check_grouping
 from corewin_py.redcode.postfix import ExpressionError
 from corewin_py.redcode.reader import Line
-from corewin_py.redcode.report import Fault, Report
+from corewin_py.redcode.report import Report, StatementError
 from corewin_py.redcode.shape import Shape
-from corewin_py.redcode.text import perhaps, quoted
+from corewin_py.redcode.text import did_you_mean, quoted
 from corewin_py.redcode.tokens import NUMBER, START, WORD, Token, Tokens, kind_of, tokenize
 
 # What a value is for. The layout of a warrior is decided by FOR counts, ORG, END and PIN.
@@ -22,8 +23,8 @@ Use = Literal["operand", "assertion", "layout"]
 
 _TWO_NUMBERS = re.compile(" (?<=[0-9] )[0-9]")
 # Guessing what an undefined name was meant to be compares it with every other.
-_MOST_GUESSES = 20
-_MOST_NAMES = 500
+_MAX_GUESSES = 20
+_MAX_NAMES = 500
 
 
 @dataclass(slots=True)
@@ -40,6 +41,8 @@ class Equ:
 
 @dataclass
 class Names:
+    """The symbol table of one assembly, with the report and budget that every stage shares."""
+
     dialect: Dialect
     shape: Shape | None
     constants: dict[str, int]
@@ -50,20 +53,24 @@ class Names:
     counters: dict[str, int] = field(default_factory=dict)  # of the FORs now open
     past_counters: dict[str, Token] = field(default_factory=dict)
     registers: dict[str, int] = field(default_factory=dict)
+    possible_markers: dict[int, tuple[str, str]] = field(default_factory=dict)  # see markers.py
     guesses: dict[str, str] = field(default_factory=dict)
     defines: Mapping[str, str] = field(default_factory=dict)  # text that replaces that of EQUs
+    targets_pmars: bool = False  # whether to warn about what pMARS would refuse or misread
 
     def replacement(self, name: Token) -> Tokens:
         """The tokens that `defines` gives an EQU. Messages about them point at the EQU's name."""
         tokens = tokenize(self.defines[name.text])
         for index, token in enumerate(tokens):
-            tokens[index] = name.becomes(token.text).spaced_like(token)
+            tokens[index] = name.with_text(token.text).spaced_like(token)
         return tokens
 
     def check_defines_were_used(self) -> None:
         for name in self.defines:
             if name not in self.equs:
-                self.report.error(START, f"there is no EQU named {quoted(name)}{perhaps(name, self.equs)}")
+                self.report.error(
+                    START, f"there is no EQU named {quoted(name)}{did_you_mean(name, self.equs)}"
+                )
 
     def one_line_equs(self) -> tuple[tuple[str, str], ...]:
         """The name and text of each EQU that has only one line."""
@@ -75,11 +82,11 @@ class Names:
         return word in self.dialect.opcodes or word in PSEUDO_OPS
 
     def is_constant(self, tokens: Tokens) -> bool:
-        """Whether tokens that are free of EQUs have the same value everywhere."""
+        """Whether an expression, with its EQUs substituted, has the same value everywhere."""
         return tokens.words() <= self.constants.keys()
 
-    def least_text(self, lines: Iterable[Line]) -> int:
-        """The least that the EQUs in some lines expand to, found without expanding them."""
+    def min_expanded_size(self, lines: Iterable[Line]) -> int:
+        """A lower bound on the characters that the EQUs in these lines expand to, without expanding them."""
         known: dict[str, int] = {}
 
         def within(lines: Iterable[Line], own_text: bool, depth: int) -> int:
@@ -100,9 +107,10 @@ class Names:
         return within(lines, False, 0)
 
     def value(self, tokens: Tokens, here: int, use: Use) -> int:
-        """Evaluate tokens that are free of EQUs, with labels relative to `here`.
+        """Evaluate an expression whose EQUs are substituted, with labels relative to `here`.
 
-        Raises Fault. Unknown names after the first go straight to the report, except in an assertion.
+        Raises StatementError. Unknown names after the first go straight to the report, except in an
+        assertion.
         """
         match tokens.texts:  # Most operands are one of these, and need no parser.
             case [name] if name in self.labels:
@@ -110,22 +118,26 @@ class Names:
             case [digits] | ["-", digits] if len(digits) < 19 and kind_of(digits) is NUMBER:
                 return int("".join(tokens.texts))
         if "!" in tokens.texts:
-            refuse_optimiser_marker(tokens, self.equs)
+            refuse_optimiser_marker(tokens, self.possible_markers)
         words = tokens.words()
         if unknown := {word for word in words if not self.has_value(word)}:
-            faults = (
-                Fault(token, self._why_unknown(token.text)) for token in tokens if token.text in unknown
+            errors = (
+                StatementError(token, self._why_unknown(token.text))
+                for token in tokens
+                if token.text in unknown
             )
-            first = next(faults)
-            for fault in faults if use != "assertion" else ():
-                self.report.error(fault.token, fault.message)
+            first = next(errors)
+            for error in errors if use != "assertion" else ():
+                self.report.error(error.token, error.message)
             raise first
+        if self.targets_pmars:
+            check_grouping(tokens, self.report)
         if words or _TWO_NUMBERS.search(" ".join(tokens.texts)):
-            tokens = self._plain(tokens, here)
+            tokens = self._with_numbers(tokens, here)
         try:
             return evaluate_tokens(tokens, self.registers, self.shape, self._warn_of_overflow)
         except ExpressionError as error:
-            raise Fault(error.token, error.message) from None
+            raise StatementError(error.token, error.message) from None
 
     def _warn_of_overflow(self, operator: Token) -> None:
         self.report.warning(operator, "the result does not fit in 64 bits, so it wraps around")
@@ -134,17 +146,17 @@ class Names:
         is_register = self.dialect.registers and len(word) == 1 and word != "_"
         return is_register or word in self.labels or word in self.constants
 
-    def _plain(self, tokens: Tokens, here: int) -> Tokens:
-        """Labels and constants as numbers. As in pMARS that is done to the text, and blanks end no number."""
+    def _with_numbers(self, tokens: Tokens, here: int) -> Tokens:
+        """Replace labels and constants with numbers. As in pMARS, numbers with only blanks between join."""
         plain, in_number = Tokens(), False
         for index, token in enumerate(tokens):
             label, kind = self.labels.get(token.text), kind_of(token.text)
             if label or token.text in self.constants:
                 value = label.offset - here if label else self.constants[token.text]
                 if value < 0:
-                    plain.append(token.becomes("-"))
+                    plain.append(token.with_text("-"))
                     in_number = False
-                token, kind = token.becomes(str(abs(value))), NUMBER
+                token, kind = token.with_text(str(abs(value))), NUMBER
             elif kind is WORD:
                 self._note_register(token, tokens.texts[index + 1 : index + 3])
             if kind is NUMBER and in_number and not self.dialect.blanks_separate:
@@ -163,7 +175,7 @@ class Names:
                 f"{quoted(number.text + ' ' + part.text)} is read as the one number {quoted(joined)}: "
                 "is a comma or an operator missing?",
             )
-            plain[-1] = number.becomes(joined)
+            plain[-1] = number.with_text(joined)
 
     def _note_register(self, token: Token, following: list[str]) -> None:
         if following[:1] == ["="] and following != ["=", "="]:
@@ -175,6 +187,7 @@ class Names:
             )
 
     def _why_unknown(self, name: str) -> str:
+        """The message for an undefined name."""
         if self.is_reserved(name):
             return f"{quoted(name)} is a reserved word and cannot be part of an operand"
         if name == "CURLINE":
@@ -186,14 +199,14 @@ class Names:
         for other in (name.lower(), name.upper(), name.capitalize()):
             if other in self.labels or other in self.equs:
                 return f"{quoted(name)} is not defined, but {quoted(other)} is: letter case matters"
-        affordable = len(self.guesses) < _MOST_GUESSES and len(self.labels) + len(self.equs) <= _MOST_NAMES
+        affordable = len(self.guesses) < _MAX_GUESSES and len(self.labels) + len(self.equs) <= _MAX_NAMES
         if affordable and name not in self.guesses:
-            self.guesses[name] = perhaps(name, [*self.labels, *self.equs])
+            self.guesses[name] = did_you_mean(name, [*self.labels, *self.equs])
         return f"{quoted(name)} is not defined{self.guesses.get(name, '')}"
 
     def _warn_if_counter(self, name: str) -> bool:
         if name in self.past_counters:
-            self.report.aside(
+            self.report.warning_elsewhere(
                 self.past_counters[name],
                 f"{quoted(name)} is the last label before a FOR, so it is the loop's counter and ends at ROF",
             )

@@ -1,4 +1,4 @@
-"""The grammar of expressions: tokens into postfix order, without recursion however long the chain."""
+"""Parses an expression into postfix order. It uses no recursion, so any length is safe."""
 
 from array import array
 from collections.abc import Iterator
@@ -40,17 +40,20 @@ LITERAL, NAME, UNARY, BINARY, STORE, VECTOR, BRACKET = Action
 Step = tuple[Action, str, int]
 
 _LOOSEST = 0
-_BINARY: dict[str, Step] = {
-    operator: (BINARY, operator, precedence)
+BINARY_PRECEDENCE = {
+    operator: precedence
     for precedence, operators in enumerate(["||", "&&", "== != < > <= >=", "+ -", "* / %"], 1)
     for operator in operators.split()
 }
+_BINARY: dict[str, Step] = {text: (BINARY, text, level) for text, level in BINARY_PRECEDENCE.items()}
 _UNARY: dict[str, Step] = {operator: (UNARY, operator, 6) for operator in "-+!"}
 _CLOSERS = {"(": ")", "[": "]"}
 _SECOND_HALVES = frozenset("=&|")
 
 
 class Postfix:
+    """An expression's steps in the order of evaluation, and the place of each in the source."""
+
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self.places = array("Q")
@@ -67,10 +70,10 @@ def typed_postfix(text: str, *, registers: bool = False) -> Postfix:
 
 
 def to_postfix(tokens: Tokens, *, registers: bool = False) -> Postfix:
-    """Parse at least one token. With `registers`, `a=...` stores all up to the enclosing bracket."""
+    """Parse one or more tokens. With `registers`, `a=...` stores everything up to the enclosing bracket."""
     parser = _Parser(registers)
     if not _SECOND_HALVES.isdisjoint(tokens.texts):
-        tokens = _joined(tokens)
+        tokens = join_operators(tokens)
     wants_value = True
     for text, place in zip(tokens.texts, tokens.places, strict=True):
         wants_value = parser.value(text, place) if wants_value else parser.operator(text, place)
@@ -82,7 +85,7 @@ def to_postfix(tokens: Tokens, *, registers: bool = False) -> Postfix:
     return parser
 
 
-def _joined(tokens: Tokens) -> Tokens:
+def join_operators(tokens: Tokens) -> Tokens:
     """Operators of two characters as one token. As in pMARS, blanks between the two do not count."""
     joined = Tokens()
     texts = joined.texts
@@ -96,7 +99,7 @@ def _joined(tokens: Tokens) -> Tokens:
 
 
 def _value_step(text: str) -> Step | None:
-    """None for a symbol, and for a number that is too large."""
+    """The step for a number or a name. None for a symbol, and for a number that is too large."""
     kind = kind_of(text)
     if kind is not NUMBER:
         return (NAME, text, 0) if kind is WORD else None
@@ -106,7 +109,7 @@ def _value_step(text: str) -> Step | None:
 
 
 class _Parser(Postfix):
-    """`value` and `operator` each take a token, and say whether a value must follow it."""
+    """A shunting-yard parser. `value` and `operator` take a token, and return whether a value must follow."""
 
     def __init__(self, registers: bool) -> None:
         super().__init__()
@@ -119,7 +122,7 @@ class _Parser(Postfix):
 
     @property
     def bracket(self) -> Token:
-        """The innermost open one, once all inside it is unwound."""
+        """The innermost open bracket. Valid only after `unwind`."""
         return Token(self.waiting[-1][1], self.waiting_places[-1])
 
     def value(self, text: str, place: int) -> bool:
@@ -152,6 +155,7 @@ class _Parser(Postfix):
         return self._wait((STORE, self.steps.pop()[1], _LOOSEST), self.places.pop())
 
     def unwind(self, precedence: int) -> None:
+        """Output the waiting operators of at least this precedence, back to the innermost open bracket."""
         waiting = self.waiting
         while waiting and waiting[-1][0] is not BRACKET and waiting[-1][2] >= precedence:
             self.steps.append(waiting.pop())

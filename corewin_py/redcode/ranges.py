@@ -8,6 +8,7 @@ from types import MappingProxyType
 from corewin_py.redcode.evaluation import evaluate_text
 from corewin_py.redcode.limits import MAX_CORE_SIZE
 from corewin_py.redcode.postfix import ExpressionError
+from corewin_py.redcode.refusal import Refusal
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.text import quoted
 
@@ -17,7 +18,7 @@ _BY = re.compile(r"(?<![A-Za-z_])by(?![A-Za-z_])", re.IGNORECASE)
 _MAX_LISTED = 1_000_000
 
 
-class TuneError(ValueError):
+class TuneError(Refusal):
     """A range or the name of a constant is not valid. The message says why."""
 
 

@@ -1,15 +1,17 @@
 """Collects one assembly's diagnostics."""
 
+from dataclasses import replace
+
 from corewin_py.redcode.diagnostics import Diagnostic, Severity
 from corewin_py.redcode.limits import MAX_ERRORS, MAX_WARNINGS
 from corewin_py.redcode.tokens import Token
 
 
-class Refusal(Exception):
-    """Assembly cannot go on. The report already says why."""
+class FatalError(Exception):
+    """Assembly cannot go on. The reason is already in the report."""
 
 
-class Fault(Exception):
+class StatementError(Exception):
     """One statement cannot be assembled."""
 
     def __init__(self, token: Token, message: str) -> None:
@@ -19,11 +21,14 @@ class Fault(Exception):
 
 
 class Report:
+    """The diagnostics found so far, without duplicates: a loop or an EQU may repeat a mistake."""
+
     def __init__(self) -> None:
-        self.rows: range | None = None  # of the line of the user's text that is being assembled
+        self.rows: range | None = None  # the line numbers of the statement being assembled
         self.errors = self._warnings = 0
-        self.blames_rules = False  # whether other rules might remove an error
+        self.depends_on_rules = False  # whether other rules might remove an error
         self._found: dict[tuple[int, int, str], Diagnostic] = {}
+        self._remedies: dict[tuple[int, int], str] = {}
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
@@ -32,11 +37,20 @@ class Report:
     def error(self, token: Token, message: str) -> None:
         self.errors += self._add(token, message, "error")
         if self.errors == MAX_ERRORS:
-            raise self.refusal(token, f"stopped after {MAX_ERRORS:,} errors")
+            raise self.fatal(token, f"stopped after {MAX_ERRORS:,} errors")
 
-    def rules_error(self, token: Token, message: str) -> None:
-        self.blames_rules = True
+    def rules_error(self, token: Token, message: str, remedy: str = "") -> None:
+        """An error that other rules might remove. `remedy` is shown if no preset removes it."""
+        if remedy:
+            self._remedies[token.line, token.column] = remedy
+        self.depends_on_rules = True
         self.error(token, message)
+
+    def with_remedy(self, diagnostic: Diagnostic) -> Diagnostic:
+        remedy = self._remedies.get((diagnostic.line, diagnostic.column))
+        if remedy is None or diagnostic.severity != "error":
+            return diagnostic
+        return replace(diagnostic, message=f"{diagnostic.message}; {remedy}")
 
     def warning(self, token: Token, message: str) -> None:
         if self._warnings < MAX_WARNINGS:
@@ -44,12 +58,13 @@ class Report:
             if self._warnings == MAX_WARNINGS:
                 self._add(token, f"only the first {MAX_WARNINGS:,} warnings are listed", "warning")
 
-    def refusal(self, token: Token, message: str) -> Refusal:
+    def fatal(self, token: Token, message: str) -> FatalError:
+        """Record an error, and return the exception that ends the assembly."""
         self.rows = None
         self.errors += self._add(token, message, "error")
-        return Refusal()
+        return FatalError()
 
-    def aside(self, token: Token, message: str) -> None:
+    def warning_elsewhere(self, token: Token, message: str) -> None:
         """A warning about a place other than the line being assembled."""
         rows, self.rows = self.rows, None
         self.warning(token, message)

@@ -27,6 +27,9 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     "lp": {"max_processes": 8, "max_length": 200},
     "tiny": {"core_size": 800, "max_processes": 800, "max_cycles": 8000, "max_length": 20},
     "nano": {"core_size": 80, "max_processes": 80, "max_cycles": 800, "max_length": 5},
+    "tinylp": {"core_size": 800, "max_processes": 8, "max_cycles": 8000, "max_length": 50},
+    "94t": {"core_size": 8192, "max_cycles": 100_000, "max_length": 300},
+    "mp": {"max_processes": 64, "pspace_size": 1},
     "x16": {"core_size": 16_000, "max_processes": 8, "max_length": 256, "dialect": "x16"},
     "volume": {"shape": (40, 20, 10)},
 }
@@ -39,7 +42,7 @@ _KEY_FIELDS_V1 = (
 
 
 class RulesError(Refusal):
-    """Impossible rules. `field` names the one to change, and `reason` says why without naming it."""
+    """The rules are not valid. `field` names the one to change, and `reason` completes the sentence."""
 
     def __init__(self, field: str, reason: str) -> None:
         super().__init__(field, reason)
@@ -51,7 +54,7 @@ class RulesError(Refusal):
 
 
 class _LeftOut(int):
-    """The default core size, told apart from an 8000 that was asked for."""
+    """The type of the default core size, so that it can be told from an explicit 8000."""
 
 
 _STANDARD_SIZE = _LeftOut(8000)
@@ -59,10 +62,11 @@ _STANDARD_SIZE = _LeftOut(8000)
 
 @dataclass(frozen=True, init=False)
 class Rules:
-    """Everything that decides a battle but the warriors and their places.
+    """The settings of a battle: everything but the warriors and their positions.
 
-    Whatever is left out is resolved to a number, except the limits and `min_core_size`, where None means
-    that there is none. With `min_core_size`, each round's size is drawn from there to `core_size`.
+    A field that is left out gets a number derived from the others, except the limits and `min_core_size`,
+    where None means that there is none. With `min_core_size`, each round's size is drawn from there to
+    `core_size`.
     """
 
     core_size: int
@@ -117,7 +121,7 @@ class Rules:
         return {field.name: getattr(self, field.name) for field in fields(self) if field.name not in left_out}
 
     def replace(self, **changes: Any) -> "Rules":
-        """These rules with changes. What was left out is derived afresh, and a new shape sets the size."""
+        """These rules with changes. Fields left out are derived again, and a new shape sets the size."""
         kept = self.given()
         if changes.get("shape") is not None:
             kept.pop("core_size", None)
@@ -135,7 +139,7 @@ class Rules:
 
     @property
     def preset_name(self) -> str | None:
-        """The preset that these rules are, early draw aside."""
+        """The name of the preset that equals these rules, ignoring `early_draw`."""
         return next(
             (name for name in PRESETS if Rules.preset(name, early_draw=self.early_draw) == self), None
         )
@@ -146,7 +150,7 @@ class Rules:
         return Instruction(Opcode.DAT, Modifier.F, mode, 0, mode, 0)
 
     def check_room(self, warriors: int) -> None:
-        """Raise RulesError unless so many warriors can fight in one core."""
+        """Raise RulesError unless this many warriors fit in the core."""
         if warriors > limits.MAX_WARRIORS:
             raise RulesError(
                 "warriors", f"must be at most {limits.MAX_WARRIORS:,} in one core, not {warriors:,}"

@@ -1,13 +1,15 @@
-"""Numbers as points of a volume, and how numbers and addresses are written."""
+"""Converts between numbers and the points of a 3-D core, and formats numbers and addresses."""
 
 import re
+
+from corewin_py.redcode.refusal import Refusal
 
 Shape = tuple[int, int, int]
 Point = tuple[int, int, int]
 
 
 def to_point(number: int, shape: Shape) -> Point:
-    """The point that a field or an address stands for, each component balanced around zero."""
+    """The point that a field or an address stands for, with each component from -size/2 to size/2."""
     x = _balanced(number, shape[0])
     rows = (number - x) // shape[0]
     y = _balanced(rows, shape[1])
@@ -24,7 +26,7 @@ def parse_shape(text: str) -> Shape:
     """Read `40x20x10`, or `100x80` for a plane."""
     parts = [part.strip() for part in re.split("[xX×]", text)]
     if len(parts) not in (2, 3) or not all(re.fullmatch("0*[1-9][0-9]{0,17}", part) for part in parts):
-        raise ValueError(f"a shape is two or three sizes, such as 40x20x10, not '{text}'")
+        raise Refusal(f"a shape is two or three sizes, such as 40x20x10, not '{text}'")
     return int(parts[0]), int(parts[1]), int(parts[2]) if len(parts) == 3 else 1
 
 

@@ -1,4 +1,4 @@
-"""What each piece of one line looks like, for colour, hover and completion. Only the assembler judges it."""
+"""Classifies the pieces of one line, for highlighting, hover and completion. It reports no errors."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,14 +8,17 @@ from corewin_py.redcode.dialect import dialect_of, words
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.tokens import NUMBER, WORD, Token, tokenize
 
-LONGEST_LINE = 1000  # past this column a line is not Redcode that anybody reads
+LONGEST_LINE = 1000  # text past this column is not classified
 _ALSO_OPERATORS = "<>*"
 
 _words = lru_cache(maxsize=4)(words)
 
 
 class Span(NamedTuple):
-    """Kinds: opcode modifier mode pseudo_op constant number label name symbol comment directive."""
+    """A piece of a line.
+
+    `kind` is opcode, modifier, mode, pseudo_op, constant, number, label, name, symbol, comment or directive.
+    """
 
     kind: str
     text: str
@@ -27,6 +30,7 @@ class Span(NamedTuple):
 
 
 def spans(line: str, rules: Rules) -> Iterator[Span]:
+    """The pieces of a line, in order. A directive follows the comment that contains it."""
     code, semicolon, _ = line[:LONGEST_LINE].partition(";")
     previous = None
     for token in tokenize(code):
@@ -45,7 +49,7 @@ def span_at(line: str, index: int, rules: Rules) -> Span | None:
 
 
 def _is_directive(word: Token, semicolon: int, rules: Rules) -> bool:
-    # After a blank, "break" and its kin are most often prose.
+    # After a blank, words such as "break" and "trace" are most often prose.
     close = word.column - 1 == semicolon + 1
     return word.text.lower() in (_words(rules).directives if close else ("name", "author", "assert"))
 

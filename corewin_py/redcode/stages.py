@@ -8,14 +8,16 @@ from pathlib import Path
 from corewin_py.redcode.budget import Budget
 from corewin_py.redcode.checker import check
 from corewin_py.redcode.diagnostics import Diagnostic
-from corewin_py.redcode.dialect import dialect_of
+from corewin_py.redcode.dialect import dialect_of, targets_pmars
 from corewin_py.redcode.expander import Expansion, expand
+from corewin_py.redcode.file_checks import check_file
 from corewin_py.redcode.files import TOO_LARGE, with_line_feeds
 from corewin_py.redcode.instruction import Opcode
 from corewin_py.redcode.limits import MAX_TEXT
 from corewin_py.redcode.names import Label, Names
+from corewin_py.redcode.portability import text_warnings
 from corewin_py.redcode.reader import Source, read
-from corewin_py.redcode.report import Refusal, Report
+from corewin_py.redcode.report import FatalError, Report
 from corewin_py.redcode.resolver import Program, resolve
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.tokens import START
@@ -24,7 +26,7 @@ from corewin_py.redcode.warrior import Warrior
 
 @dataclass
 class Assembly:
-    """What the stages made, as far as they came."""
+    """The results of the stages. After a fatal error, those of the later stages are empty."""
 
     text: str
     core_size: int
@@ -59,6 +61,13 @@ class Assembly:
             equs=self.names.one_line_equs(),
         )
 
+    def text_warnings(self) -> list[Diagnostic]:
+        """What pMARS would not accept in the way that the text is written."""
+        if not self.names.targets_pmars:
+            return []
+        last_row = self.expansion.end_row or self.source.line_at(self.source.end)
+        return text_warnings(with_line_feeds(self.text), self.source, last_row)
+
     def outcome(self) -> tuple[object, ...]:
         """What an edit of the layout must not change: the code, the headers and the number of errors."""
         code, source = [each.instruction for each in self.program.code], self.source
@@ -92,14 +101,15 @@ def run_stages(
         dialect, rules.shape, rules.constants(warriors, rounds), report, Budget(report, share)
     )
     names.labels = {name: Label(START, offset) for name, offset in (labels or {}).items()}
-    names.defines = defines or {}
+    names.defines, names.targets_pmars = defines or {}, targets_pmars(rules)
     assembly = Assembly(text, rules.core_size, names)
-    with suppress(Refusal):
+    with suppress(FatalError):
         if len(text) > MAX_TEXT:
-            raise report.refusal(START, TOO_LARGE)
+            raise report.fatal(START, TOO_LARGE)
         assembly.source = read(text, dialect)
-        assembly.expansion = expand(assembly.source.lines, names, rules.max_length)
+        assembly.expansion = expand(assembly.source.lines(), names, rules.max_length)
         names.check_defines_were_used()
         assembly.program = resolve(assembly.expansion.statements, names, rules.core_size)
         check(assembly.expansion, assembly.program, rules, dialect, report)
+        check_file(assembly.source, assembly.expansion, report)
     return assembly

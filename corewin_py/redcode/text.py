@@ -1,4 +1,4 @@
-"""Words for messages, and users' text made fit to show."""
+"""Helpers for wording messages, and for showing a user's text safely."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -10,28 +10,28 @@ _LONGEST_WORD = 60
 
 
 def terminal_text(text: str) -> str:
-    """The text with anything that a terminal would obey spelled out, as in `\\x1b`."""
+    """The text with control characters escaped, as in `\\x1b`, so that a terminal does not act on them."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def quoted(text: str) -> str:
-    """A word of the user's for a message: in quotes, printable and short."""
+    """A user's text for use in a message: in quotes, escaped, and shortened if it is long."""
     return f"'{terminal_text(text if len(text) <= _LONGEST_WORD else text[: _LONGEST_WORD - 3] + '...')}'"
 
 
-def perhaps(typed: str, names: Collection[str]) -> str:
-    """` (MOV, perhaps?)` for a word that looks like a slip for one of the names, or else nothing."""
+def did_you_mean(typed: str, names: Collection[str]) -> str:
+    """` (did you mean MOV?)` if `typed` looks like a misspelling of one of the names, or else no text."""
     if len(typed) > _LONGEST_WORD:
         return ""
     names = [name for name in names if len(name) <= _LONGEST_WORD]
     close = [name for name in names if sorted(name.lower()) == sorted(typed.lower())] or get_close_matches(
         typed, names, 1
     )
-    return f" ({close[0]}, perhaps?)" if close else ""
+    return f" (did you mean {close[0]}?)" if close else ""
 
 
 def counted(count: int, one: str, many: str = "") -> str:
-    """`1 hit`, `2,000 hits`. `many` is for a plural that takes more than an s."""
+    """A count with its noun: `1 hit`, `2,000 hits`. `many` is for an irregular plural."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 

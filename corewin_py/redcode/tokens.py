@@ -1,7 +1,7 @@
-"""Words, numbers and symbols, each with its place in the user's text.
+"""Tokens: words, numbers and symbols, each with its place in the user's text.
 
-A source may hold four million tokens, so a place is packed into one number, and a run of tokens is two flat
-lists. Work on a whole run looks at its `texts`; a `Token` is made for the few that are looked at closely.
+A source may hold four million tokens. To save memory, a place is packed into one integer, and a sequence of
+tokens is two flat lists. A `Token` object is made only when one is needed.
 """
 
 import re
@@ -48,7 +48,7 @@ def kind_of(text: str) -> Kind:
 
 @dataclass(slots=True)
 class Token:
-    """`line`, `column` and `length` say where it was written, also when a macro has changed its text."""
+    """A token. `line`, `column` and `length` say where it was written, even if a macro changed its text."""
 
     text: str
     place: int
@@ -74,8 +74,8 @@ class Token:
         """Whether a blank comes before it."""
         return self.place & _SPACED != 0
 
-    def becomes(self, text: str, last: "Token | None" = None) -> "Token":
-        """Other text in the place of this token, or of all from here to `last`."""
+    def with_text(self, text: str, last: "Token | None" = None) -> "Token":
+        """A token with other text, at the place of this one, or of all from this one to `last`."""
         length = last.column + last.length - self.column if last and last.line == self.line else self.length
         return Token(text, self.place & _WHERE | min(length, _LONGEST) << _LENGTH_SHIFT)
 
@@ -86,11 +86,11 @@ class Token:
         return Token(self.text, self.place & -_SPACED | line << _LINE_SHIFT | column)
 
 
-START = Token("", 1 << _LENGTH_SHIFT).moved(1, 1)  # for a fault of the text as a whole
+START = Token("", 1 << _LENGTH_SHIFT).moved(1, 1)  # for an error about the text as a whole
 
 
 class Tokens:
-    """As much of a list of tokens as the assembler needs."""
+    """A compact list of tokens, with only the list methods that the assembler needs."""
 
     __slots__ = ("places", "texts")
 
@@ -131,18 +131,19 @@ class Tokens:
         return Token(self.texts.pop(), self.places.pop())
 
     def words(self) -> set[str]:
+        """The distinct names among the tokens."""
         return {text for text in set(self.texts) if _KINDS.get(text[0]) is WORD}
 
-    def spell(self) -> str:
-        """The tokens as text again."""
+    def as_text(self) -> str:
+        """The tokens as text, with one blank wherever the source had any."""
         pairs = zip(self.texts, self.places, strict=True)
         return "".join([" " + text if place & _SPACED else text for text, place in pairs]).lstrip()
 
 
 def tokenize(text: str, line: int = 1, start: int = 0, *, hexadecimal: bool = False) -> Tokens:
-    """Split a line from index `start` on. A symbol is one character; `$` is one unless `hexadecimal`."""
+    """Split a line from index `start` on. A symbol is one character. `hexadecimal` allows `$ff`."""
     text = text[start : _end(text, start)] if len(text) > MAX_NESTING else text[start:]
-    # Gaps and tokens by turns. The blank put in front makes the first token spaced, and columns count from 1.
+    # `pieces` alternates gaps and tokens. The added blank makes the first token spaced and columns 1-based.
     pieces = (_TOKEN_OR_HEX if hexadecimal else _TOKEN).split(" " + text)
     starts = islice(accumulate(map(len, pieces), initial=line << _LINE_SHIFT | start), 1, None, 2)
     blanks = map(_NO_GAP.get, pieces[:-1:2], repeat(_SPACED))
@@ -150,7 +151,7 @@ def tokenize(text: str, line: int = 1, start: int = 0, *, hexadecimal: bool = Fa
 
 
 def _end(text: str, start: int) -> int:
-    """Where reading can stop: the parser will refuse a bracket that is nested too deep, whatever follows."""
+    """The index at which to stop reading: just past a bracket that is nested too deep, which is an error."""
     depth = 0
     for bracket in _BRACKET.finditer(text, start):
         if (depth := depth + DEPTH[bracket[0]]) > MAX_NESTING:

@@ -11,7 +11,7 @@ from importlib import resources
 
 @dataclass(frozen=True)
 class Topic:
-    """`kind` and `words` say what it explains in a source. The example assembles under `preset`."""
+    """An entry of the reference. `kind` and `words` say what it explains; `preset` is for the example."""
 
     section: str
     title: str
@@ -37,7 +37,7 @@ def topic_for(kind: str, word: str) -> Topic | None:
 
 
 def search(query: str) -> list[Topic]:
-    """The topics that hold every word of the query: its own topic first, then those with it in the title."""
+    """The topics that contain every word of the query: an exact match first, then matches in the title."""
     terms = query.lower().split()
 
     def holds(*texts: str) -> bool:

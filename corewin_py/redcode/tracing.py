@@ -7,7 +7,7 @@ from corewin_py.redcode.evaluation import BINARY_OPERATORS, UNARY_OPERATORS, wra
 from corewin_py.redcode.limits import NUMBERS
 from corewin_py.redcode.names import Names, Use
 from corewin_py.redcode.postfix import BINARY, LITERAL, STORE, UNARY, VECTOR, ExpressionError, to_postfix
-from corewin_py.redcode.report import Fault
+from corewin_py.redcode.report import StatementError
 from corewin_py.redcode.shape import to_number
 from corewin_py.redcode.tokens import Token, Tokens
 
@@ -54,7 +54,7 @@ class TracingNames(Names):
 
     def replacement(self, name: Token) -> Tokens:
         tokens = Tokens()
-        tokens.append(name.becomes(self.defines[name.text]))
+        tokens.append(name.with_text(self.defines[name.text]))
         return tokens
 
     def value(self, tokens: Tokens, here: int, use: Use) -> int:
@@ -63,7 +63,7 @@ class TracingNames(Names):
             return super().value(tokens, here, use)
         try:
             value = super().value(tokens, here, use)
-        except Fault:
+        except StatementError:
             self.is_complete = False  # A division by zero in an assertion: other values may not have it.
             raise
         try:

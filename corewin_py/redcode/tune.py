@@ -17,7 +17,7 @@ from corewin_py.redcode.files import LINE_END, split_lines
 from corewin_py.redcode.ranges import TuneError, parse_range
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.stages import Assembly, run_stages
-from corewin_py.redcode.text import perhaps, quoted
+from corewin_py.redcode.text import did_you_mean, quoted
 from corewin_py.redcode.tokens import NUMBER, WORD, Token, Tokens, tokenize
 
 # It runs to the next `;`, so that an ordinary comment can share the line.
@@ -168,7 +168,7 @@ class _Document:
                 mark = self.mark(self.mark_line(name))
                 wanted = mark["range"].strip() if mark else None
                 self.constants[name] = Constant(
-                    name, tokens[0].line, tokens.spell(), self._values.get(name), wanted
+                    name, tokens[0].line, tokens.as_text(), self._values.get(name), wanted
                 )
 
     def constant(self, name: str) -> Constant:
@@ -176,7 +176,7 @@ class _Document:
             return self.constants[name]
         if name in self._equs:
             raise TuneError(f"{quoted(name)} cannot be tuned: it is not a one-line EQU with its own value")
-        raise TuneError(f"there is no EQU named {quoted(name)}{perhaps(name, self.constants)}")
+        raise TuneError(f"there is no EQU named {quoted(name)}{did_you_mean(name, self.constants)}")
 
     def value_tokens(self, name: str) -> Tokens:
         return self._equs[name].lines[0].tokens

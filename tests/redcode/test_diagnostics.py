@@ -24,10 +24,10 @@ def marked(text, diagnostic):
     [
         ("nop 0\n  jmp nowhere", 2, "nowhere", "'nowhere' is not defined"),
         ("loop jmp Loop", 1, "Loop", "letter case"),
-        ("start jmp strat", 1, "strat", "(start, perhaps?)"),
+        ("start jmp strat", 1, "strat", "(did you mean start?)"),
         ("top jmp x&j\njmp top", 1, "j", "counter"),
         ("nop coresize", 1, "coresize", "CORESIZE"),
-        ("top mvo bomb, 1\nbomb jmp top", 1, "mvo", "MOV, perhaps"),
+        ("top mvo bomb, 1\nbomb jmp top", 1, "mvo", "did you mean MOV"),
         ("top move 0, 1\njmp top", 1, "move", "not an opcode"),
         ("mov.q 0, 1", 1, "q", "modifier"),
         ("mov.i 0", 1, "mov", "two operands"),

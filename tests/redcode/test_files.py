@@ -6,7 +6,7 @@ import pytest
 
 from corewin_py import AssemblyError, Rules, assemble, assemble_file
 from corewin_py.redcode import read_source
-from corewin_py.redcode.files import replace_file
+from corewin_py.redcode.files import is_text, replace_file
 
 CLEAN = ";name Café\n;author Zoë\nstep equ 4\ntop add #step, \\\n bomb ; à côté\n jmp top\nbomb dat #0\n"
 MAIL = "From zoe Mon Jan  1 1996\nFrom: Zoe <zoe@example.org>\nSubject: my warrior, for\n the hill\n\n"
@@ -97,3 +97,18 @@ def test_unusable_file(data, says, tmp_path):
     path.write_bytes(data)
     with pytest.raises(AssemblyError, match=rf"bad\.red:1:1: error: .*{says}"):
         assemble_file(path, Rules())
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        *((data, True) for data in SAVED.values()),
+        (";name Жук\ndat 0".encode("utf-16"), True),
+        (b"dat 0 ; old\r\n\x1a\x00\x01\x02\x03", True),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x10\0\0\0\x10\x08\x06\0\0\0", False),
+        (b"\x7fELF\x02\x01\x01" + bytes(100), False),
+    ],
+    ids=lambda _: "",
+)
+def test_text_is_told_from_binary_data(data, expected):
+    assert is_text(data) == expected

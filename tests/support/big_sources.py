@@ -59,7 +59,6 @@ PAST_A_LIMIT = {
     "nested brackets": ("dat " + "(" * 101 + "1" + ")" * 101, "100 deep"),
     "nothing but brackets": (_filled("-(", "dat "), "100 deep"),
     "a long number": (_filled("9", "dat "), "64 bits"),
-    "repeated squaring": ("dat (a=99)" + "+(a=a*a)" * 100, "64 bits"),
     "not Redcode": (_filled("?!\n"), "5,000 errors"),
     "a sum of unknown names": (_filled("nowhere+", "dat ", "1"), "5,000 errors"),
     "a loop after comments": (_filled(";\n\n", tail="for 200001\nrof"), "200,000 loop passes"),

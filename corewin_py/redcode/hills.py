@@ -1,0 +1,48 @@
+"""What a hill reads from a warrior's headers: the `;redcode` tag that names the hill, and the rest."""
+
+import re
+
+from corewin_py.redcode.dialect import dialect_of
+from corewin_py.redcode.reader import read
+from corewin_py.redcode.rules import PRESETS, Rules
+
+# A tag is normally a preset's name. These are the other hills, and other spellings, with a preset's rules.
+_OTHER_TAGS = {
+    "b": "94",  # for beginners
+    "94b": "94",
+    "94m": "94",  # many warriors at once
+    "94xm": "94x",
+    "94lp": "lp",
+    "94tiny": "tiny",
+    "94nano": "nano",
+}
+_TAG = re.compile(r"(?:-(?P<hill>\S*))?(?P<options>.*)")
+
+
+def preset_of_tag(tag: str | None) -> str | None:
+    """The preset that the text after `;redcode` names. A bare `;redcode` is too common to name any."""
+    hill = _split(tag)[0].lower()
+    return hill if hill in PRESETS else _OTHER_TAGS.get(hill)
+
+
+def tagged_preset(text: str) -> str | None:
+    """The preset that a source's `;redcode-...` line names."""
+    return preset_of_tag(read(text, dialect_of(Rules())).tag)
+
+
+def redcode_line(rules: Rules, tag: str | None = None) -> str:
+    """The `;redcode` line for these rules. Of the author's own `tag`, it keeps options such as `quiet`.
+
+    The author's hill is kept too if it has these rules, or if no hill that we know of has them.
+    """
+    (hill, options), preset = _split(tag), rules.preset_name
+    if not hill or preset not in (None, preset_of_tag(tag)):
+        hill = preset or ("94" if rules.dialect == "94" else rules.dialect)
+    # A bare `;redcode` names the ICWS'88 hill.
+    return ";redcode" + ("" if hill == "88" else f"-{hill}") + options
+
+
+def _split(tag: str | None) -> tuple[str, str]:
+    match = _TAG.match(tag or "")
+    assert match is not None
+    return match["hill"] or "", match["options"]
