@@ -10,7 +10,7 @@ from corewin_py.redcode.export import hill_file
 from corewin_py.redcode.expression import parse_expression
 from corewin_py.redcode.files import SourceFile, read_source
 from corewin_py.redcode.formatter import format_source
-from corewin_py.redcode.hills import redcode_line, tagged_preset
+from corewin_py.redcode.hills import redcode_line
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.library import bundled_paths, find_warrior
 from corewin_py.redcode.listing import listing, load_file
@@ -66,7 +66,6 @@ __all__ = [
     "parse_shape",
     "read_source",
     "redcode_line",
-    "tagged_preset",
     "terminal_text",
     "to_number",
     "to_point",

@@ -1,13 +1,16 @@
-"""Adds a remedy to a source's first error: the preset, or the one change of the rules, that removes it."""
+"""Finds the rules that a source was written for, when they are not the present ones."""
 
 from dataclasses import replace
 
 from corewin_py.redcode.diagnostics import Diagnostic
+from corewin_py.redcode.dialect import dialect_of
 from corewin_py.redcode.hills import preset_of_tag
 from corewin_py.redcode.instruction import Opcode
 from corewin_py.redcode.limits import MAX_TEXT
+from corewin_py.redcode.reader import read
 from corewin_py.redcode.rules import PRESETS, Rules
 from corewin_py.redcode.stages import Assembly, run_stages
+from corewin_py.redcode.warrior import Warrior
 
 # Other presets are tried only for a source within this share of the limits, so that errors stay quick.
 _TRIAL_SHARE = 0.02
@@ -35,6 +38,25 @@ def diagnose(assembly: Assembly, rules: Rules, warriors: int, rounds: int) -> li
             message += "; the file also assembles as X16, which starts after the DATs"
         diagnostics.append(Diagnostic(word.line, word.column, message, "warning", word.length, preset))
     return sorted(diagnostics, key=lambda each: (each.line, each.column))
+
+
+def preset_advice(warrior: Warrior, rules: Rules) -> list[Diagnostic]:
+    """Signs that a warrior was written for another preset, although it assembles under these rules."""
+    if warnings := [each for each in warrior.warnings if each.preset]:
+        return warnings
+    source = read(warrior.source, dialect_of(rules))
+    preset = preset_of_tag(source.tag)
+    # `;redcode-94` is also used for any '94 code, so it counts only where the core size is not the usual one.
+    if (
+        preset is None
+        or preset == rules.preset_name
+        or (preset == "94" and rules.core_size == Rules().core_size)
+    ):
+        return []
+    if run_stages(warrior.source, Rules.preset(preset), 2, 100, share=_TRIAL_SHARE).report.errors:
+        return []  # Some hills changed their rules, and kept their tags.
+    message = f"its ;redcode line names a hill with the {preset} rules"
+    return [Diagnostic(source.rows.start, 1, message, "warning", preset=preset)]
 
 
 def _starts_on_data(assembly: Assembly) -> bool:

@@ -1,9 +1,7 @@
-"""What a hill reads from a warrior's headers: the `;redcode` tag that names the hill, and the rest."""
+"""The `;redcode-...` tag, with which a warrior names the hill that it is sent to."""
 
 import re
 
-from corewin_py.redcode.dialect import dialect_of
-from corewin_py.redcode.reader import read
 from corewin_py.redcode.rules import PRESETS, Rules
 
 # A tag is normally a preset's name. These are the other hills, and other spellings, with a preset's rules.
@@ -23,11 +21,6 @@ def preset_of_tag(tag: str | None) -> str | None:
     """The preset that the text after `;redcode` names. A bare `;redcode` is too common to name any."""
     hill = _split(tag)[0].lower()
     return hill if hill in PRESETS else _OTHER_TAGS.get(hill)
-
-
-def tagged_preset(text: str) -> str | None:
-    """The preset that a source's `;redcode-...` line names."""
-    return preset_of_tag(read(text, dialect_of(Rules())).tag)
 
 
 def redcode_line(rules: Rules, tag: str | None = None) -> str:

@@ -39,7 +39,7 @@ def spans(line: str, rules: Rules) -> Iterator[Span]:
     if semicolon:
         yield Span("comment", line[len(code) :], len(code))
         first = next(iter(tokenize(line[:LONGEST_LINE], start=len(code) + 1)), None)
-        if previous is None and first and _is_directive(first, len(code), rules):
+        if first and _is_directive(first, len(code), previous is not None, rules):
             yield Span("directive", first.text, first.column - 1)
 
 
@@ -48,9 +48,11 @@ def span_at(line: str, index: int, rules: Rules) -> Span | None:
     return next((span for span in reversed([*spans(line, rules)]) if span.start <= index < span.end), None)
 
 
-def _is_directive(word: Token, semicolon: int, rules: Rules) -> bool:
+def _is_directive(word: Token, semicolon: int, after_code: bool, rules: Rules) -> bool:
     # After a blank, words such as "break" and "trace" are most often prose.
     close = word.column - 1 == semicolon + 1
+    if after_code:
+        return close and word.text.lower() == "tune"
     return word.text.lower() in (_words(rules).directives if close else ("name", "author", "assert"))
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from corewin_py import Rules, assemble
-from corewin_py.redcode import PRESETS, hill_file, redcode_line, tagged_preset
+from corewin_py.redcode import PRESETS, hill_file, redcode_line
+from corewin_py.redcode.advice import preset_advice
 
 SOURCE = """\
 ;redcode-94nop quiet
@@ -21,6 +22,10 @@ rof
 ;old code
 jmp step
 """
+
+
+def offered(text, rules):
+    return [each.preset for each in preset_advice(assemble(text, rules), rules)]
 
 
 def test_a_file_for_a_hill_keeps_the_authors_headers():
@@ -61,12 +66,16 @@ def test_the_tag_follows_the_rules(rules, tag, line):
 
 @pytest.mark.parametrize("preset", sorted(PRESETS.keys() - {"88"}))
 def test_a_tag_names_its_preset(preset):
-    assert tagged_preset(f"Hello\r\n{redcode_line(Rules.preset(preset)).upper()} quiet\r\njmp 0") == preset
+    text = f"Hello\r\n{redcode_line(Rules.preset(preset)).upper()} quiet\r\njmp 0"
+    assert offered(text, Rules(4000)) == [preset]
+    assert offered(text, Rules.preset(preset)) == []
 
 
-@pytest.mark.parametrize("text", ["jmp 0", ";redcode\njmp 0", ";redcode-unknown\njmp 0"])
-def test_no_preset_without_a_known_tag(text):
-    assert tagged_preset(text) is None
+@pytest.mark.parametrize(
+    "header", ["", ";redcode", ";redcode-unknown", ";redcode-94", ";redcode-94x\n;assert CORESIZE == 8000"]
+)
+def test_no_preset_is_offered_without_a_good_reason(header):
+    assert offered(f"{header}\njmp 0", Rules.preset("94nop")) == []
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.notices import Notices, Offer
 from corewin_py.redcode import AssemblyError, Rules, Warrior, assemble, find_warrior, read_source
+from corewin_py.redcode.advice import preset_advice
 
 # Enough to look through for a lost round.
 DEFAULT_ROUNDS = 100
@@ -187,7 +188,7 @@ class Battle(QObject):
     def _suggest_preset(self, known: tuple[Path, ...]) -> None:
         """A new warrior may assemble, and yet plainly be meant for other rules."""
         for path, warrior in zip(self.paths, self.warriors, strict=True):
-            for warning in () if path in known else warrior.warnings:
+            for warning in () if path in known else preset_advice(warrior, self.rules):
                 if warning.preset:
                     offer = self._offer_preset(warning.preset, self.setup, {})
                     self._notices.warn(

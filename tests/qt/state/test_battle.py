@@ -106,6 +106,16 @@ def test_an_x16_warrior_that_passes_as_94_is_offered_its_rules_too(make_window, 
     assert len(window.session.battle.paths) == 1 and banner_button(window, "Switch to x16")
 
 
+def test_the_preset_that_a_tag_names_is_offered(make_window, settle, tmp_path):
+    window = make_window()
+    (tmp_path / "small.red").write_text(";redcode-tinylp\njmp 0\n")
+    window.opening.open([tmp_path / "small.red"])
+    settle(window.session)
+    click(banner_button(window, "Switch to tinylp"))
+    settle(window.session)
+    assert window.toolbar.preset.currentText() == "tinylp"
+
+
 def test_a_preset_that_a_warrior_cannot_live_with_is_not_taken_unasked(make_window, settle, qtbot):
     window = make_window("imp", "paper")
     qtbot.keyClicks(window.toolbar.preset, "t")

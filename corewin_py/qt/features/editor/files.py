@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from corewin_py.qt.features.editor.buffer import Buffer, Disk
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.disk import Stored, is_bundled
-from corewin_py.qt.features.editor.load_view import exported
 from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.widgets.plain import PRODUCT, Button, choose, tell
+from corewin_py.redcode import hill_file, redcode_line
 from corewin_py.redcode.files import replace_file
 
 PLACEHOLDER = "jmp     start"
-_TEMPLATE = ";redcode\n;name New Warrior\n;author Anonymous\n;assert CORESIZE == {}\n\nstart   {}\n"
+_TEMPLATE = "{}\n;name New Warrior\n;author Anonymous\n;assert CORESIZE == {}\n\nstart   {}\n"
 _FOLDER = "editor/folder"
 _LONGEST_NAME = 40
 
@@ -32,7 +32,8 @@ class Files:
         self._notices, self._settings = notices, settings
 
     def new(self) -> Buffer:
-        text = _TEMPLATE.format(self._battle.rules.core_size, PLACEHOLDER)
+        rules = self._battle.rules
+        text = _TEMPLATE.format(redcode_line(rules), rules.core_size, PLACEHOLDER)
         # A closed tab's warrior may still be fighting under its made-up name.
         return self._buffers.untitled(Stored.of(text), taken=self._battle.paths)
 
@@ -91,7 +92,7 @@ class Files:
             why = "has no load file until it assembles" if buffer.checked else "is still being assembled"
             self._notices.warn(f"{buffer.path.name} {why}.")
             return
-        text = exported(warrior, self._battle.rules)
+        text = hill_file(warrior, self._battle.rules)
         path = self._choose_target("Export Load File", buffer, f"{buffer.path.stem}-load.red")
         if path == buffer.path:
             tell(self._window, "The load file would replace its own source. Choose another name.")

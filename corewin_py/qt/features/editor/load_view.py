@@ -10,14 +10,6 @@ from corewin_py.qt.state.theme import Theme
 from corewin_py.redcode import Rules, Warrior, load_file
 
 
-def exported(warrior: Warrior, rules: Rules) -> str:
-    """The load file with the headers that a hill asks for."""
-    headers = (
-        f";redcode\n;name {warrior.name}\n;author {warrior.author}\n;assert CORESIZE == {rules.core_size}\n"
-    )
-    return headers + load_file(warrior, rules)
-
-
 class LoadView(QPlainTextEdit):
     line_chosen = Signal(int)  # of the source
 
@@ -38,7 +30,7 @@ class LoadView(QPlainTextEdit):
     def show_warrior(self, warrior: Warrior | None, rules: Rules) -> None:
         rows = [row.strip() for row in load_file(warrior, rules).splitlines()] if warrior else []
         lines = warrior.lines if warrior else ()
-        self._lines = dict(enumerate(lines, len(rows) - 1 - len(lines)))  # only END follows the code
+        self._lines = dict(enumerate(lines, 1 if rows and rows[0].startswith("ORG") else 0))
         self._highlighter.set_style(rules, self._theme.dark)
         if (text := "\n".join(rows)) != self.toPlainText():
             scrolled = self.verticalScrollBar().value()

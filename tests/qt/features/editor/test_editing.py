@@ -190,6 +190,7 @@ def test_an_exported_load_file_is_the_same_warrior(desk, tmp_path):
         desk.session.actions["export_load_file"].trigger()
     exported, original = assemble_file(tmp_path / "out.red", Rules()), assemble(BOMBER, Rules())
     assert (exported.name, exported.instructions) == (original.name, original.instructions)
+    assert exported.source.startswith(";redcode-94\n")
 
 
 def test_the_dock_fits_in_360_pixels_with_everything_open(desk, bomber):

@@ -229,7 +229,7 @@ def test_an_added_warrior_comes_to_the_front_but_a_change_of_opponent_does_not(d
 def test_typing_in_a_new_warrior_replaces_its_one_instruction(desk):
     desk.press("Ctrl+N")
     desk.type("mov 0, 1")
-    assert desk.buffer.text.startswith(";redcode\n") and desk.buffer.text.endswith("start   mov 0, 1\n")
+    assert desk.buffer.text.startswith(";redcode-94\n") and desk.buffer.text.endswith("start   mov 0, 1\n")
 
 
 @pytest.mark.parametrize("order", [1, -1])
