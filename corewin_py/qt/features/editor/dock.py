@@ -16,6 +16,7 @@ from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import menu_text, tooltip
@@ -30,11 +31,18 @@ class EditorDock(Dock):
     close_requested = Signal(Buffer)
 
     def __init__(
-        self, engine: Engine, buffers: Buffers, battle: Battle, theme: Theme, actions: Actions
+        self,
+        engine: Engine,
+        buffers: Buffers,
+        battle: Battle,
+        documents: Documents,
+        theme: Theme,
+        actions: Actions,
     ) -> None:
         super().__init__("editor", "Editor", engine)
         self._battle, self._theme = battle, theme
         self._shown_step: tuple[Path, int, int] | None = None
+        self._documents = documents
         self._typed_at = -float(_TYPING_SECONDS)
         self.tabs = QTabWidget(documentMode=True, tabsClosable=True, movable=True, usesScrollButtons=True)
         self.tabs.tabBar().setAccessibleName("Open files")
@@ -117,7 +125,7 @@ class EditorDock(Dock):
             super().keyPressEvent(event)
 
     def _add(self, buffer: Buffer) -> None:
-        page = Page(buffer, self._battle, self._theme)
+        page = Page(buffer, self._battle, self._documents, self._theme)
         page.code.cursorPositionChanged.connect(self._update_footer)
         self.tabs.addTab(page, "")
         self.page_added.emit(page)

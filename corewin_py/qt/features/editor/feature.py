@@ -18,7 +18,9 @@ from corewin_py.qt.state.settings import state_folder
 
 def install(session: Session) -> None:
     buffers = Buffers(session)
-    dock = EditorDock(session.engine, buffers, session.battle, session.theme, session.actions)
+    dock = EditorDock(
+        session.engine, buffers, session.battle, session.documents, session.theme, session.actions
+    )
     problems = ProblemsDock(session.engine, buffers, session.battle, session.theme)
     files = Files(session.window, buffers, session.battle, session.notices, session.settings)
     roster = Roster(dock, buffers, files, session.battle, session.notices)

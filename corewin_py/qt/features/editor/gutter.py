@@ -1,6 +1,6 @@
 """The margin beside the code: breakpoints, line numbers, run counts and processes."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from math import log
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
 from corewin_py.qt.features.editor.marks import Marks
+from corewin_py.qt.state.documents import LineFigure
 from corewin_py.qt.state.theme import Theme, faint
 from corewin_py.qt.widgets.breakpoint_marker import paint_marker
 from corewin_py.qt.widgets.plain import tooltip
@@ -51,6 +52,7 @@ class Gutter(QWidget):
         self.loaded_lines: Container[int] | None = None  # those that are as in core; None if all are
         self.colour: QColor | None = None
         self.show_runs = False
+        self.figures: Mapping[int, LineFigure] = {}  # such as each line's share of losses
 
     def wanted_width(self) -> int:
         return _MARKER + sum(self._columns()) + _GAP
@@ -60,6 +62,8 @@ class Gutter(QWidget):
 
     def describe(self, line: int) -> str:
         marks, sentences = self.marks, []
+        if figure := self.figures.get(line):
+            sentences.append(figure.tip)
         if line in marks.next_lines:
             sentences.append("This warrior runs this line next.")
         if count := marks.processes.get(line):
@@ -89,7 +93,7 @@ class Gutter(QWidget):
         self._edit.wheelEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        numbers, runs, processes = self._columns()
+        numbers, figures, runs, processes = self._columns()
         current = self._edit.textCursor().blockNumber() + 1
         most_runs = max(self.marks.runs.values(), default=1)
         with QPainter(self) as painter:
@@ -103,13 +107,20 @@ class Gutter(QWidget):
                 paint_marker(painter, centre, self._theme, here, self.halted)
                 painter.setPen(self._theme.colour("text" if line == current else "muted"))
                 painter.drawText(QRectF(_MARKER, top, numbers - _GAP, height), _RIGHT, str(line))
-                if runs and (count := self.marks.runs.get(line)):
-                    self._paint_runs(
-                        painter, QRectF(_MARKER + numbers, top, runs - 1, height), count, most_runs
+                left = _MARKER + numbers
+                if figure := self.figures.get(line):
+                    self._paint_figure(
+                        painter, QRectF(left, top, figures - 1, height), figure.text, figure.weight, "error"
                     )
+                if runs and (count := self.marks.runs.get(line)):
+                    box, weight = (
+                        QRectF(left + figures, top, runs - 1, height),
+                        log(count + 1) / log(most_runs + 1),
+                    )
+                    self._paint_figure(painter, box, short_count(count), weight, "warning")
                 if processes and line in self.marks.processes:
                     self._paint_processes(
-                        painter, QRectF(_MARKER + numbers + runs, top + 1, processes, height - 2), line
+                        painter, QRectF(left + figures + runs, top + 1, processes, height - 2), line
                     )
                 if self.loaded_lines is not None and line not in self.loaded_lines:
                     painter.fillRect(
@@ -121,13 +132,14 @@ class Gutter(QWidget):
         font.setPointSizeF(font.pointSizeF() * 0.88)
         return font
 
-    def _columns(self) -> tuple[int, int, int]:
-        """The widths for line numbers, run counts and processes. They do not change during a run."""
+    def _columns(self) -> tuple[int, int, int, int]:
+        """The widths for line numbers, figures, run counts and processes. A run does not change them."""
         digit = QFontMetrics(self._font()).horizontalAdvance("0")
         numbers = digit * max(2, len(str(self._edit.blockCount()))) + 2 * _GAP
+        figures = max((digit * len(each.text) + 2 * _GAP for each in self.figures.values()), default=0)
         if self.colour is None:
-            return numbers, 0, 0
-        return numbers, (4 * digit + 2 * _GAP) * self.show_runs, 4 * digit + _TIP
+            return numbers, figures, 0, 0
+        return numbers, figures, (4 * digit + 2 * _GAP) * self.show_runs, 4 * digit + _TIP
 
     def _rows(self) -> Iterator[tuple[int, QRectF]]:
         block = self._edit.firstVisibleBlock()
@@ -138,11 +150,10 @@ class Gutter(QWidget):
             yield block.blockNumber() + 1, row
             block = block.next()
 
-    def _paint_runs(self, painter: QPainter, box: QRectF, count: int, most: int) -> None:
-        heat = 0.08 + 0.32 * log(count + 1) / log(most + 1)
-        painter.fillRect(box, faint(self._theme.colour("warning"), heat))
+    def _paint_figure(self, painter: QPainter, box: QRectF, text: str, weight: float, role: str) -> None:
+        painter.fillRect(box, faint(self._theme.colour(role), 0.08 + 0.32 * weight))
         painter.setPen(self._theme.colour("text"))
-        painter.drawText(box.adjusted(0, 0, -2, 0), _RIGHT, short_count(count))
+        painter.drawText(box.adjusted(0, 0, -2, 0), _RIGHT, text)
 
     def _paint_processes(self, painter: QPainter, box: QRectF, line: int) -> None:
         text = short_count(self.marks.processes[line])

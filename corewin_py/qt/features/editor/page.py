@@ -13,13 +13,14 @@ from corewin_py.qt.features.editor.disk_bar import DiskBar
 from corewin_py.qt.features.editor.load_view import LoadView
 from corewin_py.qt.features.editor.marks import Marks
 from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.documents import Documents, LineFigure
 from corewin_py.qt.state.theme import Theme, faint
 from corewin_py.redcode.lines import follow_lines
 
 _SIDE_BY_SIDE = 560  # pixels; in less, the load file goes below the source
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _line_map(loaded: str, text: str) -> tuple[dict[int, int], frozenset[int]]:
     """Where each loaded line now is, and the present lines that are unchanged."""
     lines, old, new = follow_lines(loaded, text), loaded.split("\n"), text.split("\n")
@@ -29,9 +30,10 @@ def _line_map(loaded: str, text: str) -> tuple[dict[int, int], frozenset[int]]:
 class Page(QWidget):
     """The widgets of one open file. It maps lines between the text in core and the edited text."""
 
-    def __init__(self, buffer: Buffer, battle: Battle, theme: Theme) -> None:
+    def __init__(self, buffer: Buffer, battle: Battle, documents: Documents, theme: Theme) -> None:
         super().__init__()
         self.buffer, self._battle, self._theme = buffer, battle, theme
+        self._documents = documents
         self._marks = Marks()
         self._turn: int | None = None
         self.code = CodeView(buffer, battle, theme)
@@ -53,7 +55,7 @@ class Page(QWidget):
         buffer.edited.connect(self._place_marks)
         for signal in (buffer.analysed, theme.changed):
             signal.connect(self._fill_load_file)
-        for signal in (battle.changed, theme.changed):
+        for signal in (battle.changed, theme.changed, documents.figures_changed):
             signal.connect(self._place_marks)
         self._place_marks()
 
@@ -103,6 +105,7 @@ class Page(QWidget):
         if marks.source and marks.source != text:
             marks = marks.moved(_line_map(marks.source, text)[0])
         gutter.marks = marks
+        gutter.figures = self._figures()
         gutter.colour = self._theme.warrior(warriors[0]) if warriors else None
         gutter.loaded_lines = _line_map(self.loaded, text)[1] if self.reload_due else None
         self.code.fit_gutter()
@@ -111,6 +114,14 @@ class Page(QWidget):
             shade = faint(self._theme.colour("next"), 0.2 if warrior == self._turn else 0.09)
             shaded.append(selection(self.code.cursor_at(line), shade, whole_line=True))
         self.code.set_layer("next", shaded)
+
+    def _figures(self) -> dict[int, LineFigure]:
+        """The figures that another feature has set for this file, by the lines that theirs have become."""
+        figures = self._documents.line_figures(self.buffer.path)
+        if figures is None:
+            return {}
+        lines, _ = _line_map(figures.source, self.buffer.text)
+        return {lines[line]: figure for line, figure in figures.lines.items() if line in lines}
 
     def _fill_load_file(self) -> None:
         if not self.load_view.isHidden():

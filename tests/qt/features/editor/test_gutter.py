@@ -3,6 +3,8 @@ from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 from support.editor import BOMBER
 
+from corewin_py.qt.state.documents import LineFigure, LineFigures
+
 COPIER = """\
         mov.i   spin, 100
         jmp     99
@@ -135,3 +137,13 @@ def test_the_wheel_scrolls_over_the_gutter_too(make_desk):
     event = QWheelEvent(QPointF(5, 5), QPointF(5, 5), *turn, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(desk.code.gutter, event)
     assert desk.code.verticalScrollBar().value() == QApplication.wheelScrollLines()
+
+
+def test_figures_from_another_feature_keep_to_their_lines(desk, bomber):
+    gutter, documents = desk.code.gutter, desk.session.documents
+    width = gutter.width()
+    documents.set_line_figures(bomber, LineFigures(BOMBER, {5: LineFigure("62%", 1, "62% of losses")}))
+    desk.type("\n\n")
+    assert gutter.describe(7).startswith("62% of losses") and gutter.width() > width
+    documents.set_line_figures(bomber, None)
+    assert (gutter.figures, gutter.width()) == ({}, width)
