@@ -16,6 +16,7 @@ from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.state.tuning import Tuning
 from corewin_py.qt.state.workspace_parts import WorkspaceParts
 from corewin_py.qt.widgets.default_layouts import DEBUG
 from corewin_py.qt.widgets.layout import Docks
@@ -38,6 +39,9 @@ class Session(QObject):
         self.workspace_parts = WorkspaceParts(self)
         self.battle = Battle(self.engine, self.documents, self.notices, self)
         self.selection = Selection(self)
+        self.tuning = Tuning(
+            self.battle, self.documents, self.jobs, self.notices, self.settings, self.workspace_parts, self
+        )
         self.actions = Actions(window, self.theme)
         self.docks = Docks(window, self.actions.menu("docks"), self.settings)
         self.threads: int | None = None  # for tournaments; None is one for each core

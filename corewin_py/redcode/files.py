@@ -5,6 +5,7 @@ import errno
 import os
 import re
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -88,7 +89,7 @@ def decode(data: bytes) -> SourceFile:
     return SourceFile(with_line_feeds(text), encoding, first_end[0] if first_end else "\n", match.bom)
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Write the file in one move, so that a failure leaves the old one whole."""
     path = Path(os.path.realpath(path))  # a link stays a link
     if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
@@ -96,7 +97,7 @@ def replace_file(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name[:50]}.{os.getpid()}.tmp")  # the name may be as long as any can be
     try:
         with draft.open("wb") as stream:
-            stream.write(data)
+            stream.writelines([data] if isinstance(data, bytes) else data)
             stream.flush()
             os.fsync(stream.fileno())
         if path.exists():

@@ -40,7 +40,7 @@ def summary_columns(tournament: Tournament, percent: bool, change: bool) -> list
     return [RANK, name_column(tournament), _SCORE, _MARGIN, *[CHANGE] * change, _GIVEN, *counts, _LENGTH]
 
 
-def detail_columns(tournament: Tournament, percent: bool) -> list[Column[Record]]:
+def detail_columns(tournament: Tournament, percent: bool, change: bool) -> list[Column[Record]]:
     def opponent(record: Record) -> str | None:
         return None if record.opponent is None else tournament.entrants[record.opponent].name
 
@@ -54,6 +54,7 @@ def detail_columns(tournament: Tournament, percent: bool) -> list[Column[Record]
         Column("opponent", "Opponent", "The opponent", opponent),
         _SCORE,
         _MARGIN,
+        *[CHANGE] * change,
         _GIVEN,
         *counts,
         _LENGTH,

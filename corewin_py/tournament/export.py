@@ -96,7 +96,9 @@ def _text(standings: Standings, details: bool, percent: bool) -> Iterator[str]:
     yield from table_lines(summary_columns(tournament, percent, changed), summary)
     for record in summary if details else ():
         yield f"\n{terminal_text(tournament.entrants[record.entrant].name)}\n"
-        yield from table_lines(detail_columns(tournament, percent), standings.details(record.entrant))
+        yield from table_lines(
+            detail_columns(tournament, percent, changed), standings.details(record.entrant)
+        )
 
 
 def _csv(standings: Standings, details: bool, percent: bool) -> Iterator[str]:
@@ -144,4 +146,4 @@ def _exported_summary_columns(tournament: Tournament, percent: bool) -> list[Col
 
 
 def _exported_detail_columns(tournament: Tournament, percent: bool) -> list[Column[Record]]:
-    return [name_column(tournament), *detail_columns(tournament, percent), ROUNDS]
+    return [name_column(tournament), *detail_columns(tournament, percent, change=False), ROUNDS]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, TypeVar
 
 from corewin_py.mars.match import MAX_ROUNDS, every_placement, new_seed
 from corewin_py.redcode import (
@@ -21,6 +22,10 @@ from corewin_py.tournament.schedule import Kind, Tournament
 DEFAULT_ROUNDS = 200
 # A hill keeps its placements from one challenge to the next, or no stored match could be used again.
 HILL_SEED = 1
+# How a workspace names the bundled warriors, whose folder differs from one installation to another.
+_BUNDLED = "bundled warriors"
+
+T = TypeVar("T")
 
 
 class TooFewError(Refusal):
@@ -49,6 +54,44 @@ class Plan:
     @property
     def match_rounds(self) -> int:
         return self.rounds or (every_placement(self.rules) if self.permute else DEFAULT_ROUNDS)
+
+    def to_table(self) -> dict[str, Any]:
+        """The plan as plain data for a workspace. Files and folders stay Paths."""
+
+        def sources(paths: Sequence[Path]) -> list[Path | str]:
+            return [_BUNDLED if path == bundled_folder() else path for path in paths]
+
+        rules = {key: list(value) if key == "shape" else value for key, value in self.rules.given().items()}
+        table = {
+            "kind": self.kind.value,
+            "warriors": sources(self.warriors),
+            "opponents": sources(self.opponents),
+        }
+        rounds = {} if self.rounds is None else {"rounds": self.rounds}
+        return {**table, **rounds, "every_placement": self.permute, "seed": self.seed, "rules": rules}
+
+    @classmethod
+    def from_table(cls, table: Mapping[str, Any]) -> "Plan":
+        """The reverse of `to_table`. Raises Refusal for a table that is not valid."""
+
+        def value(key: str, kind: type[T], default: Any) -> T:
+            found: T = table.get(key, default)
+            if found is not default and type(found) is not kind:
+                raise Refusal(f"{key} is not valid")
+            return found
+
+        def sources(key: str) -> tuple[Path, ...]:
+            return tuple(
+                bundled_folder() if each == _BUNDLED else Path(each) for each in value(key, list, [])
+            )
+
+        try:
+            kind, rules = Kind(value("kind", str, "")), Rules(**value("rules", dict, {}))
+            rounds, permute = value("rounds", int, None), value("every_placement", bool, False)
+            seed = value("seed", int, new_seed())
+            return cls(kind, sources("warriors"), sources("opponents"), rules, rounds, permute, seed)
+        except (TypeError, ValueError) as error:
+            raise Refusal(str(error)) from error
 
     def files(self) -> tuple[list[Path], list[Path]]:
         """The warriors' and the opponents' files. Raises OSError for a folder that cannot be listed."""

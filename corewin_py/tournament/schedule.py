@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from hashlib import sha256
 from math import comb, isqrt
+from pathlib import Path
 
 import numpy as np
 
@@ -68,10 +69,10 @@ class Tournament:
         """The number of warriors in each match."""
         return len(self.entrants) if self.kind is Kind.MELEE else 2
 
-    @property
-    def kernel(self) -> str:
-        """The kind of kernel that its matches need, for `mars.warm`."""
-        return "match" if self.seats == 2 else "melee"
+    @cached_property
+    def files(self) -> list[Path]:
+        """Each entrant's resolved path, by which it is recognised in another tournament."""
+        return [entrant.path.resolve() for entrant in self.entrants]
 
     @property
     def ranked(self) -> range:

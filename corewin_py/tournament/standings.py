@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -39,11 +40,39 @@ class Record:
     change: float | None = None
 
 
-class Standings:
-    """A reading of results that no longer change. `previous` holds entrants' earlier scores."""
+@dataclass(frozen=True)
+class PreviousScore:
+    """An entrant's score in an earlier run. A score from `scores.json` comes without the run's `results`."""
 
-    def __init__(self, results: Results, previous: Mapping[int, float] | None = None) -> None:
+    score: float
+    results: Results | None = None
+    entrant: int = 0
+
+    def by_opponent(self) -> dict[Path, float]:
+        """Its score against each opponent's file."""
+        if self.results is None:
+            return {}
+        tournament, meetings = self.results.tournament, self.results.meetings(self.entrant)
+        scores = 100 * (meetings.outcomes @ [*tournament.points, 0.0]) / meetings.rounds
+        files = (tournament.files[opponent] for opponent in tournament.opponents(self.entrant))
+        return dict(zip(files, scores.tolist(), strict=True))
+
+
+def _with_change(record: Record, previous: float | None) -> Record:
+    if record.score is None or previous is None:
+        return record
+    return replace(record, change=record.score - previous)
+
+
+class Standings:
+    """The scores and ranks in some results, which must not change afterwards.
+
+    `previous` has each entrant's last comparable score, if it has one.
+    """
+
+    def __init__(self, results: Results, previous: Mapping[int, PreviousScore] | None = None) -> None:
         self.results = results
+        self._previous = previous or {}
         self.tournament = tournament = results.tournament
         self._points = np.array([*tournament.points, 0], np.float64)
         exhaustive = tournament.permute and tournament.rounds % every_placement(tournament.rules) == 0
@@ -51,7 +80,7 @@ class Standings:
         self._exact = np.array(
             [exhaustive and Opcode.LDP not in opcodes_of(each.warrior) for each in tournament.entrants]
         )
-        self.summary = self._summarise(previous or {})
+        self.summary = self._summarise()
 
     @property
     def challenger_record(self) -> Record | None:
@@ -62,7 +91,14 @@ class Standings:
         opponents = self.tournament.opponents(entrant).tolist()
         meetings = self.results.meetings(entrant)
         if self.tournament.seats == 2:
-            return self._records(entrant, opponents, meetings, self._variances(entrant, meetings, 1))
+            records = self._records(entrant, opponents, meetings, self._variances(entrant, meetings, 1))
+            if entrant not in self._previous:
+                return records
+            files, previous = self.tournament.files, self._previous[entrant].by_opponent()
+            return [
+                _with_change(each, previous.get(files[at]))
+                for at, each in zip(opponents, records, strict=True)
+            ]
         whole, points = self._total(entrant), self.results.melee_points.tolist()
         counts = np.transpose(self.results.outlived(entrant)).tolist()
         return [
@@ -91,7 +127,7 @@ class Standings:
             row[:] = by_entrant[columns]
         return rows, columns, leads
 
-    def _summarise(self, previous: Mapping[int, float]) -> list[Record]:
+    def _summarise(self) -> list[Record]:
         """Best first, but a challenger leads whatever its score, which is of another kind than the rest."""
         records = [self._total(entrant) for entrant in self.tournament.ranked]
         apart = 1 if self.tournament.kind is Kind.CHALLENGE else 0
@@ -99,12 +135,8 @@ class Standings:
         for record in sorted(records[apart:], key=lambda each: (each.score is None, -(each.score or 0))):
             rank = ranked[-1].rank if ranked and ranked[-1].score == record.score else len(ranked) + 1
             ranked.append(replace(record, rank=rank if record.rounds else None))
-        return [
-            replace(record, change=record.score - previous[record.entrant])
-            if record.score is not None and record.entrant in previous
-            else record
-            for record in records[:apart] + ranked
-        ]
+        previous = {entrant: each.score for entrant, each in self._previous.items()}
+        return [_with_change(record, previous.get(record.entrant)) for record in records[:apart] + ranked]
 
     def _total(self, entrant: int) -> Record:
         meetings = self.results.meetings(entrant)

@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from sqlite3 import Connection
@@ -15,14 +16,14 @@ import numpy as np
 from platformdirs import user_state_path
 
 from corewin_py.mars.layout import Array
-from corewin_py.redcode import Rules, assemble
+from corewin_py.redcode import Rules, Warrior, assemble
 from corewin_py.tournament.database import Database, StoreError
 from corewin_py.tournament.entrants import Entrant
 from corewin_py.tournament.export import describe_conditions
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Kind, Tournament
 from corewin_py.tournament.score_keys import read_scores_json, score_keys
-from corewin_py.tournament.standings import Standings
+from corewin_py.tournament.standings import PreviousScore, Standings
 
 MAX_BYTES = 128 * 2**20
 
@@ -165,26 +166,37 @@ class Store:
 
     def load_run(self, run: int) -> Results:
         """A stored tournament, with its warriors assembled again from the sources that it had."""
+        stored = self._database.transact(lambda db: _read_run(db, run))
+        if stored is None:
+            raise StoreError("that run is no longer in the store")
+        return _results_from(*stored, assembled=True)
 
-        def read(db: Connection) -> list[tuple[Any, Array]]:
-            rows = db.execute("SELECT description, counts FROM runs WHERE id = ?", [run])
-            return [(_unpack(description), _unpack_array(counts, "<i8")) for description, counts in rows]
+    def _previous_scores(self, keys: list[str]) -> dict[int, PreviousScore]:
+        """The last score with each key, by entrant. Where the store has none, `scores.json` may."""
 
-        for description, counts in self._database.transact(read):
-            results = Results(_tournament_from(description))
-            results.record(0, counts.reshape(results.rows.shape))
-            return results
-        raise StoreError("that run is no longer in the store")
+        def read(db: Connection) -> dict[str, PreviousScore]:
+            @cache
+            def results(run: int) -> Results | None:
+                stored = _read_run(db, run)
+                return stored and _results_from(*stored, assembled=False)
 
-    def _previous_scores(self, keys: list[str]) -> dict[int, float]:
-        """By entrant. Where the store has none, `scores.json` may."""
-        query = "SELECT score FROM scores WHERE key = ? ORDER BY run DESC LIMIT 1"
-        scores = self._database.transact(
-            lambda db: {key: score for key in keys for (score,) in db.execute(query, [key])}
-        )
-        if len(scores) < len(set(keys)):
-            scores = read_scores_json(self._database.path.with_name("scores.json")) | scores
+            query = "SELECT score, run, entrant FROM scores WHERE key = ? ORDER BY run DESC LIMIT 1"
+            return {
+                key: PreviousScore(score, results(run), entrant)
+                for key in keys
+                for score, run, entrant in db.execute(query, [key]).fetchall()
+            }
+
+        scores = self._database.transact(read)
+        if missing := set(keys) - scores.keys():
+            released = read_scores_json(self._database.path.with_name("scores.json"))
+            scores |= {key: PreviousScore(released[key]) for key in missing & released.keys()}
         return {entrant: scores[key] for entrant, key in enumerate(keys) if key in scores}
+
+
+def _read_run(db: Connection, run: int) -> tuple[dict[str, Any], Array] | None:
+    row = db.execute("SELECT description, counts FROM runs WHERE id = ?", [run]).fetchone()
+    return (_unpack(row[0]), _unpack_array(row[1], "<i8")) if row else None
 
 
 def _insert_run(db: Connection, standings: Standings, keys: list[str]) -> None:
@@ -252,7 +264,9 @@ def _description_of(tournament: Tournament) -> dict[str, Any]:
     return {
         "kind": tournament.kind,
         "entrants": [
-            (each.name, str(each.path.absolute()), each.warrior.source) for each in tournament.entrants
+            # A warrior that has never been saved is known by a relative path.
+            (each.name, str(file if file.exists() else each.path), each.warrior.source)
+            for each, file in zip(tournament.entrants, tournament.files, strict=True)
         ],
         "candidates": tournament.candidates,
         "challenger": tournament.challenger,
@@ -263,19 +277,27 @@ def _description_of(tournament: Tournament) -> dict[str, Any]:
     }
 
 
-def _tournament_from(description: dict[str, Any]) -> Tournament:
+def _results_from(description: dict[str, Any], counts: Array, assembled: bool) -> Results:
+    """A run from its stored form. Assembling is slow, and is not needed just to read the scores."""
     kind, rules, rounds = Kind(description["kind"]), Rules(**description["rules"]), description["rounds"]
-    warriors = len(description["entrants"]) if kind is Kind.MELEE else 2
-    entrants = tuple(
-        Entrant(name, Path(path), assemble(source, rules, warriors, rounds, path=Path(path)))
-        for name, path, source in description["entrants"]
-    )
-    seed, candidates, challenger = (
-        int(description["seed"], 16),
+    in_core = len(description["entrants"]) if kind is Kind.MELEE else 2
+
+    def entrant(name: str, file: str, source: str) -> Entrant:
+        if not assembled:
+            return Entrant(name, Path(file), Warrior(name, "", 0, ()))
+        return Entrant(name, Path(file), assemble(source, rules, in_core, rounds, path=Path(file)))
+
+    entrants = tuple(entrant(*each) for each in description["entrants"])
+    candidates, permute, seed = (
         description["candidates"],
-        description["challenger"],
+        description["permute"],
+        int(description["seed"], 16),
     )
-    return Tournament(kind, entrants, candidates, rules, rounds, description["permute"], seed, challenger)
+    results = Results(
+        Tournament(kind, entrants, candidates, rules, rounds, permute, seed, description["challenger"])
+    )
+    results.record(0, counts.reshape(results.rows.shape))
+    return results
 
 
 def _file(path: Path) -> bytes:

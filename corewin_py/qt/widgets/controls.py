@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QHBoxLayout,
     QLineEdit,
+    QPushButton,
     QSizePolicy,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -42,6 +43,14 @@ def button(made: B, text: str, act: Callable[[], object], tip: str = "") -> B:
     made.setText(text)
     made.setToolTip(tip)
     made.clicked.connect(lambda: act())
+    return made
+
+
+def action_button(action: QAction, text: str) -> QPushButton:
+    """A push button that triggers an action, and is enabled when the action is."""
+    made = button(QPushButton(), text, action.trigger, action.toolTip())
+    made.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(made.setEnabled)
     return made
 
 

@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabBar, QWidget
 
-from corewin_py.qt.features.tournament.jobs import Report, Stage
+from corewin_py.qt.features.tournament.report import Report, Stage
 from corewin_py.qt.widgets.controls import tool_button
 from corewin_py.qt.widgets.plain import ElidedLabel
-from corewin_py.tournament.export import describe, describe_extent
+from corewin_py.redcode.text import counted
+from corewin_py.tournament.export import describe, describe_extent, describe_settings
 from corewin_py.tournament.schedule import Kind, Tournament
 
 _STEPS = 1000
@@ -26,10 +27,16 @@ def status_text(report: Report, paused: bool) -> str:
         return "Paused" if paused else "Assembling the warriors…"
     if report.stage is Stage.COMPILING:
         return "Compiling the simulator, for this first use only…"
-    if standings is None or progress is None:
-        return f"Not played: {report.trouble}" if report.trouble else "Cancelled"
-    if standings.results.complete:
+    if standings is None:
+        if report.stage is Stage.PLAYING:
+            return "Starting…"
+        return f"Not played: {report.error}" if report.error else "Cancelled"
+    if progress is None:
+        state = "An earlier run"
+    elif standings.results.complete:
         state = f"Finished in {duration(progress.seconds)}"
+        if reused := standings.results.matches_reused:
+            state += f", with {counted(reused, 'stored match', 'stored matches')}"
     elif report.stage is Stage.ENDED:
         state = f"Stopped after {describe_extent(standings.results)}"
     elif paused:
@@ -40,14 +47,17 @@ def status_text(report: Report, paused: bool) -> str:
 
 
 def _title(tournament: Tournament) -> str:
-    """Nobody calls a fight between two a melee."""
+    """The tournament's description, except that a melee of two is called by its warriors' names."""
     if tournament.kind is Kind.MELEE and tournament.seats == 2:
-        terms = describe(tournament).partition(",")[2]
-        return f"{' against '.join(each.name for each in tournament.entrants)},{terms}"
+        return (
+            f"{' against '.join(each.name for each in tournament.entrants)}, {describe_settings(tournament)}"
+        )
     return describe(tournament)
 
 
 class Bar(QWidget):
+    """The tabs, the progress bar, a line of status, and the buttons."""
+
     def __init__(self) -> None:
         super().__init__()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)

@@ -19,18 +19,18 @@ from PySide6.QtWidgets import (
 from corewin_py.mars.match import new_seed
 from corewin_py.qt.features.tournament.sources import SourceList
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.state.tuning import MOST_ROUNDS
 from corewin_py.qt.widgets.field import read_number
 from corewin_py.qt.widgets.plain import plain_label
-from corewin_py.redcode import PRESETS, Rules, RulesError
+from corewin_py.redcode import PRESETS, Refusal, Rules, RulesError
 from corewin_py.redcode.text import counted
-from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
+from corewin_py.tournament.plan import DEFAULT_ROUNDS, HILL_SEED, Plan
 from corewin_py.tournament.schedule import Kind, count_matches
 
-# A spin box counts in 31 bits.
-MOST_ROUNDS = 10**9
 # What each kind is, and the titles of its lists.
 _KINDS = {
     Kind.CHALLENGE: ("One warrior against each of the others", "Challenger", "Opponents"),
+    Kind.HILL: ("Where a warrior would rank on a hill", "Challenger", "The hill"),
     Kind.ROUND_ROBIN: ("Each warrior against each other", "Warriors", ""),
     Kind.BENCHMARK: ("Each candidate against the same references", "Candidates", "References"),
     Kind.MELEE: ("All the warriors in one core", "Warriors", ""),
@@ -39,26 +39,26 @@ _FIELDS = {"score_formula": "The score formula", "min_distance": "The distance",
 
 
 class SetupDialog(QDialog):
-    """`plan` is what the fields describe, or None while they are impossible."""
+    """The New Tournament dialog. `plan` is what its fields describe, or None while they are not valid."""
 
     def __init__(
-        self, parent: QWidget, theme: Theme, start: Plan, fighting: Sequence[Path], rules: Rules
+        self, parent: QWidget, theme: Theme, start: Plan, in_battle: Sequence[Path], rules: Rules
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("New Tournament")
         self.plan: Plan | None = None
-        self._two_sides = start.kind.has_opponents
-        self._seed = new_seed()
+        self._two_lists = start.kind.has_opponents
+        self._random_seed = new_seed()
         self.kind = QComboBox()
         for kind, (meaning, *_) in _KINDS.items():
             self.kind.addItem(f"{kind.title()}: {meaning.lower()}", kind.value)
-        self.warriors, self.opponents = SourceList(theme, fighting), SourceList(theme, fighting)
+        self.warriors, self.opponents = SourceList(theme, in_battle), SourceList(theme, in_battle)
         self.rules = QComboBox()
         self._rules = [rules, *(Rules.preset(name, early_draw=rules.early_draw) for name in PRESETS)]
         self.rules.addItems([f"As in the battle ({rules.preset_name or 'custom'})", *PRESETS])
         self.rounds = QSpinBox(minimum=1, maximum=MOST_ROUNDS)
         self.every = QCheckBox("&Every placement")
-        self.seed = QLineEdit(placeholderText="Random")
+        self.seed = QLineEdit()
         self.formula = QLineEdit()
         for field, tip in (
             (self.rules, "The battle's rules are set in Options"),
@@ -68,7 +68,7 @@ class SetupDialog(QDialog):
             (self.formula, "A survivor's points, from W warriors and S survivors"),
         ):
             field.setToolTip(tip)
-        self.verdict = plain_label(role="muted")
+        self.summary = plain_label(role="muted")
         self.problem = plain_label(role="error")
         self.problem.setWordWrap(True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -107,7 +107,7 @@ class SetupDialog(QDialog):
         rounds.addWidget(self.every)
         right.addRow("Score &formula", self.formula)
         right.addRow("See&d", self.seed)
-        bottom.addWidget(self.verdict, 1)
+        bottom.addWidget(self.summary, 1)
         bottom.addWidget(self.problem, 1)
         bottom.addWidget(buttons)
 
@@ -115,9 +115,9 @@ class SetupDialog(QDialog):
         self.kind.setCurrentIndex(list(_KINDS).index(start.kind))
         self.warriors.set_paths(start.warriors)
         self.opponents.set_paths(start.opponents)
-        plain = start.rules.replace(score_formula=self._rules[0].score_formula)
-        formula_aside = [each.replace(score_formula=plain.score_formula) for each in self._rules]
-        self.rules.setCurrentIndex(formula_aside.index(plain) if plain in formula_aside else 0)
+        # The formula has a field of its own, so it plays no part in finding the rules in the list.
+        listed = [each.replace(score_formula=start.rules.score_formula) for each in self._rules]
+        self.rules.setCurrentIndex(listed.index(start.rules) if start.rules in listed else 0)
         self.rounds.setValue(start.rounds or DEFAULT_ROUNDS)
         self.every.setChecked(start.permute)
         self.formula.setText(start.rules.score_formula)
@@ -128,8 +128,8 @@ class SetupDialog(QDialog):
         self.warriors.rename(first)
         self.opponents.rename(second)
         self.opponents.setVisible(kind.has_opponents)
-        if kind.has_opponents != self._two_sides:
-            self._two_sides = kind.has_opponents
+        if kind.has_opponents != self._two_lists:
+            self._two_lists = kind.has_opponents
             everyone = self.warriors.paths + self.opponents.paths
             split = 1 if kind.has_opponents else len(everyone)
             self.warriors.set_paths(everyone[:split])
@@ -140,14 +140,14 @@ class SetupDialog(QDialog):
         problem = ""
         try:
             self.plan = self._read()
-            self.verdict.setText(self._size(self.plan))
-        except (ValueError, OSError) as error:
+            self.summary.setText(self._size(self.plan))
+        except (Refusal, OSError) as error:
             self.plan, problem = None, str(error)
             if isinstance(error, RulesError) and error.field in _FIELDS:
                 problem = f"{_FIELDS[error.field]} {error.reason}"
         self.problem.setText(problem[:1].upper() + problem[1:])
         self.problem.setVisible(bool(problem))
-        self.verdict.setVisible(not problem)
+        self.summary.setVisible(not problem)
         self.start.setEnabled(not problem)
 
     def _read(self) -> Plan:
@@ -155,10 +155,14 @@ class SetupDialog(QDialog):
         self.every.setEnabled(kind is not Kind.MELEE and not rules.min_core_size)
         every = self.every.isEnabled() and self.every.isChecked()
         self.rounds.setEnabled(not every)
+        usual_seed = HILL_SEED if kind is Kind.HILL else self._random_seed
+        self.seed.setPlaceholderText(
+            f"{HILL_SEED}, to reuse stored matches" if kind is Kind.HILL else "Random"
+        )
         try:
-            seed = read_number(self.seed.text()) if self.seed.text().strip() else self._seed
+            seed = read_number(self.seed.text()) if self.seed.text().strip() else usual_seed
         except ValueError as error:
-            raise ValueError(f"the seed {error}") from None
+            raise Refusal(f"the seed {error}") from None
         rules = rules.replace(score_formula=self.formula.text())
         rounds = None if every else self.rounds.value()
         return Plan(kind, self.warriors.paths, self.opponents.paths, rules, rounds, every, seed)
@@ -168,4 +172,4 @@ class SetupDialog(QDialog):
         plan.check_counts(warriors, opponents)
         plan.rules.check_room(warriors if plan.kind is Kind.MELEE else 2)
         matches = count_matches(plan.kind, warriors, opponents)
-        return f"{matches:,} match{'es' * (matches > 1)} of {counted(plan.match_rounds, 'round')}"
+        return f"{counted(matches, 'match', 'matches')} of {counted(plan.match_rounds, 'round')}"

@@ -6,8 +6,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
-from corewin_py.qt.features.tournament.plots import Plot, outcome_fill
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.plots import Plot, outcome_fill
 from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.pairing import Pairing
 
@@ -17,6 +17,8 @@ _ROUNDS_A_BAR = 8
 
 
 class DistancePlot(Plot):
+    """Stacked bars of each outcome's share. `counts` has a row for each outcome and a column for each bar."""
+
     opened = Signal(int)  # round
 
     def __init__(self, theme: Theme) -> None:
@@ -65,7 +67,7 @@ class DistancePlot(Plot):
             self.opened.emit(self._pairing.nearest(self.edges[bar : bar + 2].mean(), outcome))
 
     def _leave_room(self) -> None:
-        """For the labels at 0% and 100%, at any height."""
+        """Pad the vertical range, so that the labels at 0% and 100% fit at any height."""
         self.view.setYRange(0, 1, padding=0.6 * self.fontMetrics().height() / max(self.view.height(), 50))
 
     def _bar(self, x: float) -> int | None:

@@ -1,17 +1,14 @@
 """Saving the results as a file."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
-from corewin_py.qt.features.tournament.dock import ResultsDock
-from corewin_py.qt.features.tournament.jobs import Lane
-from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.session import Session
 from corewin_py.redcode.files import replace_file
-from corewin_py.tournament.export import export
 
 _TOPIC = "export"
 # Each choice in the dialog: its format, and whether it has the pairings.
@@ -24,24 +21,24 @@ EXPORTS = {
 
 
 class Exporter(QObject):
-    """A million pairings take a while, so they are written on a thread, one file at a time."""
+    """Asks for a file and writes it in a job, since a million pairings take a while.
 
-    ready_changed = Signal()
+    `export(format, details)` gives the text in pieces.
+    """
 
-    def __init__(self, dock: ResultsDock, notices: Notices) -> None:
-        super().__init__(dock)
-        self.lane = Lane("corewin-export", self)
-        self._dock, self._notices = dock, notices
+    busy_changed = Signal()
+
+    def __init__(self, session: Session, export: Callable[[str, bool], Iterator[str]]) -> None:
+        super().__init__(session)
+        self._session, self._export = session, export
         self._choice = next(iter(EXPORTS))
-        self._writing = False
-        self.lane.told.connect(self._written)
 
     @property
-    def ready(self) -> bool:
-        return self._dock.standings is not None and not self._writing
+    def busy(self) -> bool:
+        return self._session.jobs.busy(self)
 
     def ask(self) -> None:
-        dialog = QFileDialog(self._dock.window(), "Export Results")
+        dialog = QFileDialog(self._session.window, "Export Results")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilters(list(EXPORTS))
         dialog.selectNameFilter(self._choice)
@@ -53,25 +50,30 @@ class Exporter(QObject):
         dialog.open()
 
     def _write(self, path: Path, choice: str) -> None:
-        dock, (style, details) = self._dock, EXPORTS[choice]
-        assert dock.standings
-        percent, skipped = dock.percent.isChecked(), dock.report.skipped
-        pieces = export(dock.standings, style, details=details, percent=percent, skipped=skipped)
-        self._choice, self._writing = choice, True
-        self.ready_changed.emit()
-        self.lane.start(lambda _, tell: tell((path, _save(path, pieces))))
+        self._choice = choice
+        pieces = (
+            piece.replace("\n", os.linesep).encode(errors="backslashreplace")
+            for piece in self._export(*EXPORTS[choice])
+        )
+        self._session.jobs.start(
+            lambda job: replace_file(path, pieces),
+            lambda _: self._written(path),
+            failed=lambda error: self._failed(path, error),
+            key=self,
+        )
+        self.busy_changed.emit()
 
-    def _written(self, outcome: tuple[Path, str | None]) -> None:
-        path, trouble = outcome
-        self._writing = False
-        self.ready_changed.emit()
-        if trouble:
-            self._notices.warn(
-                f"{path} was not saved: {trouble}", ("Save Elsewhere…", self.ask), topic=_TOPIC
-            )
-        else:
-            self._notices.withdraw(_TOPIC)
-            self._notices.say(f"Exported the results to {path}")
+    def _written(self, path: Path) -> None:
+        self.busy_changed.emit()
+        self._session.notices.withdraw(_TOPIC)
+        self._session.notices.say(f"Exported the results to {path}")
+
+    def _failed(self, path: Path, error: Exception) -> None:
+        self.busy_changed.emit()
+        reason = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        self._session.notices.warn(
+            f"{path} was not saved: {reason}", ("Save Elsewhere…", self.ask), topic=_TOPIC
+        )
 
 
 def _suffix(choice: str) -> str:
@@ -79,15 +81,6 @@ def _suffix(choice: str) -> str:
 
 
 def _choice(name: str, dialog: QFileDialog) -> str:
-    """A suffix that was typed overrules the list."""
+    """The format to write. A suffix that was typed overrules the dialog's list."""
     selected = dialog.selectedNameFilter()
     return next((each for each in (selected, *EXPORTS) if name.lower().endswith(_suffix(each))), selected)
-
-
-def _save(path: Path, pieces: Iterable[str]) -> str | None:
-    """None, or why the file is as it was."""
-    try:
-        replace_file(path, "".join(pieces).replace("\n", os.linesep).encode(errors="backslashreplace"))
-    except OSError as error:
-        return error.strerror
-    return None

@@ -1,21 +1,26 @@
-"""Joining tournaments to the window: the actions, the dialog, the job and the dock."""
+"""Tournaments in the window: the actions, the job that plays, and the Results dock."""
 
-from contextlib import suppress
+from __future__ import annotations
+
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
 
-from corewin_py.mars.match import Match
-from corewin_py.qt.features.tournament.dialog import MOST_ROUNDS, SetupDialog
-from corewin_py.qt.features.tournament.dock import ResultsDock
 from corewin_py.qt.features.tournament.exporting import Exporter
-from corewin_py.qt.features.tournament.jobs import Lane, Report, Stage, TournamentJob
+from corewin_py.qt.features.tournament.report import Report, Stage
+from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
+from corewin_py.qt.widgets.default_layouts import TUNE
+from corewin_py.qt.widgets.dock import LazyDock
 from corewin_py.qt.widgets.plain import Button, choose
-from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
+from corewin_py.tournament.control import Control
+from corewin_py.tournament.plan import Plan
 from corewin_py.tournament.schedule import Kind
+
+if TYPE_CHECKING:
+    from corewin_py.qt.features.tournament.panel import ResultsPanel
 
 # A tournament that has run for less than this is stopped without asking.
 _WORTH_ASKING_SECONDS = 10
@@ -27,153 +32,149 @@ def install(session: Session) -> None:
 
 
 class Tournaments(QObject):
+    """Plays one tournament at a time. `report` is the latest news of it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plan: Plan | None = None
-        self._session, actions = session, session.actions
-        self._lane = Lane("corewin-tournament", self)
-        percent = QAction(session.theme.icon("mdi6.percent-outline"), "Percentages", self, checkable=True)
-        percent.setToolTip("Show percentages, not counts")
-        percent.setChecked(session.settings.get("tournament/percent", False))
-        percent.toggled.connect(lambda on: session.settings.set("tournament/percent", on))
-        self.dock = ResultsDock(session.engine, session.theme, percent)
-        self.dock.bar.add_buttons(
-            *(
-                actions[name]
-                for name in ("pause_tournament", "cancel_tournament", "run_again", "new_tournament")
-            ),
-            percent,
-            actions["export_results"],
-            session.docks.maximise_action(self.dock, session.theme.icon("mdi6.arrow-expand")),
-        )
-        self._exporter = Exporter(self.dock, session.notices)
-        self.dock.show_empty(
-            f"Scores over many rounds appear here: choose Tournament > {actions['new_tournament'].toolTip()}."
-        )
+        self.report = Report(Stage.ENDED)
+        self._session, self._tuning = session, session.tuning
+        self._job: Job | None = None
+        self._control = Control()
+        self.dock: LazyDock[ResultsPanel] = LazyDock("results", "Results", session.engine, self._make_panel)
         session.docks.add(self.dock, "results")
-        self.dock.rounds.opened.connect(self._debug)
-        self.dock.file_opened.connect(self._edit)
-        self._lane.told.connect(self._show)
-        self._exporter.ready_changed.connect(self._enable)
+        self._exporter = Exporter(session, lambda style, details: self.dock.panel.export(style, details))
+        self._exporter.busy_changed.connect(self._enable)
         for name, handler in (
             ("new_tournament", self._set_up),
+            ("score_warrior", lambda: self.start(self._tuning.challenge)),
             ("challenge", self._play_battle),
-            ("run_again", lambda: self.plan and self.start(self.plan)),
+            ("run_again", lambda: self.start(self._tuning.last_plan)),
             ("pause_tournament", self._pause),
-            ("cancel_tournament", lambda: self._lane.control.cancel()),
+            ("cancel_tournament", lambda: self._job and self._job.cancel()),
             ("show_results", self.dock.reveal),
             ("export_results", self._exporter.ask),
         ):
-            actions.bind(name, handler)
+            session.actions.bind(name, handler)
         session.battle.changed.connect(self._enable)
+        self._tuning.changed.connect(self._enable)
+        self._tuning.show_run.connect(self._show_stored_run)
         session.before_close(self._may_stop)
-        for lane in (self._lane, self.dock.rounds.lane, self._exporter.lane):
-            session.on_close(lane.close)
         self._enable()
 
-    def start(self, plan: Plan, chosen: Path | None = None) -> None:
-        """Play, with each warrior as it stands in the editor. The focus stays where it is."""
-        if not self._may_stop():
-            return
-        self.plan = plan
-        self._session.notices.withdraw(_TOPIC)
-        self._session.actions["pause_tournament"].setChecked(False)
-        self._lane.start(TournamentJob(plan, self._texts(plan), self._session.threads))
-        self.dock.begin(chosen)
-        self._show(Report())
-        self.dock.show()
-        self.dock.raise_()
+    def start(self, plan: Plan | None, chosen: Path | None = None) -> None:
+        """Play a plan, with each warrior as it stands in the editor. `chosen` is the file to select."""
+        from corewin_py.qt.features.tournament.playing import TournamentWork
 
-    def _texts(self, plan: Plan) -> dict[Path, str]:
-        battle, texts = self._session.battle, {}
-        with suppress(OSError):  # The job will meet the same trouble, and report it.
-            for path in (path for side in plan.files() for path in side):
-                if (text := self._session.documents.unsaved_text(path.resolve())) is not None:
-                    texts[path.resolve()] = text
-                elif not path.is_absolute():
-                    texts[path.resolve()] = battle.read(path)
-        return texts
+        if plan is None or not self._may_stop():
+            return
+        session, tuning = self._session, self._tuning
+        tuning.set_last_plan(plan)
+        session.notices.withdraw(_TOPIC)
+        session.actions["pause_tournament"].setChecked(False)
+        work = TournamentWork(plan, tuning.texts(plan), session.threads, tuning.store())
+        self._control = work.control
+        self._job = session.jobs.start(
+            work,
+            self._finish,
+            progress=self._show,
+            failed=lambda error: self._finish(replace(self.report, stage=Stage.ENDED, error=str(error))),
+            key=self,
+        )
+        self.dock.panel.begin(chosen)
+        self._show(Report())
+        self._bring_into_view(plan)
+
+    def _make_panel(self) -> ResultsPanel:
+        from corewin_py.qt.features.tournament.panel import ResultsPanel
+
+        panel = ResultsPanel(self._session, self.dock)
+        panel.file_opened.connect(self._edit)
+        return panel
+
+    def _bring_into_view(self, plan: Plan) -> None:
+        """Results needs the Tune layout's room, except for one match. The focus stays where it is."""
+        docks, focus = self._session.docks, self._session.window.focusWidget()
+        if plan.kind is not Kind.MELEE and docks.layout is not TUNE and docks.maximised is not self.dock:
+            docks.switch(TUNE)
+        versions_shown = any(dock.objectName() == "versions" and dock.on_screen for dock in docks.all)
+        if not (versions_shown and plan.kind.has_challenger):  # Versions shows the new score too.
+            self.dock.bring_forward()
+        if focus and focus.isVisible():
+            focus.setFocus()
 
     def _set_up(self) -> None:
+        from corewin_py.qt.features.tournament.dialog import SetupDialog
+
         session, battle = self._session, self._session.battle
         dialog = SetupDialog(session.window, session.theme, self._suggestion(), battle.paths, battle.rules)
-        dialog.accepted.connect(lambda: self._accept(dialog))
+        dialog.accepted.connect(lambda: self.start(dialog.plan))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def _suggestion(self) -> Plan:
-        """The last tournament, or else the battle's first warrior against the last opponents."""
-        if self.plan and self.plan.warriors != self._session.battle.paths:
-            return self.plan
-        settings, battle = self._session.settings, self._session.battle
-        stored = [Path(str(each)) for each in settings.get("tournament/opponents", list[str]())]
-        opponents = tuple(path for path in stored if path.exists()) or battle.paths[1:]
-        return Plan(Kind.CHALLENGE, battle.paths[:1], opponents, battle.rules, self._usual_rounds())
-
-    def _usual_rounds(self) -> int:
-        return min(max(1, self._session.settings.get("tournament/rounds", DEFAULT_ROUNDS)), MOST_ROUNDS)
-
-    def _accept(self, dialog: SetupDialog) -> None:
-        settings, plan = self._session.settings, dialog.plan
-        assert plan
-        settings.set("tournament/rounds", plan.rounds or self._usual_rounds())
-        if plan.opponents:
-            settings.set("tournament/opponents", [str(path) for path in plan.opponents])
-        self.start(plan)
+        """The last tournament, but with the warrior and opponents that have been chosen since."""
+        tuning, battle, last = self._tuning, self._session.battle, self._tuning.last_plan
+        if last and not last.kind.has_challenger and last.warriors != battle.paths:
+            return last
+        kind = last.kind if last and last.kind.has_challenger else Kind.CHALLENGE
+        challenge = tuning.challenge or Plan(kind, (), tuning.opponents, battle.rules, tuning.usual_rounds)
+        return replace(challenge, kind=kind)
 
     def _play_battle(self) -> None:
         battle = self._session.battle
-        plan = Plan(
-            Kind.MELEE, battle.paths, (), battle.rules, max(battle.match.rounds, self._usual_rounds())
-        )
+        rounds = max(battle.match.rounds, self._tuning.usual_rounds)
+        plan = Plan(Kind.MELEE, battle.paths, (), battle.rules, rounds)
         chosen = battle.paths[min(self._session.selection.warrior, len(battle.paths) - 1)]
         self.start(plan if battle.match.seed is None else replace(plan, seed=battle.match.seed), chosen)
 
+    def _show_stored_run(self, run: int) -> None:
+        from corewin_py.qt.features.tournament.playing import stored_report
+
+        if self._may_stop():
+            store = self._tuning.store()
+            self._session.jobs.start(lambda job: stored_report(store, run), self._show, key=self)
+            self.dock.panel.begin(self._tuning.warrior)
+            self._show(replace(self.report, stage=Stage.ENDED))
+            self.dock.reveal()
+
     def _pause(self, paused: bool) -> None:
-        control = self._lane.control
-        control.pause() if paused else control.resume()
-        self._show(self.dock.report)
+        self._control.pause() if paused else self._control.resume()
+        self._show(self.report)
 
     def _show(self, report: Report) -> None:
-        self.dock.show_report(report, self._lane.control.paused)
+        self.report = report
+        self.dock.panel.show_report(report, self._control.paused)
         if report.stage is Stage.ENDED:
             self._session.actions["pause_tournament"].setChecked(False)
-            self._warn_of_trouble(report)
         self._enable()
 
-    def _warn_of_trouble(self, report: Report) -> None:
-        """A warrior that the user has just broken must not drop out unnoticed."""
-        edited = [
-            file for file in report.skipped if self._session.documents.unsaved_text(file.path) is not None
-        ]
-        if edited:
-            file = edited[0]
+    def _finish(self, report: Report) -> None:
+        self._show(report)
+        self._tuning.store_changed.emit()
+        notices, documents = self._session.notices, self._session.documents
+        # A warrior that the user has just broken must not drop out unnoticed.
+        if file := next((each for each in report.skipped if documents.unsaved_text(each.path)), None):
             text = f"{file.path.name} does not assemble, so it did not play."
-            self._session.notices.warn(text, ("Show", lambda: self._edit(file.path, file.line)), topic=_TOPIC)
-        elif report.trouble:
-            self._session.notices.warn(f"Tournament: {report.trouble}.", topic=_TOPIC)
+            notices.warn(text, ("Show", lambda: self._edit(file.path, file.line)), topic=_TOPIC)
+        elif report.error:
+            notices.warn(f"Tournament: {report.error}.", topic=_TOPIC)
 
     def _enable(self) -> None:
-        actions, playing = self._session.actions, self.dock.report.stage is not Stage.ENDED
+        actions, playing = self._session.actions, self.report.stage is not Stage.ENDED
+        has_results = self.dock.built and self.dock.panel.standings is not None
+        actions["score_warrior"].setEnabled(self._tuning.challenge is not None)
         actions["challenge"].setEnabled(len(self._session.battle.paths) > 1)
-        actions["run_again"].setEnabled(self.plan is not None)
+        actions["run_again"].setEnabled(self._tuning.last_plan is not None)
         actions["pause_tournament"].setEnabled(playing)
         actions["cancel_tournament"].setEnabled(playing)
-        actions["export_results"].setEnabled(self._exporter.ready)
+        actions["export_results"].setEnabled(has_results and not self._exporter.busy)
 
     def _may_stop(self) -> bool:
-        report = self.dock.report
-        if (
-            report.stage is Stage.ENDED
-            or not report.progress
-            or report.progress.seconds < _WORTH_ASKING_SECONDS
-        ):
+        progress = self.report.progress
+        if self.report.stage is Stage.ENDED or not progress or progress.seconds < _WORTH_ASKING_SECONDS:
             return True
         question = "A tournament is being played. Stop it and drop its results?"
         return choose(self._session.window, question, Button.Yes | Button.No) == Button.Yes
-
-    def _debug(self, match: Match, round: int, seat: int) -> None:
-        self._session.open_round(match, round, warrior=seat)
 
     def _edit(self, path: Path, line: int) -> None:
         self._session.docks.unmaximise()

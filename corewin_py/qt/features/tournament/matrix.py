@@ -10,8 +10,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
-from corewin_py.qt.features.tournament.plots import Plot, outcome_fill
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.plots import Plot, outcome_fill
 from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.standings import Standings
 
@@ -35,7 +35,7 @@ def _signed(number: int) -> str:
 
 
 class _Names(pg.AxisItem):  # type: ignore[misc]
-    """Names as many of the rows or columns in view as there is room for."""
+    """An axis of warriors' names. It leaves some out when there is not room for all."""
 
     def __init__(self, side: str, metrics: QFontMetrics) -> None:
         super().__init__(side)
@@ -59,7 +59,7 @@ class _Names(pg.AxisItem):  # type: ignore[misc]
 
 
 class _Cells(pg.ImageItem):  # type: ignore[misc]
-    """An image while the cells are small; given room, each stands apart with its lead written in."""
+    """The cells: one image while they are small, and otherwise boxes with the lead written in each."""
 
     def __init__(self) -> None:
         super().__init__(axisOrder="row-major")
@@ -84,6 +84,8 @@ class _Cells(pg.ImageItem):  # type: ignore[misc]
 
 
 class Matrix(Plot):
+    """A zoomable grid with a row for each warrior and a column for each opponent."""
+
     opened = Signal(int, int)  # entrant, opponent
 
     def __init__(self, theme: Theme) -> None:

@@ -1,6 +1,5 @@
-"""The rounds of one pairing, as a table and by starting distance. Each opens in the debugger."""
+"""The Rounds page: one pairing's rounds, as a table and by starting distance. Each opens in the debugger."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,135 +8,95 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from corewin_py.mars.layout import Array, Rounds
 from corewin_py.qt.features.tournament.distance import DistancePlot
-from corewin_py.qt.features.tournament.jobs import Lane
-from corewin_py.qt.features.tournament.plots import OUTCOME_ROLES, captioned
-from corewin_py.qt.features.tournament.tables import Rows, Table
+from corewin_py.qt.runtime.jobs import Job, Jobs
+from corewin_py.qt.runtime.playing import wait_for_simulator
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import plain_label
+from corewin_py.qt.widgets.plots import captioned, outcome_column
+from corewin_py.qt.widgets.tables import ArrayColumn, ArrayTable, number_column
 from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.pairing import Pairing, replay
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Tournament
 
-_OUTCOME_COLUMN = 1
 
+class _Replay(NamedTuple):
+    """The first `rounds` rounds of a tournament's match."""
 
-class _Column(NamedTuple):
-    title: str
-    meaning: str
-    values: Array  # to sort by
-    text: Callable[[int], str]
-
-
-def _columns(pairing: Pairing, names: list[str]) -> list[_Column]:
-    def numbers(title: str, meaning: str, values: Array) -> _Column:
-        return _Column(title, meaning, values, lambda round: f"{values[round]:,}")
-
-    played, outcomes, movers = pairing.played, pairing.outcomes, pairing.played.first_movers
-    columns = [
-        numbers(
-            "Round", "Double-click a round, or press Enter, to debug it", np.arange(1, len(outcomes) + 1)
-        ),
-        _Column("Outcome", "How it ended", outcomes, lambda round: Outcome(outcomes[round]).name.title()),
-        _Column("Distance", "Where the opponent was loaded", pairing.distances, pairing.distance_text),
-        numbers("Last cycle", "The cycle in which it ended", pairing.last_cycles),
-    ]
-    if len(names) > 2:
-        columns.append(numbers("Survivors", "Warriors alive at its end", pairing.survivors))
-    if pairing.match.rules.min_core_size:
-        columns.append(numbers("Core", "The size drawn for it", played.sizes))
-    return [*columns, _Column("First to move", "Who moved first", movers, lambda round: names[movers[round]])]
-
-
-class _RoundRows(Rows):
-    """Its items are rounds, from 0."""
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__(theme)
-        self.columns: list[_Column] = []
-
-    def text(self, item: int, column: int) -> str:
-        return self.columns[column].text(item)
-
-    def ink(self, item: int, column: int) -> str | None:
-        return OUTCOME_ROLES[self.columns[column].values[item]] if column == _OUTCOME_COLUMN else None
-
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        if self.columns:
-            values = self.columns[column if 0 <= column < len(self.columns) else 0].values.astype(np.float64)
-            rounds = np.argsort(-values if order == Qt.SortOrder.DescendingOrder else values, kind="stable")
-            self.text_column = self.ascending_to = len(self.columns) - 1
-            self.arrange([(each.title, each.meaning) for each in self.columns], rounds.data)
+    tournament: Tournament
+    number: int
+    rounds: int
 
 
 class RoundsPage(QStackedWidget):
-    opened = Signal(object, int, int)  # match, round, the seat whose outcomes are shown
+    """A tournament keeps only totals, so this page has a job play its one match again."""
 
-    def __init__(self, theme: Theme) -> None:
+    opened = Signal(object, int, int)  # match, round, the warrior whose outcomes are shown
+
+    def __init__(self, theme: Theme, jobs: Jobs) -> None:
         super().__init__()
         self.pairing: Pairing | None = None
-        self.lane = Lane("corewin-replay", self)
-        self._asked: tuple[Tournament, int, int] | None = None  # with the match's number and its rounds
+        self._jobs = jobs
+        self._replay: _Replay | None = None
         self._pair = (0, 0)
         self._played: Rounds | None = None
-        self._model = _RoundRows(theme)
-        self.table = Table("Rounds", self._model)
+        self.table = ArrayTable("Rounds", theme)
         self.plot = DistancePlot(theme)
         self._caption = plain_label(role="muted")
         self._waiting = plain_label(role="muted")
         self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._waiting.setWordWrap(True)
+        self._waiting.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # It holds the focus until the table appears.
         self._split = QSplitter(childrenCollapsible=False)
         self._split.addWidget(self.table)
         self._split.addWidget(captioned(self.plot, self._caption, ("won", "tied", "lost")))
-        self._split.setSizes([1700, 3300])
+        self._split.setSizes([4800, 5200])
         self.addWidget(self._waiting)
         self.addWidget(self._split)
-        self._waiting.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # to keep the focus for the table
-        self.lane.told.connect(self._take)
         self.table.opened.connect(self._open)
         self.plot.opened.connect(self._open)
 
     def show_pair(self, results: Results, entrant: int, opponent: int, final: bool) -> None:
-        """Until the results are `final`, a match that is still being played is replayed just once."""
-        tournament = results.tournament
+        """Show two entrants' rounds. Until the results are `final`, an unfinished match is replayed once."""
+        tournament, last = results.tournament, self._replay
         number = tournament.number(entrant, opponent)
         rounds = results.rounds_of(number)
-        moved, self._pair = self._pair != (entrant, opponent), (entrant, opponent)
-        if self._asked and self._asked[0] is tournament and self._asked[1] == number:
-            had = self._asked[2]
-            if had == rounds or (had and rounds < tournament.rounds and not final):
-                if moved and self._played:
-                    self._take(self._played)
-                return
-        self._asked, self._played = (tournament, number, rounds), None
-        self.lane.drop()
+        other_pair, self._pair = self._pair != (entrant, opponent), (entrant, opponent)
+        same_match = last and last.tournament is tournament and last.number == number
+        still_playing = rounds < tournament.rounds and not final
+        if last and same_match and (last.rounds == rounds or (last.rounds and still_playing)):
+            if other_pair and self._played:  # The same match, from the other side.
+                self._show_rounds(self._played)
+            return
+
+        def work(job: Job) -> Rounds:
+            wait_for_simulator(job, tournament.rules, tournament.seats)
+            return replay(results, number, job.stop)
+
+        self._replay, self._played, self.pairing = _Replay(tournament, number, rounds), None, None
+        self._jobs.discard(self)
         if rounds:
-            self.lane.start(lambda control, tell: tell(replay(results, number, control.stop)))
+            self._jobs.start(work, self._show_rounds, key=self)
         self._waiting.setText(
             f"{self._title()}: {'playing the rounds again…' if rounds else 'not played yet'}"
         )
-        self.pairing = None
         self._turn_to(self._waiting, self._waiting)
 
     def _title(self) -> str:
-        assert self._asked
-        return " against ".join(self._asked[0].entrants[entrant].name for entrant in self._pair)
+        assert self._replay
+        return " against ".join(self._replay.tournament.entrants[entrant].name for entrant in self._pair)
 
-    def _take(self, played: Rounds) -> None:
-        assert self._asked
-        tournament, number, _ = self._asked
-        seated, self._played = tournament.seated(number), played
-        self.pairing = Pairing(tournament.match(number), played, *map(seated.index, self._pair))
-        self._model.columns = columns = _columns(self.pairing, [tournament.entrants[e].name for e in seated])
-        header = self.table.horizontalHeader()
-        self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        self.table.fit_columns([each.text(int(each.values.argmax())) for each in columns])
+    def _show_rounds(self, played: Rounds) -> None:
+        assert self._replay
+        tournament, number, _ = self._replay
+        entrants, self._played = tournament.seated(number), played
+        self.pairing = Pairing(tournament.match(number), played, *map(entrants.index, self._pair))
+        self.table.show_columns(_columns(self.pairing, [tournament.entrants[each].name for each in entrants]))
         self.plot.show_pairing(self.pairing)
-        self._caption.setText(f"{self._title()}, by starting distance. Double-click a round to debug it.")
+        self._caption.setText(f"{self._title()}, by starting distance")
         self._turn_to(self._split, self.table)
-        lost = self.pairing.outcomes[np.asarray(self._model.order)] == Outcome.LOSS
-        self.table.selectRow(int(lost.argmax()))
+        first_loss = int(np.argmax(self.pairing.outcomes[self.table.order] == Outcome.LOSS))
+        self.table.selectRow(first_loss)
 
     def _turn_to(self, page: QWidget, focus: QWidget) -> None:
         focused = self.hasFocus()
@@ -149,3 +108,20 @@ class RoundsPage(QStackedWidget):
     def _open(self, round: int) -> None:
         if self.pairing:
             self.opened.emit(self.pairing.match, round, self.pairing.seat)
+
+
+def _columns(pairing: Pairing, names: list[str]) -> list[ArrayColumn]:
+    played, movers = pairing.played, pairing.played.first_movers
+    numbers: Array = np.arange(1, len(movers) + 1)
+    columns = [
+        number_column("Round", "Double-click a round, or press Enter, to debug it", numbers),
+        outcome_column("Outcome", "How it ended", pairing.outcomes),
+        ArrayColumn("Distance", "Where the opponent was loaded", pairing.distances, pairing.distance_text),
+        number_column("Last cycle", "The cycle in which it ended", pairing.last_cycles),
+    ]
+    if len(names) > 2:
+        columns.append(number_column("Survivors", "Warriors alive at its end", pairing.survivors))
+    if pairing.match.rules.min_core_size:
+        columns.append(number_column("Core", "The size drawn for it", played.sizes))
+    first = ArrayColumn("First to move", "Who moved first", movers, lambda round: names[movers[round]], False)
+    return [*columns, first]

@@ -18,16 +18,18 @@ from PySide6.QtWidgets import (
 )
 
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.challenge_bar import source_label
 from corewin_py.qt.widgets.plain import menu_text, tooltip
 from corewin_py.redcode import bundled_paths
-from corewin_py.redcode.text import counted
-from corewin_py.tournament.entrants import SUFFIXES, warrior_files
+from corewin_py.tournament.entrants import SUFFIXES, bundled_folder
 
 
 class SourceList(QGroupBox):
+    """A titled list of `paths`, with buttons to add and remove them."""
+
     changed = Signal()
 
-    def __init__(self, theme: Theme, fighting: Sequence[Path]) -> None:
+    def __init__(self, theme: Theme, in_battle: Sequence[Path]) -> None:
         super().__init__()
         self.paths: tuple[Path, ...] = ()
         self._theme = theme
@@ -44,7 +46,7 @@ class SourceList(QGroupBox):
                 ("Remove", "Take the selected ones off the list (Del)"),
             )
         ]
-        known.setMenu(self._known_menu(fighting))
+        known.setMenu(self._known_menu(in_battle))
         files.clicked.connect(self._add_files)
         folder.clicked.connect(self._add_folder)
         self.remove.clicked.connect(self._remove)
@@ -71,13 +73,15 @@ class SourceList(QGroupBox):
         self.list.clear()
         for path in self.paths:
             icon = self._theme.icon("mdi6.folder-outline" if path.is_dir() else "mdi6.file-outline")
-            item = QListWidgetItem(icon, _label(path), self.list)
+            item = QListWidgetItem(icon, source_label(path), self.list)
             item.setToolTip(tooltip(str(path)))
         self.remove.setEnabled(False)
         self.changed.emit()
 
     def add(self, paths: Iterable[Path]) -> None:
-        self.set_paths([*self.paths, *paths])
+        """Add files or folders. They replace the bundled warriors, if the list has nothing else."""
+        if paths := list(paths):
+            self.set_paths([*(() if self.paths == (bundled_folder(),) else self.paths), *paths])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -85,18 +89,19 @@ class SourceList(QGroupBox):
     def dropEvent(self, event: QDropEvent) -> None:
         self.add(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
 
-    def _known_menu(self, fighting: Sequence[Path]) -> QMenu:
+    def _known_menu(self, in_battle: Sequence[Path]) -> QMenu:
         menu = QMenu(self)
-        for path in fighting:
+        for path in in_battle:
             menu.addAction(menu_text(path.name), partial(self.add, [path]))
         menu.addSeparator()
+        menu.addAction("All the Bundled Warriors", lambda: self.add([bundled_folder()]))
         bundled = menu.addMenu("Bundled")
         for name, path in bundled_paths().items():
             bundled.addAction(name, partial(self.add, [path]))
         return menu
 
     def _folder(self) -> str:
-        return str(self.paths[-1].parent) if self.paths else ""
+        return next((str(path.parent) for path in reversed(self.paths) if path != bundled_folder()), "")
 
     def _add_files(self) -> None:
         kinds = f"Warriors ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
@@ -115,12 +120,3 @@ def _button(text: str, tip: str) -> QPushButton:
     button = QPushButton(text, autoDefault=False)
     button.setToolTip(tip)
     return button
-
-
-def _label(path: Path) -> str:
-    try:
-        return (
-            f"{path.name} ({counted(len(warrior_files([path])), 'warrior')})" if path.is_dir() else path.name
-        )
-    except OSError as error:
-        return f"{path.name} ({error.strerror})"

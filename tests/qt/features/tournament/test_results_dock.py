@@ -6,14 +6,15 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from support.tournaments import TINY, bomber, write_field
-from support.window import press
+from support.window import click, press
 
 from corewin_py.mars.play import play_match
 from corewin_py.qt.features.tournament.dialog import SetupDialog
-from corewin_py.qt.features.tournament.dock import Page
 from corewin_py.qt.features.tournament.exporting import EXPORTS
 from corewin_py.qt.features.tournament.feature import Tournaments
-from corewin_py.qt.features.tournament.jobs import Stage
+from corewin_py.qt.features.tournament.panel import Page
+from corewin_py.qt.widgets.challenge_bar import ChallengeBar
+from corewin_py.qt.widgets.default_layouts import TUNE
 from corewin_py.redcode import Rules
 from corewin_py.tournament.plan import Plan
 from corewin_py.tournament.schedule import Kind
@@ -40,21 +41,21 @@ def tournaments(session):
 
 
 @pytest.fixture
-def dock(tournaments):
-    return tournaments.dock
+def panel(tournaments):
+    return tournaments.dock.panel
 
 
 @pytest.fixture
 def finish(qtbot):
-    return lambda dock: qtbot.waitUntil(lambda: dock.report.stage is Stage.ENDED, timeout=PATIENCE_MS)
+    return lambda panel: qtbot.waitUntil(lambda: panel.bar.progress.isHidden(), timeout=PATIENCE_MS)
 
 
 @pytest.fixture
 def play(tournaments, finish):
     def start(kind, *warriors, against=(), rules=TINY, rounds=30):
         tournaments.start(Plan(kind, warriors, against, rules, rounds, seed=1))
-        finish(tournaments.dock)
-        return tournaments.dock.standings
+        finish(tournaments.dock.panel)
+        return tournaments.dock.panel.standings
 
     return start
 
@@ -87,9 +88,9 @@ def double_click_plot(qtbot, plot, x, y):
     qtbot.mouseDClick(plot.viewport(), LEFT, pos=plot.mapFromScene(plot.view.mapViewToScene(QPointF(x, y))))
 
 
-def replayed(qtbot, dock):
-    qtbot.waitUntil(lambda: dock.rounds.pairing is not None, timeout=PATIENCE_MS)
-    return dock.rounds.pairing
+def replayed(qtbot, panel):
+    qtbot.waitUntil(lambda: panel.rounds.pairing is not None, timeout=PATIENCE_MS)
+    return panel.rounds.pairing
 
 
 def open_dialog(session):
@@ -97,29 +98,42 @@ def open_dialog(session):
     return next(dialog for dialog in session.window.findChildren(SetupDialog) if dialog.isVisible())
 
 
-def test_at_first_the_dock_says_what_would_fill_it(session, dock):
-    assert "New Tournament (Ctrl+T)" in dock.empty_text
+def test_a_newcomer_scores_a_warrior_against_the_bundled_ones_with_one_button(session, panel, finish):
     for name in ("run_again", "pause_tournament", "cancel_tournament", "export_results"):
         assert not session.actions[name].isEnabled()
+    bar = panel.findChild(ChallengeBar)
+    assert (bar.warrior.currentText(), bar.opponents.text()) == ("tiny.red", "the bundled warriors")
+    click(panel.invitation.focusProxy())
+    finish(panel)
+    assert {"Dwarf", "Imp"} <= set(column(panel.tables.details, "Opponent"))
+    assert not panel.bar.tabs.isTabVisible(Page.SKIPPED)  # although some are for other rules
+    assert session.docks.layout is TUNE
 
 
-def test_the_dialog_starts_a_challenge_and_remembers_the_opponents(qtbot, session, dock, field, finish):
+def test_the_dialog_starts_a_challenge_and_remembers_the_opponents(qtbot, session, panel, field, finish):
     dialog = open_dialog(session)
-    assert dialog.verdict.text() == "1 match of 200 rounds"
-    dialog.opponents.add([field])
+    assert dialog.opponents.list.item(0).text() == "the bundled warriors"
+    dialog.opponents.add([session.battle.paths[1], field])
     dialog.opponents.list.setCurrentRow(0)
     qtbot.mouseClick(dialog.opponents.remove, LEFT)
     dialog.rounds.setValue(10)
     qtbot.keyClicks(dialog.seed, "7")
-    assert dialog.verdict.text() == "5 matches of 10 rounds"
+    assert dialog.summary.text() == "5 matches of 10 rounds"
     qtbot.keyClick(dialog.seed, Qt.Key.Key_Return)
-    finish(dock)
-    assert dock.bar.status.text().endswith("against 5 opponents, 10 rounds a match, tiny rules, seed 7")
-    assert sorted(column(dock.details, "Opponent")) == ["Imp", "Step 12", "Step 16", "Step 4", "Step 8"]
+    finish(panel)
+    assert panel.bar.status.text().endswith("against 5 opponents, 10 rounds a match, tiny rules, seed 7")
+    assert sorted(column(panel.tables.details, "Opponent")) == [
+        "Imp",
+        "Step 12",
+        "Step 16",
+        "Step 4",
+        "Step 8",
+    ]
     assert open_dialog(session).opponents.paths == (field,)
 
 
-def test_the_dialog_explains_what_cannot_be_played(session, dock):
+def test_the_dialog_explains_what_cannot_be_played(session, panel):
+    session.tuning.choose_opponents(session.battle.paths[1:])
     dialog = open_dialog(session)
     for widget, wrong, right, message in (
         (dialog.formula, "1/(S-1)", "3/S", "The score formula has no value"),
@@ -130,44 +144,44 @@ def test_the_dialog_explains_what_cannot_be_played(session, dock):
         assert not dialog.start.isEnabled()
         widget.setText(right)
     dialog.every.setChecked(True)
-    assert dialog.verdict.text() == "1 match of 1,522 rounds"
+    assert dialog.summary.text() == "1 match of 1,522 rounds"
     dialog.kind.setCurrentIndex(dialog.kind.findData("melee"))
     assert (dialog.plan.warriors, dialog.plan.permute) == (session.battle.paths, False)
     dialog.warriors.add(session.battle.paths * 20)
     assert "room for 40 of the 42" in dialog.problem.text()
     dialog.reject()
-    assert dock.empty_text
+    assert not panel.invitation.isHidden()
 
 
-def test_sorting_keeps_the_chosen_warrior_and_its_details(qtbot, session, dock, play, field):
+def test_sorting_keeps_the_chosen_warrior_and_its_details(qtbot, session, panel, play, field):
     standings = play(Kind.ROUND_ROBIN, field)
-    assert column(dock.summary, "Score") == [f"{record.score:.1f}" for record in standings.summary]
-    click_row(qtbot, dock.summary, column(dock.summary, "Warrior").index("Imp"))
-    click_title(qtbot, dock.summary, 1)
-    assert column(dock.summary, "Warrior") == ["Imp", "Step 12", "Step 16", "Step 4", "Step 8"]
-    assert dock.summary.currentIndex().row() == 0
-    assert "Imp" not in column(dock.details, "Opponent")
-    click_title(qtbot, dock.summary, 5)
-    wins = [int(text) for text in column(dock.summary, "Wins")]
+    assert column(panel.tables.summary, "Score") == [f"{record.score:.1f}" for record in standings.summary]
+    click_row(qtbot, panel.tables.summary, column(panel.tables.summary, "Warrior").index("Imp"))
+    click_title(qtbot, panel.tables.summary, 1)
+    assert column(panel.tables.summary, "Warrior") == ["Imp", "Step 12", "Step 16", "Step 4", "Step 8"]
+    assert panel.tables.summary.currentIndex().row() == 0
+    assert "Imp" not in column(panel.tables.details, "Opponent")
+    click_title(qtbot, panel.tables.summary, 5)
+    wins = [int(text) for text in column(panel.tables.summary, "Wins")]
     assert wins == sorted(wins, reverse=True)
-    dock.percent.trigger()
-    assert column(dock.summary, "Wins") == [f"{each / 1.2:.1f}%" for each in wins]
+    panel.percent.trigger()
+    assert column(panel.tables.summary, "Wins") == [f"{each / 1.2:.1f}%" for each in wins]
 
 
 @pytest.mark.parametrize(
     ("kind", "rules"),
     [(Kind.ROUND_ROBIN, TINY), (Kind.MELEE, TINY), (Kind.ROUND_ROBIN, Rules(800, 3000, min_core_size=500))],
 )
-def test_double_clicking_a_round_opens_that_very_round(qtbot, session, dock, play, field, look, kind, rules):
+def test_double_clicking_a_round_opens_that_very_round(qtbot, session, panel, play, field, look, kind, rules):
     tournament = play(kind, field, rules=rules).tournament
-    click_row(qtbot, dock.summary, 3)
-    click_row(qtbot, dock.details, 1, double=True)
-    assert dock.bar.tabs.currentIndex() == Page.ROUNDS
-    replayed(qtbot, dock)
-    match = tournament.match(tournament.number(dock.summary.chosen, dock.details.chosen))
-    click_title(qtbot, dock.rounds.table, 3)
-    click_row(qtbot, dock.rounds.table, 27, double=True)
-    index = int(column(dock.rounds.table, "Round")[27]) - 1
+    click_row(qtbot, panel.tables.summary, 3)
+    click_row(qtbot, panel.tables.details, 1, double=True)
+    assert panel.bar.tabs.currentIndex() == Page.ROUNDS
+    replayed(qtbot, panel)
+    match = tournament.match(tournament.number(*panel.tables.pair))
+    click_title(qtbot, panel.rounds.table, 3)
+    click_row(qtbot, panel.rounds.table, 27, double=True)
+    index = int(column(panel.rounds.table, "Round")[27]) - 1
     expected = play_match(match).rounds[index]
 
     def to_the_end(debugger):
@@ -181,16 +195,16 @@ def test_double_clicking_a_round_opens_that_very_round(qtbot, session, dock, pla
     )
 
 
-def test_the_matrix_leads_to_a_pairing_and_its_plot_to_a_lost_round(qtbot, session, dock, play, field, look):
+def test_the_matrix_leads_to_a_pairing_and_its_plot_to_a_lost_round(qtbot, session, panel, play, field, look):
     rows, columns, _ = play(Kind.ROUND_ROBIN, field, rounds=300).matrix
-    dock.show_page(Page.MATRIX)
-    session.docks.maximise(dock)
-    double_click_plot(qtbot, dock.matrix, 0.5, 0.5)
-    assert dock.bar.tabs.currentIndex() == Page.MATRIX  # Nobody meets itself.
-    double_click_plot(qtbot, dock.matrix, 0.5, 2.5)
-    pairing, plot = replayed(qtbot, dock), dock.rounds.plot
-    assert (dock.summary.chosen, dock.details.chosen) == (rows[2], columns[0])
-    record = next(each for each in dock.standings.details(rows[2]) if each.opponent == columns[0])
+    panel.show_page(Page.MATRIX)
+    session.docks.maximise(session.docks.find("results"))
+    double_click_plot(qtbot, panel.matrix, 0.5, 0.5)
+    assert panel.bar.tabs.currentIndex() == Page.MATRIX  # Nobody meets itself.
+    double_click_plot(qtbot, panel.matrix, 0.5, 2.5)
+    pairing, plot = replayed(qtbot, panel), panel.rounds.plot
+    assert (panel.tables.pair) == (rows[2], columns[0])
+    record = next(each for each in panel.standings.details(rows[2]) if each.opponent == columns[0])
     assert plot.counts.sum(axis=1).tolist() == [record.wins, *record.ties, record.losses]
     bar = plot.counts[2, 1:-2].argmax() + 1
     double_click_plot(qtbot, plot, plot.edges[bar : bar + 2].mean(), 0.97)
@@ -200,36 +214,36 @@ def test_the_matrix_leads_to_a_pairing_and_its_plot_to_a_lost_round(qtbot, sessi
     assert session.docks.maximised is None
 
 
-def test_the_keys_choose_and_open_a_pairing_in_a_zoomed_matrix(session, dock, play, field):
+def test_the_keys_choose_and_open_a_pairing_in_a_zoomed_matrix(session, panel, play, field):
     rows, columns, _ = play(Kind.ROUND_ROBIN, field).matrix
-    dock.show_page(Page.MATRIX)
-    dock.reveal()
-    dock.matrix.view.setRange(xRange=(0, 2), yRange=(0, 2), padding=0)
+    panel.show_page(Page.MATRIX)
+    session.actions["show_results"].trigger()
+    panel.matrix.view.setRange(xRange=(0, 2), yRange=(0, 2), padding=0)
     for key in ("Left", "Right", *["Down"] * 9):
         press(session.window, key)
-    assert dock.matrix.view.viewRange() == [[0, 2], [3, 5]]
+    assert panel.matrix.view.viewRange() == [[0, 2], [3, 5]]
     press(session.window, "Return")
-    assert dock.bar.tabs.currentIndex() == Page.ROUNDS
-    assert (dock.summary.chosen, dock.details.chosen) == (rows[4], columns[1])
+    assert panel.bar.tabs.currentIndex() == Page.ROUNDS
+    assert (panel.tables.pair) == (rows[4], columns[1])
 
 
 def test_pause_and_cancel_keep_the_results_and_debugging_goes_on(
     qtbot, session, tournaments, field, look, finish
 ):
-    dock, actions = tournaments.dock, session.actions
+    panel, actions = tournaments.dock.panel, session.actions
     tournaments.start(Plan(Kind.MELEE, (field,), (), TINY, 1_000_000))
-    qtbot.waitUntil(lambda: " left" in dock.bar.status.text(), timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: " left" in panel.bar.status.text(), timeout=PATIENCE_MS)
     assert look(session, lambda debugger: (debugger.step(10), debugger.steps)[1]) == 10
     actions["pause_tournament"].trigger()
-    assert dock.bar.status.text().startswith("Paused")
+    assert panel.bar.status.text().startswith("Paused")
     actions["cancel_tournament"].trigger()
-    finish(dock)
-    rounds = dock.standings.results.rounds_played
-    assert dock.bar.status.text().startswith(f"Stopped after {rounds:,} of 1,000,000 rounds")
+    finish(panel)
+    rounds = panel.standings.results.rounds_played
+    assert panel.bar.status.text().startswith(f"Stopped after {rounds:,} of 1,000,000 rounds")
     assert not actions["pause_tournament"].isChecked()
-    dock.show_page(Page.ROUNDS)
-    replayed(qtbot, dock)
-    assert 0 < dock.rounds.table.model().rowCount() == rounds
+    panel.show_page(Page.ROUNDS)
+    replayed(qtbot, panel)
+    assert 0 < panel.rounds.table.model().rowCount() == rounds
     actions["run_again"].trigger()  # Closing must stop it, or the test leaks a thread.
 
 
@@ -238,16 +252,18 @@ def test_run_again_is_one_key_and_plays_the_unsaved_text(qtbot, make_window, fie
     tournaments, battle = window.session.findChild(Tournaments), window.session.battle
     plan = Plan(Kind.CHALLENGE, battle.paths[:1], (field,), TINY, 20)
     tournaments.start(plan)
-    finish(dock := tournaments.dock)
-    assert column(dock.summary, "Score")[0] == "0.0"
+    finish(panel := tournaments.dock.panel)
+    assert column(panel.tables.summary, "Score")[0] == "0.0"
     window.session.selection.open_file.emit(battle.paths[0], 1)
     qtbot.waitUntil(lambda: hasattr(QApplication.focusWidget(), "insertPlainText"))
     editor = QApplication.focusWidget()
     editor.selectAll()
     editor.insertPlainText(bomber(4, "Mine"))
     qtbot.keyClick(editor, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
-    finish(dock)
-    assert column(dock.summary, "Change")[0] == "+" + column(dock.summary, "Score")[0] != "+0.0"
+    finish(panel)
+    assert (
+        column(panel.tables.summary, "Change")[0] == "+" + column(panel.tables.summary, "Score")[0] != "+0.0"
+    )
     assert QApplication.focusWidget() is editor
     assert battle.paths[0].read_text().endswith("dat 0")
 
@@ -257,15 +273,15 @@ def test_run_again_is_one_key_and_plays_the_unsaved_text(qtbot, make_window, fie
     assert "does not assemble" in warned.args[0]
 
 
-def test_skipped_files_are_listed_and_open_in_the_editor(qtbot, session, dock, play, field):
+def test_skipped_files_are_listed_and_open_in_the_editor(qtbot, session, panel, play, field):
     (field / "broken.red").write_text("\nmov 0, nowhere")
     assert len(play(Kind.ROUND_ROBIN, field).summary) == 5
-    assert dock.bar.tabs.tabText(Page.SKIPPED) == "Skipped (1)"
-    assert dock.skipped.item(0).text().startswith("broken.red:2:8: error:")
-    dock.show_page(Page.SKIPPED)
-    dock.skipped.setCurrentRow(0)
+    assert panel.bar.tabs.tabText(Page.SKIPPED) == "Skipped (1)"
+    assert panel.skipped.item(0).text().startswith("broken.red:2:8: error:")
+    panel.show_page(Page.SKIPPED)
+    panel.skipped.setCurrentRow(0)
     with qtbot.waitSignal(session.selection.open_file) as opened:
-        qtbot.keyClick(dock.skipped, Qt.Key.Key_Return)
+        qtbot.keyClick(panel.skipped, Qt.Key.Key_Return)
     assert opened.args == [(field / "broken.red").resolve(), 2]
 
 
@@ -283,9 +299,9 @@ def export_as(qtbot, session, signal, path, choice=None):
     return offered, told.args[0]
 
 
-def test_the_battle_can_be_played_out_and_exported(qtbot, session, dock, finish, tmp_path):
+def test_the_battle_can_be_played_out_and_exported(qtbot, session, panel, finish, tmp_path):
     session.actions["challenge"].trigger()
-    finish(dock)
+    finish(panel)
     export_as(qtbot, session, session.notices.said, tmp_path / "out.JSON")
     scores = play_match(replace(session.battle.match, rounds=200)).scores
     found = [row["score"] for row in json.loads((tmp_path / "out.JSON").read_text())["standings"]]
@@ -314,49 +330,94 @@ def test_an_export_that_runs_out_of_room_says_so_and_keeps_the_old_file(
 
 
 @pytest.mark.parametrize("warrior", [0, 1])
-def test_a_match_goes_by_its_warriors_and_selects_the_chosen_one(session, dock, finish, warrior):
+def test_a_match_goes_by_its_warriors_and_selects_the_chosen_one(session, panel, finish, warrior):
     session.selection.select_warrior(warrior)
     session.actions["challenge"].trigger()
-    finish(dock)
+    finish(panel)
     first, second = (each.name for each in session.battle.warriors)
-    assert f"· {first} against {second}, 200 rounds, tiny rules" in dock.bar.status.text()
-    assert dock.summary.chosen == warrior
+    assert f"· {first} against {second}, 200 rounds, tiny rules" in panel.bar.status.text()
+    assert panel.tables.pair[0] == warrior
 
 
-def test_the_keys_alone_lead_to_a_round_that_the_challenger_lost(qtbot, session, dock, play, field, look):
+def test_the_keys_alone_lead_to_a_round_that_the_challenger_lost(qtbot, session, panel, play, field, look):
     standings = play(Kind.CHALLENGE, session.battle.paths[1], against=(field,), rounds=60)
     leads = [
-        int(w) - int(n) for w, n in zip(*(column(dock.details, t) for t in ("Wins", "Losses")), strict=True)
+        int(w) - int(n)
+        for w, n in zip(*(column(panel.tables.details, t) for t in ("Wins", "Losses")), strict=True)
     ]
     assert leads == sorted(leads) != sorted(leads, reverse=True)
     session.selection.select_warrior(1)
     session.actions["show_results"].trigger()
     press(session.window, "Down")  # An opponent's row
     press(session.window, "Return")
-    pairing = replayed(qtbot, dock)
+    pairing = replayed(qtbot, panel)
     rival = standings.summary[1]
-    assert column(dock.rounds.table, "Outcome").count("Loss") == rival.wins != rival.losses
-    assert (dock.summary.chosen, dock.details.chosen) == (0, rival.entrant)
+    assert column(panel.rounds.table, "Outcome").count("Loss") == rival.wins != rival.losses
+    assert (panel.tables.pair) == (0, rival.entrant)
     press(session.window, "Return")
     opened = look(session, lambda debugger: debugger.round)
     assert play_match(pairing.match).rounds[opened].survivors == (1,)
     assert session.selection.warrior == 0
     session.actions["run_again"].trigger()
-    assert dock.bar.tabs.currentIndex() == Page.STANDINGS
+    assert panel.bar.tabs.currentIndex() == Page.STANDINGS
 
 
-def test_tab_goes_from_the_standings_to_the_opponents_and_back_to_the_pages(session, dock, play, field):
+def test_tab_goes_from_the_standings_to_the_opponents_and_back_to_the_pages(session, panel, play, field):
     play(Kind.ROUND_ROBIN, field)
     session.actions["show_results"].trigger()
-    for key, widget in (("Tab", dock.details), ("Shift+Tab", dock.summary), ("Shift+Tab", dock.bar.tabs)):
+    for key, widget in (
+        ("Tab", panel.tables.details),
+        ("Shift+Tab", panel.tables.summary),
+        ("Shift+Tab", panel.bar.tabs),
+    ):
         press(session.window, key)
         assert widget.hasFocus()
 
 
-def test_an_opponents_gain_is_coloured_as_the_challengers_loss(session, dock, play, field, tmp_path):
+def test_an_opponents_gain_is_coloured_as_the_challengers_loss(session, panel, play, field, tmp_path):
     for text in (bomber(4, "Mine"), ";name Mine\ndat 0"):
         (mine := tmp_path / "mine.red").write_text(text)
         play(Kind.CHALLENGE, mine, against=(field,))
-    assert [text[0] for text in column(dock.summary, "Change")[:2]] == ["-", "+"]
-    inks = [dock.summary.model().index(row, 4).data(Qt.ItemDataRole.ForegroundRole) for row in (0, 1)]
+    assert [text[0] for text in column(panel.tables.summary, "Change")[:2]] == ["-", "+"]
+    inks = [panel.tables.summary.model().index(row, 4).data(Qt.ItemDataRole.ForegroundRole) for row in (0, 1)]
     assert inks == [session.theme.colour("error")] * 2
+
+
+def test_each_opponents_row_says_whose_score_it_is_and_how_that_changed(panel, play, field, tmp_path):
+    scores = []
+    for text in (";name Mine\njmp 0", bomber(4, "Mine")):
+        (mine := tmp_path / "mine.red").write_text(text)
+        play(Kind.CHALLENGE, mine, against=(field,), rounds=20)
+        table = panel.tables.details
+        scores.append(
+            dict(zip(column(table, "Opponent"), map(float, column(table, "Mine's score")), strict=True))
+        )
+    assert list(map(float, column(table, "Change"))) == [
+        new - scores[0][name] for name, new in scores[1].items()
+    ]
+    assert scores[0] != scores[1]
+    assert panel.tables.details_heading.text().startswith("Mine against each opponent")
+
+
+def test_twelve_opponents_are_all_in_view(panel, play, session, tmp_path):
+    play(Kind.CHALLENGE, session.battle.paths[0], against=(write_field(tmp_path / "twelve", 12),), rounds=1)
+    QApplication.processEvents()
+    assert panel.tables.details.model().rowCount() == 12
+    assert panel.tables.details.verticalScrollBar().maximum() == 0
+
+
+def test_a_hill_ranks_the_challenger_and_a_second_challenge_reuses_its_matches(session, panel, field, finish):
+    session.tuning.choose_opponents([field])
+    for warrior in session.battle.paths:
+        session.tuning.choose_warrior(warrior)
+        dialog = open_dialog(session)
+        dialog.kind.setCurrentIndex(dialog.kind.findData("hill"))
+        dialog.rounds.setValue(10)
+        assert dialog.summary.text() == "15 matches of 10 rounds"
+        click(dialog.start)
+        finish(panel)
+    assert "with 10 stored matches" in panel.bar.status.text()
+    row = panel.tables.summary.currentIndex().row()
+    assert column(panel.tables.summary, "Warrior")[row] == "Dwarf"
+    rank = column(panel.tables.summary, "#")[row]
+    assert panel.tables.summary_heading.text().startswith(f"Dwarf would rank {rank} of 6")

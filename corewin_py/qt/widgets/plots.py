@@ -1,12 +1,14 @@
-"""What the two plots share: the theme's colours, and a tooltip and a double click at a point."""
+"""A base class for plots of results, and the colours of wins, ties and losses."""
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
+from corewin_py.mars.layout import Array
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import tooltip
+from corewin_py.qt.widgets.tables import ArrayColumn
 from corewin_py.tournament.counts import Outcome
 
 # Blue and orange, which the colour-blind can tell apart.
@@ -18,7 +20,21 @@ def outcome_fill(theme: Theme, outcome: Outcome) -> QColor:
     return (theme.colour("accent"), theme.colour("border"), _LOSS_FILL)[outcome]
 
 
+def outcome_column(title: str, meaning: str, outcomes: Array) -> ArrayColumn:
+    """A table's column of Win, Tie and Loss, each in its colour."""
+    return ArrayColumn(
+        title,
+        meaning,
+        outcomes,
+        lambda item: Outcome(outcomes[item]).name.title(),
+        numeric=False,
+        colour=lambda item: OUTCOME_ROLES[outcomes[item]],
+    )
+
+
 class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """A plot in the theme's colours. A subclass gives the tooltip and the double click at each point."""
+
     def __init__(self, name: str, theme: Theme, **options: object) -> None:
         super().__init__(enableMenu=False, **options)
         self.theme = theme
@@ -31,9 +47,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         theme.changed.connect(self.recolour)
 
     def describe(self, x: float, y: float) -> str:
+        """The tooltip at a point, in the plot's coordinates."""
         raise NotImplementedError
 
     def open_at(self, x: float, y: float) -> None:
+        """Respond to a double click."""
         raise NotImplementedError
 
     def recolour(self) -> None:

@@ -1,0 +1,136 @@
+"""The Standings page: every warrior's score, and the chosen one's against each opponent."""
+
+from dataclasses import replace
+from math import inf
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter
+
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import stack
+from corewin_py.qt.widgets.plain import ElidedLabel
+from corewin_py.qt.widgets.tables import ColumnTable
+from corewin_py.tournament.columns import detail_columns, summary_columns
+from corewin_py.tournament.export import describe_rank
+from corewin_py.tournament.formats import Column
+from corewin_py.tournament.schedule import Kind
+from corewin_py.tournament.standings import Record, Standings
+
+# In pixels. Below this height the tables go side by side, as they do from this width on.
+_LOWEST_TO_STACK = 330
+_WIDTH_FOR_BOTH = 1400
+_LONGEST_NAME_IN_TITLE = 14
+
+
+class StandingsPage(QSplitter):
+    """`summary` is keyed by entrant and `details` by opponent."""
+
+    opened = Signal()  # the user wants the rounds of the chosen pair
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(childrenCollapsible=False)
+        self._standings: Standings | None = None
+        self._percent = False
+        self._arranged_by_user = False
+        self.summary = ColumnTable[Record]("Standings", theme, lambda record: record.entrant)
+        self.details = ColumnTable[Record](
+            "Results against each opponent", theme, lambda record: record.opponent
+        )
+        self.summary_heading, self.details_heading = ElidedLabel(role="heading"), ElidedLabel(role="heading")
+        for heading, table in ((self.summary_heading, self.summary), (self.details_heading, self.details)):
+            heading.setContentsMargins(6, 3, 6, 3)
+            self.addWidget(stack(heading, table, main=table))
+            table.opened.connect(self.opened)
+        self.setFocusProxy(self.summary)
+        self.summary.picked.connect(self._show_details)
+        self.splitterMoved.connect(lambda: setattr(self, "_arranged_by_user", True))
+
+    @property
+    def pair(self) -> tuple[int, int] | None:
+        """The chosen entrant and opponent."""
+        record = self.details.chosen
+        return None if record is None or record.opponent is None else (record.entrant, record.opponent)
+
+    def choose_pair(self, entrant: int | None, opponent: int | None) -> None:
+        """Select these the next time that standings are shown."""
+        self.summary.wanted, self.details.wanted = entrant, opponent
+
+    def show_standings(self, standings: Standings, percent: bool) -> None:
+        self._standings, self._percent = standings, percent
+        columns = summary_columns(standings.tournament, percent, _any_change(standings.summary))
+        self.summary.show_rows(columns, standings.summary, self._colour)
+        self.summary_heading.setText(_summary_heading(standings))
+        self._show_details()
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _show_details(self) -> None:
+        if not self._standings or not (chosen := self.summary.chosen):
+            return
+        tournament = self._standings.tournament
+        name = tournament.entrants[chosen.entrant].name
+        records = sorted(self._standings.details(chosen.entrant), key=_lead)
+        short = name if len(name) <= _LONGEST_NAME_IN_TITLE else f"{name[: _LONGEST_NAME_IN_TITLE - 1]}…"
+        titles = {"score": f"{short}'s score", "given": "Their score"}
+        columns = [
+            replace(column, title=titles.get(column.key, column.title))
+            for column in detail_columns(tournament, self._percent, _any_change(records))
+        ]
+        self.details.show_rows(columns, records, self._colour)
+        self.details_heading.setText(f"{name} against each opponent, worst first")
+
+    def _colour(self, column: Column[Record], record: Record) -> str | None:
+        assert self._standings
+        tournament = self._standings.tournament
+        if column.key == "change" and record.change and abs(record.change) > (record.margin or 0):
+            # An opponent's gain is the challenger's loss.
+            is_opponent = tournament.challenger not in (None, record.entrant)
+            return "ok" if (record.change > 0) != is_opponent else "error"
+        if column.key == "name" and record.entrant == tournament.challenger:
+            return "accent"
+        return "muted" if column.key in ("rank", "margin", "change") else None
+
+    def _arrange(self) -> None:
+        """Put the tables side by side or one above the other, and share the room between them."""
+        tall = self.height() >= _LOWEST_TO_STACK
+        stacked = tall and self.width() < _WIDTH_FOR_BOTH
+        orientation = Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal
+        for heading in (self.summary_heading, self.details_heading):
+            heading.setVisible(tall)
+        if orientation != self.orientation():
+            self._arranged_by_user = False
+            self.setOrientation(orientation)
+        if self._arranged_by_user:
+            return
+        if not stacked:
+            self.setSizes([self.width() // 2] * 2)
+            return
+        room, title = self.height() - self.handleWidth(), self.details_heading.sizeHint().height() + 6
+        # A challenger's own results matter more than the ranking of its opponents.
+        challenge = self._standings is not None and self._standings.tournament.kind is Kind.CHALLENGE
+        least_above = room * (0.25 if challenge else 0.55)
+        above = min(
+            self.summary.full_height + title, max(least_above, room - self.details.full_height - title)
+        )
+        self.setSizes([int(above), room - int(above)])
+
+
+def _summary_heading(standings: Standings) -> str:
+    challenger = standings.challenger_record
+    if standings.tournament.kind is Kind.CHALLENGE and challenger:
+        name = standings.tournament.entrants[challenger.entrant].name
+        return f"{name}'s overall score, then each opponent's score against it"
+    return describe_rank(standings) or "Standings"
+
+
+def _any_change(records: list[Record]) -> bool:
+    return any(record.change is not None for record in records)
+
+
+def _lead(record: Record) -> float:
+    """Wins less losses a round, as in the matrix. By score, a paper's ties would come before defeats."""
+    return (record.wins - record.losses) / record.rounds if record.rounds else inf

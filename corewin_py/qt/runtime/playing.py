@@ -1,0 +1,39 @@
+"""Playing many rounds in a background job."""
+
+from collections.abc import Callable
+
+from corewin_py.mars.warm import is_compiled
+from corewin_py.qt.runtime.compiling import compile_in_child
+from corewin_py.qt.runtime.jobs import Job
+from corewin_py.redcode import Rules
+from corewin_py.tournament.control import Control
+from corewin_py.tournament.executor import Threads
+
+
+def job_threads(
+    job: Job,
+    rules: Rules,
+    threads: int | None,
+    *,
+    warriors: int = 2,
+    control: Control | None = None,
+    on_compiling: Callable[[], object] = lambda: None,
+) -> Threads:
+    """An executor that stops when the job is cancelled. Pass a `control` to be able to pause it.
+
+    Call this in the job: it first waits for the simulator to be compiled, if these rules need that.
+    """
+    control = control or Control()
+    job.on_cancel(control.cancel)
+    wait_for_simulator(job, rules, warriors, on_compiling)
+    return Threads(control, rules, threads, warriors)
+
+
+def wait_for_simulator(
+    job: Job, rules: Rules, warriors: int = 2, on_compiling: Callable[[], object] = lambda: None
+) -> None:
+    """Have a child process compile what matches under these rules need, unless that is done already."""
+    kind = "match" if warriors == 2 else "melee"
+    if not is_compiled(rules, kind):
+        on_compiling()
+        compile_in_child(rules, kind, lambda: job.cancelled)

@@ -1,0 +1,106 @@
+"""The row in which the tuning panels choose their warrior and its opponents."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QSizePolicy, QWidget
+
+from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
+from corewin_py.qt.state.tuning import Tuning
+from corewin_py.qt.widgets.controls import Strip, name_control
+from corewin_py.qt.widgets.plain import ElidedLabel, menu_text, plain_label, tooltip
+from corewin_py.redcode.text import counted
+from corewin_py.tournament.entrants import bundled_folder, warrior_files
+
+_LONGEST_LABEL = 36
+
+
+def source_label(path: Path) -> str:
+    """A file's name, or a folder's with the number of warriors in it."""
+    try:
+        if path == bundled_folder():
+            return "the bundled warriors"
+        return (
+            f"{path.name} ({counted(len(warrior_files([path])), 'warrior')})" if path.is_dir() else path.name
+        )
+    except OSError as error:
+        return f"{path.name} ({error.strerror})"
+
+
+class ChallengeBar(Strip):
+    """Shows and changes `Tuning.challenge`, so every bar in the window says the same.
+
+    A panel's own buttons go at its right: `bar.row.addWidget(...)`.
+    """
+
+    def __init__(self, tuning: Tuning, battle: Battle) -> None:
+        super().__init__()
+        self._tuning, self._battle = tuning, battle
+        self._paths: list[Path] = []
+        self.warrior = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.warrior.setMaximumWidth(220)
+        name_control(self.warrior, "Warrior to tune", "The warrior to tune: one of those in the battle")
+        self.opponents = QPushButton()
+        self.opponents.setAccessibleName("Opponents")
+        self.opponents.setMenu(self._opponents_menu(self.opponents))
+        self.rules = ElidedLabel(role="muted")
+        self.rules.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        for widget in (self.warrior, plain_label("against"), self.opponents):
+            self.row.addWidget(widget)
+        self.row.addWidget(self.rules, 1)
+        self.row.setSpacing(6)
+        self.warrior.activated.connect(lambda index: tuning.choose_warrior(self._paths[index]))
+        tuning.changed.connect(self._show)
+        battle.changed.connect(self._show)
+        self._show()
+
+    def _opponents_menu(self, parent: QWidget) -> QMenu:
+        menu = QMenu(parent)
+        menu.addAction("A &Folder…", self._choose_folder)
+        menu.addAction("F&iles…", self._choose_files)
+        menu.addAction("The &Bundled Warriors", lambda: self._choose([bundled_folder()]))
+        self._others = menu.addAction(
+            "The &Others in the Battle", lambda: self._choose(self._other_warriors())
+        )
+        return menu
+
+    def _other_warriors(self) -> list[Path]:
+        return [path for path in self._battle.paths if path != self._tuning.warrior]
+
+    def _show(self) -> None:
+        warrior, sources, challenge = self._tuning.warrior, self._tuning.opponents, self._tuning.challenge
+        self._paths = list(dict.fromkeys([*([warrior] if warrior else []), *self._battle.paths]))
+        self.warrior.clear()
+        self.warrior.addItems([path.name for path in self._paths])
+        self.warrior.setEnabled(bool(self._paths))
+        label = source_label(sources[0]) if len(sources) == 1 else _count_label(sources)
+        self.opponents.setText(
+            menu_text(label if len(label) <= _LONGEST_LABEL else f"…{label[-_LONGEST_LABEL:]}")
+        )
+        self.opponents.setToolTip(tooltip("\n".join(map(str, sources[:20]))))
+        self._others.setEnabled(bool(self._other_warriors()))
+        self.rules.setText(f"{challenge.rules.preset_name or 'custom'} rules" if challenge else "")
+
+    def _choose(self, sources: Sequence[Path]) -> None:
+        if sources:
+            self._tuning.choose_opponents(sources)
+
+    def _start_folder(self) -> str:
+        last = self._tuning.opponents[-1]
+        return "" if last == bundled_folder() else str(last.parent)
+
+    def _choose_folder(self) -> None:
+        folder = QFileDialog.getExistingDirectory(self, "Choose a Folder of Opponents", self._start_folder())
+        self._choose([Path(folder)] if folder else [])
+
+    def _choose_files(self) -> None:
+        names, _ = QFileDialog.getOpenFileNames(
+            self, "Choose Opponents", self._start_folder(), WARRIOR_FILTER
+        )
+        self._choose([Path(name) for name in names])
+
+
+def _count_label(sources: Sequence[Path]) -> str:
+    folders = sum(path.is_dir() for path in sources)
+    parts = ((len(sources) - folders, "warrior"), (folders, "folder"))
+    return " and ".join(counted(count, noun) for count, noun in parts if count)
