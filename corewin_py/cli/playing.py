@@ -31,7 +31,7 @@ from corewin_py.tournament.entrants import Skipped, bundled_folder
 from corewin_py.tournament.executor import Executor, Threads
 from corewin_py.tournament.formats import FORMATS, Column, Row, csv_lines, json_pieces, table_lines
 from corewin_py.tournament.journal import JournalError
-from corewin_py.tournament.plan import DEFAULT_ROUNDS, HILL_SEED, Plan, TooFewError, draw_up
+from corewin_py.tournament.plan import DEFAULT_ROUNDS, HILL_SEED, Plan, TooFewError, make_tournament
 from corewin_py.tournament.schedule import Kind, Tournament
 from corewin_py.tournament.store import Store
 
@@ -110,9 +110,9 @@ class PlayingCommand:
         seed = HILL_SEED if options.seed is None and kind is Kind.HILL else options.seed
         return plan if seed is None else replace(plan, seed=seed)
 
-    def draw_up(self, plan: Plan) -> Tournament:
+    def make_tournament(self, plan: Plan) -> Tournament:
         """Assemble the plan's warriors. Those that fail are reported, and listed in `skipped`."""
-        return draw_up(plan, self._skip)
+        return make_tournament(plan, self._skip)
 
     def against_opponents(self, *warriors: Path) -> Tournament:
         """A challenge by one warrior, or a benchmark of several, against the opponents of --against."""
@@ -120,7 +120,7 @@ class PlayingCommand:
         plan = self.plan(kind, warriors, self.options.against or [bundled_folder()])
         for warrior in warriors:  # Unlike an opponent, it cannot be skipped.
             assemble_file(find_warrior(warrior), self.rules, 2, plan.match_rounds)
-        return self.draw_up(plan)
+        return self.make_tournament(plan)
 
     @contextmanager
     def executor(self, warriors: int = 2, on_ctrl_c: Callable[[], None] | None = None) -> Iterator[Executor]:

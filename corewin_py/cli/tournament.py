@@ -48,7 +48,7 @@ def _parser() -> Parser:
 
 def _tournament(command: PlayingCommand) -> int:
     options = command.options
-    results = Results(command.draw_up(_plan(command)))
+    results = Results(command.make_tournament(_plan(command)))
     journal = options.journal and Journal(options.journal, results)
     command.store.reuse_matches(results)
     # Whatever stops the play, the results so far are printed.
@@ -90,7 +90,7 @@ def _plan(command: PlayingCommand) -> Plan:
 
 def _play(command: PlayingCommand, results: Results, journal: Journal | None) -> int:
     with (
-        command.executor(results.tournament.seats) as executor,
+        command.executor(results.tournament.match_size) as executor,
         command.progress_bar(executor, results.rounds_played) as show,
     ):
         play_tournament(results, executor, journal, lambda progress: show(progress.played, progress.total))

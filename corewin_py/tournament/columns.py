@@ -36,7 +36,9 @@ def name_column(tournament: Tournament) -> Column[Record]:
 
 
 def summary_columns(tournament: Tournament, percent: bool, change: bool) -> list[Column[Record]]:
-    counts = _counts(tournament.seats, percent, "Rounds that it alone survived", "Rounds in which it died")
+    counts = _counts(
+        tournament.match_size, percent, "Rounds that it alone survived", "Rounds in which it died"
+    )
     return [RANK, name_column(tournament), _SCORE, _MARGIN, *[CHANGE] * change, _GIVEN, *counts, _LENGTH]
 
 
@@ -61,7 +63,7 @@ def detail_columns(tournament: Tournament, percent: bool, change: bool) -> list[
     ]
 
 
-def _counts(seats: int, percent: bool, win: str, loss: str) -> list[Column[Record]]:
+def _counts(match_size: int, percent: bool, win: str, loss: str) -> list[Column[Record]]:
     def column(key: str, title: str, meaning: str, count: Callable[[Record], int]) -> Column[Record]:
         if not percent:
             return Column(key, title, meaning, count, "{:,}")
@@ -74,7 +76,7 @@ def _counts(seats: int, percent: bool, win: str, loss: str) -> list[Column[Recor
         )
 
     def ties(survivors: int) -> Column[Record]:
-        if seats == 2:
+        if match_size == 2:
             return column("ties", "Ties", "Rounds that both survived", lambda record: record.ties[0])
         meaning = f"Rounds in which it was one of {survivors} survivors"
         return column(f"ties_{survivors}", f"Ties {survivors}", meaning, lambda r: r.ties[survivors - 2])
@@ -82,5 +84,5 @@ def _counts(seats: int, percent: bool, win: str, loss: str) -> list[Column[Recor
     return [
         column("wins", "Wins", win, lambda record: record.wins),
         column("losses", "Losses", loss, lambda record: record.losses),
-        *map(ties, range(2, seats + 1)),
+        *map(ties, range(2, match_size + 1)),
     ]

@@ -1,4 +1,4 @@
-"""From files and folders to warriors that can be told apart."""
+"""Finding the warriors' files in a tournament's folders, and giving each entrant a unique name."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ SUFFIXES = (".red", ".rc", ".war")
 
 @dataclass(frozen=True)
 class Entrant:
-    """`name` is the warrior's own, with its file's added if another entrant has the same."""
+    """A warrior in a tournament. Its `name` includes its file's, if another entrant has the same name."""
 
     name: str
     path: Path
@@ -22,7 +22,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Skipped:
-    """A file that is left out. `message` has a line for each fault, the first of them on `line`."""
+    """A file that is left out. `message` has a line for each error, the first of them on `line`."""
 
     path: Path
     line: int
@@ -36,7 +36,10 @@ def bundled_folder() -> Path:
 
 
 def warrior_files(sources: Iterable[Path], besides: Iterable[Path] = ()) -> list[Path]:
-    """A file enters as often as it is named; a folder adds its warriors that have not entered otherwise."""
+    """The files that some files, folders and bundled names stand for.
+
+    A file is listed as often as it is named. A folder adds only those that are not listed yet, nor `besides`.
+    """
     found = [source if source.is_dir() else find_warrior(source) for source in sources]
     entered = {path.resolve() for path in (*found, *besides)}
     files: list[Path] = []
@@ -58,7 +61,7 @@ def _in_folder(folder: Path) -> list[Path]:
 
 
 def name_entrants(warriors: Sequence[tuple[Path, Warrior]]) -> tuple[Entrant, ...]:
-    """Namesakes are told apart by their files, then by their folders, then by number."""
+    """Entrants with unique names. A repeated name gets its file added, then its folder, then a number."""
     names = [warrior.name for _, warrior in warriors]
     for depth in (1, 2):
         tails = ["/".join(path.resolve().parts[-depth:]) for path, _ in warriors]

@@ -48,7 +48,9 @@ def describe(tournament: Tournament) -> str:
 def describe_conditions(tournament: Tournament) -> str:
     """What a warrior's score was earned against: `12 opponents, 200 rounds a match, 94 rules, seed 1`."""
     opponents = counted(len(tournament.opponents(0)), "opponent")
-    return f"{opponents}{' in one core' if tournament.seats > 2 else ''}, {describe_settings(tournament)}"
+    return (
+        f"{opponents}{' in one core' if tournament.match_size > 2 else ''}, {describe_settings(tournament)}"
+    )
 
 
 def describe_rank(standings: Standings) -> str | None:

@@ -27,7 +27,7 @@ class JournalError(Refusal):
 
 
 class Journal:
-    """Opening one puts what it holds into `results`. A file that is refused is left as it was."""
+    """An open journal. Opening it adds its matches to `results`; a file that is refused is left as it was."""
 
     def __init__(self, path: Path, results: Results) -> None:
         self._path = path
@@ -73,7 +73,7 @@ def journal_seed(path: Path) -> int | None:
 
 
 def _heading(file: BinaryIO, path: Path) -> dict[str, Any] | None:
-    """None for an empty file, or one cut off within its heading."""
+    """The journal's first line, or None if the file is empty or was cut off within that line."""
     file.seek(0)
     line = file.readline(_HEADING_BYTES)
     if line[: len(_OPENING)] != _OPENING[: len(line)]:

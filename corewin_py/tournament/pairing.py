@@ -1,4 +1,4 @@
-"""The rounds of one pairing. They are not kept, but played again when they are wanted."""
+"""The rounds between two entrants. A tournament keeps only totals, so they are played again when needed."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +15,7 @@ from corewin_py.tournament.results import Results
 
 
 def replay(results: Results, number: int, cancel: Cancel) -> Rounds:
-    """A match again, as far as the tournament played it."""
+    """Play a match again, for as many rounds as the tournament did."""
     from corewin_py.mars.play import Arena
 
     return Arena(results.tournament.match(number), None, cancel).play(results.rounds_of(number))
@@ -23,34 +23,34 @@ def replay(results: Results, number: int, cancel: Cancel) -> Rounds:
 
 @dataclass(frozen=True, eq=False)
 class Pairing:
-    """A match's `played` rounds, as the warrior in one `seat` sees them against another."""
+    """A match's rounds from one warrior's side. `warrior` and `opponent` are indexes into its warriors."""
 
     match: Match
-    played: Rounds
-    seat: int
-    other_seat: int
+    rounds: Rounds
+    warrior: int
+    opponent: int
 
     @cached_property
     def survivors(self) -> Array:
-        return np.asarray(self.played.alive.sum(axis=1))
+        return np.asarray(self.rounds.alive.sum(axis=1))
 
     @cached_property
     def last_cycles(self) -> Array:
         """The cycle of the death that ended each round, as the debugger numbers it, or else the limit."""
-        return np.asarray(self.played.lengths - (self.survivors < 2))
+        return np.asarray(self.rounds.lengths - (self.survivors < 2))
 
     @cached_property
     def outcomes(self) -> Array:
-        alive = self.played.alive[:, self.seat]
+        alive = self.rounds.alive[:, self.warrior]
         return np.where(alive, np.where(self.survivors == 1, Outcome.WIN, Outcome.TIE), Outcome.LOSS)
 
     @cached_property
     def distances(self) -> Array:
         """How far ahead the opponent was loaded; in a volume, how far away in a straight line."""
         rules = self.match.rules
-        own, other = self.played.positions[:, [self.seat, self.other_seat]].astype(np.int64).T
+        own, other = self.rounds.positions[:, [self.warrior, self.opponent]].astype(np.int64).T
         if rules.shape is None or not has_rows(rules):
-            return np.asarray((other - own) % self.played.sizes)
+            return np.asarray((other - own) % self.rounds.sizes)
         # `to_point` is plain arithmetic, which works on whole columns.
         gaps = np.abs(np.subtract(to_point(other, rules.shape), to_point(own, rules.shape)))
         return np.asarray(np.linalg.norm(np.minimum(gaps, np.array(rules.shape)[:, None] - gaps), axis=0))
@@ -59,15 +59,15 @@ class Pairing:
         rules = self.match.rules
         if rules.shape is None or not has_rows(rules):
             return str(self.distances[round])
-        positions = self.played.positions[round].tolist()
-        own, other = (to_point(positions[seat], rules.shape) for seat in (self.seat, self.other_seat))
+        positions = self.rounds.positions[round].tolist()
+        own, other = (to_point(positions[warrior], rules.shape) for warrior in (self.warrior, self.opponent))
         offset = to_number((other[0] - own[0], other[1] - own[1], other[2] - own[2]), rules.shape)
         return f"{format_number(offset, rules.core_size, rules.shape)}  {self.distances[round]:.1f}"
 
     def histogram(self, edges: Array) -> Array:
-        """Rounds by outcome, and by the range of distance between each edge and the next."""
+        """Counts of rounds: a row for each outcome, and a column for the distances between two edges."""
         return np.array([np.histogram(self.distances[self.outcomes == each], edges)[0] for each in Outcome])
 
     def nearest(self, distance: float, outcome: Outcome) -> int:
-        """The round with that outcome, of which there must be one, that started nearest to a distance."""
+        """Of the rounds with an outcome (there must be one), the one that started nearest to a distance."""
         return int(np.argmin(np.where(self.outcomes == outcome, np.abs(self.distances - distance), np.inf)))

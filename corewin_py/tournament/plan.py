@@ -1,4 +1,4 @@
-"""What a player asks for, and drawing up the tournament from it."""
+"""A plan, which is a tournament as the user asks for it, and assembling its warriors."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class TooFewError(Refusal):
 
 @dataclass(frozen=True)
 class Plan:
-    """`warriors` and `opponents` are files or folders. Only a challenge or a benchmark has opponents.
+    """A tournament whose files have not been read yet. `warriors` and `opponents` are files or folders.
 
     With `permute`, rounds go through the placements without repeating one; with no `rounds`, through all.
     """
@@ -105,7 +105,7 @@ class Plan:
         return path.parent == bundled_folder() and path.parent in named and path not in named
 
     def check_counts(self, warriors: int, opponents: int) -> None:
-        """Raise TooFewError unless so many make a tournament of this kind."""
+        """Raise TooFewError unless these numbers of warriors make a tournament of this kind."""
         if self.kind.has_challenger and warriors != 1:
             raise TooFewError(f"a {self.kind} needs exactly one challenger")
         if self.kind is Kind.BENCHMARK and not warriors:
@@ -116,19 +116,22 @@ class Plan:
             raise TooFewError(f"a {self.kind} needs at least two warriors")
 
 
-def draw_up(
+def make_tournament(
     plan: Plan,
     on_skip: Callable[[Skipped], None],
     texts: Mapping[Path, str] | None = None,
     on_file: Callable[[], None] = lambda: None,
 ) -> Tournament:
-    """Assemble the entrants. `texts` stand in for files, by resolved path; `on_file` may raise to stop."""
+    """Assemble a plan's warriors. `on_skip` is told of each file that does not assemble.
 
-    def assembled(paths: Sequence[Path], seats: int) -> list[tuple[Path, Warrior]]:
+    `texts` are used in place of the files, by resolved path. `on_file` is called before each, and may raise.
+    """
+
+    def assembled(paths: Sequence[Path], match_size: int) -> list[tuple[Path, Warrior]]:
         warriors = []
         for path in paths:
             on_file()
-            made = _assemble(path, (texts or {}).get(path.resolve()), plan, seats)
+            made = _assemble(path, (texts or {}).get(path.resolve()), plan, match_size)
             if not isinstance(made, Skipped):
                 warriors.append((path, made))
             elif not plan.is_optional(path):
@@ -164,10 +167,10 @@ def draw_up(
     return tournament
 
 
-def _assemble(path: Path, text: str | None, plan: Plan, seats: int) -> Warrior | Skipped:
+def _assemble(path: Path, text: str | None, plan: Plan, match_size: int) -> Warrior | Skipped:
     try:
         source = read_source(path).text if text is None else text
-        return assemble(source, plan.rules, seats, plan.match_rounds, path=path)
+        return assemble(source, plan.rules, match_size, plan.match_rounds, path=path)
     except AssemblyError as error:
         return Skipped(path, error.diagnostics[0].line, str(error))
     except OSError as error:

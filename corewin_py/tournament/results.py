@@ -13,7 +13,7 @@ from corewin_py.tournament.schedule import Tournament
 
 
 @dataclass(frozen=True)
-class Meetings:
+class Totals:
     """An entrant's results, with a row for each opponent in a duel, and a single row in a melee.
 
     `outcomes` counts its rounds as one of 1, 2, ... survivors, then its deaths. `given` is the points of its
@@ -25,16 +25,16 @@ class Meetings:
     outcomes: Array
     given: Array
 
-    def total(self) -> "Meetings":
-        return Meetings(*(column.sum(axis=0, keepdims=True) for column in vars(self).values()))
+    def combined(self) -> "Totals":
+        return Totals(*(column.sum(axis=0, keepdims=True) for column in vars(self).values()))
 
 
 class Results:
-    """A tournament as far as it has been played."""
+    """The row of counts for each of a tournament's matches. Those not played yet are zero."""
 
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        shape = tournament.matches, row_width(tournament.seats)
+        shape = tournament.matches, row_width(tournament.match_size)
         require(8 * prod(shape), "a field", f"of {len(tournament.entrants):,} warriors")
         self.rows: Array = np.full(shape, 0, np.int64)  # Unlike zeros, this claims the memory at once.
         # Each round's outcome for the first warrior, by match number, for the matches that kept them.
@@ -63,21 +63,21 @@ class Results:
     def rounds_of(self, number: int) -> int:
         return int(self.rows[number, ROUNDS])
 
-    def meetings(self, entrant: int) -> Meetings:
+    def totals(self, entrant: int) -> Totals:
         tournament = self.tournament
-        if tournament.seats > 2:
+        if tournament.match_size > 2:
             survivals, rounds = self._melee()[0, entrant], self.rows[:, ROUNDS]
             outcomes = np.append(survivals, rounds - survivals.sum())[None]
             given = np.delete(self.melee_points, entrant).mean(keepdims=True)
-            return Meetings(rounds, self.rows[:, CYCLES], outcomes, given)
+            return Totals(rounds, self.rows[:, CYCLES], outcomes, given)
         opponents = tournament.opponents(entrant)
         rounds, cycles, first_wins, second_wins = self.rows[tournament.numbers(entrant, opponents)].T
         wins, losses = np.where(entrant < opponents, (first_wins, second_wins), (second_wins, first_wins))
         ties = rounds - wins - losses
         given = losses * float(tournament.points[0]) + ties * float(tournament.points[1])
-        return Meetings(rounds, cycles, np.stack([wins, ties, losses], axis=1), given)
+        return Totals(rounds, cycles, np.stack([wins, ties, losses], axis=1), given)
 
-    def outlived(self, entrant: int) -> tuple[Array, Array, Array]:
+    def head_to_head(self, entrant: int) -> tuple[Array, Array, Array]:
         """For each opponent in a melee: the rounds survived by the entrant only, by it only, and by both."""
         together, opponents = self._melee()[1], self.tournament.opponents(entrant)
         both = together[entrant, opponents]
@@ -85,9 +85,9 @@ class Results:
 
     @cached_property
     def melee_points(self) -> Array:
-        """Every entrant's total."""
+        """Each entrant's total points in a melee."""
         return np.asarray(self._melee()[0] @ np.array(self.tournament.points, np.float64))
 
     def _melee(self) -> Array:
-        seats = self.tournament.seats
-        return self.rows[0, COUNTS:].reshape(2, seats, seats)
+        match_size = self.tournament.match_size
+        return self.rows[0, COUNTS:].reshape(2, match_size, match_size)

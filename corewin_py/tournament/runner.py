@@ -69,7 +69,7 @@ class _Run:
         tournament = self._results.tournament
         unplayed = self._results.rows[:, ROUNDS] < tournament.rounds
         # For comparing versions. In a round robin few of the many matches would ever be wanted.
-        keep_outcomes = tournament.seats == 2 and tournament.kind is not Kind.ROUND_ROBIN
+        keep_outcomes = tournament.match_size == 2 and tournament.kind is not Kind.ROUND_ROBIN
         keep_outcomes &= int(unplayed.sum()) * tournament.rounds <= _MOST_OUTCOMES
         first, left = 0, int(unplayed.sum())
         while left:

@@ -49,7 +49,11 @@ def count_matches(kind: Kind, warriors: int, opponents: int) -> int:
 
 @dataclass(frozen=True)
 class Tournament:
-    """The first `candidates` entrants meet the others, or each other if there are no others."""
+    """The entrants and their matches.
+
+    The first `candidates` entrants each meet all the rest, or meet each other if there are no others.
+    `challenger` is an entrant's index, in the kinds that have one.
+    """
 
     kind: Kind
     entrants: tuple[Entrant, ...]
@@ -65,7 +69,7 @@ class Tournament:
         return count_matches(self.kind, self.candidates, len(self.entrants) - self.candidates)
 
     @property
-    def seats(self) -> int:
+    def match_size(self) -> int:
         """The number of warriors in each match."""
         return len(self.entrants) if self.kind is Kind.MELEE else 2
 
@@ -82,14 +86,16 @@ class Tournament:
     @cached_property
     def points(self) -> tuple[int, ...]:
         """A survivor's points with 1, 2, ... survivors."""
-        return tuple(self.rules.score(self.seats, survivors) for survivors in range(1, self.seats + 1))
+        return tuple(
+            self.rules.score(self.match_size, survivors) for survivors in range(1, self.match_size + 1)
+        )
 
     def check(self) -> None:
-        """Raise now the ValueError that every match would."""
+        """Raise RulesError now if the matches cannot be played or scored."""
         self.match(0)
         _ = self.points
 
-    def seated(self, number: int) -> tuple[int, ...]:
+    def participants(self, number: int) -> tuple[int, ...]:
         """The entrants in a match, in the order in which they are loaded."""
         if self.kind is Kind.MELEE:
             return tuple(range(len(self.entrants)))
@@ -106,7 +112,7 @@ class Tournament:
         return everyone[self.candidates :] if entrant < self.candidates else everyone[: self.candidates]
 
     def numbers(self, entrant: int, opponents: Array) -> Array:
-        """The matches in which an entrant meets these opponents. The lower of a pair is seated first."""
+        """The matches in which an entrant meets these opponents. The lower of a pair is loaded first."""
         first, second = np.minimum(entrant, opponents), np.maximum(entrant, opponents)
         if self.kind is Kind.MELEE:
             return np.zeros_like(opponents)
@@ -122,26 +128,26 @@ class Tournament:
         return Lineup(tuple(each.warrior for each in self.entrants), self.rules, self.rounds, self.permute)
 
     def spec(self, number: int) -> MatchSpec:
-        return MatchSpec(self.seated(number), self.match_seed(number))
+        return MatchSpec(self.participants(number), self.match_seed(number))
 
     def match(self, number: int) -> Match:
         return self.lineup.match(self.spec(number))
 
     def match_seed(self, number: int) -> int:
-        """Each opponent is met at placements of its own, or the luck of one draw would count against all.
+        """A match's seed, which comes from the tournament's seed and the names of the files.
 
-        They follow the files' names, so an edit or a new entrant moves nobody. Every candidate meets a
-        given opponent at the same placements, which makes close versions easier to compare.
+        So each opponent has placements of its own, and an edit or a new entrant changes no other match.
+        Every candidate meets a given opponent at the same placements, which makes them easier to compare.
         """
-        if self.matches == 1:
+        if self.matches == 1:  # As `corewin mars --seed` would play it.
             return self.seed
-        first, second = self.seated(number)
+        first, second = self.participants(number)
         names = [second] if self.kind.two_sided else [first, second]
         key = "/".join([f"{self.seed:x}", *(self.entrants[each].path.name for each in names)])
         return int.from_bytes(sha256(os.fsencode(key)).digest()[:6])
 
     def fingerprint(self) -> str:
-        """Equal for two tournaments only if their results must be."""
+        """A digest that two tournaments share only if they must have the same results. Journals hold it."""
         rules = self.rules.replace(early_draw=True)
         settings = f"('{self.kind}', {self.candidates}, {rules.key}, {self.rounds}, {self.permute})"
         digest = sha256(settings.encode())

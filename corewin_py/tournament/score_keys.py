@@ -15,7 +15,7 @@ from corewin_py.tournament.schedule import Tournament
 
 def score_keys(tournament: Tournament) -> list[str]:
     """A key for each ranked entrant's score. Stored files hold these keys, so they must never change."""
-    setting = f"({tournament.rules.replace(early_draw=True).key}, {tournament.seats})"
+    setting = f"({tournament.rules.replace(early_draw=True).key}, {tournament.match_size})"
     digests = (sha256(os.fsencode(file)).digest()[:8] for file in tournament.files)
     files = np.frombuffer(b"".join(digests), "<u8")
     # The sum of the opponents' digests does not depend on their order.

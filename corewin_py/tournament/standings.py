@@ -11,7 +11,7 @@ from corewin_py.mars.cells import opcodes_of
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import every_placement
 from corewin_py.redcode import Opcode
-from corewin_py.tournament.results import Meetings, Results
+from corewin_py.tournament.results import Results, Totals
 from corewin_py.tournament.schedule import Kind
 
 # Standard errors to either side of a 95% interval.
@@ -52,8 +52,8 @@ class PreviousScore:
         """Its score against each opponent's file."""
         if self.results is None:
             return {}
-        tournament, meetings = self.results.tournament, self.results.meetings(self.entrant)
-        scores = 100 * (meetings.outcomes @ [*tournament.points, 0.0]) / meetings.rounds
+        tournament, totals = self.results.tournament, self.results.totals(self.entrant)
+        scores = 100 * (totals.outcomes @ [*tournament.points, 0.0]) / totals.rounds
         files = (tournament.files[opponent] for opponent in tournament.opponents(self.entrant))
         return dict(zip(files, scores.tolist(), strict=True))
 
@@ -87,11 +87,11 @@ class Standings:
         return next((each for each in self.summary if each.entrant == self.tournament.challenger), None)
 
     def details(self, entrant: int) -> list[Record]:
-        """Against each opponent. In a melee a win is a round that it survived and the opponent did not."""
+        """An entrant's record against each opponent. In a melee, a win is outliving that opponent."""
         opponents = self.tournament.opponents(entrant).tolist()
-        meetings = self.results.meetings(entrant)
-        if self.tournament.seats == 2:
-            records = self._records(entrant, opponents, meetings, self._variances(entrant, meetings, 1))
+        totals = self.results.totals(entrant)
+        if self.tournament.match_size == 2:
+            records = self._records(entrant, opponents, totals, self._variances(entrant, totals, 1))
             if entrant not in self._previous:
                 return records
             files, previous = self.tournament.files, self._previous[entrant].by_opponent()
@@ -100,7 +100,7 @@ class Standings:
                 for at, each in zip(opponents, records, strict=True)
             ]
         whole, points = self._total(entrant), self.results.melee_points.tolist()
-        counts = np.transpose(self.results.outlived(entrant)).tolist()
+        counts = np.transpose(self.results.head_to_head(entrant)).tolist()
         return [
             replace(whole, opponent=opponent, wins=wins, losses=losses, ties=(both,), given=given)
             for opponent, (wins, losses, both) in zip(opponents, counts, strict=True)
@@ -109,26 +109,26 @@ class Standings:
 
     @cached_property
     def matrix(self) -> tuple[list[int], list[int], Array]:
-        """Rows, columns, and for each pairing the row's wins less its losses for each round, or NaN."""
+        """The entrants in rows and in columns, and each pairing's wins less losses a round, or NaN."""
         tournament = self.tournament
         order = [record.entrant for record in self.summary]
         rows = [entrant for entrant in order if entrant < tournament.candidates]
         columns = tournament.opponents(0).tolist() if tournament.kind.two_sided else order
         leads = np.full((len(rows), len(columns)), np.nan, np.float32)
         for row, entrant in zip(leads, rows, strict=True):
-            meetings = self.results.meetings(entrant)
-            if tournament.seats == 2:
-                wins, losses = meetings.outcomes[:, 0], meetings.outcomes[:, -1]
+            totals = self.results.totals(entrant)
+            if tournament.match_size == 2:
+                wins, losses = totals.outcomes[:, 0], totals.outcomes[:, -1]
             else:
-                wins, losses, _ = self.results.outlived(entrant)
+                wins, losses, _ = self.results.head_to_head(entrant)
             by_entrant = np.full(len(tournament.entrants), np.nan)
-            rounds = np.where(meetings.rounds, meetings.rounds, np.nan)
+            rounds = np.where(totals.rounds, totals.rounds, np.nan)
             by_entrant[tournament.opponents(entrant)] = (wins - losses) / rounds
             row[:] = by_entrant[columns]
         return rows, columns, leads
 
     def _summarise(self) -> list[Record]:
-        """Best first, but a challenger leads whatever its score, which is of another kind than the rest."""
+        """The ranked records, best first. In a challenge the challenger comes first, without a rank."""
         records = [self._total(entrant) for entrant in self.tournament.ranked]
         apart = 1 if self.tournament.kind is Kind.CHALLENGE else 0
         ranked: list[Record] = []
@@ -139,35 +139,33 @@ class Standings:
         return [_with_change(record, previous.get(record.entrant)) for record in records[:apart] + ranked]
 
     def _total(self, entrant: int) -> Record:
-        meetings = self.results.meetings(entrant)
-        variances = self._variances(entrant, meetings, max(1, int(np.count_nonzero(meetings.rounds))))
-        return self._records(entrant, [None], meetings.total(), variances.sum(keepdims=True))[0]
+        totals = self.results.totals(entrant)
+        variances = self._variances(entrant, totals, max(1, int(np.count_nonzero(totals.rounds))))
+        return self._records(entrant, [None], totals.combined(), variances.sum(keepdims=True))[0]
 
-    def _variances(self, entrant: int, meetings: Meetings, pooled: int) -> Array:
-        """Of each match's total points, when `pooled` matches make one score.
+    def _variances(self, entrant: int, totals: Totals, pooled: int) -> Array:
+        """The variance of each match's total points, when `pooled` matches make one score.
 
-        The opponents are given, so only the luck within each match counts. As in Agresti and Coull's
-        interval, imagined wins and losses are added, so that a few like rounds do not pass for certainty.
+        The opponents are fixed, so only the luck within each match counts. As in Agresti and Coull's
+        interval, imagined wins and losses are added, or a few rounds that agree would give no variance.
         """
-        shares = meetings.outcomes.astype(np.float64)
-        shares[:, [0, -1]] += max(4 / self.tournament.seats / pooled, 0.5)
+        shares = totals.outcomes.astype(np.float64)
+        shares[:, [0, -1]] += max(4 / self.tournament.match_size / pooled, 0.5)
         shares /= shares.sum(axis=1, keepdims=True)
         deviations = self._points - (shares @ self._points)[:, None]
-        variances: Array = (shares * deviations**2).sum(axis=1) * meetings.rounds
+        variances: Array = (shares * deviations**2).sum(axis=1) * totals.rounds
         if self._exact[entrant]:
             opponents = self.tournament.opponents(entrant)
-            variances[self._exact[opponents] & (meetings.rounds == self.tournament.rounds)] = 0
+            variances[self._exact[opponents] & (totals.rounds == self.tournament.rounds)] = 0
         return variances
 
     def _records(
-        self, entrant: int, opponents: Sequence[int | None], meetings: Meetings, variances: Array
+        self, entrant: int, opponents: Sequence[int | None], totals: Totals, variances: Array
     ) -> list[Record]:
-        points = (meetings.outcomes @ self._points, _Z * np.sqrt(variances), meetings.given)
-        totals = [*(100 * each for each in points), meetings.cycles / self.tournament.rules.max_cycles]
-        means = np.transpose(totals) / np.maximum(meetings.rounds, 1)[:, None]
-        rows = zip(
-            opponents, meetings.rounds.tolist(), meetings.outcomes.tolist(), means.tolist(), strict=True
-        )
+        points = (totals.outcomes @ self._points, _Z * np.sqrt(variances), totals.given)
+        sums = [*(100 * each for each in points), totals.cycles / self.tournament.rules.max_cycles]
+        means = np.transpose(sums) / np.maximum(totals.rounds, 1)[:, None]
+        rows = zip(opponents, totals.rounds.tolist(), totals.outcomes.tolist(), means.tolist(), strict=True)
         return [
             Record(entrant, opponent, rounds, wins, losses, tuple(ties), *(figures if rounds else ()))
             for opponent, rounds, (wins, *ties, losses), figures in rows

@@ -11,7 +11,7 @@ from pathlib import Path
 from corewin_py.redcode import Rules
 from corewin_py.tournament.control import Control
 from corewin_py.tournament.executor import Threads
-from corewin_py.tournament.plan import Plan, draw_up
+from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.schedule import Kind
@@ -41,7 +41,7 @@ def drawn(kind, warriors, opponents=(), rules=TINY, rounds=20, permute=False, se
         assert skipped is not None, file.message
         skipped.append(file)
 
-    return draw_up(plan, skip)
+    return make_tournament(plan, skip)
 
 
 def played(tournament, threads=2):

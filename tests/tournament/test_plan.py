@@ -5,7 +5,7 @@ from support.tournaments import TINY, bomber, drawn, write_field
 
 from corewin_py.mars.match import every_placement
 from corewin_py.redcode import RulesError
-from corewin_py.tournament.plan import Plan, TooFewError, draw_up
+from corewin_py.tournament.plan import Plan, TooFewError, make_tournament
 from corewin_py.tournament.schedule import Kind
 
 
@@ -78,7 +78,7 @@ def test_an_editors_text_stands_in_for_the_file(tmp_path):
     field = write_field(tmp_path, 2)
     plan = Plan(Kind.MELEE, (field,), (), TINY)
     texts = {(field / "imp.red").resolve(): bomber(12, "Edited")}
-    assert names(draw_up(plan, pytest.fail, texts)) == ["Step 4", "Edited"]
+    assert names(make_tournament(plan, pytest.fail, texts)) == ["Step 4", "Edited"]
 
 
 def test_every_placement_sets_the_rounds():
@@ -95,7 +95,7 @@ def test_every_placement_sets_the_rounds():
 )
 def test_each_pairing_has_one_number(kind, sides, pairs):
     tournament = drawn(kind, ["imp"] * sides[0], ["dwarf"] * sides[1])
-    seated = [tournament.seated(number) for number in range(tournament.matches)]
+    seated = [tournament.participants(number) for number in range(tournament.matches)]
     assert sorted(seated) == sorted(pairs)
     for number, (first, second) in enumerate(seated):
         assert tournament.number(first, second) == tournament.number(second, first) == number
@@ -104,14 +104,14 @@ def test_each_pairing_has_one_number(kind, sides, pairs):
 def test_a_million_matches_are_not_listed():
     tournament = drawn("round-robin", ["imp"] * 1415)
     assert tournament.matches == 1_000_405
-    assert tournament.seated(1_000_404) == (1413, 1414)
+    assert tournament.participants(1_000_404) == (1413, 1414)
 
 
 def test_placements_differ_by_opponent_and_survive_a_new_entrant(tmp_path):
     def seeds(tournament):
         return {
             tuple(
-                tournament.entrants[each].name for each in tournament.seated(number)
+                tournament.entrants[each].name for each in tournament.participants(number)
             ): tournament.match_seed(number)
             for number in range(tournament.matches)
         }

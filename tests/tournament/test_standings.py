@@ -25,23 +25,27 @@ FIELDS = {
 def rounds_of(tournament, entrant):
     """Each round that the entrant played, with its seat."""
     for number in range(tournament.matches):
-        if entrant in (seated := tournament.seated(number)):
+        if entrant in (seated := tournament.participants(number)):
             yield from ((each, seated.index(entrant)) for each in play_match(tournament.match(number)).rounds)
 
 
 def check_against_the_rounds(tournament):
-    rules, seats = tournament.rules, tournament.seats
+    rules, match_size = tournament.rules, tournament.match_size
     summary = Standings(played(tournament)).summary
     assert sorted(record.entrant for record in summary) == list(tournament.ranked)
     for record in summary:
         rounds = list(rounds_of(tournament, record.entrant))
         survivors = [len(each.survivors) if seat in each.survivors else 0 for each, seat in rounds]
         given = [
-            rules.score(seats, len(each.survivors)) * len(set(each.survivors) - {seat}) / (seats - 1)
+            rules.score(match_size, len(each.survivors))
+            * len(set(each.survivors) - {seat})
+            / (match_size - 1)
             for each, seat in rounds
         ]
-        assert [record.losses, record.wins, *record.ties] == [survivors.count(s) for s in range(seats + 1)]
-        assert record.score == pytest.approx(100 * mean(rules.score(seats, s) for s in survivors))
+        assert [record.losses, record.wins, *record.ties] == [
+            survivors.count(s) for s in range(match_size + 1)
+        ]
+        assert record.score == pytest.approx(100 * mean(rules.score(match_size, s) for s in survivors))
         assert record.given == pytest.approx(100 * mean(given))
         assert record.length == pytest.approx(mean(each.length for each, _ in rounds) / rules.max_cycles)
 
@@ -111,8 +115,8 @@ def test_one_round_is_not_certainty():
     assert Standings(played(drawn("melee", ["imp", "imp"], rounds=1))).summary[0].margin > 200
 
 
-def pairing_of(results, number, *seats):
-    return Pairing(results.tournament.match(number), replay(results, number, Cancel()), *seats)
+def pairing_of(results, number, *match_size):
+    return Pairing(results.tournament.match(number), replay(results, number, Cancel()), *match_size)
 
 
 def test_a_replay_has_the_rounds_that_were_counted():

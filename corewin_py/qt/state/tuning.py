@@ -100,7 +100,7 @@ class Tuning(QObject):
         self.changed.emit()
 
     def texts(self, plan: Plan) -> dict[Path, str]:
-        """For `draw_up`: the text of those of a plan's warriors that are unsaved or have no file."""
+        """For `make_tournament`: the text of those of a plan's warriors that are unsaved or have no file."""
         texts = {}
         with suppress(OSError):  # The job will meet the same error, and report it.
             for path in (path for side in plan.files() for path in side):

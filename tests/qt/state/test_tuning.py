@@ -4,7 +4,7 @@ from support.tournaments import TINY, bomber, write_field
 from corewin_py.qt.state.battle import warrior_path
 from corewin_py.redcode import Rules
 from corewin_py.tournament.entrants import bundled_folder
-from corewin_py.tournament.plan import Plan, draw_up
+from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.schedule import Kind
 
 
@@ -15,7 +15,7 @@ def test_the_users_own_warrior_is_tuned_until_another_takes_its_place(make_sessi
 
     hill = Plan(Kind.HILL, (mine,), (write_field(tmp_path / "field", 3),), TINY, 7, seed=5)
     tuning.set_last_plan(hill)
-    tournament = draw_up(hill, pytest.fail)
+    tournament = make_tournament(hill, pytest.fail)
     assert tournament.challenger not in tournament.spec(0).warriors
     session.open_round(tournament.match(0), 0)
     settle(session)

@@ -48,7 +48,7 @@ def status_text(report: Report, paused: bool) -> str:
 
 def _title(tournament: Tournament) -> str:
     """The tournament's description, except that a melee of two is called by its warriors' names."""
-    if tournament.kind is Kind.MELEE and tournament.seats == 2:
+    if tournament.kind is Kind.MELEE and tournament.match_size == 2:
         return (
             f"{' against '.join(each.name for each in tournament.entrants)}, {describe_settings(tournament)}"
         )

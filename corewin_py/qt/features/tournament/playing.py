@@ -13,7 +13,7 @@ from corewin_py.qt.runtime.playing import job_threads
 from corewin_py.redcode import Refusal
 from corewin_py.tournament.control import Control
 from corewin_py.tournament.entrants import Skipped
-from corewin_py.tournament.plan import Plan, draw_up
+from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import Progress, play_tournament
 from corewin_py.tournament.standings import Standings
@@ -44,14 +44,14 @@ class TournamentWork:
         return self._update(stage=Stage.ENDED)
 
     def _play(self, job: Job) -> None:
-        tournament = draw_up(self._plan, self._skip, self._texts, self.control.check)
+        tournament = make_tournament(self._plan, self._skip, self._texts, self.control.check)
         results = Results(tournament)
         self._store.reuse_matches(results)
         with job_threads(
             job,
             tournament.rules,
             self._threads,
-            warriors=tournament.seats,
+            warriors=tournament.match_size,
             control=self.control,
             on_compiling=lambda: job.report(self._update(stage=Stage.COMPILING)),
         ) as executor:

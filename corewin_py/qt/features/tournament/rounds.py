@@ -70,7 +70,7 @@ class RoundsPage(QStackedWidget):
             return
 
         def work(job: Job) -> Rounds:
-            wait_for_simulator(job, tournament.rules, tournament.seats)
+            wait_for_simulator(job, tournament.rules, tournament.match_size)
             return replay(results, number, job.stop)
 
         self._replay, self._played, self.pairing = _Replay(tournament, number, rounds), None, None
@@ -89,7 +89,7 @@ class RoundsPage(QStackedWidget):
     def _show_rounds(self, played: Rounds) -> None:
         assert self._replay
         tournament, number, _ = self._replay
-        entrants, self._played = tournament.seated(number), played
+        entrants, self._played = tournament.participants(number), played
         self.pairing = Pairing(tournament.match(number), played, *map(entrants.index, self._pair))
         self.table.show_columns(_columns(self.pairing, [tournament.entrants[each].name for each in entrants]))
         self.plot.show_pairing(self.pairing)
@@ -107,11 +107,11 @@ class RoundsPage(QStackedWidget):
 
     def _open(self, round: int) -> None:
         if self.pairing:
-            self.opened.emit(self.pairing.match, round, self.pairing.seat)
+            self.opened.emit(self.pairing.match, round, self.pairing.warrior)
 
 
 def _columns(pairing: Pairing, names: list[str]) -> list[ArrayColumn]:
-    played, movers = pairing.played, pairing.played.first_movers
+    played, movers = pairing.rounds, pairing.rounds.first_movers
     numbers: Array = np.arange(1, len(movers) + 1)
     columns = [
         number_column("Round", "Double-click a round, or press Enter, to debug it", numbers),

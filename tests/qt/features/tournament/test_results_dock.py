@@ -187,7 +187,7 @@ def test_double_clicking_a_round_opens_that_very_round(qtbot, session, panel, pl
     def to_the_end(debugger):
         start = debugger.round, debugger.steps, tuple(debugger.positions), debugger.core_size
         debugger.run()
-        return start, tuple(seat for seat in range(tournament.seats) if debugger.processes(seat))
+        return start, tuple(seat for seat in range(tournament.match_size) if debugger.processes(seat))
 
     assert look(session, to_the_end) == (
         (index, 0, expected.positions, expected.core_size),
@@ -209,7 +209,7 @@ def test_the_matrix_leads_to_a_pairing_and_its_plot_to_a_lost_round(qtbot, sessi
     bar = plot.counts[2, 1:-2].argmax() + 1
     double_click_plot(qtbot, plot, plot.edges[bar : bar + 2].mean(), 0.97)
     opened = look(session, lambda debugger: debugger.round)
-    assert pairing.seat not in play_match(pairing.match).rounds[opened].survivors
+    assert pairing.warrior not in play_match(pairing.match).rounds[opened].survivors
     assert plot.edges[bar] < pairing.distances[opened] < plot.edges[bar + 1]
     assert session.docks.maximised is None
 
