@@ -1,1 +1,1 @@
-"""The debugger: breakpoints, the timeline, provenance and the console."""
+"""The debugger. `debugger.Debugger` is its public face, and `state.DebugState` owns the round behind it."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from corewin_py.debug.debugger import Debugger
+from corewin_py.debug.guard import plain
 from corewin_py.mars.match import Match
 from corewin_py.mars.play import Arena
 from corewin_py.mars.results import MatchResult
@@ -10,8 +11,11 @@ from corewin_py.redcode import Rules, Warrior
 
 
 class PlayedMatch(MatchResult):
+    """A match's result, any round of which can be opened in the debugger."""
+
     def debug(self, index: int) -> Debugger:
         """A debugger at the start of one of the rounds."""
+        index = plain(index)
         if not -self.match.rounds <= index < self.match.rounds:
             raise IndexError(f"the match has {self.match.rounds:,} rounds, numbered from 0")
         return Debugger.of(self.match, index % self.match.rounds)
@@ -28,5 +32,6 @@ def play(
     threads: int | None = None,
 ) -> PlayedMatch:
     """Play a match. `first_position` is pMARS's -F and `permute` its -P. Threads never change the result."""
+    rounds, first_position, threads = map(plain, (rounds, first_position, threads))
     match = Match(warriors, rules, rounds, seed=seed, first_position=first_position, permute=permute)
     return PlayedMatch(match, Arena(match, threads).play(rounds))

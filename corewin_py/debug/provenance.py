@@ -7,7 +7,7 @@ from corewin_py.redcode.instruction import Instruction
 
 @dataclass(frozen=True)
 class Origin:
-    """The loaded instruction that a cell descends from."""
+    """A loaded instruction: its warrior, and its index in that warrior's code. Copies share their origin."""
 
     warrior: int
     index: int
@@ -15,19 +15,30 @@ class Origin:
 
 @dataclass(frozen=True)
 class SourceLine:
+    """A line of a warrior's source. Lines count from 1."""
+
     warrior: int
     line: int
     text: str
 
+    @property
+    def code(self) -> str:
+        """The text without its comment or extra blanks."""
+        return " ".join(self.text.partition(";")[0].split())
+
 
 @dataclass(frozen=True)
 class Write:
-    """`step` is the value of `steps` just after the instruction at `address`, from `source`, ran."""
+    """A write to a cell, by the instruction at `address`, which descends from `source`.
+
+    `step` is the debugger's `steps` just after it.
+    """
 
     warrior: int
     step: int
     address: int
     source: SourceLine | None
+    cycle: int
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,7 @@ class Mark:
     steps: int
     cycle: int
     warrior: int | None
+    address: int | None = None
 
 
 @dataclass(frozen=True)

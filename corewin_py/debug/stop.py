@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+# What can halt a run without a breakpoint.
 HALTS = ("process_death", "warrior_death", "enemy_write", "pspace_store")
 
 
@@ -17,7 +18,10 @@ class Halt:
 
 @dataclass(frozen=True)
 class Stop:
-    """`reason` is "breakpoint", "win", "draw", "early_draw", "dead", "start" or "paused"."""
+    """Where a run stopped, and why.
+
+    `reason` is "breakpoint", "win", "draw", "early_draw", "dead", "start" or "paused".
+    """
 
     reason: str
     address: int | None = None

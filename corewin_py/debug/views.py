@@ -12,6 +12,7 @@ from corewin_py.redcode.instruction import Instruction
 from corewin_py.redcode.shape import Shape
 
 __all__ = [
+    "HEADINGS",
     "Attack",
     "Attacks",
     "BodyCell",
@@ -19,6 +20,7 @@ __all__ = [
     "Census",
     "Change",
     "Chart",
+    "FieldTarget",
     "LineActivity",
     "Marker",
     "Preview",
@@ -26,11 +28,17 @@ __all__ = [
     "Survey",
     "Touch",
     "WarriorStatus",
+    "Watch",
 ]
+
+# The directions in which a process can move through a volume.
+HEADINGS = ("+x", "-x", "+y", "-y", "+z", "-z")
 
 
 @dataclass(frozen=True)
 class WarriorStatus:
+    """One warrior. `deaths` counts its lost processes, and `death_address` is where the last of all died."""
+
     name: str
     author: str
     position: int
@@ -38,13 +46,15 @@ class WarriorStatus:
     processes: int
     next_address: int | None
     deaths: int = 0
+    death_address: int | None = None
 
 
 @dataclass(frozen=True)
 class Status:
-    """`round` counts from 0, `cycle` is the cycles completed, `furthest` the last step yet reached.
+    """Where a round stands.
 
-    `shown_cycle` is the one to tell a user: `cycle`, or once a death has ended the round, that death's.
+    `round` counts from 0, `cycle` is the number completed, and `furthest` is the last step reached so far.
+    `shown_cycle` is the one to show the user: `cycle` or, once a death has ended the round, that death's.
     """
 
     round: int
@@ -64,9 +74,10 @@ class Status:
 
 @dataclass(frozen=True)
 class CellView:
-    """`owner` loaded or last wrote the cell; `labels` and `source` are those of its origin.
+    """A cell as a listing shows it.
 
-    In a volume, `headings` are the distinct ones of the processes that stand on it.
+    `owner` loaded or last wrote it, and `labels` and `source` are those of its origin. In a volume,
+    `headings` are those of the processes on it.
     """
 
     address: int
@@ -89,7 +100,12 @@ class Marker(IntFlag):
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """For each tile of the map, its latest touch and what stands there. -1 means no warrior."""
+    """What the map shows, with an entry for each tile.
+
+    `warrior`, `event` and `age` in steps describe the latest touch. `process` is a warrior with a process
+    there. Both warriors are -1 for none. `breakpoint` holds `Marker` flags, and `tracker` the id of the
+    newest enabled tracker there, or 0.
+    """
 
     warrior: NDArray[np.int16]
     event: NDArray[np.uint8]
@@ -97,11 +113,12 @@ class Survey:
     opcode: NDArray[np.uint8] | None
     process: NDArray[np.int16]
     breakpoint: NDArray[np.uint8]
+    tracker: NDArray[np.int32]
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`processes[i, w]` is warrior w's count at the start of `cycles[i]`."""
+    """The timeline's chart. `processes[i, w]` is warrior w's count at the start of `cycles[i]`."""
 
     cycles: NDArray[np.int64]
     processes: NDArray[np.int64]
@@ -110,7 +127,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class LineActivity:
-    """By source line, copies included. `next_line` is where the warrior's next process stands."""
+    """A warrior's own processes and runs by source line, copies included, and the line it will run next."""
 
     next_line: int | None
     processes: dict[int, int]
@@ -119,6 +136,8 @@ class LineActivity:
 
 @dataclass(frozen=True)
 class Change:
+    """A change that an instruction will make to a cell."""
+
     address: int
     before: Instruction
     after: Instruction
@@ -160,7 +179,7 @@ class Attack:
 
 @dataclass(frozen=True, eq=False)
 class Attacks:
-    """Exact `counts[attacker, victim]`, and the latest hits, oldest first."""
+    """The number of attacks, as `counts[attacker, victim]`, and the latest of them, oldest first."""
 
     counts: NDArray[np.int64]
     recent: tuple[Attack, ...]
@@ -182,8 +201,33 @@ class BodyCell:
 
 @dataclass(frozen=True, eq=False)
 class Census:
-    """A warrior's processes in running order, and the provenance of their cells. -1 means none."""
+    """A warrior's processes in running order, with whose code each is on and who last wrote that cell.
+
+    -1 means no warrior.
+    """
 
     addresses: NDArray[np.int64]
     origin_warrior: NDArray[np.int64]
     writer: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class FieldTarget:
+    """A field's `value`, the `address` that it points at, and what lies there."""
+
+    value: int
+    address: int
+    instruction: Instruction
+    source: SourceLine | None
+
+
+@dataclass(frozen=True)
+class Watch:
+    """A watched expression. Only `value` is set unless the expression is an address."""
+
+    value: int
+    address: int | None = None
+    instruction: Instruction | None = None
+    source: SourceLine | None = None
+    a: FieldTarget | None = None
+    b: FieldTarget | None = None

@@ -1,6 +1,7 @@
 """One round under the debugger's records. It runs forwards only, and can be saved and restored."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,53 @@ from corewin_py.mars.kernel.execute import Effect
 from corewin_py.mars.kernel.jit import compiled
 from corewin_py.mars.kernel.sites import set_stands
 from corewin_py.mars.kernel.survey import survey, survey_cells
-from corewin_py.mars.layout import Array, ExitReason, HaltMode
+from corewin_py.mars.layout import Array, ExitReason, HaltCause, HaltMode
 from corewin_py.mars.match import Match
 from corewin_py.mars.placement import schedule
 from corewin_py.mars.records import SavedRound, clear_records, grown, new_records
+from corewin_py.mars.touch import Touch
 from corewin_py.redcode import Instruction, Warrior
+
+# The breakpoint event that each way of touching a cell raises.
+EVENT_NAMES = {
+    Touch.READ: "read",
+    Touch.COMPARED: "compare",
+    Touch.EXECUTED: "execute",
+    Touch.INCREMENTED: "incdec",
+    Touch.DECREMENTED: "incdec",
+    Touch.WRITTEN: "write",
+}
+_HALT_NAMES = EVENT_NAMES | {cause: cause.name.lower() for cause in HaltCause}
+_RECENT_ATTACKS = 256
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What a round records and halts on, apart from breakpoints. Anything but the default slows it down.
+
+    `halt_on` holds names of `HaltCause` in lower case. The latest `history_length` changes to the cell
+    `history_of` are logged.
+    """
+
+    map_events: frozenset[Touch] = frozenset(Touch)
+    attacks: bool = False
+    halt_on: frozenset[str] = frozenset()
+    history_of: int | None = None
+    history_length: int = 0
+
+    def needs_replay_after(self, old: "Recording") -> bool:
+        """Whether a round that was recorded the `old` way lacks something, or has something to forget."""
+        records_residents = "enemy_write" in self.halt_on ^ old.halt_on
+        return records_residents or replace(self, halt_on=old.halt_on) != old
+
+
+class HaltRecord(NamedTuple):
+    """One reason to halt. `slot` is the breakpoint's, if one caused it."""
+
+    slot: int | None
+    event: str
+    warrior: int
+    address: int
 
 
 class SavedPSpace(NamedTuple):
@@ -42,6 +85,8 @@ class RecordedRound:
         self.clock = self.scheduler.clock[0]
         self.control, self.totals = self.records.control[0], self.records.totals[0]
         self.index = 0
+        self.recording = Recording()
+        self._flags_are_stale = True
         self._whole_core = self.machine.core
         self._schedule = schedule(match, 1)
         # The loop for two warriors is worth its long compile only under the usual rules.
@@ -70,6 +115,47 @@ class RecordedRound:
     @property
     def turn(self) -> int | None:
         return None if self.over else int(self.scheduler.order[self.clock["turn"]])
+
+    @property
+    def outcome(self) -> str | None:
+        """None until the round is over, then "win", "draw", or "dead" if no warrior is left."""
+        if not self.over or not self.warriors:
+            return None
+        if self.clock["alive"] >= self.clock["fewest"]:
+            return "draw"
+        return "win" if self.clock["alive"] else "dead"
+
+    @property
+    def status_byte(self) -> int | None:
+        """X16's counter, or None in another dialect."""
+        return None if self.machine.status is None else int(self.machine.status[0])
+
+    @property
+    def last_halt(self) -> int:
+        """The latest step at which a run in `HaltMode.SCAN` passed a halt."""
+        return int(self.control["last_halt"])
+
+    @last_halt.setter
+    def last_halt(self, step: int) -> None:
+        self.control["last_halt"] = step
+
+    def set_recording(self, recording: Recording) -> None:
+        """Choose what is recorded. If the change needs a replay, `begin` the round again afterwards."""
+        old, self.recording, control = self.recording, recording, self.control
+        control["drawn"] = sum(1 << touch for touch in {Touch.NONE, Touch.LOADED, *recording.map_events})
+        control["halt_on"] = sum(1 << HaltCause[name.upper()] for name in recording.halt_on)
+        control["log_hits"] = recording.attacks
+        control["history_address"] = -1 if recording.history_of is None else recording.history_of
+        if recording.attacks != old.attacks:
+            warriors = len(self.warriors) * recording.attacks
+            self.records = self.records._replace(
+                last_runs=np.zeros(len(self.records.runs) * recording.attacks, np.int64),
+                hit_log=np.zeros(_RECENT_ATTACKS * recording.attacks, layout.CHANGE),
+                hit_counts=np.zeros((warriors, warriors), np.int64),
+            )
+        if recording.history_length != old.history_length:
+            self.records = self.records._replace(history=np.zeros(recording.history_length, layout.CHANGE))
+        self._flags_are_stale = True
 
     def constants(self) -> dict[str, int]:
         """The assembler's predefined constants, as they are in this round."""
@@ -112,6 +198,7 @@ class RecordedRound:
 
     def advance(self, step: int, cycle: int, mode: HaltMode, early_draw: bool) -> ExitReason:
         """Run until a step or the start of a cycle, making room as it is needed."""
+        self._update_flags()
         self.control["mode"] = mode
         kernel = compiled(entry.advance, self._variant)
         while (
@@ -121,18 +208,26 @@ class RecordedRound:
             self._reserve_stands(0)
         return ExitReason(ending)
 
-    def halts(self) -> list[tuple[int, int, int, int]]:
-        """The halts of the step that `advance` came to rest on, as rows of `layout.HALT`."""
-        rows: list[tuple[int, int, int, int]] = self.records.halts[: self.control["halts"]].tolist()
-        return rows
+    def halts(self) -> list[HaltRecord]:
+        """The halts of the step at which `advance` stopped."""
+        return [
+            HaltRecord(slot if slot >= 0 else None, _HALT_NAMES[event], warrior, address)
+            for slot, event, warrior, address in self.records.halts[: self.control["halts"]].tolist()
+        ]
 
-    def rehearse(self) -> tuple[Effect, dict[int, tuple[Instruction, Instruction]], tuple[int, int] | None]:
+    def halts_ahead(self) -> list[HaltRecord]:
+        """The halts that come before the next instruction."""
+        self.advance(0, 0, HaltMode.STOP, False)
+        return self.halts()
+
+    def rehearse(
+        self, warrior: int
+    ) -> tuple[Effect, dict[int, tuple[Instruction, Instruction]], tuple[int, int] | None]:
         """Run the next instruction and undo it.
 
         Returns its effect, each cell that it touched before and after, and any store to P-space.
         """
-        m, control, warrior = self.machine, self.control, self.turn
-        assert warrior is not None
+        m, control = self.machine, self.control
         status = None if m.status is None else m.status.copy()
         process = int(self.queue(warrior, 0, 1)[0])
         listening, drawn = control["listening"], control["drawn"]
@@ -185,6 +280,28 @@ class RecordedRound:
         start %= len(row)
         return np.concatenate((row[start : start + length], row[: max(0, start + length - len(row))]))
 
+    def processes(self, warrior: int, first: int = 0, count: int | None = None) -> Array:
+        """The addresses of a warrior's processes, next to run first."""
+        return (self.queue(warrior, first, count) & encoding.ADDRESS_MASK).astype(np.int64)
+
+    def headings(self, warrior: int, first: int = 0, count: int | None = None) -> Array:
+        """Each process's heading in a volume: 0 to 5 for +x, -x, +y, -y, +z and -z."""
+        return self.queue(warrior, first, count) >> encoding.HEADING_SHIFT
+
+    def next_address(self, warrior: int) -> int | None:
+        """The address of the process that a warrior will run next, unless it is dead."""
+        head, tail = self.scheduler.queues[warrior].item()
+        row = self.scheduler.processes[warrior]
+        return int(row[head % len(row)]) & encoding.ADDRESS_MASK if head < tail else None
+
+    def pspace(self, warrior: int, first: int = 0, count: int | None = None) -> Array:
+        """A copy of a warrior's P-space. Cell 0 is its own, and the rest may be shared by PIN."""
+        pspace, row = self.machine.pspace, self.machine.shared[warrior]
+        values: Array = pspace[row, : self.rules.pspace_size][first:][:count].copy()
+        if first == 0:
+            values[:1] = pspace[warrior, 0]
+        return values
+
     def set_queue(self, warrior: int, processes: Array) -> None:
         self._make_room(len(processes))
         head, row = int(self.scheduler.queues["head"][warrior]), self.scheduler.processes[warrior]
@@ -199,6 +316,7 @@ class RecordedRound:
             counts=grown(self.records.counts, len(table)),
             halts=grown(self.records.halts, layout.MAX_NOTES * (len(table) + 1)),
         )
+        self._flags_are_stale = True
 
     def set_sites(self, number: int, addresses: Array, add: bool) -> None:
         """Stand a breakpoint on some addresses, or take it off them."""
@@ -207,10 +325,6 @@ class RecordedRound:
 
     def sites(self) -> Array:
         return self.records.sites[: self.totals["sites_used"]]
-
-    def sites_of(self, number: int) -> Array:
-        stands = self.sites()
-        return stands.compress(stands["breakpoint"] == number)
 
     def save(self) -> SavedRound:
         return SavedRound(
@@ -241,6 +355,22 @@ class RecordedRound:
         arrays += [records.totals, records.provenance, records.residents, records.summary, records.deaths]
         arrays += [records.runs, records.last_runs, records.hit_log, records.hit_counts]
         return [array.reshape(-1).view(np.uint8) for array in arrays if array is not None]
+
+    def _update_flags(self) -> None:
+        """Tell the kernel which checks it can skip. This reads every breakpoint, so it waits for a run."""
+        if not self._flags_are_stale:
+            return
+        table, recording, execute = self.records.breakpoints, self.recording, 1 << Touch.EXECUTED
+        self.control["halts_before"] = np.any(((table["events"] & execute) != 0) & (table["period"] != 0))
+        self.control["listening"] = (
+            np.any(((table["events"] & ~execute) != 0) | (table["test"] >= 0))
+            or bool(recording.halt_on & {"enemy_write", "pspace_store"})
+            or recording.history_of is not None
+            or recording.attacks
+        )
+        filtered = np.any((table["condition"] >= 0) | (table["warrior"] >= 0))
+        self.control["quiet_from"] = layout.NEVER if filtered else table["since"].max()
+        self._flags_are_stale = False
 
     def _make_room(self, processes: int) -> None:
         while self.scheduler.processes.shape[1] <= min(processes, self.rules.max_processes):

@@ -37,7 +37,7 @@ def compile_kernel(rules: Rules, kind: str) -> None:
         played = RecordedRound(Match([imp], small))
         played.begin(0, None)
         played.set_sites(0, np.zeros(0, np.int64), True)
-        played.rehearse()
+        played.rehearse(0)
         played.survey_cells(np.zeros(0, np.int64))
         played.survey(0, 0, 1, False)
         played.advance(1, 1, HaltMode.IGNORE, False)

@@ -30,7 +30,7 @@ def measure(name, rules):
     first = milliseconds(debugger.back)
     later = median(milliseconds(debugger.back) for _ in range(20))
     seeks = [milliseconds(debugger.seek, step) for step in random.Random(1).sample(range(steps), 20)]
-    history = debugger._timeline.checkpoints.size / 2**20
+    history = debugger._state.timeline.checkpoints.size / 2**20
     print(
         f"{name}: {steps:,} steps in {run:.0f} ms; back {first:.1f} ms, then {later:.1f} ms; "
         f"seek {median(seeks):.1f} ms, at most {max(seeks):.1f} ms; history {history:.0f} MB"

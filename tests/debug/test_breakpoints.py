@@ -183,7 +183,7 @@ def test_many_addresses_are_removed_with_one_replay_at_most(movable):
     debugger, reports = scene(LOOP, max_cycles=10**6), []
     breakpoint = debugger.add_breakpoint(0, count=500, movable=movable)
     debugger.step(300_000)
-    with pytest.raises(ValueError, match="does not stand there"):
+    with pytest.raises(ValueError, match="is not on that cell"):
         debugger.remove_copy(breakpoint, 499, 500)
     debugger.on_progress = reports.append
     debugger.remove_copy(breakpoint, *range(1, 499))
@@ -313,7 +313,7 @@ def test_a_breakpoint_for_a_console_warrior_goes_with_that_warrior():
 def test_a_refused_run_does_not_use_up_the_halt_at_step_0():
     debugger = scene(LOOP)
     debugger.add_breakpoint(0)
-    with pytest.raises(ValueError, match="not a count"):
+    with pytest.raises(ValueError, match="cannot be negative"):
         debugger.run(-1)
     assert debugger.run().steps == 0
 

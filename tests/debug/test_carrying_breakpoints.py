@@ -4,11 +4,11 @@ import pickle
 from pathlib import Path
 
 import pytest
+from support.scenes import scene, text
 
 from corewin_py import Debugger, Rules, assemble
 from corewin_py.mars.match import Match
 from corewin_py.redcode import Refusal
-from tests.support.scenes import scene, text
 
 RULES = Rules(800)
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support.scenes import battle, scene
 
-from corewin_py.debug import series
+from corewin_py.debug.timeline import rounds
 from corewin_py.mars.match import Match
 
 COUNTER = "ldp.ab #1, #0 | add #1, -1 | stp.b -2, #1 | jmp 0"
@@ -37,8 +37,8 @@ def use(debugger):
 
 
 def big_arrays(debugger):
-    played = debugger._played
-    return [weakref.ref(array.base) for array in (played.machine.core, played.records.provenance)]
+    recorded = debugger._state.recorded
+    return [weakref.ref(array.base) for array in (recorded.machine.core, recorded.records.provenance)]
 
 
 def reload(debugger):
@@ -86,7 +86,7 @@ def edit_again(debugger):
 
 @pytest.mark.parametrize("action", [reload, run_to_cursor, try_a_breakpoint, play_on, edit_again])
 def test_doing_something_again_takes_no_more_memory(action, monkeypatch):
-    monkeypatch.setattr(series, "_MOST_KEPT", 8)
+    monkeypatch.setattr(rounds, "_MAX_CACHED", 8)
     debugger = scene(COUNTER, "jmp 0", core_size=800, max_cycles=2000)
 
     def size_after(times):
@@ -110,7 +110,7 @@ def test_doing_something_again_takes_no_more_memory(action, monkeypatch):
 
 
 def test_an_edits_legacy_outlasts_the_rounds_that_are_forgotten(monkeypatch):
-    monkeypatch.setattr(series, "_MOST_KEPT", 2)
+    monkeypatch.setattr(rounds, "_MAX_CACHED", 2)
     debugger = scene(COUNTER, "jmp 0", max_cycles=50)
     debugger.set_pspace(0, 1, 40)
     for _ in range(9):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from support.scenes import battle, everything, halting_steps, scene
 
 from corewin_py import Rules, assemble, play
-from corewin_py.debug import checkpoints, timeline
+from corewin_py.debug.timeline import checkpoints, timeline
 from corewin_py.mars.cancel import Cancelled
 
 LOOP = "nop 0 | nop 0 | jmp -2"
@@ -37,7 +37,7 @@ breakpoints = st.tuples(
 @pytest.fixture
 def close_checkpoints(monkeypatch):
     """So that a short round has many checkpoints, and has to thin them out."""
-    monkeypatch.setattr(timeline, "_LEAST_SPACING", 32)
+    monkeypatch.setattr(timeline, "_MIN_SPACING", 32)
     monkeypatch.setattr(timeline, "_STEPS_PER_CELL", 0)
     monkeypatch.setattr(checkpoints, "BUDGET", 100_000)
 
@@ -110,7 +110,7 @@ def test_running_backwards_finds_the_halts_of_running_forwards(actions):
 def test_history_stays_within_its_budget():
     debugger = duel()
     debugger.step(1200)
-    assert 20_000 < debugger._timeline.checkpoints.size <= 100_000
+    assert 20_000 < debugger._state.timeline.checkpoints.size <= 100_000
 
 
 def test_seeking_in_a_standard_round():

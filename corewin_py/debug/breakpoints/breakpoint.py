@@ -1,109 +1,134 @@
-"""A live breakpoint, as scripts and views hold it."""
+"""The breakpoint objects that scripts and views hold."""
 
 from dataclasses import dataclass
+from threading import RLock
 
 import numpy as np
 
 from corewin_py.debug.breakpoints import anchors
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState, Place, SavedBreakpoint
+from corewin_py.debug.guard import guarded
 from corewin_py.debug.provenance import Origin
 from corewin_py.debug.sources import Sources
-from corewin_py.mars.encoding import step_of, warrior_of
-from corewin_py.mars.layout import SITE, Array
-from corewin_py.mars.recorded_round import RecordedRound
-from corewin_py.redcode import Instruction
+from corewin_py.debug.timeline.edit_log import EditLog
+from corewin_py.mars.recorded import Array, RecordedRound
+from corewin_py.mars.recorded.breakpoints import BreakpointSlots
+from corewin_py.redcode import Instruction, Refusal
 
-_ORDERS = {"address": "address", "hits": "hits", "step": "made"}
+_ORDERS = ("address", "hits", "step")
 
 
 @dataclass(frozen=True)
-class Row:
-    """A breakpoint's life in one round: its row in the kernel, the step it counts from, where it starts.
+class RoundContext:
+    """The parts of a round that its breakpoints read."""
 
-    A `number` is used again once it is free. A `serial` never is, and so tells the two rows apart.
+    recorded: RecordedRound
+    sources: Sources
+    slots: BreakpointSlots
+    edits: EditLog
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A breakpoint's place in one round.
+
+    It is counted from step `since`, when it is on the addresses `starts`. `instruction` and `origin` are what
+    the first of those held. A `slot` is used again once it is free, but a `serial` never is.
     """
 
-    played: RecordedRound
-    sources: Sources
-    number: int
+    round: RoundContext
+    slot: int
     serial: int
     since: int
-    homes: Array
+    starts: Array
     instruction: Instruction
     origin: Origin | None
 
 
+@dataclass
+class Entry:
+    """What the table knows of a breakpoint. Run to cursor's has the id 0. A removed one has no `binding`."""
+
+    id: int
+    saved: SavedBreakpoint
+    from_directive: bool = False
+    binding: Binding | None = None
+
+
+@guarded
 class Breakpoint:
-    """A breakpoint in a debugger. `hits`, `copies` and `addresses` follow the round as it moves.
+    """A breakpoint in a debugger. `hits`, `copies` and `addresses` follow the round as it moves."""
 
-    Its table sets the private fields. It has no row once it is removed.
-    """
-
-    def __init__(self, id: int, saved: SavedBreakpoint, from_directive: bool = False) -> None:
-        self.id, self._saved, self._from_directive = id, saved, from_directive
-        self._row: Row | None = None
+    def __init__(self, entry: Entry, lock: RLock) -> None:
+        self.id, self._entry, self._lock = entry.id, entry, lock
 
     def __repr__(self) -> str:
         return f"<Breakpoint {self.id}: {self.settings}>"
 
     @property
     def settings(self) -> BreakpointSettings:
-        return self._saved.settings
+        return self._entry.saved.settings
 
     @property
     def hits(self) -> int:
-        return self._count("hits")
+        binding = self._entry.binding
+        return binding.round.slots.hits(binding.slot) if binding else 0
 
     @property
     def copies(self) -> int:
-        return self._count("copies")
+        binding = self._entry.binding
+        return binding.round.slots.copies(binding.slot) if binding else 0
 
     @property
     def addresses(self) -> tuple[int, ...]:
-        return tuple(np.sort(self._stands()["address"]).tolist())
+        binding = self._entry.binding
+        return tuple(np.sort(binding.round.slots.sites(binding.slot).address).tolist()) if binding else ()
 
     def addresses_in(self, first: int, count: int) -> list[int]:
         """Those of its addresses that are among the `count` cells from `first`."""
-        size = self._row.played.size if self._row else 1
+        size = self._entry.binding.round.recorded.size if self._entry.binding else 1
         return [address for address in self.addresses if (address - first) % size < count]
 
     def state(self) -> BreakpointState:
-        row = self._row
-        homes = row.homes if row else np.zeros(0, np.int64)
-        origins = anchors.origins(self._saved, row.sources) if row else []
-        instruction, origin = (row.instruction, row.origin) if row else (None, None)
-        if row and len(homes) and not self.settings.movable:
-            instruction, origin = row.played.cell(homes[0]), row.sources.origin(row.played.origin(homes[0]))
+        entry, binding = self._entry, self._entry.binding
+        if binding is None or not len(binding.starts):
+            address = next((first for first, _ in entry.saved.addresses), 0)
+            return BreakpointState(
+                self.id, self.settings, address, 0, None, 0, 0, 0, entry.from_directive, None, None
+            )
+        recorded, sources, address = binding.round.recorded, binding.round.sources, int(binding.starts[0])
+        instruction, origin = binding.instruction, binding.origin
+        if not self.settings.movable:
+            instruction, origin = recorded.cell(address), sources.origin(recorded.origin(address))
         return BreakpointState(
             id=self.id,
             settings=self.settings,
-            address=int(homes[0]) if len(homes) else next((first for first, _ in self._saved.addresses), 0),
-            count=len(homes),
-            source=row.sources.line(origins[0]) if row and origins else None,
+            address=address,
+            count=len(binding.starts),
+            source=sources.line(next(anchors.origins(entry.saved, sources), None)),
             hits=self.hits,
             copies=self.copies,
-            places=int(np.count_nonzero(row.played.sites()["breakpoint"] == row.number)) if row else 0,
-            from_directive=self._from_directive,
+            places=binding.round.slots.site_count(binding.slot),
+            from_directive=entry.from_directive,
             instruction=instruction,
-            instruction_source=row.sources.line(origin) if row else None,
+            instruction_source=sources.line(origin),
         )
 
     def places(
         self, first: int = 0, count: int | None = None, order: str = "address", descending: bool = False
     ) -> tuple[Place, ...]:
-        """The addresses at which it stands, sorted by "address", "hits" or "step"."""
-        stands = self._stands()
-        ranking = np.lexsort((stands["address"], stands[_ORDERS[order]]))[:: -1 if descending else 1]
-        return tuple(_place(*stand) for stand in stands[ranking[first:][:count]].tolist())
-
-    def _count(self, field: str) -> int:
-        return int(self._row.played.records.counts[field][self._row.number]) if self._row else 0
-
-    def _stands(self) -> Array:
-        return self._row.played.sites_of(self._row.number) if self._row else np.zeros(0, SITE)
-
-
-def _place(made: int, _: int, __: int, hits: int, address: int, source: int, writer: int) -> Place:
-    if not made:
-        return Place(address, hits, None, None, None, None)
-    return Place(address, hits, step_of(made), source, warrior_of(made), writer)
+        """The cells that it is on, sorted by "address", "hits" or "step"."""
+        if order not in _ORDERS:
+            raise Refusal(f"places are sorted by one of {', '.join(_ORDERS)}")
+        if (binding := self._entry.binding) is None:
+            return ()
+        sites = binding.round.slots.sites(binding.slot)
+        ranking = np.lexsort((sites.address, getattr(sites, order)))[:: -1 if descending else 1]
+        rows = zip(*(column[ranking[first:][:count]].tolist() for column in sites), strict=True)
+        cycle_of = binding.round.edits.cycles(binding.round.recorded).cycle_of
+        return tuple(
+            Place(address, hits, step, source, warrior, writer, cycle_of(step))
+            if step
+            else Place(address, hits)
+            for address, hits, step, source, warrior, writer in rows
+        )

@@ -1,4 +1,4 @@
-"""What a breakpoint is set to, and immutable reports of it."""
+"""What a breakpoint is set to do, and immutable reports on one."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,17 @@ from corewin_py.redcode import Instruction, Refusal, Rules
 
 EVENTS = ("execute", "write", "incdec", "compare", "read")
 MAX_FREQUENCY = 2**62
-# Every address of a range has a record of its own.
+# Each address of a range takes a record of its own.
 MAX_RANGE = 2**20
 
 
 @dataclass(frozen=True)
 class BreakpointSettings:
-    """Any one of `events`, or `test` coming true, is a hit if `condition` holds and `warrior` did it."""
+    """When a breakpoint is hit, and when it halts.
+
+    A hit is any one of `events`, or a change to the cell that leaves `test` true. It counts only if
+    `condition` holds and `warrior`, if given, caused it. Every `frequency`th hit halts.
+    """
 
     events: frozenset[str] = frozenset({"execute"})
     frequency: int = 1
@@ -42,28 +46,28 @@ class BreakpointSettings:
         return self.movable and self.frequency == 0
 
     def check(self, rules: Rules) -> dict[str, str]:
-        """What is wrong, by field."""
-        faults = {}
+        """An error message for each field that is not valid."""
+        errors = {}
         if unknown := self.events - set(EVENTS):
-            faults["events"] = f"{min(map(repr, unknown))} is not one of {', '.join(EVENTS)}"
+            errors["events"] = f"{min(map(repr, unknown))} is not one of {', '.join(EVENTS)}"
         elif not self.events and self.test is None:
-            faults["events"] = "a breakpoint needs an event or a test"
+            errors["events"] = "a breakpoint needs an event or a test"
         if not isinstance(self.frequency, int) or not 0 <= self.frequency <= MAX_FREQUENCY:
-            faults["frequency"] = "the frequency is a whole number from 0, which never halts, to 2^62"
+            errors["frequency"] = "the frequency is a whole number from 0, which never halts, to 2^62"
         if self.warrior is not None and self.warrior < 0:
-            faults["warrior"] = "there is no such warrior"
+            errors["warrior"] = "there is no such warrior"
         for field, text in (("test", self.test), ("condition", self.condition)):
             try:
                 if text is not None:
                     compile_expression(text, rules.constants(), rules.shape, condition=field == "condition")
             except Refusal as error:
-                faults[field] = str(error)
-        return faults
+                errors[field] = str(error)
+        return errors
 
 
 @dataclass(frozen=True)
 class BreakpointState:
-    """A breakpoint at one moment. It was set on `count` cells from `address`, and is now at `places` cells.
+    """A breakpoint at one moment. It was set on `count` cells from `address`, and is now on `places` cells.
 
     `source` is the line that it follows through edits. `instruction` is the one that a movable breakpoint was
     set on, or what a fixed one's first cell holds now; `instruction_source` is the line it descends from.
@@ -84,22 +88,27 @@ class BreakpointState:
 
 @dataclass(frozen=True)
 class Place:
-    """An address at which a breakpoint stands. For a copy: when, from where, and by whom it was made."""
+    """A cell that a breakpoint is on.
+
+    For a copy, the other fields say when it was made, from which cell, by which warrior, and the address of
+    the instruction that made it.
+    """
 
     address: int
     hits: int
-    step: int | None
-    copied_from: int | None
-    warrior: int | None
-    writer: int | None
+    step: int | None = None
+    copied_from: int | None = None
+    warrior: int | None = None
+    writer: int | None = None
+    cycle: int | None = None
 
 
 @dataclass(frozen=True)
 class SavedBreakpoint:
-    """A breakpoint apart from any round.
+    """A breakpoint as plain data, apart from any round.
 
-    It stands on runs of `addresses`, each (first, count), and on `lines`, each (warrior, line, n) for the
-    nth instruction that the line makes. One set in the `gutter` stands on all that its line makes.
+    It is on runs of `addresses`, each (first, count), and on `lines`, each (warrior, line, n) for the nth
+    instruction that the line makes. One set in the editor's `gutter` is on every instruction of its line.
     """
 
     settings: BreakpointSettings

@@ -1,11 +1,12 @@
-"""The debugger's values in words, the same in the console and in the window. Warriors count from 1."""
+"""Addresses, warriors, breakpoints and halts in words. Warriors count from 1 here."""
 
 from dataclasses import dataclass
 
 from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointSettings, BreakpointState
 from corewin_py.debug.provenance import HistoryEntry, SourceLine
+from corewin_py.debug.stop import Halt, Stop
 from corewin_py.debug.views import Status
-from corewin_py.redcode import Instruction, format_address
+from corewin_py.redcode import Instruction, format_address, format_number
 from corewin_py.redcode.text import distinct_name
 
 EVENT_NAMES = dict(zip(EVENTS, ("Execute", "Write", "Inc/dec", "Compare", "Read"), strict=True))
@@ -15,6 +16,25 @@ HALT_NAMES = {
     "enemy_write": "an enemy writes into a warrior",
     "pspace_store": "P-space is stored to",
 }
+_HALTS = {
+    "execute": "{name} is about to run {address}",
+    "cursor": "{name} reached {address}",
+    "write": "{name} wrote {address}",
+    "incdec": "{name} incremented or decremented {address}",
+    "compare": "{name} compared {address}",
+    "read": "{name} read {address}",
+    "test": "{name} changed {address} and the test is true",
+    "process_death": "a process of {name} died at {address}",
+    "warrior_death": "{name} died at {address}",
+    "enemy_write": "{name} wrote into an enemy's code at {address}",
+    "pspace_store": "{name} stored to P-space from {address}",
+}
+_STOPS = {
+    "draw": "Draw: the cycles ran out",
+    "early_draw": "Early draw: every process is an imp, so none can die",
+    "start": "At the start of the round",
+    "paused": "Paused",
+}
 
 
 def kind_of(settings: BreakpointSettings) -> str:
@@ -23,10 +43,15 @@ def kind_of(settings: BreakpointSettings) -> str:
 
 @dataclass(frozen=True)
 class Phrases:
+    """Formats values for the round that `status` describes."""
+
     status: Status
 
     def address(self, address: int) -> str:
         return format_address(address, self.status.core_size, self.status.shape)
+
+    def number(self, number: int) -> str:
+        return format_number(number, self.status.core_size, self.status.shape)
 
     def span(self, first: int, count: int) -> str:
         return self.address(first) + (f", {count:,} cells" if count > 1 else "")
@@ -43,7 +68,7 @@ class Phrases:
 
     def source(self, source: SourceLine) -> str:
         """The line and its code, without the comment."""
-        return f"{self.line(source)}: {' '.join(source.text.partition(';')[0].split())}"
+        return f"{self.line(source)}: {source.code}"
 
     def change(self, entry: HistoryEntry) -> str:
         """What was done to a cell, and by whom."""
@@ -52,7 +77,7 @@ class Phrases:
         return f"{entry.event} by {self.writer(entry.warrior, entry.writer, entry.source)}"
 
     def writer(self, warrior: int, address: int, source: SourceLine | None) -> str:
-        """The line's owner is named only if the warrior was running another's code."""
+        """Who wrote, and from where. The line's owner is named if the warrior was running another's code."""
         who = f"{self.warrior(warrior)} from {self.address(address)}"
         if source is None:
             return who
@@ -76,3 +101,20 @@ class Phrases:
     def where(self, state: BreakpointState) -> str:
         span = self.span(state.address, state.count)
         return span if state.source is None else f"{span} ({self.line(state.source)})"
+
+    def stop(self, stop: Stop) -> str:
+        """Why a run stopped."""
+        alive = [number for number, warrior in enumerate(self.status.warriors) if warrior.processes]
+        if stop.reason == "breakpoint":
+            return "Halted: " + "; ".join(map(self._halt, stop.halts))
+        if stop.reason == "win" and alive:
+            return f"{self.warrior(alive[0])} wins"
+        if stop.reason in ("win", "dead"):
+            return (
+                f"{self.warrior(0)} died" if len(self.status.warriors) == 1 else "No process is left to run"
+            )
+        return _STOPS[stop.reason]
+
+    def _halt(self, halt: Halt) -> str:
+        text = _HALTS[halt.event].format(name=self.warrior(halt.warrior), address=self.address(halt.address))
+        return text if halt.breakpoint is None else f"{text} (breakpoint {halt.breakpoint})"

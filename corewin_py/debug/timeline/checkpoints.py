@@ -1,29 +1,30 @@
-"""Saved states of a round, kept within a budget of memory."""
+"""Saved states of a round, kept within a memory budget."""
 
 from bisect import insort
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from corewin_py.mars.records import SavedRound
+from corewin_py.debug.breakpoints.table import Installed
+from corewin_py.mars.recorded import SavedRound
 
 BUDGET = 256 * 2**20
-# However small they are: with more, choosing which to drop would cost more than replaying.
-_MOST = 512
+# With more than this, choosing which to drop would cost more than the replays that they save.
+_MAX_CHECKPOINTS = 512
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """`standing` names the breakpoints' rows that it holds, and `sample` is the sampler's state."""
+    """A round's state at one step, with the breakpoints that it holds and the sampler's latest value."""
 
     steps: int
     cycle: int
     saved: SavedRound
-    standing: frozenset[tuple[int, int]]
+    breakpoints: Installed
     sample: tuple[int, object]
 
 
 class Checkpoints:
-    """In order of steps. Step 0 is never among them, since loading again rebuilds it."""
+    """Checkpoints in order of steps. There is none for step 0, which is rebuilt by loading the warriors."""
 
     def __init__(self) -> None:
         self.budget = BUDGET
@@ -31,21 +32,21 @@ class Checkpoints:
         self._kept: list[Checkpoint] = []
 
     def has_room(self, size: int) -> bool:
-        """Two must fit, or each would only evict the last."""
+        """Whether two of this size fit. If not, each new one would only evict the last."""
         return 2 * size <= self.budget
 
-    def latest(self, fits: Callable[[Checkpoint], bool]) -> Checkpoint | None:
-        return next((each for each in reversed(self._kept) if fits(each)), None)
+    def latest(self, wanted: Callable[[Checkpoint], bool]) -> Checkpoint | None:
+        return next((each for each in reversed(self._kept) if wanted(each)), None)
 
     def make_room(self, size: int, steps: int) -> None:
-        """Thin them out, the more the farther they are from `steps`."""
-        while self._kept and (self.size + size > self.budget or len(self._kept) >= _MOST):
+        """Drop checkpoints until another fits, leaving wider gaps the farther they are from `steps`."""
+        while self._kept and (self.size + size > self.budget or len(self._kept) >= _MAX_CHECKPOINTS):
             edges = [0, *(each.steps for each in self._kept), max(steps, self._kept[-1].steps)]
-            losses = [
+            costs = [
                 (after - before) / (abs(steps - here) + 1)
                 for before, here, after in zip(edges, edges[1:], edges[2:], strict=False)
             ]
-            self.size -= self._kept.pop(losses.index(min(losses))).saved.size
+            self.size -= self._kept.pop(costs.index(min(costs))).saved.size
 
     def add(self, checkpoint: Checkpoint) -> None:
         insort(self._kept, checkpoint, key=lambda each: each.steps)
