@@ -163,7 +163,7 @@ def _enable_line_editing(debugger: Debugger) -> None:
         import readline
 
         def completer(line: str, index: int) -> str | None:
-            start, choices = complete(line, debugger.rules, debugger.labels())
+            start, choices = complete(line, debugger.rules, debugger.names())
             return line[:start] + choices[index] if index < len(choices) else None
 
         readline.set_completer_delims("")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from textwrap import wrap
 
-from corewin_py.debug.console import breaking, editing, looking, moving
-from corewin_py.debug.console.call import Call
+from corewin_py.debug.console import breakpoints, editing, inspecting, running
+from corewin_py.debug.console.context import Context
 from corewin_py.debug.stop import HALTS
 from corewin_py.redcode import Refusal
 from corewin_py.redcode.text import quoted
@@ -13,12 +13,16 @@ from corewin_py.redcode.text import quoted
 
 @dataclass(frozen=True)
 class Command:
-    """`shortest` is its shortest abbreviation. `arguments` in square brackets may be left out."""
+    """A console command.
+
+    `shortest` is its shortest abbreviation. `arguments` in square brackets may be left out. If it `repeats`,
+    Enter runs it again.
+    """
 
     name: str
     shortest: str
     arguments: str
-    run: Callable[[Call, str], None]
+    run: Callable[[Context, str], None]
     summary: str
     detail: str = ""
     repeats: bool = False
@@ -28,32 +32,32 @@ class Command:
         return f"{self.name} {self.arguments}".strip()
 
 
-def _help(call: Call, text: str) -> None:
+def _help(context: Context, text: str) -> None:
     if text:
         command = find(text)
-        call.say(f"{command.usage}   (shortest: {command.shortest})")
-        return call.say(*wrap(f"{command.summary}. {command.detail}", 78))
+        context.say(f"{command.usage}   (shortest: {command.shortest})")
+        return context.say(*wrap(f"{command.summary}. {command.detail}", 78))
     for heading, commands in _GROUPS.items():
-        call.say(heading, *(f"  {command.usage:<26} {command.summary}" for command in commands))
-    call.say(
+        context.say(heading, *(f"  {command.usage:<26} {command.summary}" for command in commands))
+    context.say(
         "A line of Redcode is assembled at the cursor. Enter repeats a move, list or search.",
-        "An address is an expression with labels, pc, . (the cursor) and $hex.",
+        "An address is an expression with labels, EQUs, live(label), pc, . and $hex.",
         "A RANGE is A, A,B or A,+N. Commands may be abbreviated. 'help COMMAND' says more.",
     )
 
 
-def _write(call: Call, text: str) -> None:
+def _write(context: Context, text: str) -> None:
     if text:
-        call.log = call.path(text).absolute()
-        call.log.open("a").close()
-        call.say(f"The session is being added to {call.log}.")
+        context.log = context.path(text).absolute()
+        context.log.open("a").close()
+        context.say(f"Logging the session to {context.log}.")
     else:
-        call.say("No log is open." if call.log is None else f"Closed {call.log}.")
-        call.log = None
+        context.say("No log is open." if context.log is None else f"Closed {context.log}.")
+        context.log = None
 
 
-def _quit(call: Call, _: str) -> None:
-    call.quits = True
+def _quit(context: Context, _: str) -> None:
+    context.quits = True
 
 
 _BREAK = (
@@ -63,44 +67,51 @@ _BREAK = (
     f"In place of a range, one of {', '.join(HALTS)} halts on that anywhere."
 )
 _EDIT = "Without an instruction it asks for each cell in turn, until an empty line."
-_SEARCH = "Leave parts out or write ? for them: 'search spl', 'search dat.f ?, #5'."
+_LIST = "* marks a breakpoint and > a process. A range typed by itself is listed too."
+_CALC = "It may use all that an address can, and also A and B (the cursor's fields), CYCLE and ROUND."
+_SEARCH = (
+    "Leave parts out or write ? for them: 'search spl', 'search dat.f ?, #5'. "
+    "cdb's wildcards work too: 'search mov*', 'search jm?'."
+)
 _GO = "When the round is over it goes on to the next."
 
 # fmt: off
 _GROUPS = {
-    "Moving": (
-        Command("step", "s", "[N]", moving.step, "Run an instruction, or N, showing each", repeats=True),
-        Command("skip", "sk", "[N]", moving.skip, "Run N instructions silently", repeats=True),
-        Command("thread", "th", "", moving.thread, "Run until this process is next again", repeats=True),
-        Command("go", "g", "", moving.go, "Run to a halt or the round's end", _GO, repeats=True),
-        Command("run", "ru", "", moving.go, "The same as go", _GO, repeats=True),
-        Command("continue", "c", "", moving.finish, "Play out the match, halting for nothing"),
-        Command("back", "ba", "[N]", moving.back, "Go back an instruction, or N", repeats=True),
-        Command("reverse", "rev", "", moving.reverse, "Run backwards to the previous halt", repeats=True),
-        Command("seek", "see", "[cycle|round] N", moving.seek, "Go to a step, a cycle or a round"),
+    "Running": (
+        Command("step", "s", "[N]", running.step, "Run an instruction, or N, showing each", repeats=True),
+        Command("skip", "sk", "[N]", running.skip, "Run N instructions silently", repeats=True),
+        Command("turn", "tu", "[W]", running.turn, "Run to a warrior's next turn", repeats=True),
+        Command("thread", "th", "[W]", running.thread, "Run until the same process is next", repeats=True),
+        Command("go", "g", "", running.go, "Run to a halt or the round's end", _GO, repeats=True),
+        Command("run", "ru", "", running.go, "The same as go", _GO, repeats=True),
+        Command("continue", "c", "", running.finish, "Finish the match, ignoring breakpoints"),
+        Command("back", "ba", "[N]", running.back, "Go back an instruction, or N", repeats=True),
+        Command("reverse", "rev", "", running.reverse, "Run backwards to the previous halt", repeats=True),
+        Command("seek", "see", "[cycle|round] N", running.seek, "Go to a step, a cycle or a round"),
     ),
-    "Looking": (
-        Command("list", "l", "[RANGE]", looking.list_cells, "List cells", "* is a breakpoint, > a process."),
-        Command("d", "d", "[ADDRESS]", looking.dump, "List a page from there, and move the cursor"),
-        Command("search", "se", "PATTERN", looking.search, "Find the next such cell", _SEARCH, repeats=True),
-        Command("calc", "ca", "EXPRESSION", looking.calc, "Work out an expression"),
-        Command("registers", "r", "", looking.registers, "Show the state of every warrior"),
-        Command("progress", "p", "", looking.progress, "Show the round, cycle and step"),
-        Command("pqueue", "pq", "[W]", looking.pqueue, "List a warrior's processes, next first"),
-        Command("pspace", "ps", "[W]", looking.pspace, "List a warrior's P-space"),
-        Command("explain", "ex", "", looking.explain, "Say what the next instruction will do"),
-        Command("who", "who", "[ADDRESS]", looking.who, "Show who changed a cell, and when"),
-        Command("why", "why", "[W]", looking.why, "Say how a warrior died"),
+    "Inspecting": (
+        Command("list", "l", "[RANGE]", inspecting.list_cells, "List cells", _LIST),
+        Command("d", "d", "[ADDRESS]", inspecting.dump, "List a page from there, and move the cursor"),
+        Command("search", "se", "PATTERN", inspecting.search, "Find the next match", _SEARCH, repeats=True),
+        Command("calc", "ca", "EXPRESSION", inspecting.calc, "Evaluate an expression", _CALC),
+        Command("registers", "r", "", inspecting.registers, "Show the state of every warrior"),
+        Command("progress", "p", "", inspecting.progress, "Show the round, cycle and step"),
+        Command("pqueue", "pq", "[W]", inspecting.pqueue, "List a warrior's processes, next first"),
+        Command("pspace", "ps", "[W]", inspecting.pspace, "List a warrior's P-space"),
+        Command("explain", "ex", "[W]", inspecting.explain, "Say what the next instruction will do"),
+        Command("who", "who", "[ADDRESS]", inspecting.who, "Show who changed a cell, and when"),
+        Command("why", "why", "[W]", inspecting.why, "Say how a warrior was wounded, and how it died"),
     ),
     "Breakpoints": (
-        Command("break", "b", "[RANGE] [OPTION...]", breaking.set_break, "Set a breakpoint", _BREAK),
-        Command("trace", "t", "[RANGE]", breaking.trace, "Halt before these cells or their copies run"),
-        Command("track", "track", "[RANGE]", breaking.track, "Follow these cells' copies without halting"),
-        Command("untrace", "u", "[RANGE]", breaking.untrace, "Take all breakpoints off these cells"),
-        Command("breakpoints", "breakp", "[N]", breaking.breakpoints, "List breakpoints, or one's copies"),
-        Command("delete", "del", "N|all|HALT", breaking.delete, "Delete a breakpoint with its copies"),
+        Command("break", "b", "[RANGE] [OPTION...]", breakpoints.set_break, "Set a breakpoint", _BREAK),
+        Command("trace", "t", "[RANGE]", breakpoints.trace, "Halt before these cells or their copies run"),
+        Command("track", "track", "[RANGE]", breakpoints.track, "Follow these cells' copies without halting"),
+        Command("untrace", "u", "[RANGE]", breakpoints.untrace, "Take all breakpoints off these cells"),
+        Command("breakpoints", "breakp", "[N]", breakpoints.list_breakpoints,
+                "List breakpoints, or one's copies"),
+        Command("delete", "del", "N|all|HALT", breakpoints.delete, "Delete a breakpoint with its copies"),
     ),
-    "Changing": (
+    "Editing": (
         Command("edit", "e", "[RANGE] [REDCODE]", editing.edit, "Change cells", _EDIT),
         Command("fill", "f", "[RANGE] [REDCODE]", editing.fill, "Put one instruction in every cell"),
         Command("new", "n", "[W]", editing.new, "Give warrior W a process at the cursor",
@@ -111,7 +122,7 @@ _GROUPS = {
         Command("random", "ra", "[SEED]", editing.randomise, "Fill core with random numbers"),
     ),
     "Session": (
-        Command("write", "w", "[FILE]", _write, "Add the session to a file; alone, stop"),
+        Command("write", "w", "[FILE]", _write, "Log the session to a file; without one, stop"),
         Command("help", "h", "[COMMAND]", _help, "List the commands, or describe one"),
         Command("quit", "q", "", _quit, "Leave the console"),
         Command("logout", "log", "", _quit, "The same as quit"),

@@ -1,26 +1,26 @@
-"""What a half-typed word could become."""
+"""Tab completion of commands, names and files."""
 
 import glob
 import os
 import re
 from collections.abc import Iterable
 
-from corewin_py.debug.console.breaking import KEYWORDS
+from corewin_py.debug.console.breakpoints import KEYWORDS
 from corewin_py.debug.console.commands import COMMANDS, find
 from corewin_py.debug.stop import HALTS
 from corewin_py.redcode import Refusal, Rules, bundled_paths
 from corewin_py.redcode.dialect import words
 
-_NAMES = tuple(command.name for command in COMMANDS)
-_OWN_WORDS = {"break": (*KEYWORDS, *HALTS), "delete": ("all", *HALTS), "seek": ("cycle", "round")}
+_COMMAND_NAMES = tuple(command.name for command in COMMANDS)
+_KEYWORDS_OF = {"break": (*KEYWORDS, *HALTS), "delete": ("all", *HALTS), "seek": ("cycle", "round")}
 
 
-def complete(line: str, rules: Rules, labels: Iterable[str]) -> tuple[int, list[str]]:
-    """Where the word being typed starts in `line`, and what could stand in its place."""
+def complete(line: str, rules: Rules, names: Iterable[str]) -> tuple[int, list[str]]:
+    """Where the word being typed starts in `line`, and the ways to complete it."""
     first, blank, rest = line.lstrip().partition(" ")
     if not blank:
         opcodes = [opcode.lower() for opcode in words(rules).opcodes]
-        return len(line) - len(first), _starting(first.lower(), [*_NAMES, *opcodes])
+        return len(line) - len(first), _starting(first.lower(), [*_COMMAND_NAMES, *opcodes])
     try:
         name = find(first).name
     except Refusal:
@@ -30,7 +30,11 @@ def complete(line: str, rules: Rules, labels: Iterable[str]) -> tuple[int, list[
         bundled = _starting(stem, bundled_paths()) if name == "load" else []
         return len(line) - len(stem), _files(stem) + bundled
     stem = re.split(r"\W", rest)[-1]
-    choices = _NAMES if name == "help" else (*labels, "pc", *rules.constants(), *_OWN_WORDS.get(name, ()))
+    choices = (
+        _COMMAND_NAMES
+        if name == "help"
+        else (*names, "pc", "live", *rules.constants(), *_KEYWORDS_OF.get(name, ()))
+    )
     return len(line) - len(stem), _starting(stem, choices)
 
 
@@ -41,6 +45,6 @@ def _starting(stem: str, choices: Iterable[str]) -> list[str]:
 def _files(stem: str) -> list[str]:
     if "\0" in stem:
         return []
-    # Plain strings, since a Path would tidy away what was typed.
+    # Plain strings, since a Path would normalise what was typed.
     found = glob.glob(glob.escape(os.path.expanduser(stem)) + "*")  # noqa: PTH111, PTH207
     return sorted(path + os.sep * os.path.isdir(path) for path in found)  # noqa: PTH112

@@ -53,6 +53,9 @@ class Phrases:
     def number(self, number: int) -> str:
         return format_number(number, self.status.core_size, self.status.shape)
 
+    def moment(self, cycle: int, step: int) -> str:
+        return f"cycle {cycle:,}, step {step:,}"
+
     def span(self, first: int, count: int) -> str:
         return self.address(first) + (f", {count:,} cells" if count > 1 else "")
 

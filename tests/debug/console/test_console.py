@@ -76,6 +76,11 @@ def test_thread_runs_until_the_same_process_is_next(duel):
     assert (duel.debugger.steps, duel.console.cursor) == (2, 1)
 
 
+def test_turn_and_thread_follow_the_warrior_that_is_named(duel):
+    assert "Cycle 1, step 3: Sitter is next" in duel("turn 2", "")
+    assert "Cycle 3, step 6: Dwarf is next" in duel("thread 1")
+
+
 def test_seek_takes_a_step_a_cycle_or_a_round(duel):
     duel("seek 9")
     assert duel.debugger.steps == 9
@@ -112,6 +117,11 @@ def test_continue_plays_out_the_match_past_breakpoints(duel):
         ("list $,1", [7999, 0, 1]),
         ("list ,2", [0, 1, 2]),
         ("l.", [0]),
+        ("0,9", list(range(10))),
+        ("bomb,+1 ; a comment", [3, 4]),
+        ("wait", [103]),
+        ("pc,pc+1", [0, 1]),
+        ("-1,.", [7999, 0]),
         ("d 100", list(range(100, 116))),
     ],
 )
@@ -127,6 +137,7 @@ def test_enter_lists_the_next_page(duel):
 def test_search_goes_on_from_the_cursor(duel):
     assert "Dwarf, line" in duel("search jmp")
     assert "Sitter, line 2" in duel("")
+    assert "MOV.I" in duel("search mov*")
     assert duel("search spl") == "No cell matches."
 
 
@@ -134,6 +145,8 @@ def test_calc_registers_progress_and_queues(duel):
     assert duel("calc bomb*2, $ff, CORESIZE+1") == "6, 255, 8001"
     assert duel("skip 5", "progress") == "Round 1 of 3, cycle 2 of 80,000, step 5"
     assert "> 2 Sitter, loaded at 103: 1 process, next at 103" in duel("registers")
+    assert duel("list bomb", "calc A, B, CYCLE") == "0, 4, 2"
+    assert "Dwarf runs" in duel("explain 1")
     assert duel("pqueue").split() == ["Sitter", "has", "1", "process", "1", "103", "JMP.B", "$0,", "$0"]
     assert duel("pspace 1").split("\n")[1].split() == ["0", "-1"]
     assert "Sitter runs JMP.B $0, $0 at 103" in duel("explain")
@@ -180,13 +193,15 @@ def test_trace_untrace_and_delete(duel):
 
 
 def test_track_lists_who_made_each_copy(duel):
-    assert "7: 0 hits, copied from 3 by Dwarf at step 3" in duel("track bomb", "skip 20", "breakpoints 1")
+    assert "7: 0 hits, copied from 3 by Dwarf in cycle 1, step 3" in duel(
+        "track bomb", "skip 20", "breakpoints 1"
+    )
 
 
 def test_who_and_why_name_the_fatal_write(duel):
     assert duel("why") == "No warrior has died."
     duel("go")
-    assert "Step 147: DAT.F #0, #100, written by Dwarf from 1" in duel("who wait")
+    assert "Cycle 73, step 147: DAT.F #0, #100, written by Dwarf from 1" in duel("who wait")
     assert "'seek 147' goes to the fatal write" in duel("why")
 
 
@@ -248,13 +263,14 @@ def test_write_adds_the_session_to_a_file(duel, tmp_path):
     ],
 )
 def test_completion(duel, line, start, choices):
-    assert complete(line, duel.debugger.rules, duel.debugger.labels()) == (start, choices)
+    assert complete(line, duel.debugger.rules, duel.debugger.names()) == (start, choices)
 
 
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("frobnicate", "neither a command nor an opcode"),
+        ("0,nowhere", "'nowhere' is not defined"),
         ("list nowhere", "'nowhere' is not defined"),
         ("list 1,2,3", "one comma"),
         ("step -1", "1 or more"),
@@ -328,4 +344,4 @@ def test_any_input_gives_an_answer_or_a_message(tmp_path, monkeypatch, warriors,
         assert not set("".join([*reply.lines, reply.error or ""])) & set("\0\a\x1b\x9b")
         if reply.error is not None:
             assert shell.state() == before
-        complete(line, shell.debugger.rules, shell.debugger.labels())
+        complete(line, shell.debugger.rules, shell.debugger.names())

@@ -150,4 +150,4 @@ class ConsoleDock(Dock):
             self.line.setSelection(start, len(typed) - start)
             self.line.insert(common + " " * (len(choices) == 1 and not typed[:start].strip()))
 
-        self.engine.ask(lambda debugger: complete(typed, debugger.rules, debugger.labels()), finish)
+        self.engine.ask(lambda debugger: complete(typed, debugger.rules, debugger.names()), finish)

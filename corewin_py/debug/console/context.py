@@ -1,4 +1,4 @@
-"""One command being carried out: its arguments read, and its answer gathered."""
+"""What a command works with: the debugger, the cursor, parsers for its arguments, and its output."""
 
 import re
 from collections.abc import Callable
@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING
 
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import CellView
-from corewin_py.redcode import Refusal, to_number, to_point
+from corewin_py.mars.addresses import address_after
+from corewin_py.redcode import Refusal, to_point
 from corewin_py.redcode.shape import split_commas
 from corewin_py.redcode.text import counted, quoted
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
-# More than anyone reads, and few enough to print at once.
+# The longest listing. It is more than anyone reads, and still prints at once.
 MAX_LINES = 10_000
 
-# Cells as runs of (first, count).
-Runs = list[tuple[int, int]]
+# Cells as (first, count) pairs. A range in a volume may need two.
+Ranges = list[tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,15 @@ class Question:
     """A prompt, and what to do with the next line typed."""
 
     prompt: str
-    answer: Callable[["Call", str], None]
+    answer: Callable[["Context", str], None]
 
 
 @dataclass
-class Call:
-    """A command changes this, and the console keeps the changes only if the command succeeds."""
+class Context:
+    """The state of one command. The console keeps its changes only if the command succeeds.
+
+    `repeat` is the line that Enter will repeat. `runs` asks the caller to start a run, and `quits` to leave.
+    """
 
     debugger: "Debugger"
     cursor: int
@@ -64,7 +68,7 @@ class Call:
         return self.debugger.address_of(text, self.cursor) if text else self.cursor
 
     def warrior(self, text: str) -> int:
-        """The warrior of that number; with none given, the one whose turn it is."""
+        """The index of the warrior with that number or, if none is given, of the one whose turn it is."""
         count = len(self.debugger.status().warriors)
         if count == 0:
             raise Refusal("there is no warrior: 'load FILE' adds one, and 'new 1' makes one at the cursor")
@@ -77,18 +81,13 @@ class Call:
         try:
             return Path(text[1:-1] if re.fullmatch("\".+\"|'.+'", text) else text).expanduser()
         except RuntimeError:
-            raise Refusal(f"{quoted(text)} names nobody's home folder") from None
+            raise Refusal(f"the home folder in {quoted(text)} does not exist") from None
 
     def after(self, address: int, cells: int = 1) -> int:
-        """Where code goes on: round the ring, or along a volume's row."""
-        shape = self.debugger.rules.shape
-        if shape is None:
-            return (address + cells) % self.debugger.core_size
-        x, y, z = to_point(address, shape)
-        return to_number((x + cells, y, z), shape)
+        return address_after(address, cells, self.debugger.core_size, self.debugger.rules.shape)
 
-    def cells(self, text: str, length: int = 1) -> Runs:
-        """`A,B` with both ends included, `A,+N`, or `length` cells from `A`. A missing end is the cursor."""
+    def cells(self, text: str, length: int = 1) -> Ranges:
+        """Parse `A,B` (both included), `A,+N`, or `A` for `length` cells. A missing end is the cursor."""
         start, *rest = split_commas(text)
         if len(rest) > 1:
             raise Refusal("a range is two addresses with one comma between them")
@@ -102,12 +101,12 @@ class Call:
             return self._along(first, (last - first) % shape[0] + 1)
         return [(first, (last - first) % self.debugger.core_size + 1)]
 
-    def _along(self, first: int, count: int) -> Runs:
+    def _along(self, first: int, count: int) -> Ranges:
         shape = self.debugger.rules.shape
         if shape is None:
             return [(first, min(count, self.debugger.core_size))]
         count = min(count, shape[0])
-        # A row's numbers jump where its x turns negative.
+        # The addresses of a row are not consecutive where its x turns negative.
         head = min(count, (shape[0] + 1) // 2 - to_point(first, shape)[0])
         return [(first, head)] + ([(self.after(first, head), count - head)] if count > head else [])
 
@@ -116,7 +115,7 @@ class Call:
         self.say(*(self._cell_line(cell, phrases) for cell in self.debugger.cells(first, count)))
 
     def show_next(self) -> None:
-        """The instruction about to run, to which the cursor moves, or how the round ended."""
+        """Show the next instruction and move the cursor to it, or say how the round ended."""
         status = self.debugger.status()
         address = None if status.turn is None else status.warriors[status.turn].next_address
         if status.outcome is not None:
