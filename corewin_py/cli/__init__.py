@@ -16,10 +16,10 @@ COMMANDS = {
 }
 ALIASES = {"analyze": "analyse", "optimize": "optimise"}
 
-# As a shell reports a death by SIGINT and by SIGPIPE.
+# The statuses that a shell reports for SIGINT and SIGPIPE.
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
-# Python's default spends a tenth of Numba's start, and a quarter of a long assembly, finding no garbage.
+# With Python's default, a quarter of a long assembly is spent looking for garbage that is not there.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 

@@ -68,7 +68,7 @@ def _parser(debug: bool) -> Parser:
         help="a Redcode file, a bundled warrior such as dwarf, - for one on standard input, or 2- for two",
     )
     add("-r", "--rounds", type=whole_number(0), metavar="N", help="rounds to play (1); 0 only assembles")
-    add("-e", dest="debug", action="store_true", default=debug, help="enter the console")
+    add("-e", dest="debug", action="store_true", default=debug, help="enter the debugging console")
     parser.set_defaults(as_pmars=not debug)
     add("-@", metavar="FILE", help="read more options from a file, or with - from standard input")
     add("-V", action="store_true", help=argparse.SUPPRESS)
@@ -86,11 +86,11 @@ def _parser(debug: bool) -> Parser:
     add("-f", dest="checksum", action="store_true", help="repeatable, seeded by the warriors' code")
     add("--seed", type=int, metavar="N", help="repeatable, seeded by any number")
     placement.add_argument(
-        "-P", dest="permute", action="store_true", help="no placement twice; without -r, play them all"
+        "-P", dest="permute", action="store_true", help="never repeat a placement; without -r, play them all"
     )
 
     add = parser.add_argument_group("output").add_argument
-    add("-b", dest="brief", action="store_true", help="no listings")
+    add("-b", dest="brief", action="store_true", help="brief: do not list the warriors")
     add("-k", dest="koth", action="store_true", help="scores as bare numbers, for King of the Hill scripts")
     add("-o", dest="by_score", action="store_true", help="sort by score")
     add("-A", dest="load_files", action="store_true", help="print each warrior's load file and do not play")

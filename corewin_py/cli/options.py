@@ -28,7 +28,7 @@ RULE_LETTERS = {
     "max_cycles": ("-c", "cycles until a tie (80000)"),
     "max_processes": ("-p", "processes per warrior (8000)"),
     "max_length": ("-l", "instructions per warrior (100)"),
-    "min_distance": ("-d", "least distance between warriors (the length)"),
+    "min_distance": ("-d", "minimum distance between warriors (as -l)"),
     "pspace_size": ("-S", "P-space size (a sixteenth of core); 0 forbids LDP and STP"),
     "read_limit": ("-R", "read limit, as pMARS applies it (none)"),
     "write_limit": ("-W", "write limit, as pMARS applies it (none)"),
@@ -63,7 +63,7 @@ def whole_number(low: int) -> Callable[[str], int]:
 def add_shared_options(parser: argparse.ArgumentParser, *, letters: bool = False) -> None:
     """The long options of every command; with `letters`, also pMARS's options for the rules."""
     parser.add_argument(
-        "--threads", type=whole_number(1), metavar="N", help="threads that play (one per processor core)"
+        "--threads", type=whole_number(1), metavar="N", help="threads to use (one per processor core)"
     )
     group = parser.add_argument_group("rules")
     group.add_argument(
@@ -71,16 +71,16 @@ def add_shared_options(parser: argparse.ArgumentParser, *, letters: bool = False
         type=str.lower,
         choices=list(PRESETS),
         metavar="NAME",
-        help=f"a hill's rules, which the other options change: {', '.join(PRESETS)} (94)",
+        help=f"start from a hill's rules: {', '.join(PRESETS)} (94)",
     )
-    group.add_argument("--dialect", type=str.lower, choices=DIALECTS, help="the Redcode to accept (94)")
+    group.add_argument("--dialect", type=str.lower, choices=DIALECTS, help="the dialect of Redcode (94)")
     group.add_argument("--shape", type=_shape, metavar="XxYxZ", help="fight in a volume, such as 40x20x10")
     group.add_argument(
         "--no-early-draw",
         dest="early_draw",
         action="store_const",
         const=False,
-        help="play on when only imps are left",
+        help="do not end a round early when only imps are left",
     )
     if letters:
         for field, (letter, meaning) in RULE_LETTERS.items():

@@ -21,7 +21,7 @@ def run(argv: list[str]) -> int:
         "files",
         nargs="*",
         metavar="WARRIOR",
-        help="a Redcode file or a bundled warrior such as dwarf; or one workspace (the last one used)",
+        help="a Redcode file, a bundled warrior such as dwarf, or one workspace (default: the last used)",
     )
     parser.add_argument("--version", action="version", version=f"CoreWin-py {metadata.version('corewin-py')}")
     add_shared_options(parser, letters=True)

@@ -28,7 +28,7 @@ def check(expansion: Expansion, program: Program, rules: Rules, dialect: Dialect
     if not expansion.length and not report.errors:
         report.error(START, "the warrior has no instructions")
     elif program.start_word and (program.start or 0) >= expansion.length:
-        report.warning(program.start_word, "execution starts outside the warrior")
+        report.warning(program.start_word, "this start is outside the warrior")
 
 
 def _check_instruction(resolved: Resolved, rules: Rules, dialect: Dialect, report: Report) -> None:
@@ -37,7 +37,7 @@ def _check_instruction(resolved: Resolved, rules: Rules, dialect: Dialect, repor
     if name in dialect.refused:
         report.rules_error(word, f"{dialect.title} has no {name}")
     elif name in dialect.no_effect:
-        report.warning(word, f"{name} does nothing")
+        report.warning(word, f"{name} has no effect, and is assembled as NOP")
     elif opcode in (Opcode.LDP, Opcode.STP) and not rules.pspace_size:
         report.rules_error(
             word, f"{name} needs P-space, and these rules have none", "give P-space a size (-S)"

@@ -13,8 +13,8 @@ from corewin_py.redcode.warrior import SourceBreak
 
 # The constants that a user can set, and how.
 _SETTINGS = {
-    "ROUNDS": "the rounds set to {0} (-r {0})",
-    "WARRIORS": "the number of warriors in the core at {0}",
+    "ROUNDS": "{0} as the number of rounds (-r {0})",
+    "WARRIORS": "{0} as the number of warriors",
     "CORESIZE": "a core size of {0} (-s {0})",
     "MAXPROCESSES": "a process limit of {0} (-p {0})",
     "MAXCYCLES": "a cycle limit of {0} (-c {0})",

@@ -120,5 +120,5 @@ def _run(
 
 def _vector(parts: list[int], shape: Shape | None, bracket: Token) -> int:
     if shape is None:
-        raise ExpressionError("a vector needs a core with a shape", bracket)
+        raise ExpressionError("a vector such as [1,2] needs a core with a shape (2-D or 3-D)", bracket)
     return to_number((parts[0], parts[1], parts[2] if len(parts) == 3 else 0), shape)

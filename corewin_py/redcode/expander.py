@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from corewin_py.redcode.cursor import Cursor
 from corewin_py.redcode.directives import Breaks, check_assertion
 from corewin_py.redcode.loops import Loops
-from corewin_py.redcode.names import Equ, Label, Names
-from corewin_py.redcode.portability import MAX_LABELS, check_blank_after_opcode
+from corewin_py.redcode.names import Equ, Label, Names, foreign_character
+from corewin_py.redcode.portability import MAX_LABELS, MAX_WARNINGS, check_blank_after_opcode
 from corewin_py.redcode.reader import Line
 from corewin_py.redcode.report import StatementError
 from corewin_py.redcode.text import did_you_mean, quoted
@@ -59,6 +59,7 @@ class _Expander:
         self.breaks = Breaks()
         self.result = Expansion(breaks=self.breaks.found, skipped=self.loops.skipped)
         self.waiting = Tokens()  # labels that have no statement yet
+        self.dropped_rows: set[int] = set()
         self.open_equ: list[Line] | None = None  # the lines that a following EQU adds to
 
     def run(self) -> Expansion:
@@ -120,6 +121,9 @@ class _Expander:
         label = self.names.labels.get(reused.text)
         what = f"a label (line {label.token.line})" if label else "a FOR's counter"
         self.report.warning(reused, f"{quoted(reused.text)} is already {what}, so this whole line is dropped")
+        self.dropped_rows.add(reused.line)
+        if len(self.dropped_rows) == MAX_WARNINGS and self.names.targets_pmars:
+            self.report.warning(reused, f"pMARS refuses a warrior with {MAX_WARNINGS} or more dropped lines")
 
     def _keyword(self, word: Token, open_equ: list[Line] | None) -> None:
         match word.text.upper():
@@ -171,10 +175,13 @@ class _Expander:
         too.
         """
         words = self.waiting[first:]
-        if equ := self.cursor.last_equ:
+        if error := foreign_character(token):
+            del self.waiting[first + 1 :]
+        elif equ := self.cursor.last_equ:
             line = self.names.equs[equ.text].token.line
             error = StatementError(
-                equ, f"{quoted(equ.text)} is already an EQU (line {line}), so it cannot stand here"
+                equ,
+                f"{quoted(equ.text)} is already an EQU (line {line}), so it cannot be a label or another EQU",
             )
         elif token.kind is WORD:
             error = StatementError(token, f"{token.text} is predefined and cannot be a label or an EQU")
@@ -209,4 +216,6 @@ class _Expander:
             open_equ.append(line)
             self.open_equ = open_equ
         else:
-            self.report.warning(word, "this EQU has no name and continues none, so it is dropped")
+            self.report.warning(
+                word, "this EQU has no name and does not follow another EQU, so it is ignored"
+            )

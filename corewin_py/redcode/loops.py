@@ -107,12 +107,13 @@ class Loops:
                 depth += {"FOR": 1, "ROF": -1}.get(text.upper(), 0)
                 if text.upper() == "FOR" and is_prose(line.tokens.texts[index + 1 :]):
                     self._report.warning(
-                        line.tokens[index], "even in skipped text, 'for' opens a block and takes a ROF"
+                        line.tokens[index],
+                        "this 'for' opens a block even in skipped text, and uses up the next ROF",
                     )
                 break
         self.skipped.add(range(first_row, self._cursor.source_line.rows.stop))
         if depth:
-            self._report.warning_elsewhere(word, "this FOR has no ROF, so all that follows is skipped")
+            self._report.warning_elsewhere(word, "this FOR has no ROF, so the rest of the file is skipped")
 
 
 def is_prose(count: list[str]) -> bool:

@@ -21,10 +21,22 @@ from corewin_py.redcode.tokens import NUMBER, START, WORD, Token, Tokens, kind_o
 # What a value is for. The layout of a warrior is decided by FOR counts, ORG, END and PIN.
 Use = Literal["operand", "assertion", "layout"]
 
+_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
 _TWO_NUMBERS = re.compile(" (?<=[0-9] )[0-9]")
 # Guessing what an undefined name was meant to be compares it with every other.
 _MAX_GUESSES = 20
 _MAX_NAMES = 500
+
+
+def foreign_character(token: Token) -> StatementError | None:
+    """The error for a character that Redcode never uses, such as one that came with pasted text."""
+    if token.text.isascii() and token.text.isprintable():
+        return None
+    if token.text == "\x1b":
+        hint = ": remove the terminal's colour codes"
+    else:
+        hint = ": type a plain '-'" if token.text in _DASHES else ""
+    return StatementError(token, f"the character {quoted(token.text)} is allowed only in a comment{hint}")
 
 
 @dataclass(slots=True)
@@ -117,6 +129,8 @@ class Names:
                 return self.labels[name].offset - here
             case [digits] | ["-", digits] if len(digits) < 19 and kind_of(digits) is NUMBER:
                 return int("".join(tokens.texts))
+        if not (text := "".join(tokens.texts)).isascii() or not text.isprintable():
+            raise next(filter(None, map(foreign_character, tokens)))
         if "!" in tokens.texts:
             refuse_optimiser_marker(tokens, self.possible_markers)
         words = tokens.words()
@@ -183,7 +197,7 @@ class Names:
         elif token.text.lower() not in self.registers:
             self._warn_if_counter(token.text)
             self.report.warning(
-                token, f"'{token.text}' is not a label or an EQU here, so it is a register and 0"
+                token, f"'{token.text}' is not defined, so it is read as a register, whose value is 0"
             )
 
     def _why_unknown(self, name: str) -> str:
@@ -191,7 +205,7 @@ class Names:
         if self.is_reserved(name):
             return f"{quoted(name)} is a reserved word and cannot be part of an operand"
         if name == "CURLINE":
-            return "CURLINE has no value in an EQU that is defined after its use"
+            return "CURLINE has no value here: move this EQU above the line that uses it"
         if self._warn_if_counter(name):
             return f"{quoted(name)} is not defined: the FOR after it took it as its counter"
         if name.upper() in self.constants:

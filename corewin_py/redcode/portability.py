@@ -14,6 +14,7 @@ from corewin_py.redcode.report import Report
 from corewin_py.redcode.tokens import DEPTH, SYMBOL, Token, Tokens, kind_of
 
 MAX_LABELS = 7  # on one instruction
+MAX_WARNINGS = 9  # at which pMARS gives up
 _MAX_LINE_LENGTH = 255
 _MAX_CHECKED_TOKENS = 1000
 _COMPARISON = BINARY_PRECEDENCE["=="]

@@ -169,7 +169,7 @@ class _Parser(Postfix):
     def _close(self, token: Token) -> bool:
         self.unwind(_LOOSEST)
         if not self.waiting or _CLOSERS[self.waiting[-1][1]] != token.text.replace(",", "]"):
-            raise ExpressionError(f"this '{token.text}' does not belong here", token)
+            raise ExpressionError(f"unexpected '{token.text}': check the brackets and commas", token)
         (_, text, parts), place = self.waiting.pop(), self.waiting_places.pop()
         if token.text == ",":
             return self._wait((BRACKET, text, parts + 1), place)

@@ -59,13 +59,8 @@ class Template:
         path: Path | None = None,
     ) -> None:
         self.names = tuple(names)
-        self._text, self._rules, self._warriors, self._rounds, self._path = (
-            text,
-            rules,
-            warriors,
-            rounds,
-            path,
-        )
+        self._text, self._rules, self._path = text, rules, path
+        self._warriors, self._rounds = warriors, rounds
         self._compiled: list[tuple[Callable[..., tuple[int, ...] | None], Layout]] = []
 
     def __getstate__(self) -> dict[str, Any]:

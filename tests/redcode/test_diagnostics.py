@@ -54,7 +54,8 @@ def marked(text, diagnostic):
         (";assert CORESIZE == 1 ; why\nnop 0", 1, "assert CORESIZE == 1", "CORESIZE is 8000"),
         ("nop 0\nfor 500\nnop 1\nrof", 3, "nop", "501 instructions; the limit is 100"),
         ("; nothing", 1, ";", "no instructions"),
-        ("jmp.b \N{MINUS SIGN}1", 1, "\N{MINUS SIGN}", "value is expected"),
+        ("jmp.b \N{MINUS SIGN}1", 1, "\N{MINUS SIGN}", "type a plain '-'"),
+        ("caf\xe9 jmp 0", 1, "\xe9", "only in a comment"),
     ],
 )
 def test_one_error_in_the_users_own_text(text, line, underlined, says):
@@ -89,9 +90,9 @@ def test_every_error_is_reported_in_order():
         ("i for 2\ni nop 1\nnop 0\nrof", 2, "already a FOR's counter"),
         ("jmp 1 2", 1, "the one number '12'"),
         ("s for 2\nnop 0\nrof\njmp s", 1, "the loop's counter"),
-        ("jmp p", 1, "a register and 0"),
+        ("jmp p", 1, "as a register"),
         ("nop 0\nfor 0\nthanks for the idea\nrof\nnop 1", 3, "opens a block"),
-        ("nop 0\nfor 0\nnop 1", 2, "all that follows is skipped"),
+        ("nop 0\nfor 0\nnop 1", 2, "rest of the file is skipped"),
         ("for 2\nnop 0", 1, "assembled once"),
         (";assert any core will do\nnop 0", 1, "cannot be read"),
         ("equ 1\nnop 0", 1, "no name"),
@@ -147,7 +148,10 @@ def test_x16_file_that_passes_as_94_but_would_die_at_once_gets_advice():
 def test_messages_are_safe_in_a_terminal():
     with pytest.raises(AssemblyError) as caught:
         assemble("jmp.b \x1b[2J", RULES, path="a\x07.red")
-    assert str(caught.value) == "a\\x07.red:1:7: error: a value is expected here, not '\\x1b'"
+    assert str(caught.value) == (
+        "a\\x07.red:1:7: error: the character '\\x1b' is allowed only in a comment: "
+        "remove the terminal's colour codes"
+    )
 
 
 def test_symbols_are_known_despite_errors():

@@ -58,7 +58,7 @@ def test_x16_instruction(text, expected):
 def test_x16_headers_and_start():
     warrior = assemble("; name: one\n; author: two\ndat 0\nhcf 0\nstart dat 1\ninc 1\njmp 0", X16)
     assert (warrior.name, warrior.author, warrior.start) == ("one", "two", 3)
-    assert [each.message for each in warrior.warnings] == ["INC does nothing"]
+    assert [each.message for each in warrior.warnings] == ["INC has no effect, and is assembled as NOP"]
     assert assemble("dat 0\njmp 0\nend 0", X16).start == 0
 
 

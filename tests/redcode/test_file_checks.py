@@ -126,7 +126,7 @@ def test_missing_commas_are_not_taken_for_x16(form, preset):
     [
         (";assert ROUNDS > 1\njmp 0", "(-r 2)"),
         ("n equ 100\n;assert CORESIZE == 8000 && ROUNDS >= n\njmp 0", "(-r 100)"),
-        (";assert WARRIORS == 3\njmp 0", "warriors in the core at 3"),
+        (";assert WARRIORS == 3\njmp 0", "3 as the number of warriors"),
         (";assert CORESIZE == 4000\njmp 0", "(-s 4000)"),
         ("for 400\njmp 0\nrof", "(-l 400)"),
         (";redcode-tinylp\n;assert CORESIZE == 800\njmp 0", "with the tinylp preset"),

@@ -52,6 +52,10 @@ def test_text_that_pmars_refuses_is_the_same_warrior_here(text, says):
     assert assemble(text, RULES).warnings == ()
 
 
+def test_too_many_dropped_lines():
+    assert ["pMARS refuses" in "".join(messages("top jmp 0\n" * lines)) for lines in (9, 10)] == [False, True]
+
+
 def test_what_pmars_never_reads_does_not_matter():
     assert messages("Subject:\xa0x\n;redcode\njmp 0 ;\xa0\nend\n" + "\xa0" * 300 + "\n\x1a") == []
 
