@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from support.core_docks import IMP, SITTER, has, pixels, place_of
 
-from corewin_py.qt.features.coreview.page import NOBODY
+from corewin_py.qt.features.coreview.page import STAY_PUT
 from corewin_py.qt.features.map.glyphs import Glyph, atlas
 from corewin_py.qt.features.map.palette import rgb
 from corewin_py.redcode import Rules
@@ -161,7 +161,7 @@ def test_only_the_chosen_events_are_drawn(show_core):
 def test_going_back_gives_the_same_picture(show_core):
     core = show_core()
     for dock in core.views.docks:
-        dock.set_follow(NOBODY)
+        dock.set_follow(STAY_PUT)
     core.step(900)
     before = pixels(core.canvas.viewport())
     core.step(5000)
