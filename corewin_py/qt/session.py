@@ -1,4 +1,4 @@
-"""The pieces that features are built from. A dock is handed only those that it needs."""
+"""Everything that a feature is built from. A dock is handed only the parts that it needs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -37,7 +37,7 @@ class Session(QObject):
         self.jobs = Jobs(self)
         self.documents = Documents(self)
         self.workspace_parts = WorkspaceParts(self)
-        self.battle = Battle(self.engine, self.documents, self.notices, self)
+        self.battle = Battle(self.engine, self.jobs, self.documents, self.notices, self)
         self.selection = Selection(self)
         self.tuning = Tuning(
             self.battle, self.documents, self.jobs, self.notices, self.settings, self.workspace_parts, self
@@ -46,16 +46,24 @@ class Session(QObject):
         self.docks = Docks(window, self.actions.menu("docks"), self.settings)
         self.threads: int | None = None  # for tournaments; None is one for each core
         self.closed = False
-        self._asks: list[Callable[[], bool]] = []
-        self._stops: list[Callable[[], object]] = []
+        # Leaves the present workspace for a new, untitled one. The shell replaces this.
+        self.start_battle: Callable[..., bool] = self.battle.start
+        self._close_questions: list[Callable[[], bool]] = []
+        self._close_hooks: list[Callable[[], object]] = []
         self.engine.refused.connect(self.notices.say)
         self.jobs.refused.connect(self.notices.warn)
         self.engine.published.connect(self._clamp_selection)
         self.theme.changed.connect(self._refresh_docks)
         self.battle.changed.connect(self._refresh_docks)
+        self.engine.generation_changed.connect(self._refresh_docks)
         self.battle.refused.connect(
             lambda path, error: self.selection.open_file.emit(path, error.diagnostics[0].line)
         )
+
+    @property
+    def idle(self) -> bool:
+        """Whether the battle on screen reflects everything that the user has asked for."""
+        return self.engine.idle and not self.battle.reloading
 
     def open_round(
         self,
@@ -100,21 +108,21 @@ class Session(QObject):
         follow()
 
     def before_close(self, ask: Callable[[], bool]) -> None:
-        """`ask` keeps the window open by returning False."""
-        self._asks.append(ask)
+        """Call `ask` when the user closes the window. It keeps the window open by returning False."""
+        self._close_questions.append(ask)
 
     def on_close(self, stop: Callable[[], object]) -> None:
-        self._stops.append(stop)
+        self._close_hooks.append(stop)
 
     def may_close(self) -> bool:
-        return self.closed or all(ask() for ask in self._asks)
+        return self.closed or all(ask() for ask in self._close_questions)
 
     def close(self) -> None:
         if self.closed:
             return
         self.closed = True
         try:
-            for stop in self._stops:
+            for stop in self._close_hooks:
                 stop()
         finally:
             self.jobs.close()

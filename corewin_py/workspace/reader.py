@@ -1,4 +1,7 @@
-"""A file into a workspace, as far as it goes."""
+"""Reading a workspace's file, leaving out whatever is damaged.
+
+Version 2 only added keys, so a file of version 1 is read as one that lacks them.
+"""
 
 import os
 from collections.abc import Callable, Iterator
@@ -18,10 +21,13 @@ from corewin_py.workspace.salvage import Table, parse
 T = TypeVar("T")
 
 _KEYS = {"version", "warriors", "rounds", "seed", "positions", "halt_on", "rules", "breakpoints"}
+_KEYS |= {"permute", "absent", "round", "step", "window"}
 _BREAKPOINT_KEYS = {"addresses", "lines", "gutter", *(field.name for field in fields(BreakpointSettings))}
 _KINDS = {int: "a whole number", bool: "true or false", str: "text", list: "a list", dict: "a table"}
 _MAX_MESSAGES = 20
-# An entry that names no file keeps its place for a while, so that later warriors keep their numbers.
+_MAX_STEP = 2**62
+_MAX_DEPTH = 16
+# Stands in for a warrior that has no file until the breakpoints are read, so that the numbering holds.
 _NOWHERE = Path()
 
 
@@ -46,7 +52,7 @@ def read_workspace(path: Path) -> tuple[Workspace, list[str]]:
     workspace = reader.workspace(document)
     messages = [terminal_text(message) for message in reader.messages[:_MAX_MESSAGES]]
     if len(reader.messages) > _MAX_MESSAGES:
-        messages.append(f"There are {len(reader.messages) - _MAX_MESSAGES:,} more faults.")
+        messages.append(f"There are {len(reader.messages) - _MAX_MESSAGES:,} more errors.")
     return workspace, messages
 
 
@@ -61,17 +67,25 @@ class _Reader:
         warriors = self.warriors(self.value(document, "warriors", list, []))
         rules = self.rules(self.value(document, "rules", dict, {}))
         entries = self.value(document, "breakpoints", list, [])
-        breakpoints = tuple(self.breakpoints(entries, rules, len(warriors)))
+        absent = self.absent(self.value(document, "absent", list, []))
+        breakpoints = tuple(self.breakpoints(entries, rules, len(warriors) + len(absent)))
+        rounds = self.attempt("The number of rounds", 1, _number, document, "rounds", 1, MAX_ROUNDS, 1)
         workspace = Workspace(
             warriors,
             rules,
-            self.attempt("The number of rounds", 1, _number, document, "rounds", 1, MAX_ROUNDS, 1),
+            rounds,
             self.value(document, "seed", int, None),
             self.attempt("The list of positions", None, _positions, document, rules, len(warriors)),
             breakpoints,
             self.halts(self.value(document, "halt_on", list, [])),
+            self.value(document, "permute", bool, False),
+            absent,
+            self.attempt("The round", 1, _number, document, "round", 1, rounds, 1) - 1,
+            self.attempt("The step", 0, _number, document, "step", 0, _MAX_STEP, 0),
+            self.window(self.value(document, "window", dict, {})),
         )
-        return workspace.without(*(index for index, path in enumerate(warriors) if path is _NOWHERE))
+        everyone = enumerate((*warriors, *absent))
+        return workspace.without(*(index for index, path in everyone if path is _NOWHERE))
 
     def attempt(self, what: str, otherwise: T, read: Callable[..., T], *arguments: Any) -> T:
         try:
@@ -96,15 +110,45 @@ class _Reader:
             for number, entry in enumerate(entries[:MAX_WARRIORS], 1)
         )
 
+    def absent(self, entries: list[Any]) -> tuple[Path, ...]:
+        return tuple(
+            self.attempt("An absent warrior", _NOWHERE, self.path, each) for each in entries[:MAX_WARRIORS]
+        )
+
     def warrior(self, entry: Any) -> Path:
+        path = self.path(entry)
+        if not os.path.isfile(path):  # noqa: PTH113  Path.is_file raises for a name that is too long.
+            raise ValueError(f"there is no file {str(path)[:500]}")
+        return path
+
+    def path(self, entry: Any) -> Path:
         if (name := _value(entry, "bundled", str, None)) is not None:
             if name not in self.bundled:
                 raise ValueError(f"no bundled warrior is called {quoted(name)}")
             return self.bundled[name]
-        path = os.path.normpath(self.folder / _value(entry, "path", str))
-        if not os.path.isfile(path):  # noqa: PTH113  Path.is_file raises for a name that is too long.
-            raise ValueError(f"there is no file {path[:500]}")
-        return Path(path)
+        if "\0" in (name := _value(entry, "path", str)):
+            raise ValueError("its path is not valid")
+        return Path(os.path.normpath(self.folder / name))
+
+    def window(self, tables: Table) -> dict[str, Table]:
+        def read(name: str) -> Any:
+            return {key: self.with_paths(each) for key, each in _value(tables, name, dict).items()}
+
+        return {
+            name: self.attempt(f"The table {quoted(name)}", dict[str, Any](), read, name) for name in tables
+        }
+
+    def with_paths(self, value: Any, depth: int = 0) -> Any:
+        """A feature's value, with each `{ path = ... }` or `{ bundled = ... }` made into a Path."""
+        if depth > _MAX_DEPTH:
+            raise ValueError("it is nested too deeply")
+        if isinstance(value, list):
+            return [self.with_paths(each, depth + 1) for each in value]
+        if not isinstance(value, dict):
+            return value
+        if value.keys() in ({"path"}, {"bundled"}) and isinstance(next(iter(value.values())), str):
+            return self.path(value)
+        return {key: self.with_paths(each, depth + 1) for key, each in value.items()}
 
     def rules(self, table: Table) -> Rules:
         known = {field.name for field in fields(Rules)}
@@ -123,11 +167,11 @@ class _Reader:
                 del given[error.field]
 
     def breakpoints(self, entries: list[Any], rules: Rules, warriors: int) -> Iterator[SavedBreakpoint]:
-        faults = 0
+        damaged = 0
         for number, entry in enumerate(entries, 1):
             if saved := self.attempt(f"Breakpoint {number}", None, _breakpoint, entry, rules, warriors):
                 yield saved
-            elif (faults := faults + 1) == MAX_ERRORS:
+            elif (damaged := damaged + 1) == MAX_ERRORS:
                 self.messages.insert(0, f"Reading stopped after {MAX_ERRORS:,} damaged breakpoints.")
                 return
 
@@ -180,8 +224,8 @@ def _breakpoint(entry: Any, rules: Rules, warriors: int) -> SavedBreakpoint:
         _number(entry, "warrior", 1, warriors) - 1 if "warrior" in entry else None,
         _value(entry, "enabled", bool, True),
     )
-    if faults := settings.check(rules):
-        raise ValueError("; ".join(f"{field}: {message}" for field, message in faults.items()))
+    if errors := settings.check(rules):
+        raise ValueError("; ".join(f"{field}: {message}" for field, message in errors.items()))
     addresses = tuple(
         (_number(run, "first", 0, MAX_CORE_SIZE - 1), _number(run, "count", 1, MAX_RANGE, 1))
         for run in _value(entry, "addresses", list, [])

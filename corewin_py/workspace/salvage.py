@@ -1,4 +1,4 @@
-"""TOML, and what can be saved of it when it is damaged."""
+"""Parsing TOML, statement by statement if the file as a whole is damaged."""
 
 import re
 import tomllib
@@ -10,7 +10,7 @@ from corewin_py.redcode.limits import MAX_ERRORS
 
 Table = dict[str, Any]
 
-_HEADER = re.compile(r"\s*(\[\[?)\s*(\w+)\s*\]\]?\s*(#.*)?")
+_HEADER = re.compile(r"\s*(\[\[?)\s*(\w+(?:\.\w+){0,8})\s*\]\]?\s*(#.*)?")
 _STATEMENT = re.compile(r"\[|\s*\w+\s*=")
 # tomllib's time and memory grow with the square of a dotted key's length.
 _MAX_DOTS = 16
@@ -20,9 +20,9 @@ _STRING_OR_NO_BREAK = re.compile(r"""("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?)|\xa0""")
 
 
 def parse(text: str) -> tuple[Table, list[int]]:
-    """The document, and the numbers of the lines that had to be left out. Too many leave no document."""
+    """The document, and the numbers of the lines left out. With too many of those, the document is empty."""
     text = text.partition(CTRL_Z)[0]
-    if "\xa0" in text:  # as a web page or a mail gives a blank
+    if "\xa0" in text:  # Text copied from a web page or a mail may have no-break spaces.
         text = _STRING_OR_NO_BREAK.sub(lambda match: match[1] or " ", text)
     lines = text.split("\n")
     if (document := _load(lines)) is not None:
@@ -35,7 +35,7 @@ def parse(text: str) -> tuple[Table, list[int]]:
             return {}, damaged
         if statement[0].startswith("["):
             opened = _open_table(document, statement[0])
-            # What stands under a damaged heading must not land in the table before it.
+            # The keys under a damaged heading must not land in the table before it.
             table = {} if opened is None else opened
             if opened is None:
                 damaged.append(number)
@@ -78,9 +78,13 @@ def _open_table(document: Table, heading: str) -> Table | None:
     if match is None or _load([heading]) is None:
         return None
     table: Table = {}
+    *parents, name = match[2].split(".")
+    for parent in parents:
+        if not isinstance(document := document.setdefault(parent, {}), dict):
+            return None
     if match[1] == "[":
-        return table if document.setdefault(match[2], table) is table else None
-    if not isinstance(document.setdefault(match[2], []), list):
+        return table if document.setdefault(name, table) is table else None
+    if not isinstance(document.setdefault(name, []), list):
         return None
-    document[match[2]].append(table)
+    document[name].append(table)
     return table

@@ -1,4 +1,4 @@
-"""A workspace into its file. Warriors count from 1 there, as in the window."""
+"""Writing a workspace's file. Warriors and rounds count from 1 there, as in the window."""
 
 import os
 from pathlib import Path
@@ -16,7 +16,7 @@ _HEADING = "# A CoreWin-py workspace. Paths are relative to this file, and warri
 
 
 def write_workspace(workspace: Workspace, path: Path) -> None:
-    """Raises WorkspaceError, and then leaves the old file whole."""
+    """Raises WorkspaceError if that fails, and then the old file is unchanged."""
     target = Path(os.path.realpath(path))
     try:
         replace_file(target, (_HEADING + tomli_w.dumps(_document(workspace, target.parent))).encode())
@@ -36,9 +36,14 @@ def _document(workspace: Workspace, folder: Path) -> dict[str, Any]:
         rounds=workspace.rounds,
         seed=workspace.seed,
         positions=[int(position) for position in workspace.positions or ()],
+        permute=workspace.permute or None,
+        round=workspace.round + 1 if workspace.round else None,
+        step=workspace.step or None,
+        absent=[_warrior(path, folder) for path in workspace.absent],
         halt_on=[halt for halt in HALTS if halt in workspace.halt_on],
         rules=rules,
         breakpoints=[_breakpoint(saved) for saved in workspace.breakpoints],
+        window=_with_paths_as_tables(workspace.window, folder) or None,
     )
 
 
@@ -49,6 +54,14 @@ def _warrior(path: Path, folder: Path) -> dict[str, str]:
         return {"bundled": path.stem}
     on_one_drive = path.drive == folder.drive
     return {"path": (Path(os.path.relpath(path, folder)) if on_one_drive else path).as_posix()}
+
+
+def _with_paths_as_tables(value: Any, folder: Path) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_paths_as_tables(each, folder) for key, each in value.items() if each is not None}
+    if isinstance(value, list | tuple):
+        return [_with_paths_as_tables(each, folder) for each in value]
+    return _warrior(value, folder) if isinstance(value, Path) else value
 
 
 def _breakpoint(saved: SavedBreakpoint) -> dict[str, Any]:

@@ -1,12 +1,15 @@
 """Real sessions and windows. A test fails if it leaves a thread behind."""
 
 import threading
+import time
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QMainWindow
 
+from corewin_py.mars.cancel import Cancelled
+from corewin_py.qt.runtime import worker
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.battle import warrior_path
 from corewin_py.redcode import Rules, bundled_paths
@@ -32,7 +35,7 @@ def settle(qtbot):
     def wait(session):
         def quiet():
             QCoreApplication.processEvents()
-            return session.engine.idle
+            return session.idle
 
         if not quiet():
             qtbot.waitUntil(quiet, timeout=PATIENCE_MS)
@@ -78,8 +81,7 @@ def start_session(qtbot, settle, tmp_path, no_leaked_thread):
             paths = [as_path(warrior, number) for number, warrior in enumerate(warriors, 1)]
             placing = {"seed": seed} if positions is None else {"seed": None, "positions": tuple(positions)}
             setup = {"paths": paths, "rules": rules or Rules(), "rounds": rounds, **placing}
-            session.battle.check(**setup)
-            session.battle.change(fresh=True, **setup)
+            assert session.battle.start(**setup)
             settle(session)
         return session
 
@@ -103,3 +105,24 @@ def make_window(start_session):
     from corewin_py.qt.shell.window import Window
 
     return lambda *warriors, **setup: start_session(Window().session, warriors, **setup).window
+
+
+@pytest.fixture
+def slow_compiler(monkeypatch, qtbot):
+    """Changes a session's rules to some whose compile never ends."""
+
+    def wait(rules, kind, cancelled):
+        while not cancelled():
+            time.sleep(0.005)
+        raise Cancelled
+
+    def change_rules(session):
+        compiled = worker.is_compiled
+        monkeypatch.setattr(
+            worker, "is_compiled", lambda rules, kind: not rules.read_limit and compiled(rules, kind)
+        )
+        monkeypatch.setattr(worker, "compile_in_child", wait)
+        with qtbot.waitSignal(session.engine.compiling):
+            assert session.battle.change(rules=session.battle.rules.replace(read_limit=800))
+
+    return change_rules

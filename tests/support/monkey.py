@@ -202,7 +202,8 @@ class Monkey:
 
     def change_rules(self):
         battle, rules = self.session.battle, self.random.choice(self.rules)
-        battle.change(rules=rules, paths=battle.sort_out(battle.paths, rules)[0], rounds=20)
+        misfits = battle.builder(battle.paths).errors(battle.setup.changed(rules=rules))
+        battle.change(rules=rules, paths=[path for path in battle.paths if path not in misfits], rounds=20)
 
     def change_speed(self):
         slider = self.window.toolbar.speed.slider

@@ -46,9 +46,27 @@ def test_version_1_reads_as_it_always_has(file):
     )
 
 
-def test_saving_gives_the_same_text_and_leaves_no_other_file(file):
+def test_version_2_reads_as_it_always_has_and_is_saved_unchanged(tmp_path):
+    file = shutil.copytree(SAMPLE.with_name("version2"), tmp_path.resolve() / "project") / "battle.toml"
+    mine, old, text = file.with_name("mine.red"), file.with_name("old.red"), file.read_text()
+    workspace, messages = read_workspace(file)
+    assert (workspace.warriors, workspace.absent, messages) == ((mine, bundled_paths()["imp"]), (old,), [])
+    assert (workspace.permute, workspace.round, workspace.step) == (True, 3, 250)
+    assert [saved.lines for saved in workspace.breakpoints] == [((0, 3, 0),), ((2, 1, 0),)]
+    assert workspace.window["editor"] == {
+        "tabs": [bundled_paths()["imp"], mine],
+        "lines": [1, 3],
+        "current": 2,
+    }
+    write_workspace(workspace, file)
+    assert file.read_text() == text
+    file.write_text(text.replace("seed = 7", "seed = ="))
+    assert read_workspace(file)[0] == replace(workspace, seed=None)
+
+
+def test_saving_version_1_changes_only_the_version_and_leaves_no_other_file(file):
     write_workspace(read_workspace(file)[0], file)
-    assert file.read_text() == TEXT
+    assert file.read_text() == TEXT.replace("version = 1", "version = 2")
     assert sorted(path.name for path in file.parent.iterdir()) == ["battle.toml", "mine.red"]
 
 
@@ -160,7 +178,7 @@ def test_a_damaged_breakpoint_leaves_the_others(file, old, new):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("version = 2", "newer"), ("[project]\nname = 'x'", "not a workspace"), ("", "not a")],
+    [("version = 3", "newer"), ("[project]\nname = 'x'", "not a workspace"), ("", "not a")],
 )
 def test_what_cannot_be_read_at_all_is_refused(file, text, message):
     file.write_text(text)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QInputDialog
 from corewin_py.debug.views import Status
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.commands import run_to
+from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -31,24 +32,30 @@ LARGEST_INPUT = 2**31 - 1  # for a spin box
 
 
 class Running(QObject):
+    """Binds the Run menu's actions, and enables those that make sense at the present step."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self._engine = engine = session.engine
         actions, battle = session.actions, session.battle
         for name, move in MOVES.items():
-            actions.bind(name, partial(engine.move, move))
-        actions.bind("run", self._run_or_pause)
-        actions.bind("run_to_cursor", self._run_to_cursor)
+            self._bind(name, partial(engine.move, move))
+        self._bind("run", self._run_or_pause)
+        self._bind("run_to_cursor", self._run_to_cursor)
         actions.bind("go_to_cycle", self._go_to_cycle)
         actions.bind("go_to_round", self._go_to_round)
-        actions.bind("next_lost_round", self._next_lost_round)
-        actions.bind("reload", partial(self._reload, same_cycle=False))
-        actions.bind("reload_same_cycle", partial(self._reload, same_cycle=True))
+        self._bind("next_lost_round", self._next_lost_round)
+        actions.bind("reload", partial(battle.reload, same_cycle=False))
+        actions.bind("reload_same_cycle", partial(battle.reload, same_cycle=True))
         engine.running_changed.connect(self._show_running)
         for signal in (engine.published, battle.changed, session.selection.changed):
             signal.connect(self._enable)
         self._enable()
+
+    def _bind(self, name: str, handler: Callable[[], object]) -> None:
+        """A key pressed straight after Reload must act on the reloaded battle."""
+        self._session.actions.bind(name, partial(self._session.battle.after_reload, handler))
 
     @property
     def _status(self) -> Status | None:
@@ -117,19 +124,15 @@ class Running(QObject):
         index = min(self._session.selection.warrior, len(warriors) - 1)
 
         def find(debugger: Debugger) -> None:
-            # A round that has not been begun is the first in line.
+            # The present round counts too, if it has not been started.
             if not debugger.status().furthest:
                 debugger.seek_cycle(debugger.rules.max_cycles)
                 if not debugger.processes(index, 0, 1):
                     return
                 debugger.seek(0)
             if debugger.next_lost_round(index) is None:
-                raise ValueError(f"{warriors[index].name} loses none of the later rounds")
+                raise Refusal(f"{warriors[index].name} loses none of the later rounds")
             # At its end the whole round is on the timeline, and the post-mortem is a click away.
             debugger.seek_cycle(debugger.rules.max_cycles)
 
         self._engine.move(find)
-
-    def _reload(self, same_cycle: bool) -> None:
-        if self._session.battle.reload(same_cycle):
-            self._session.notices.say("Reloaded")

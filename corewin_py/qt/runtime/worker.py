@@ -1,226 +1,296 @@
-"""The one thread that owns the `Debugger`. It knows no Qt: jobs come by a queue, news leaves by a call."""
+"""The engine's thread, which owns the `Debugger`. It uses no Qt."""
 
 from __future__ import annotations
 
-import contextlib
 import queue
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from math import inf
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
+from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.stop import Stop
-from corewin_py.debug.views import Status
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import Match
 from corewin_py.mars.warm import is_compiled
 from corewin_py.qt.runtime.compiling import compile_in_child
+from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
+    from corewin_py.debug.views import Status
 
 Query = Callable[["Debugger"], Any]
 
 FRAME_SECONDS = 1 / 60
-# A command waits no longer than this for a run to make room for it.
+# A run is cut into slices of this length, so that a command never waits longer for its turn.
 SLICE_SECONDS = 0.006
 # Work that ends sooner shows no progress bar, which would only flicker.
-PATIENCE_SECONDS = 0.2
-REPORT_SECONDS = 0.05
-# A run that has fallen behind its speed does not race to make up more than this.
-ARREARS_SECONDS = 0.1
-# Above this many steps a second, each frame brings only so many of the watches that take turns.
+PROGRESS_DELAY_SECONDS = 0.2
+PROGRESS_INTERVAL_SECONDS = 0.05
+# A run that has fallen behind its speed catches up by no more than this.
+CATCH_UP_SECONDS = 0.1
+# Above this many steps a second, each frame answers only a few of the subscriptions that take turns.
 # Text is unreadable at that pace, and repainting all of it would halve the map's frame rate.
-HURRY_SPEED = 60
+FAST_SPEED = 60
 TURNS_A_FRAME = 2
 COMPILING = "Compiling the engine for these rules. This happens only once."
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """All that the docks paint from. `serial` is the last job that it reflects."""
+    """The debugger's state at one moment, and the answers to the subscriptions.
+
+    `serial` is the number of the last command that it reflects. `generation` changes whenever the match,
+    the core's size or the number of warriors does, any of which can make an older query invalid.
+    """
 
     status: Status
     match: Match
+    breakpoints: BreakpointSet
     running: bool
     stop: Stop | None
     stop_text: str
     serial: int
+    generation: int
     answers: Mapping[Hashable, Any]
 
 
 @dataclass(frozen=True)
 class Busy:
-    """Long work. Without a `fraction` it has no known end, and cannot be cancelled."""
+    """Long work on the engine's thread. Compiling has no `fraction`, and Esc does not cancel it."""
 
     text: str
     fraction: float | None = None
 
 
 @dataclass(frozen=True)
-class Watch:
+class Subscription:
+    """A query to answer in each snapshot of a `generation`, or of every generation if that is None."""
+
     query: Query
     takes_turns: bool
+    generation: int | None
 
 
-class Listener(Protocol):
-    def __call__(self, news: Snapshot | Busy | Exception | None, /) -> None:
-        """None ends a spell of `Busy`."""
+@dataclass(frozen=True)
+class Load:
+    """A request to debug a match. Whatever is None is carried over from the present battle."""
+
+    match: Match
+    round: int | None = None
+    breakpoints: BreakpointSet | None = None
+    same_cycle: bool = False
+
+
+# What the worker tells the UI thread. None means that it is no longer busy.
+Message = Snapshot | Busy | Exception | None
 
 
 class Worker(threading.Thread):
-    """Other threads may use `jobs`, `cancel`, `closing` and `watches`. The rest is for jobs to call."""
+    """Runs queued commands, and between them advances a run and publishes snapshots.
 
-    def __init__(self, tell: Listener) -> None:
+    Other threads may use `commands`, `cancel`, `closing` and `latest_load`. The rest is for commands to call.
+    """
+
+    def __init__(self, tell: Callable[[Message], object]) -> None:
         super().__init__(name="engine", daemon=True)
-        self.jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self.commands: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self.cancel = threading.Event()
         self.closing = threading.Event()
-        self.watches: Mapping[Hashable, Watch] = {}
+        self.latest_load: Load | None = None
         self.debugger: Debugger | None = None
         self.speed: float | None = None
         self.serial = 0
         self._tell = tell
+        self._subscriptions: dict[Hashable, Subscription] = {}
+        self._last_answered: dict[Hashable, int] = {}  # the frame in which each subscription was answered
+        self._between_battles = False  # a load was given up for a later one, which has yet to start
+        self._new_breakpoints: BreakpointSet | None = None
+        self._generation = 0
+        self._generation_key: tuple[Match, int, int] | None = None
         self._running = False
-        self._stop_reached: Stop | None = None
+        self._last_stop: Stop | None = None
         self._stop_text = ""
-        self._stop_place = (0, 0)
-        self._stale = False
+        self._stop_place: tuple[Match, int, int] | None = None
+        self._changed = False
         self._frame_wanted = True
-        self._frame_at = 0.0
-        self._slice = 1000
-        self._paid_until = 0.0
-        self._report_at = 0.0
-        self._busy = False
-        self._answered: dict[Hashable, int] = {}  # the frame in which each watch last had its turn
+        self._next_frame_at = 0.0
         self._frames = 0
+        self._slice_steps = 1000
+        self._paced_until = 0.0  # the time at which the steps run so far were due
+        self._next_progress_at = 0.0
+        self._busy = False
 
     def run(self) -> None:
         while not self.closing.is_set():
             spare = min(self._until_frame(), self._until_steps())
             try:
-                job = self.jobs.get(timeout=None if spare == inf else spare)
+                command = self.commands.get(timeout=None if spare == inf else spare)
             except queue.Empty:
-                job = self._publish if self._until_frame() == 0 else self._advance
-            self._attempt(job)
+                command = self._publish if self._until_frame() == 0 else self._advance
+            self._attempt(command)
 
-    def load(self, match: Match, enter: Callable[[Debugger], object] | None, round: int) -> None:
-        """Bring a match into the present debugger with `enter`, or without it into a new one."""
+    def current_debugger(self) -> Debugger:
+        """Raises Cancelled for a command that was meant for a battle that never loaded."""
+        if self._between_battles:
+            raise Cancelled
+        if self.debugger is None:
+            raise Refusal("There is no battle")
+        return self.debugger
+
+    def load(self, load: Load) -> None:
+        """Compile if need be, and load. The wait for the compiler ends if a later load is asked for."""
         self._running = False
-        if not is_compiled(match.rules, "debug"):
+        self._new_breakpoints = load.breakpoints or self._new_breakpoints
+        self._between_battles = False
+        if not is_compiled(load.match.rules, "debug"):
             self._report(Busy(COMPILING))
-            compile_in_child(match.rules, "debug", self.closing.is_set)
-        if self.debugger is None or enter is None:
+            try:
+                compile_in_child(
+                    load.match.rules, "debug", lambda: self.closing.is_set() or self.latest_load is not load
+                )
+            except Cancelled:
+                self._between_battles = True
+                return
+        if self.debugger is None or self._new_breakpoints:
             from corewin_py.debug.debugger import Debugger
 
-            self.debugger = Debugger.of(match, round)
+            self.debugger = Debugger.of(load.match, load.round or 0, self._new_breakpoints)
             self.debugger.on_progress = self._on_progress
+            self._new_breakpoints = None
         else:
-            enter(self.debugger)
-        self.stopped(None)
+            self.debugger.reload(load.match, load.same_cycle, round=load.round)
+        self.set_stop(None)
 
-    def go(self) -> None:
-        self.stopped(None)
-        self._running = self.debugger is not None
-        self._paid_until = perf_counter() - 1 / (self.speed or 1)  # The first step comes at once.
+    def subscribe(self, key: Hashable, subscription: Subscription | None) -> None:
+        if subscription:
+            self._subscriptions[key] = subscription
+        else:
+            self._subscriptions.pop(key, None)
+            self._last_answered.pop(key, None)
+
+    def start_run(self) -> None:
+        self.set_stop(None)
+        self._running = self.debugger is not None and not self._between_battles
+        self._paced_until = perf_counter() - 1 / (self.speed or 1)  # The first step comes at once.
 
     def pause(self) -> None:
         self._running = False
 
-    def stopped(self, stop: Stop | None) -> None:
+    def set_stop(self, stop: Stop | None) -> None:
+        """End any run, and record why the debugger is where it is."""
         self._running = False
-        self._stop_reached = stop
-        self._stop_text = ""
+        self._last_stop, self._stop_text = stop, ""
         if stop and self.debugger:
             self._stop_text = self.debugger.describe(stop)
-            self._stop_place = (self.debugger.round, self.debugger.steps)
+            self._stop_place = (self.debugger.match, self.debugger.round, self.debugger.steps)
 
-    def touch(self) -> None:
+    def current_stop(self) -> Stop | None:
+        """The last stop, unless the debugger has since moved or changed its match."""
+        debugger = self.current_debugger()
+        if not _same(self._stop_place, (debugger.match, debugger.round, debugger.steps)):
+            self._last_stop, self._stop_text = None, ""
+        return self._last_stop
+
+    def mark_changed(self) -> None:
         """Have a snapshot follow."""
-        self._stale = True
+        self._changed = True
 
     def want_frame(self) -> None:
         self._frame_wanted = True
 
     def _until_frame(self) -> float:
-        if self._stale and self._frame_wanted and self.debugger:
-            return max(0, self._frame_at - perf_counter())
+        if self._changed and self._frame_wanted and self.debugger and not self._between_battles:
+            return max(0, self._next_frame_at - perf_counter())
         return inf
 
     def _until_steps(self) -> float:
         if self._running and self.speed:
-            return max(0, self._paid_until + max(1 / self.speed, SLICE_SECONDS) - perf_counter())
+            return max(0, self._paced_until + max(1 / self.speed, SLICE_SECONDS) - perf_counter())
         return 0 if self._running else inf
 
-    def _attempt(self, job: Callable[[], None]) -> None:
-        self._report_at = perf_counter() + PATIENCE_SECONDS
+    def _attempt(self, command: Callable[[], object]) -> None:
+        self._next_progress_at = perf_counter() + PROGRESS_DELAY_SECONDS
         self.cancel.clear()
         try:
-            job()
+            command()
         except Cancelled:
             self._running = False
-        except Exception as fault:
+        except Exception as error:
             self._running = False
-            self._tell(fault)
+            self._tell(error)
         if self._busy:
             self._report(None)
 
     def _advance(self) -> None:
+        """Run one slice, and adjust the number of steps in a slice to the time that it took."""
         if not (self.debugger and self._until_steps() == 0):
             return
-        began, steps = perf_counter(), self._slice
+        began, steps = perf_counter(), self._slice_steps
         if self.speed:
-            self._paid_until = max(self._paid_until, began - max(ARREARS_SECONDS, 1 / self.speed))
-            steps = min(steps, max(1, int((began - self._paid_until) * self.speed)))
-            self._paid_until += steps / self.speed
-        self.touch()
+            self._paced_until = max(self._paced_until, began - max(CATCH_UP_SECONDS, 1 / self.speed))
+            steps = min(steps, max(1, int((began - self._paced_until) * self.speed)))
+            self._paced_until += steps / self.speed
+        self.mark_changed()
         stop = self.debugger.run(steps)
         if stop.reason != "paused":
-            self.stopped(stop)
-        elif steps == self._slice:
-            self._slice = max(100, int(steps * min(2, SLICE_SECONDS / max(perf_counter() - began, 1e-6))))
+            self.set_stop(stop)
+        elif steps == self._slice_steps:
+            growth = min(2, SLICE_SECONDS / max(perf_counter() - began, 1e-6))
+            self._slice_steps = max(100, int(steps * growth))
 
     def _publish(self) -> None:
-        assert self.debugger
-        self._stale, began = False, perf_counter()
-        status, answers = self.debugger.status(), {}
-        if self._stop_place != (status.round, status.steps):
-            self._stop_reached, self._stop_text = None, ""
-        if status.outcome and status.warriors and not self._stop_reached:
-            self.stopped(Stop(status.outcome, steps=status.steps))
+        debugger = self.current_debugger()
+        self._changed, began = False, perf_counter()
+        status, answers = debugger.status(), {}
+        if not self.current_stop() and status.outcome and status.warriors:
+            self.set_stop(Stop(status.outcome, steps=status.steps))
+        generation_key = (debugger.match, status.core_size, len(status.warriors))
+        if not _same(self._generation_key, generation_key):
+            self._generation, self._generation_key = self._generation + 1, generation_key
         for key, query in self._queries_due().items():
             try:
-                # A query may have been made for the battle before this one. Its dock will ask again.
-                with contextlib.suppress(ValueError, IndexError, Cancelled):
-                    answers[key] = query(self.debugger)
-            except Exception as fault:
-                self._tell(fault)
-        # However slow the queries, a run gets some time to itself between frames.
-        self._frame_at = max(began + FRAME_SECONDS, perf_counter() + 1.5 * SLICE_SECONDS)
+                answers[key] = query(debugger)
+            except Cancelled:
+                pass
+            except Exception as error:
+                self._tell(error)
+        # However slow the queries are, a run gets some time to itself between frames.
+        self._next_frame_at = max(began + FRAME_SECONDS, perf_counter() + 1.5 * SLICE_SECONDS)
         self._frame_wanted = False
-        state = (self._running, self._stop_reached, self._stop_text, self.serial)
-        self._tell(Snapshot(status, self.debugger.match, *state, answers))
+        state = (self._running, self._last_stop, self._stop_text, self.serial, self._generation)
+        self._tell(Snapshot(status, debugger.match, debugger.breakpoint_set(), *state, answers))
 
     def _queries_due(self) -> dict[Hashable, Query]:
-        watches, resting = self.watches, []
-        if self._running and (self.speed is None or self.speed > HURRY_SPEED):
-            in_line = (key for key, watch in watches.items() if watch.takes_turns)
-            resting = sorted(in_line, key=lambda key: self._answered.get(key, 0))[TURNS_A_FRAME:]
-        self._frames += 1
-        self._answered = {
-            key: self._answered.get(key, 0) if key in resting else self._frames for key in watches
+        """Leaves out the queries made for another generation, and in a fast run those not in turn."""
+        due = {
+            key: each
+            for key, each in self._subscriptions.items()
+            if each.generation in (None, self._generation)
         }
-        return {key: watch.query for key, watch in watches.items() if key not in resting}
+        if self._running and (self.speed is None or self.speed > FAST_SPEED):
+            in_line = [key for key, each in due.items() if each.takes_turns]
+            for key in sorted(in_line, key=lambda key: self._last_answered.get(key, 0))[TURNS_A_FRAME:]:
+                del due[key]
+        self._frames += 1
+        self._last_answered |= dict.fromkeys(due, self._frames)
+        return {key: each.query for key, each in due.items()}
 
     def _on_progress(self, fraction: float) -> None:
         if self.cancel.is_set() or self.closing.is_set():
             raise Cancelled
-        if perf_counter() >= self._report_at:
-            self._report_at = perf_counter() + REPORT_SECONDS
+        if perf_counter() >= self._next_progress_at:
+            self._next_progress_at = perf_counter() + PROGRESS_INTERVAL_SECONDS
             self._report(Busy("Replaying…", fraction))
 
     def _report(self, busy: Busy | None) -> None:
         self._busy = busy is not None
         self._tell(busy)
+
+
+def _same(first: tuple[Match, int, int] | None, second: tuple[Match, int, int]) -> bool:
+    """Compares the matches by identity, since comparing all their code would be slow."""
+    return first is not None and first[0] is second[0] and first[1:] == second[1:]

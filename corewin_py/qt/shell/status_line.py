@@ -66,6 +66,9 @@ class StatusLine(QStatusBar):
 
     def _show_busy(self, busy: Busy | None) -> None:
         self._busy = busy
+        if busy and busy.fraction is None:  # The round and cycle are those of the previous battle.
+            for widget in (self.round, self.cycle, self.progress, self.status_byte):
+                widget.hide()
         self.wait.setVisible(busy is not None)
         self.cancel.setVisible(busy is not None and busy.fraction is not None)
         self.wait.setMaximum(0 if busy and busy.fraction is None else BAR_WIDTH)
@@ -77,7 +80,8 @@ class StatusLine(QStatusBar):
         status = snapshot.status
         _set_steady(self.round, "Round {:,} of {:,}", status.round + 1, status.rounds)
         _set_steady(self.cycle, "Cycle {:,} of {:,}", status.shown_cycle, status.max_cycles)
-        self.progress.show()
+        for widget in (self.round, self.cycle, self.progress):
+            widget.show()
         self.progress.setValue(BAR_WIDTH * status.cycle // status.max_cycles)
         self.status_byte.setVisible(status.status_byte is not None)
         if status.status_byte is not None:

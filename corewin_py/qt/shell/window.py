@@ -18,6 +18,7 @@ from corewin_py.qt.shell.faults import Faults
 from corewin_py.qt.shell.features import install_features
 from corewin_py.qt.shell.layout_switch import LayoutSwitch
 from corewin_py.qt.shell.opening import Opening, is_workspace, local_files
+from corewin_py.qt.shell.shortcuts import ShortcutGuard
 from corewin_py.qt.shell.status_line import StatusLine
 from corewin_py.qt.shell.toolbar import Toolbar
 from corewin_py.qt.shell.workspaces import Workspaces
@@ -57,6 +58,7 @@ class Window(QMainWindow):
         self.setStatusBar(self.status_line)
         Running(session)
         LayoutSwitch(session)
+        ShortcutGuard(session.actions, self)
         self._bind_actions()
         install_features(session)
         if not session.docks.restore_geometry():
@@ -76,14 +78,16 @@ class Window(QMainWindow):
     def start(self, files: Sequence[str] = (), rules: Rules | None = None) -> None:
         """Open what the command line names, or else carry on from last time."""
         paths = [Path(name) for name in files]
+        self.workspaces.migrate()
         if paths and not any(map(is_workspace, paths)):
             self.workspaces.begin([warrior_path(path) for path in paths], rules or Rules())
             for path in self.session.battle.paths:
                 self.opening.remember(path)
             return
         if paths:
-            self.workspaces.begin((), Rules())
-            self.opening.open(paths)
+            if not self.workspaces.open([path for path in paths if is_workspace(path)][-1]):
+                self.workspaces.begin((), Rules())
+            self.opening.open([path for path in paths if not is_workspace(path)])
         else:
             self.workspaces.resume()
         if rules is not None and rules != self.session.battle.rules:

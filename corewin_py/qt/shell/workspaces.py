@@ -1,27 +1,38 @@
-"""Workspaces in the window: opening, saving, recent files, and carrying on where the user left off.
+"""Opening and saving workspaces, and carrying on where the user left off.
 
-A workspace's own file is written only when the user asks. Changes since then go to a file of ours.
+A workspace's own file is written only when the user asks. Changes since then go to its autosave.
 """
 
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog
 
+from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.qt.session import Session
+from corewin_py.qt.shell.workspace_state import WorkspaceState, breakpoints_of
 from corewin_py.qt.state.battle import DEFAULT_ROUNDS, warrior_path
 from corewin_py.qt.state.settings import state_folder
-from corewin_py.qt.widgets.plain import Button, choose, tell
-from corewin_py.redcode import AssemblyError, Rules
+from corewin_py.qt.state.setup import without
+from corewin_py.qt.widgets.plain import Button, choose, choose_label, tell
+from corewin_py.redcode import Rules
 from corewin_py.workspace import SUFFIX, Workspace, WorkspaceError, read_workspace, write_workspace
+from corewin_py.workspace.autosave import (
+    Autosave,
+    autosave_path,
+    file_digest,
+    migrate_version_1,
+    read_autosave,
+    write_autosave,
+)
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -30,242 +41,326 @@ FIRST_PAIR = ("paper", "scanner")
 # Some placements end the fight at once. With this one, the paper spreads and the scanner turns the tide.
 FIRST_SEED = 12
 FILTER = f"Workspaces (*{SUFFIX});;All files (*)"
-KEEP_MS = 1000
+AUTOSAVE_MS = 1000
+_LAST_PATH, _VERSION_1_STAMP = "workspace/path", "workspace/changed_since"
 _TOPIC = "workspace"
 
 
 class Workspaces(QObject):
-    """`path` is the workspace's file, once it has one."""
+    """The window's workspace. `path` is its file, or None while it is untitled."""
 
-    changed = Signal()
-    used = Signal(object)  # a path, for the list of recent files
+    changed = Signal()  # `path` or `modified` may have changed
+    used = Signal(object)  # a path for the list of recent files
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.path: Path | None = None
-        self._session = session
-        self._last = state_folder() / f"last{SUFFIX}"
-        self._now = self._kept = Workspace((), Rules())
-        self._saved: Workspace | None = self._now
-        self._incomplete = False  # The file holds more than could be opened.
-        self._soon = QTimer(self, singleShot=True, interval=KEEP_MS)
-        self._soon.timeout.connect(lambda: session.engine.ask(self._capturing(), self._keep))
-        session.engine.published.connect(self._keep_soon)
-        session.battle.changed.connect(self._keep_soon)
-        session.engine.closed.connect(self._keep_at_exit)
-        session.on_close(self._soon.stop)
+        self._session, self._engine = session, session.engine
+        self._state = WorkspaceState(session)
+        self._saved: Workspace | None = None  # what the file holds, if that is known
+        self._file_digest = ""
+        self._incomplete = False  # The file has parts that could not be read.
+        self._autosaved: Autosave | None = None
+        self._autosave_digest = ""
+        self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
+        self._timer.timeout.connect(self._autosave)
+        for signal in (session.engine.published, session.battle.changed, session.workspace_parts.changed):
+            signal.connect(self._autosave_soon)
+        session.on_close(self._close)
+        session.engine.closed.connect(self._autosave_last_commands)
+        session.start_battle = self._start_untitled
         session.actions.bind("new_workspace", self._new)
-        session.actions.bind("open_workspace", self._choose)
-        session.actions.bind("save_workspace", lambda: self._save(self.path))
-        session.actions.bind("save_workspace_as", lambda: self._save(None))
+        session.actions.bind("open_workspace", self._choose_to_open)
+        session.actions.bind("revert_workspace", self._ask_to_revert)
+        session.actions["revert_workspace"].setEnabled(False)
+        session.actions.bind("save_workspace", self._save)
+        session.actions.bind("save_workspace_as", self._save_as)
 
     @property
     def modified(self) -> bool:
-        return self.path is not None and self._now != self._saved
+        """Whether there are changes that the workspace's file lacks."""
+        return self._differs(self._state.capture())
 
     def resume(self) -> None:
         """Open what was open last time, or on first use a bundled pair."""
+        name = self._session.settings.get(_LAST_PATH, "")
+        if not (self._open_file(Path(name)) if name else self._open_untitled()):
+            self._begin([warrior_path(name) for name in FIRST_PAIR], Rules(), FIRST_SEED)
+
+    def begin(self, paths: Sequence[Path], rules: Rules) -> None:
+        """Start an untitled workspace. Breakpoints on the last untitled one's warriors stay with them."""
+        last = Workspace()
+        with suppress(WorkspaceError):
+            last = read_autosave(autosave_path(state_folder(), None))[0].workspace
+        if [path.resolve() for path in last.warriors] != list(paths):
+            on_lines = tuple(saved for saved in last.breakpoints if not saved.addresses)
+            last = replace(last, breakpoints=on_lines, halt_on=frozenset(), window={})
+        self._begin(paths, rules, None, last)
+
+    def open(self, path: Path) -> bool:
+        return self._may_leave() and self._open_file(path.resolve())
+
+    def migrate(self) -> None:
+        """Take over the unsaved changes that version 1 left. Call this before opening anything."""
         settings = self._session.settings
-        path = Path(name) if (name := settings.get("workspace/path", "")) else None
-        changed_here = path is None or settings.get("workspace/changed_since", 0) == _stamp(path)
-        if changed_here and self._last.exists():
-            opened = self._read(self._last, path)
-        else:
-            opened = path is not None and self._read(path, path)
-        if not opened:
-            self.begin([warrior_path(name) for name in FIRST_PAIR], Rules(), FIRST_SEED)
+        if stamp := settings.get(_VERSION_1_STAMP, 0):
+            with suppress(WorkspaceError):
+                migrate_version_1(state_folder(), Path(settings.get(_LAST_PATH, "")), stamp)
+                settings.set(_VERSION_1_STAMP, 0)
 
-    def begin(self, paths: Sequence[Path], rules: Rules, seed: int | None = None) -> None:
-        """Start a workspace that has no file yet."""
+    # Starting and leaving
+
+    def _begin(
+        self, paths: Sequence[Path], rules: Rules, seed: int | None, last: Workspace | None = None
+    ) -> None:
         battle = self._session.battle
-        setup = {"rules": rules, "rounds": DEFAULT_ROUNDS, "seed": seed, "positions": None}
-        fit, faults = battle.sort_out(paths, rules)
-        if not battle.change(fresh=True, paths=fit, **setup):
-            battle.change(fresh=True, paths=(), **setup)
-        if faults:
-            battle.change(paths=paths)  # It says why not, and offers what would help.
-        self._name(None)
-
-    def open(self, path: Path) -> None:
-        if self._may_leave():
-            self._read(path.resolve(), path.resolve())
+        setup = battle.setup.changed(
+            paths=paths, rules=rules, rounds=DEFAULT_ROUNDS, seed=seed, positions=None
+        )
+        usable = without(paths, battle.builder(paths).errors(setup))
+        for attempt in (usable, ()):
+            if battle.start(breakpoints_of(last) if last else None, **vars(setup.changed(paths=attempt))):
+                break
+        self._session.workspace_parts.restore(self._state.without_view(last).window if last else {})
+        if battle.paths != setup.paths:
+            battle.change(paths=paths)  # This fails, says why, and offers what would help.
+        self._set_file(None)
 
     def _new(self) -> None:
         if self._may_leave():
-            self.begin((), Rules())
+            self._begin((), Rules(), None)
 
-    def _choose(self) -> None:
+    def _start_untitled(self, **setup: Any) -> bool:
+        if not (self._may_leave() and self._session.battle.start(**setup)):
+            return False
+        self._session.workspace_parts.restore({})
+        self._set_file(None)
+        return True
+
+    def _may_leave(self) -> bool:
+        """Offer to save whatever another workspace would replace."""
+        workspace = self._state.capture()
+        if self._differs(workspace):
+            assert self.path
+            question = f"Save the changes to {self.path.name}?"
+        elif self.path is None and workspace.breakpoints:
+            question = "Save this battle and its breakpoints as a workspace?"
+        else:
+            self._autosave()
+            return True
+        answer = choose(self._session.window, question, Button.Save | Button.Discard | Button.Cancel)
+        if answer == Button.Discard:
+            with suppress(OSError):
+                self._autosave_path.unlink()
+        return answer == Button.Discard or (answer == Button.Save and self._save())
+
+    def _set_file(self, path: Path | None, digest: str = "", saved: Workspace | None = None) -> None:
+        self.path, self._file_digest, self._saved, self._incomplete = path, digest, saved, False
+        self._autosaved, self._autosave_digest = None, file_digest(self._autosave_path)
+        self._session.settings.set(_LAST_PATH, str(path or ""))
+        self._session.actions["revert_workspace"].setEnabled(path is not None)
+        self._autosave_soon()
+        self.changed.emit()
+        if path:
+            self.used.emit(path)
+
+    # Opening
+
+    def _choose_to_open(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._session.window, "Open Workspace", self._folder(), FILTER)
         if name:
             self.open(Path(name))
 
-    def _folder(self) -> str:
-        return str(self.path.parent) if self.path else self._session.settings.get("files/folder", "")
+    def _open_untitled(self) -> bool:
+        source = autosave_path(state_folder(), None)
+        return source.exists() and self._open_autosave(source, None)
 
-    def _may_leave(self) -> bool:
-        if not (self.modified and self.path):
-            return True
-        buttons = Button.Save | Button.Discard | Button.Cancel
-        answer = choose(self._session.window, f"Save the changes to {self.path.name}?", buttons)
-        return answer == Button.Discard or (answer == Button.Save and self._write(self.path, self._now))
-
-    def _read(self, source: Path, path: Path | None) -> bool:
-        try:
-            workspace, messages = read_workspace(source)
-        except WorkspaceError as error:
-            self._session.notices.warn(f"{error}{self._set_aside(source)}", topic=_TOPIC)
+    def _open_file(self, path: Path) -> bool:
+        """Open a workspace's file, or its autosave if that has changes to this very version of the file."""
+        source, digest, left = autosave_path(state_folder(), path), file_digest(path), None
+        with suppress(WorkspaceError):
+            left = read_autosave(source)[0]
+        if left and left.modified and digest in (left.file_digest, ""):
+            return self._open_autosave(source, path) or self._revert(path)
+        if not self._revert(path, left.workspace if left and left.file_digest == digest else None):
             return False
-        battle = self._session.battle
-        _, faults = battle.sort_out(workspace.warriors, workspace.rules)
-        messages += [_left_out(each, fault) for each, fault in faults.items()]
-        workspace = workspace.without(*(i for i, each in enumerate(workspace.warriors) if each in faults))
-        setup = {"paths": workspace.warriors, "rules": workspace.rules, "rounds": workspace.rounds}
-        setup |= {"seed": workspace.seed, "positions": workspace.positions}
-        try:
-            battle.check(**setup)
-        except ValueError as error:
-            if workspace.positions is not None:
-                messages.append(f"The positions were left out: {error}.")
-                setup["positions"] = None
-        if not battle.change(fresh=True, **setup):
-            self._set_aside(source)
-            return False
-        for each, fault in faults.items():
-            if isinstance(fault, AssemblyError):
-                self._session.selection.open_file.emit(each, fault.diagnostics[0].line)
-        self._now = self._kept = workspace
-        self._saved = workspace if source == path else None
-        self._name(path)
-        self._report(source, path, messages)
-        self._session.engine.send(
-            partial(_restore, workspace), partial(self._restored, source, path, messages)
-        )
+        if left and left.modified and (copy := _back_up(source)):
+            text = f"Another program has changed {path.name}, so it opened without your unsaved changes."
+            self._session.notices.warn(text, ("Open My Version", partial(self._open_autosave, copy, path)))
         return True
 
-    def _restored(
-        self, source: Path, path: Path | None, messages: list[str], result: tuple[list[str], Workspace]
-    ) -> None:
-        dropped, self._now = result
-        self._kept, self._saved = self._now, self._now if source == path else None
-        if dropped:
-            self._report(source, path, messages + dropped)
+    def _ask_to_revert(self) -> None:
+        assert self.path
+        question = f"Discard the changes to {self.path.name}, and open it again?"
+        if (
+            not self.modified
+            or choose(self._session.window, question, Button.Discard | Button.Cancel) == Button.Discard
+        ):
+            self._revert(self.path)
 
-    def _report(self, source: Path, path: Path | None, messages: list[str]) -> None:
-        self._incomplete = bool(messages)
+    def _revert(self, path: Path, view: Workspace | None = None) -> bool:
+        """Open a workspace as its file has it, but at the round, step and tabs of `view`."""
+        digest = file_digest(path)
+        try:
+            workspace, messages = read_workspace(path)
+        except WorkspaceError as error:
+            self._session.notices.warn(str(error), topic=_TOPIC)
+            return False
+        if view:
+            window = view.window | self._state.without_view(workspace).window
+            workspace = replace(workspace, round=view.round, step=view.step, window=window)
+        if (left_out := self._state.apply(workspace)) is None:
+            return False
+        self._set_file(path, digest, self._state.capture())
+        # The debugger may spell a breakpoint differently from the file, which is not a change.
+        self._engine.ask(_read_breakpoints, partial(self._adopt_spelling, self._saved))
+        self._incomplete = bool(messages + left_out)
+        self._report(path.name, messages + left_out, partial(self._revert, path))
+        return True
+
+    def _adopt_spelling(self, saved: Workspace | None, breakpoints: BreakpointSet) -> None:
+        if (
+            saved
+            and saved is self._saved
+            and (read := self._state.capture(breakpoints)).warriors == saved.warriors
+        ):
+            self._saved = replace(saved, breakpoints=read.breakpoints, absent=read.absent)
+
+    def _open_autosave(self, source: Path, path: Path | None) -> bool:
+        try:
+            autosave, messages = read_autosave(source)
+        except WorkspaceError as error:
+            kept = f" A copy is kept as {copy}." if (copy := _back_up(source)) else ""
+            self._session.notices.warn(f"{error}.{kept}", topic=_TOPIC)
+            return False
+        left_out = self._state.apply(autosave.workspace)
+        # The autosave is about to be written again, so a second try needs a copy.
+        copy = _back_up(source) if messages or left_out != [] else None
+        if left_out is None:
+            return False
+        self._set_file(path, autosave.file_digest)
+        self._incomplete = autosave.incomplete or bool(messages + left_out)
+        name = path.name if path else "The last workspace"
+        self._report(name, messages + left_out, partial(self._open_autosave, copy or source, path))
+        return True
+
+    def _report(self, name: str, messages: list[str], retry: partial[bool]) -> None:
         self._session.notices.withdraw(_TOPIC)
         if messages:
-            name = path.name if path else "The last workspace"
-            # The copy lets a second try find what the first could not, whatever is kept meanwhile.
-            again = self._last.with_suffix(".bak") if self._set_aside(source) else source
+            heading = f"{name} opened only in part."
+            details = partial(tell, self._session.window, heading, "\n".join(messages))
             self._session.notices.warn(
-                f"{name} opened only in part. {' '.join(messages)}",
-                (
-                    "Details",
-                    lambda: tell(self._session.window, f"{name} opened only in part.", "\n".join(messages)),
-                ),
-                ("Try Again", lambda: self._read(again, path)),
-                topic=_TOPIC,
+                " ".join([heading, *messages]), ("Details", details), ("Try Again", retry), topic=_TOPIC
             )
 
-    def _set_aside(self, source: Path) -> str:
-        """Our own file is about to be written again, so keep what could not be read."""
-        with suppress(OSError):
-            if source == self._last:
-                return f" A copy is kept as {shutil.copy(source, source.with_suffix('.bak'))}."
-        return ""
+    # Saving
 
-    def _name(self, path: Path | None) -> None:
-        self.path = path
-        self._session.settings.set("workspace/path", str(path or ""))
-        self._mark()
-        if path:
-            self.used.emit(path)
+    def _differs(self, workspace: Workspace) -> bool:
+        essentials = self._state.without_view
+        return self.path is not None and (
+            self._saved is None or essentials(workspace) != essentials(self._saved)
+        )
 
-    def _mark(self) -> None:
-        stamp = _stamp(self.path) if self.modified and self.path else 0
-        self._session.settings.set("workspace/changed_since", stamp)
-        self.changed.emit()
+    def _folder(self) -> str:
+        """The workspace's folder, or else that of the last file opened, or else the working folder."""
+        return str(self.path.parent) if self.path else self._session.settings.get("files/folder", "")
 
-    def _save(self, path: Path | None) -> None:
-        if path is None:
-            dialog = QFileDialog(self._session.window, "Save Workspace", self._folder(), FILTER)
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.setDefaultSuffix(SUFFIX)
-            dialog.selectFile(self._likely_name())
-            path = Path(dialog.selectedFiles()[0]).resolve() if dialog.exec() else None
-            dialog.deleteLater()
-        if path:
-            self._session.engine.ask(self._capturing(), partial(self._write, path))
+    def _save(self) -> bool:
+        if self.path is None:
+            return self._save_as()
+        if file_digest(self.path) not in (self._file_digest, ""):
+            warning = f"Another program has changed {self.path.name}. Saving would replace what it wrote."
+        elif self._incomplete:
+            warning = f"{self.path.name} opened only in part. Saving would lose what was left out."
+        else:
+            return self._write(self.path)
+        answer = choose_label(self._session.window, warning, "Replace It", "Save As…")
+        return self._write(self.path) if answer == "Replace It" else answer is not None and self._save_as()
 
-    def _likely_name(self) -> str:
+    def _save_as(self) -> bool:
         names = [path.stem for path in self._session.battle.paths[:2]]
-        return self.path.name if self.path else f"{'-vs-'.join(names) or 'workspace'}{SUFFIX}"
+        dialog = QFileDialog(self._session.window, "Save Workspace", self._folder(), FILTER)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(SUFFIX)
+        dialog.selectFile(self.path.name if self.path else f"{'-vs-'.join(names) or 'workspace'}{SUFFIX}")
+        path = Path(dialog.selectedFiles()[0]).resolve() if dialog.exec() else None
+        dialog.deleteLater()
+        return path is not None and self._write(path)
 
-    def _write(self, path: Path, workspace: Workspace) -> bool:
-        if self._incomplete and path == self.path:
-            text, detail = (
-                f"Replace {path.name}?",
-                "It opened only in part, and what was left out will be lost.",
-            )
-            if choose(self._session.window, text, Button.Save | Button.Cancel, detail) != Button.Save:
-                return False
+    def _write(self, path: Path, breakpoints: BreakpointSet | None = None) -> bool:
+        workspace = self._state.capture(breakpoints)
         try:
             write_workspace(workspace, path)
         except WorkspaceError as error:
-            self._session.notices.warn(str(error), ("Save As…", lambda: self._save(None)), topic=_TOPIC)
+            self._session.notices.warn(str(error), ("Save As…", self._save_as), topic=_TOPIC)
             return False
-        self._now = self._saved = workspace
-        self._incomplete = False
-        self._name(path)
-        unsaved = len(workspace.warriors) < len(self._session.battle.paths)
+        if self.path not in (None, path):  # Its unsaved changes have gone to the new file.
+            with suppress(OSError):
+                self._autosave_path.unlink()
+        self._set_file(path, file_digest(path), workspace)
+        self._autosave(breakpoints)
+        untitled = len(workspace.warriors) < len(self._session.battle.paths)
         self._session.notices.withdraw(_TOPIC)
-        self._session.notices.say(f"Saved {path.name}{', without the warriors that have no file' * unsaved}")
+        self._session.notices.say(f"Saved {path.name}{', without the warriors that have no file' * untitled}")
+        if not (breakpoints or self._engine.up_to_date):
+            self._engine.ask(_read_breakpoints, partial(self._save_queued_commands, workspace))
         return True
 
-    def _capturing(self) -> Callable[[Debugger], Workspace]:
-        """The battle's paths are the truth: after Save As, the loaded warrior still has its old one."""
-        match, paths = self._session.battle.match, self._session.battle.paths
-        return lambda debugger: _capture(debugger, paths if debugger.match is match else None)
+    def _save_queued_commands(self, saved: Workspace, breakpoints: BreakpointSet) -> None:
+        """Save again if commands that were still queued at the time have changed the breakpoints."""
+        untouched = self.path and saved is self._saved and file_digest(self.path) == self._file_digest
+        now = self._state.capture(breakpoints)
+        same_setup = not self._differs(replace(now, breakpoints=saved.breakpoints, halt_on=saved.halt_on))
+        if self.path and untouched and same_setup and self._differs(now):
+            self._write(self.path, breakpoints)
 
-    def _keep_soon(self) -> None:
-        if not self._soon.isActive():
-            self._soon.start()
+    # Autosaving
 
-    def _keep_at_exit(self, debugger: Debugger) -> None:
+    @property
+    def _autosave_path(self) -> Path:
+        return autosave_path(state_folder(), self.path)
+
+    def _autosave_soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _autosave(self, breakpoints: BreakpointSet | None = None) -> None:
+        workspace = self._state.capture(breakpoints)
+        if self.path is None and not (workspace.warriors or self._session.engine.snapshot):
+            return  # Nothing has been opened yet.
+        if self._engine.running and self._autosaved and not self._session.closed:
+            # Otherwise a run would write the file every second.
+            workspace = replace(workspace, round=0, step=0)
+        autosave = Autosave(workspace, self._file_digest, self._differs(workspace), self._incomplete)
+        if autosave == self._autosaved:
+            return
+        self.changed.emit()
+        # Another window has this workspace open too. Its changes matter more than our position.
+        if self.path and not autosave.modified and file_digest(self._autosave_path) != self._autosave_digest:
+            return
+        try:
+            write_autosave(autosave, self._autosave_path)
+        except WorkspaceError as error:
+            self._session.notices.say(str(error))
+        self._autosaved, self._autosave_digest = autosave, file_digest(self._autosave_path)
+
+    def _close(self) -> None:
+        """The window that closes last is the one that the next start resumes."""
+        self._timer.stop()
+        self._autosaved = None
+        self._autosave()
+        self._session.settings.set(_LAST_PATH, str(self.path or ""))
+
+    def _autosave_last_commands(self, debugger: Debugger) -> None:
         if debugger.match is self._session.battle.match:
-            self._keep(self._capturing()(debugger))
-
-    def _keep(self, workspace: Workspace) -> None:
-        self._now = workspace
-        if workspace != self._kept:
-            self._kept = workspace
-            try:
-                write_workspace(workspace, self._last)
-            except WorkspaceError as error:
-                self._session.notices.say(str(error))
-            self._mark()
+            self._autosave(debugger.breakpoint_set())
 
 
-def _capture(debugger: Debugger, paths: tuple[Path, ...] | None = None) -> Workspace:
-    match = debugger.match
-    paths = paths or tuple(warrior.path or Path() for warrior in match.warriors)
-    positions = None if match.positions is None else tuple(match.positions)
-    workspace = Workspace(paths, match.rules, match.rounds, match.seed, positions)
-    workspace = replace(workspace, breakpoints=debugger.saved_breakpoints(), halt_on=debugger.halt_on)
-    return workspace.without(*(index for index, path in enumerate(paths) if not path.is_absolute()))
+def _read_breakpoints(debugger: Debugger) -> BreakpointSet:
+    return debugger.breakpoint_set()
 
 
-def _restore(workspace: Workspace, debugger: Debugger) -> tuple[list[str], Workspace]:
-    debugger.halt_on = workspace.halt_on
-    return list(debugger.restore_breakpoints(workspace.breakpoints)), _capture(debugger)
-
-
-def _left_out(path: Path, fault: ValueError) -> str:
-    if isinstance(fault, AssemblyError):
-        first = fault.diagnostics[0]
-        return f"{path.name} does not assemble (line {first.line}: {first.message})."
-    return f"{fault}."
-
-
-def _stamp(path: Path) -> int:
-    return path.stat().st_mtime_ns if path.exists() else -1
+def _back_up(path: Path) -> Path | None:
+    with suppress(OSError):
+        return path if path.suffix == ".bak" else Path(shutil.copy(path, path.with_suffix(".bak")))
+    return None

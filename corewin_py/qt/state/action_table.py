@@ -1,5 +1,6 @@
 """Every command of the window, in the order of its menus."""
 
+import sys
 from dataclasses import dataclass
 
 from PySide6.QtGui import QKeySequence
@@ -9,6 +10,12 @@ BACK_KEY = "Alt+Left"
 MAXIMISE_KEY = "Ctrl+Shift+M"
 
 
+# Where Qt's Ctrl, which is Cmd there, would clash with a key of the system's. Meta is the Control key.
+MACOS_KEYS = {"replace": ("Ctrl+Alt+F",), "complete": ("Meta+Space", "Alt+Esc"), "show_console": ("Meta+`",)}
+# On many keyboards + needs Shift.
+EXTRA_KEYS = {"zoom_in": ("Ctrl+=",)}
+
+
 def native_text(key: str | Standard | QKeySequence) -> str:
     """A shortcut as this platform writes it."""
     return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
@@ -16,7 +23,7 @@ def native_text(key: str | Standard | QKeySequence) -> str:
 
 @dataclass(frozen=True)
 class Row:
-    """`icon` is a name in Material Design Icons."""
+    """One command. `icon` is a name in Material Design Icons."""
 
     name: str
     text: str
@@ -25,10 +32,15 @@ class Row:
     tip: str = ""
     checkable: bool = False
 
+    def keys(self, platform: str = sys.platform) -> list[QKeySequence]:
+        """The shortcuts, starting with the one that the menu shows."""
+        own = MACOS_KEYS[self.name] if platform == "darwin" and self.name in MACOS_KEYS else (self.key,)
+        return [QKeySequence(key) for key in (*own, *EXTRA_KEYS.get(self.name, ())) if key != ""]
+
 
 @dataclass(frozen=True)
 class Menu:
-    """None is a separator. A menu with no items is filled by the feature that it belongs to."""
+    """A menu, in which None is a separator. One with no items is filled by its feature."""
 
     name: str
     text: str
@@ -52,6 +64,7 @@ FILE = (
     Row("open_workspace", "Open &Workspace…", "Ctrl+Shift+O"),
     Row("save_workspace", "Save Works&pace", "Ctrl+Alt+S"),
     Row("save_workspace_as", "Save Workspace As…"),
+    Row("revert_workspace", "Revert Workspace", tip="Open the workspace again as it was last saved"),
     Menu("recent", "&Recent"),
     None,
     Row("quit", "&Quit", "Ctrl+Q"),

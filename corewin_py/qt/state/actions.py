@@ -5,10 +5,10 @@ from functools import partial
 
 import shiboken6
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar, QWidget
 
-from corewin_py.qt.state.action_table import MENUS, Menu, Row
+from corewin_py.qt.state.action_table import MENUS, Menu, Row, native_text
 from corewin_py.qt.state.theme import Theme
 
 Handler = Callable[..., object]
@@ -66,10 +66,10 @@ class Actions(QObject):
         action.setObjectName(row.name)
         action.setCheckable(row.checkable)
         action.setVisible(False)
-        action.setShortcut(QKeySequence(row.key))
+        action.setShortcuts(row.keys())
         if row.icon:
             action.setIcon(self._theme.icon(f"mdi6.{row.icon}"))
-        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        key = native_text(action.shortcut())
         action.setToolTip((row.tip or action.iconText().removesuffix("…")) + (f" ({key})" if key else ""))
         action.triggered.connect(lambda: self._trigger(row))
         self.rows.append(row)

@@ -1,40 +1,28 @@
-"""Who fights, and under what rules. A change takes effect whole, or not at all."""
+"""The battle in the window: who fights, and under which rules. A change takes effect whole, or not at all."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.mars.match import Match
-from corewin_py.qt.runtime.engine import Engine, Snapshot
+from corewin_py.qt.runtime.engine import Engine, Load, Snapshot
+from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.notices import Notices, Offer
-from corewin_py.redcode import AssemblyError, Rules, Warrior, assemble, find_warrior, read_source
+from corewin_py.qt.state.setup import AssemblyCache, MatchBuilder, Setup, without
+from corewin_py.redcode import AssemblyError, Refusal, Rules, Warrior, find_warrior
 from corewin_py.redcode.advice import preset_advice
 
-# Enough to look through for a lost round.
+# Enough rounds to look through for a lost one.
 DEFAULT_ROUNDS = 100
 WARRIOR_FILTER = "Warriors (*.red *.RED *.rc *.txt);;All files (*)"
+_RELOAD_JOB = "reload"
 _TOPIC = "battle"
-
-
-@dataclass(frozen=True)
-class Setup:
-    """A path that is not absolute stands for text that has no file yet."""
-
-    paths: tuple[Path, ...]
-    rules: Rules
-    rounds: int
-    seed: int | None
-    positions: tuple[int, ...] | None
-
-    @property
-    def warrior_count(self) -> int:
-        """The value of WARRIORS. One that asserts it to be 2 must be able to wait for its opponent."""
-        return max(2, len(self.paths))
 
 
 def warrior_path(name: str | Path) -> Path:
@@ -43,27 +31,29 @@ def warrior_path(name: str | Path) -> Path:
 
 
 class Battle(QObject):
+    """The match that the engine has or is loading. A method that returns False has told the user why."""
+
     changed = Signal()
     refused = Signal(object, object)  # path, AssemblyError
 
     def __init__(
-        self, engine: Engine, documents: Documents, notices: Notices, parent: QObject | None = None
+        self, engine: Engine, jobs: Jobs, documents: Documents, notices: Notices, parent: QObject
     ) -> None:
         super().__init__(parent)
-        self._documents = documents
         self.match = Match((), Rules(), DEFAULT_ROUNDS)
         self.paths: tuple[Path, ...] = ()
-        self._engine = engine
-        self._notices = notices
-        self._loading = 0
-        self._assembled: dict[Path, Warrior] = {}
-        self._assembled_for: tuple[Rules, int, int] | None = None
-        engine.published.connect(self._follow)
+        self._engine, self._jobs, self._documents, self._notices = engine, jobs, documents, notices
+        self._breakpoints = BreakpointSet()
+        self._load_serial = 0
+        self._cache: AssemblyCache = {}
+        self._after_reload: list[Callable[[], object]] = []
+        engine.published.connect(self._follow_engine)
 
     @property
     def setup(self) -> Setup:
-        positions = None if self.match.positions is None else tuple(self.match.positions)
-        return Setup(self.paths, self.rules, self.match.rounds, self.match.seed, positions)
+        match = self.match
+        positions = None if match.positions is None else tuple(match.positions)
+        return Setup(self.paths, self.rules, match.rounds, match.seed, positions, match.permute)
 
     @property
     def rules(self) -> Rules:
@@ -73,129 +63,137 @@ class Battle(QObject):
     def warriors(self) -> tuple[Warrior, ...]:
         return tuple(self.match.warriors)
 
+    @property
+    def breakpoints(self) -> BreakpointSet:
+        """The breakpoints as last seen, numbered for this battle even if the engine has yet to load it."""
+        return self._breakpoints.for_battle(self.warriors)
+
+    @property
+    def reloading(self) -> bool:
+        return self._jobs.busy(_RELOAD_JOB)
+
     def indexes(self, path: Path) -> list[int]:
         return [index for index, each in enumerate(self.paths) if each == path]
 
     def read(self, path: Path) -> str:
         """A warrior's text as the user sees it, saved or not. Raises OSError."""
-        if (text := self._documents.unsaved_text(path)) is not None:
-            return text
-        if not path.is_absolute() and path in self.paths:
-            return self._loaded()[path]
-        return read_source(path).text
+        texts = self._texts([path])
+        return texts[path] if path in texts else self._documents.text(path)
+
+    def builder(self, paths: Iterable[Path]) -> MatchBuilder:
+        """Assembles these warriors as they now stand in the editor, on any thread."""
+        return MatchBuilder(self._texts(paths), self._cache)
 
     def add(self, paths: Iterable[str | Path]) -> bool:
-        """Those already fighting stay as they were loaded, so a half-made edit is not in the way."""
-        added = [each if self._is_unsaved(each) else warrior_path(each) for each in paths]
-        kept = {path: text for path, text in self._loaded().items() if path not in added}
-        return self._change({"paths": (*self.paths, *map(Path, added))}, kept)
+        """Add warriors. The others stay as they were loaded, so that a half-made edit is not in the way."""
+        added = [Path(each) if self._is_unsaved(each) else warrior_path(each) for each in paths]
+        builder = MatchBuilder(self._loaded_texts(added) | self._texts(added), self._cache)
+        return self._apply(self.setup.changed(paths=(*self.paths, *added)), builder)
 
     def remove(self, index: int) -> bool:
-        return self._change({"paths": self.paths[:index] + self.paths[index + 1 :]}, self._loaded())
+        setup = self.setup.changed(paths=self.paths[:index] + self.paths[index + 1 :])
+        return self._apply(setup, MatchBuilder(self._loaded_texts(), self._cache))
 
-    def reload(self, same_cycle: bool = False) -> bool:
-        return self._change({}, {}, same_cycle=same_cycle)
+    def change(self, **changes: Any) -> bool:
+        """Change fields of the `Setup`. Breakpoints stay with their warriors."""
+        setup = self.setup.changed(**changes)
+        return self._apply(setup, self.builder(setup.paths), same_cycle=not self.restarts(setup))
 
-    def change(self, *, fresh: bool = False, **changes: Any) -> bool:
-        """Change fields of the `Setup`, or tell the user why not. A `fresh` battle keeps no breakpoints."""
-        return self._change(changes, {}, fresh=fresh, same_cycle=not self.restarts(self._setup(changes)))
+    def start(self, breakpoints: BreakpointSet | None = None, round: int = 0, **changes: Any) -> bool:
+        """As `change`, but for a new battle, which has only the breakpoints that are given."""
+        setup = self.setup.changed(**changes)
+        return self._apply(setup, self.builder(setup.paths), breakpoints or BreakpointSet(), round)
+
+    def reload(self, same_cycle: bool = False) -> None:
+        """Assemble the warriors again in the background, and then restart the round."""
+        setup, builder = self.setup, self.builder(self.paths)
+
+        def finish(_: object) -> None:
+            waiting, self._after_reload = self._after_reload, []
+            if setup == self.setup and self._apply(setup, builder, same_cycle=same_cycle):
+                self._notices.say("Reloaded")
+                for call in waiting:
+                    call()
+
+        self._notices.say("Assembling…")
+        self._jobs.start(lambda job: builder.errors(setup), finish, key=_RELOAD_JOB)
+
+    def after_reload(self, call: Callable[[], object]) -> None:
+        """Call this now, or if a reload is being assembled, once that has succeeded."""
+        if self.reloading:
+            self._after_reload.append(call)
+        else:
+            call()
 
     def restarts(self, setup: Setup) -> bool:
-        """Early draw changes nothing that has happened, so with only that changed the round goes on."""
+        """Whether a set-up restarts the round. Early draw alone does not, as it changes nothing past."""
         return replace(setup, rules=setup.rules.replace(early_draw=self.rules.early_draw)) != self.setup
 
-    def check(self, **changes: Any) -> Match:
-        """The match that `change` would load. Raises ValueError."""
-        return self._match(self._setup(changes), {})
-
     def open_match(self, match: Match, round: int = 0) -> None:
-        self._loading = self._engine.load(match, round=round)
-        self._adopt(match)
+        """Debug a round of a match that is already assembled. Breakpoints stay with their warriors."""
+        self._load(Load(match, round))
 
     def rename(self, old: Path, new: Path) -> None:
         self.paths = tuple(new if path == old else path for path in self.paths)
         self.changed.emit()
 
-    def sort_out(self, paths: Iterable[Path], rules: Rules) -> tuple[list[Path], dict[Path, ValueError]]:
-        """The warriors that assemble under some rules, and what is wrong with each of the others."""
-        setup = replace(self.setup, paths=tuple(paths), rules=rules)
-        faults = {}
-        for path in setup.paths:
-            try:
-                self._assemble(path, setup, {})
-            except ValueError as error:
-                faults[path] = error
-        return [path for path in setup.paths if path not in faults], faults
-
     def _is_unsaved(self, path: str | Path) -> bool:
         return isinstance(path, Path) and self._documents.unsaved_text(path) is not None
 
-    def _loaded(self) -> dict[Path, str]:
-        return {path: warrior.source for path, warrior in zip(self.paths, self.warriors, strict=True)}
+    def _loaded_texts(self, except_for: Iterable[Path] = ()) -> dict[Path, str]:
+        texts = {path: warrior.source for path, warrior in zip(self.paths, self.warriors, strict=True)}
+        return {path: texts[path] for path in texts.keys() - except_for}
 
-    def _setup(self, changes: Mapping[str, Any]) -> Setup:
-        setup = replace(self.setup, **changes)
-        setup = replace(setup, paths=tuple(setup.paths))
-        sizes = (len(setup.paths), setup.rules.core_size)
-        if "positions" not in changes and sizes != (len(self.paths), self.rules.core_size):
-            return replace(setup, positions=None)
-        return setup
+    def _texts(self, paths: Iterable[Path]) -> dict[Path, str]:
+        """The texts that no file holds: unsaved edits, and untitled warriors whose tabs are closed."""
+        untitled = {path: text for path, text in self._loaded_texts().items() if not path.is_absolute()}
+        return untitled | {
+            path: text for path in paths if (text := self._documents.unsaved_text(path)) is not None
+        }
 
-    def _assemble(self, path: Path, setup: Setup, texts: Mapping[Path, str]) -> Warrior:
-        try:
-            text = texts[path] if path in texts else self.read(path)
-        except OSError as error:
-            raise ValueError(f"Cannot read {path}: {error.strerror}") from error
-        # The window stands still meanwhile, so only what has changed is assembled again.
-        terms = (setup.rules, setup.warrior_count, setup.rounds)
-        if terms != self._assembled_for:
-            self._assembled_for, self._assembled = terms, {}
-        if path not in self._assembled or self._assembled[path].source != text:
-            self._assembled[path] = assemble(text, *terms, path=path)
-        return self._assembled[path]
-
-    def _match(self, setup: Setup, texts: Mapping[Path, str]) -> Match:
-        setup.rules.check_room(len(setup.paths))
-        warriors = tuple(self._assemble(path, setup, texts) for path in setup.paths)
-        if setup == self.setup:  # Keeps a tournament's way of placing them, too.
-            return replace(self.match, warriors=warriors)
-        return Match(warriors, setup.rules, setup.rounds, seed=setup.seed, positions=setup.positions)
-
-    def _change(
+    def _apply(
         self,
-        changes: dict[str, Any],
-        texts: Mapping[Path, str],
-        fresh: bool = False,
+        setup: Setup,
+        builder: MatchBuilder,
+        breakpoints: BreakpointSet | None = None,
+        round: int | None = None,
         same_cycle: bool = False,
     ) -> bool:
-        setup = self._setup(changes)
         try:
-            match = self._match(setup, texts)
+            match = builder.match(setup)
         except AssemblyError as error:
-            self._explain(error, setup, changes | {"fresh": fresh})
+            self._explain(error, setup, self.change if breakpoints is None else self.start)
             return False
-        except ValueError as error:
+        except Refusal as error:
             self._notices.warn(f"The battle is unchanged. {error}", topic=_TOPIC)
             return False
-        enter = None if fresh else lambda debugger: debugger.reload(match, same_cycle)
-        self._loading = self._engine.load(match, enter)
-        self._notices.withdraw(_TOPIC)
+        if setup == self.setup:  # The match may have a way of placing that a Setup cannot express.
+            match = replace(self.match, warriors=match.warriors)
         known = self.paths
-        self._adopt(match)
+        self._load(Load(match, round, breakpoints, same_cycle))
         self._suggest_preset(known)
         return True
+
+    def _load(self, load: Load) -> None:
+        self._jobs.discard(_RELOAD_JOB)
+        self._after_reload = []
+        self._breakpoints = load.breakpoints or self._breakpoints
+        self._load_serial = self._engine.load(load)
+        self._notices.withdraw(_TOPIC)
+        self._adopt(load.match)
 
     def _suggest_preset(self, known: tuple[Path, ...]) -> None:
         """A new warrior may assemble, and yet plainly be meant for other rules."""
         for path, warrior in zip(self.paths, self.warriors, strict=True):
             for warning in () if path in known else preset_advice(warrior, self.rules):
                 if warning.preset:
-                    offer = self._offer_preset(warning.preset, self.setup, {})
+                    offer = self._offer_preset(warning.preset, self.setup, self.change)
                     self._notices.warn(
                         f"{path.name}, line {warning.line}: {warning.message}.", offer, topic=_TOPIC
                     )
 
-    def _explain(self, error: AssemblyError, setup: Setup, changes: dict[str, Any]) -> None:
+    def _explain(self, error: AssemblyError, setup: Setup, retry: Callable[..., bool]) -> None:
+        """Say why a set-up was refused, and offer the nearest one that works."""
         assert error.path
         first = error.diagnostics[0]
         text = f"{error.path.name} does not assemble, so the battle is unchanged. "
@@ -203,41 +201,43 @@ class Battle(QObject):
         offers = []
         is_new = error.path not in self.paths
         if error.preset and (is_new or setup.rules == self.rules):
-            offers.append(self._offer_preset(error.preset, setup, changes))
+            offers.append(self._offer_preset(error.preset, setup, retry))
         elif setup.rules != self.rules:
-            offers.append(self._offer("Switch", setup.rules, setup, changes))
-        elif is_new and len(self.sort_out(setup.paths, setup.rules)[0]) > len(self.paths):
-            offers.append(self._offer("Go on", setup.rules, setup, changes))
+            offers.append(self._offer("Switch", setup, retry))
+        elif is_new and len(without(setup.paths, self.builder(setup.paths).errors(setup))) > len(self.paths):
+            offers.append(self._offer("Go on", setup, retry))
+        self._notices.say("")
         self._notices.warn(text, *offers, topic=_TOPIC)
         if setup.rules == self.rules and not (is_new and error.preset):
             self.refused.emit(error.path, error)
 
-    def _offer_preset(self, name: str, setup: Setup, changes: dict[str, Any]) -> Offer:
+    def _offer_preset(self, name: str, setup: Setup, retry: Callable[..., bool]) -> Offer:
         rules = Rules.preset(name, early_draw=self.rules.early_draw)
-        return self._offer(f"Switch to {name}", rules, setup, changes)
+        return self._offer(f"Switch to {name}", setup.changed(rules=rules), retry)
 
-    def _offer(self, label: str, rules: Rules, setup: Setup, changes: dict[str, Any]) -> Offer:
-        paths, faults = self.sort_out(setup.paths, rules)
-        if faults:
-            names = [path.stem for path in faults]
+    def _offer(self, label: str, setup: Setup, retry: Callable[..., bool]) -> Offer:
+        errors = self.builder(setup.paths).errors(setup)
+        if errors:
+            names = [path.stem for path in errors]
             label += f" without {' and '.join(names) if len(names) < 3 else f'{len(names)} warriors'}"
-            changes = changes | {"positions": None}
-        changes = changes | {"paths": paths, "rules": rules}
-        return label, partial(self.change, **changes)
+        return label, partial(retry, **vars(setup.changed(paths=without(setup.paths, errors))))
 
     def _adopt(self, match: Match) -> None:
         self.match = match
         self.paths = tuple(
-            _known_as(warrior.path) if warrior.path else Path(f"Warrior {number}")
+            _resolved(warrior.path) if warrior.path else Path(f"Warrior {number}")
             for number, warrior in enumerate(match.warriors, 1)
         )
+        self._cache = {path: self._cache[path] for path in self.paths if path in self._cache}
         self.changed.emit()
 
-    def _follow(self, snapshot: Snapshot) -> None:
+    def _follow_engine(self, snapshot: Snapshot) -> None:
         """The debugger has the last word: the console may load a warrior, and a load may fail."""
-        if snapshot.serial >= self._loading and snapshot.match is not self.match:
-            self._adopt(snapshot.match)
+        if snapshot.serial >= self._load_serial:
+            self._breakpoints = snapshot.breakpoints
+            if snapshot.match is not self.match:
+                self._adopt(snapshot.match)
 
 
-def _known_as(path: Path) -> Path:
+def _resolved(path: Path) -> Path:
     return path.resolve() if path.is_file() else path

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState
 from corewin_py.debug.stop import Stop
 from corewin_py.qt.state.selection import Selection
+from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -31,7 +32,7 @@ class Target:
             warrior, line = self.source
             lines = debugger.warriors[warrior].lines
             if line not in lines:
-                raise ValueError(f"Line {line} makes no instruction")
+                raise Refusal(f"Line {line} makes no instruction")
             return debugger.body(warrior)[lines.index(line)].address, 1
         if self.address is not None:
             return self.address, self.count

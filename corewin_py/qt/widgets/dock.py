@@ -30,6 +30,10 @@ class Dock(QDockWidget):
         self.on_screen = False
         self.every_frame = False  # Otherwise it takes turns with the other docks during a fast run.
         self.built = type(self).build is Dock.build
+        # Whether it is blanked while the next battle waits for the compiler.
+        self.shows_battle = type(self).query is not Dock.query
+        self._compiling = False
+        self._empty_text: str | None = None
         self._subscription = object()
         self._content: QWidget | None = None
         self._empty_label = plain_label(role="muted")
@@ -43,6 +47,7 @@ class Dock(QDockWidget):
         self.setWidget(self._pages)
         self.visibilityChanged.connect(self._set_on_screen)
         engine.published.connect(self._take_snapshot)
+        engine.compiling.connect(self._await_compiler)
 
     def build(self) -> None:
         """Override this to put off slow imports and building the content until the dock is needed."""
@@ -63,17 +68,17 @@ class Dock(QDockWidget):
     def refresh(self) -> None:
         """Call this when `query` would give something new."""
         query = (self.query() or _nothing) if self.on_screen and self.built else None
-        self.engine.subscribe(self._subscription, query, takes_turns=not self.every_frame)
+        self.engine.subscribe(self._subscription, query, takes_turns=not self.every_frame, any_battle=False)
 
     def set_content(self, widget: QWidget) -> None:
         self._content = widget
         self._pages.addWidget(widget)
-        self.show_empty(self.empty_text)
+        self._show_page()
 
     def show_empty(self, text: str | None) -> None:
         """Say what would fill the dock, in place of its content. None brings the content back."""
-        self._empty_label.setText(text or "")
-        self._pages.setCurrentWidget(self._content if text is None and self._content else self._empty_label)
+        self._empty_text = text
+        self._show_page()
 
     @property
     def empty_text(self) -> str | None:
@@ -108,8 +113,20 @@ class Dock(QDockWidget):
             # After the painting, so that the window appears without waiting for this dock.
             QTimer.singleShot(0, self, self.ensure_built)
 
+    def _show_page(self) -> None:
+        text = "Waiting for the engine to compile…" if self._compiling else self._empty_text
+        self._empty_label.setText(text or "")
+        self._pages.setCurrentWidget(self._content if text is None and self._content else self._empty_label)
+
+    def _await_compiler(self) -> None:
+        self._compiling = self.shows_battle
+        self._show_page()
+
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         if self.on_screen and self._subscription in snapshot.answers:
+            if self._compiling:
+                self._compiling = False
+                self._show_page()
             self.paint_snapshot(snapshot, snapshot.answers[self._subscription])
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
 
 from corewin_py.qt.widgets.controls import restyle
 from corewin_py.qt.widgets.plain import plain_label, tooltip
-from corewin_py.redcode import evaluate_text
+from corewin_py.redcode import Refusal, evaluate_text
 
 W = TypeVar("W", bound=QWidget)
 
@@ -21,7 +21,7 @@ def read_number(text: str) -> int:
     try:
         return evaluate_text(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text, {})
     except ValueError:
-        raise ValueError("needs a whole number, such as 100 or $64") from None
+        raise Refusal("needs a whole number, such as 100 or $64") from None
 
 
 def named(widget: W, name: str, spoken: str = "") -> W:

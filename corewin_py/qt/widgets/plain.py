@@ -69,5 +69,17 @@ def choose(parent: QWidget | None, text: str, buttons: Button, detail: str = "")
     return answer
 
 
+def choose_label(parent: QWidget | None, text: str, *labels: str) -> str | None:
+    """Ask with buttons of these labels, the last being the default. Returns None for Cancel."""
+    box = QMessageBox(QMessageBox.Icon.Warning, PRODUCT, "", Button.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    buttons = {label: box.addButton(label, QMessageBox.ButtonRole.AcceptRole) for label in labels}
+    box.setDefaultButton(buttons[labels[-1]])
+    box.exec()
+    box.deleteLater()
+    return next((label for label, button in buttons.items() if button is box.clickedButton()), None)
+
+
 def tell(parent: QWidget | None, text: str, detail: str = "") -> None:
     choose(parent, text, Button.Ok, detail)

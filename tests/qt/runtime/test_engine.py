@@ -2,6 +2,7 @@ import threading
 import time
 from functools import partial
 
+import pytest
 import shiboken6
 from PySide6.QtWidgets import QLabel
 from support.window import SITTER
@@ -133,3 +134,48 @@ def test_a_reply_to_a_widget_that_is_gone_is_dropped(make_session, settle):
     shiboken6.delete(askers["gone"])
     settle(session)
     assert heard == ["kept", "kept"]
+
+
+@pytest.mark.parametrize("kind", [ValueError, IndexError])
+@pytest.mark.parametrize("place", ["command", "query"])
+def test_a_bug_is_logged_and_not_blamed_on_the_user(make_session, settle, qtbot, kind, place):
+    def broken(debugger):
+        raise kind("oops")
+
+    session, said = make_session("dwarf"), []
+    session.notices.said.connect(said.append)
+    with qtbot.captureExceptions() as logged:
+        session.engine.send(broken) if place == "command" else session.engine.subscribe("key", broken)
+        settle(session)
+    assert logged[0][0] is kind and "oops" not in said
+
+
+def test_a_query_made_for_another_battle_is_skipped(make_session, settle):
+    session = make_session("dwarf", "imp")
+    session.engine.subscribe("second", lambda debugger: debugger.warriors[1].name, any_battle=False)
+    settle(session)
+    assert session.engine.snapshot.answers == {"second": "Imp"}
+    session.battle.remove(1)
+    settle(session)
+    assert session.engine.snapshot.answers == {}
+
+
+def test_panels_are_blank_during_a_compile_and_going_back_does_not_wait(
+    make_window, settle, look, slow_compiler
+):
+    session = make_window("dwarf", "imp").session
+    session.engine.send(lambda debugger: debugger.add_breakpoint(5))
+    docks = [session.docks.find(name) for name in ("inspector", "avatars", "editor")]
+    slow_compiler(session)
+    assert ["compile" in (dock.empty_text or "") for dock in docks] == [True, True, False]
+    session.battle.change(rules=Rules())
+    settle(session)
+    assert docks[0].empty_text is None and look(session, lambda debugger: len(debugger.breakpoints)) == 1
+
+
+def test_a_stop_is_forgotten_once_the_debugger_has_moved(make_session, look):
+    session = make_session("dwarf")
+    session.engine.send(lambda debugger: debugger.add_breakpoint(debugger.positions[0] + 2))
+    session.engine.move(lambda debugger: debugger.run())
+    assert look(session, lambda debugger: session.engine.current_stop()).reason == "breakpoint"
+    assert look(session, lambda debugger: (debugger.step(), session.engine.current_stop())[1]) is None

@@ -185,3 +185,18 @@ def test_a_fault_is_shown_and_logged_and_the_user_can_still_save(make_window, se
     assert "ZeroDivisionError" in window.banner.texts[0] and engine.snapshot.status.steps == 1
     assert window.faults.path.read_text().count("1 // 0") == 1
     assert ";kept" in path.read_text()
+
+
+@pytest.mark.parametrize("dock", ["console", "editor"])
+@pytest.mark.parametrize(("key", "name"), [("Ctrl+E", "show_results"), ("Ctrl+=", "zoom_in")])
+def test_shortcuts_work_from_text_fields(make_window, qtbot, dock, key, name):
+    window = make_window("imp")
+    window.session.docks.find(dock).reveal()
+    with qtbot.waitSignal(window.session.actions[name].triggered):
+        press(window, key)
+
+
+def test_no_shortcut_is_one_of_macos_own(make_session):
+    keys = [key.toString() for row in make_session().actions.rows for key in row.keys("darwin")]
+    assert not {"Ctrl+H", "Ctrl+Space", "Ctrl+M", "Ctrl+`", "Ctrl+Tab"} & set(keys)
+    assert len(keys) == len(set(keys))

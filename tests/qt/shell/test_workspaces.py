@@ -1,8 +1,9 @@
 import pytest
 from support.window import SITTER, answer_with, banner_button, choose_files, click, on_dialog, press
 
+from corewin_py.mars.match import Match
 from corewin_py.qt.shell.window import Window
-from corewin_py.qt.state.settings import state_folder
+from corewin_py.qt.state.settings import Settings, state_folder
 from corewin_py.qt.widgets.plain import Button
 from corewin_py.redcode import Rules
 from corewin_py.workspace import read_workspace
@@ -100,7 +101,7 @@ def test_a_workspace_opens_without_a_bad_warrior_and_is_not_overwritten_unasked(
 
 
 def test_a_workspace_from_a_newer_version_is_refused_and_left_alone(saved, launch):
-    saved.write_text(newer := saved.read_text().replace("version = 1", "version = 99"))
+    saved.write_text(newer := saved.read_text().replace("version = 2", "version = 99"))
     window = launch()
     assert "newer" in window.banner.texts[0] and window.workspaces.path is None
     window.close()
@@ -138,3 +139,138 @@ def test_the_command_line_loads_what_it_can_and_offers_rules_for_the_rest(launch
     assert stems(window) == ["imp"]
     click(banner_button(window, "Switch to tiny"))
     assert stems(window) == ["imp", "tiny"]
+
+
+def add_breakpoint(window, look, address):
+    window.session.engine.send(lambda debugger: debugger.add_breakpoint(address))
+    look(window.session, breakpoints)
+
+
+def test_a_workspace_opened_by_name_has_its_unsaved_changes_until_it_is_reverted(saved, launch, look):
+    window = launch(saved)
+    add_breakpoint(window, look, 99)
+    window.close()
+    window = launch(saved)
+    assert look(window.session, breakpoints) == [77, 99] and "mine*" in window.windowTitle()
+    answer_with(Button.Discard)
+    window.session.actions["revert_workspace"].trigger()
+    assert look(window.session, breakpoints) == [77] and not window.workspaces.modified
+
+
+def test_saving_does_not_wait_for_the_compiler(saved, launch, slow_compiler):
+    window = launch(saved)
+    slow_compiler(window.session)
+    press(window, "Ctrl+Alt+S")
+    workspace = read_workspace(saved)[0]
+    assert (workspace.rules.read_limit, len(workspace.breakpoints)) == (800, 1)
+
+
+def test_closing_during_a_compile_keeps_the_new_rules(saved, launch, slow_compiler):
+    window = launch(saved)
+    slow_compiler(window.session)
+    window.close()
+    again = Window()
+    again.start()
+    assert again.session.battle.rules.read_limit == 800 and again.session.battle.breakpoints.breakpoints
+    again.close()
+
+
+@pytest.mark.parametrize("same_file", [False, True])
+def test_two_windows_lose_nothing_and_the_last_to_close_comes_back(saved, launch, look, same_file):
+    other = saved if same_file else saved.with_name("other.toml")
+    other.write_bytes(saved.read_bytes())
+    first, second = launch(saved), launch(other)
+    add_breakpoint(first, look, 99)
+    for window in (first, second) if same_file else (second, first):
+        window.close()
+    window = launch()
+    assert window.workspaces.path == saved and look(window.session, breakpoints) == [77, 99]
+
+
+def test_saving_over_another_programs_edit_asks_first(saved, launch):
+    window = launch(saved)
+    saved.write_text(edited := saved.read_text().replace("rounds = 100", "rounds = 3"))
+    asked = answer_with(Button.Cancel)
+    press(window, "Ctrl+Alt+S")
+    assert "Another program" in asked[0] and saved.read_text() == edited
+
+
+def test_unsaved_changes_are_offered_when_the_file_has_changed_too(saved, launch, look):
+    window = launch(saved)
+    add_breakpoint(window, look, 99)
+    window.close()
+    saved.write_text(saved.read_text().replace("rounds = 100", "rounds = 3"))
+    window = launch(saved)
+    assert window.session.battle.match.rounds == 3
+    click(banner_button(window, "Open My Version"))
+    assert look(window.session, breakpoints) == [77, 99]
+
+
+def test_a_demo_is_a_new_untitled_battle_and_asks_about_changes(saved, launch, look):
+    window = launch(saved)
+    add_breakpoint(window, look, 99)
+    demo = window.session.actions.menu("pairings").actions()[0]
+    answer_with(Button.Cancel)
+    demo.trigger()
+    assert window.workspaces.path == saved and stems(window) == ["dwarf", "sitter"]
+    answer_with(Button.Save)
+    demo.trigger()
+    assert window.workspaces.path is None and len(read_workspace(saved)[0].breakpoints) == 2
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_reopening_returns_to_the_round_the_step_and_the_tabs(saved, launch, settle, look, named):
+    window = launch(saved if named else "dwarf")
+    session, notes = window.session, saved.with_name("notes.red")
+    notes.write_text("nop 0\nnop 1\n")
+    session.open_round(Match(session.battle.warriors[:1] * 2, Rules(), 9, permute=True), 5, step=31)
+    session.actions["close_file"].trigger()
+    session.selection.open_file.emit(notes, 2)
+    settle(session)
+
+    def state(window):
+        editor = window.session.docks.find("editor")
+        place = look(window.session, lambda debugger: (debugger.round, debugger.steps, debugger.positions))
+        return place, [page.buffer.path for page in editor.pages], window.session.documents.caret()
+
+    before = state(window)
+    window.close()
+    assert state(launch()) == before and before[0][:2] == (5, 31)
+
+
+def test_moving_about_is_remembered_but_is_no_change(saved, launch, settle):
+    window = launch(saved)
+    press(window, "F10")
+    settle(window.session)
+    window.close()
+    window = launch(saved)
+    assert window.session.engine.snapshot.status.steps == 2 and not window.workspaces.modified
+
+
+def test_a_line_breakpoint_survives_edits_absence_and_other_command_lines(launch, settle, look, tmp_path):
+    mine = tmp_path / "mine.red"
+    mine.write_text("nop 0\njmp -1\n")
+    window = launch(mine, "imp")
+    window.session.engine.send(lambda debugger: debugger.add_line_breakpoint(0, 2))
+    settle(window.session)
+    window.session.documents.replace_text(mine, "; saved, but not reloaded\nnop 0\njmp -1\n")
+    window.session.actions["save_all"].trigger()
+    window.close()
+    launch("dwarf", "imp").close()
+    found = look(launch("imp", mine).session, lambda debugger: debugger.breakpoint_set().breakpoints)
+    assert [saved.lines for saved in found] == [((1, 3, 0),)]
+
+
+def test_a_damaged_part_is_named_and_the_rest_opens(saved, launch):
+    saved.write_text(saved.read_text().replace("current = 1", 'current = "first"'))
+    window = launch(saved)
+    assert "'editor' was left out" in window.banner.texts[0] and stems(window) == ["dwarf", "sitter"]
+
+
+def test_the_unsaved_changes_that_version_1_left_come_back(saved, launch, look):
+    text = 'version = 1\nwarriors = [{ bundled = "imp" }]\n[[breakpoints]]\naddresses = [{ first = 5 }]\n'
+    (state_folder() / "last.toml").write_text(text)
+    Settings().set("workspace/changed_since", saved.stat().st_mtime_ns)
+    window = launch()
+    assert (stems(window), look(window.session, breakpoints)) == (["imp"], [5])
+    assert window.workspaces.path == saved and window.workspaces.modified

@@ -1,3 +1,5 @@
+from threading import current_thread
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -5,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from support.window import LEFT, SITTER, banner_button, click, press
 
 from corewin_py.mars.match import Match
+from corewin_py.qt.state import setup
 from corewin_py.redcode import Rules, assemble, assemble_file, bundled_paths
 
 
@@ -49,14 +52,45 @@ def test_a_warrior_that_does_not_assemble_leaves_the_battle_as_it_was(make_windo
     assert names(window) == ["Dwarf", "Imp", "Sitter"] and not window.banner.isVisible()
 
 
-def test_a_reload_assembles_again_what_has_changed_and_nothing_else(make_session):
-    battle = make_session("imp", "dat 0, ROUNDS").battle
+def test_a_reload_assembles_again_what_has_changed_and_nothing_else(make_session, settle):
+    session = make_session("imp", "dat 0, ROUNDS")
+    battle = session.battle
     imp = battle.warriors[0]
     battle.paths[1].write_text("dat 1, ROUNDS")
     battle.reload()
+    settle(session)
     assert battle.warriors[0] is imp and battle.warriors[1].instructions[0].a == 1
     battle.change(rounds=7)
     assert battle.warriors[1].instructions[0].b == 7
+
+
+def test_reload_assembles_in_the_background_and_a_step_waits_for_it(make_window, settle, monkeypatch):
+    window, threads = make_window(SITTER), []
+    monkeypatch.setattr(
+        setup,
+        "assemble",
+        lambda *given, **named: threads.append(current_thread().name) or assemble(*given, **named),
+    )
+    window.session.battle.paths[0].write_text(";name New\njmp 0\n")
+    window.session.actions["reload"].trigger()
+    window.session.actions["step"].trigger()
+    settle(window.session)
+    assert (threads, names(window), window.session.engine.snapshot.status.steps) == (["job"], ["New"], 1)
+
+
+def test_breakpoints_follow_their_warrior_into_any_round_and_wait_while_it_is_absent(make_session, look):
+    session = make_session("nop 0\njmp -1\n", "imp")
+    mine, imp = session.battle.warriors
+    session.engine.send(lambda debugger: debugger.add_line_breakpoint(0, 2))
+
+    def offsets(debugger):
+        return [
+            address - debugger.positions[1] for each in debugger.breakpoints for address in each.addresses
+        ]
+
+    for warriors, expected in (([imp, mine], [1]), ([imp, imp], []), ([imp, mine], [1])):
+        session.open_round(Match(warriors, Rules(), 10), 3)
+        assert look(session, offsets) == expected
 
 
 def test_a_missing_file_is_named(make_window, tmp_path):
@@ -125,11 +159,13 @@ def test_a_preset_that_a_warrior_cannot_live_with_is_not_taken_unasked(make_wind
     assert (window.toolbar.preset.currentText(), names(window)) == ("tiny", ["Imp"])
 
 
-def test_a_half_made_edit_stops_a_reload_but_not_a_change_of_opponent(make_window):
+def test_a_half_made_edit_stops_a_reload_but_not_a_change_of_opponent(make_window, settle):
     session = make_window("dwarf", "imp").session
     battle = session.battle
     session.documents.replace_text(battle.paths[0], "mov 0,")
-    assert not battle.reload()
+    battle.reload()
+    settle(session)
+    assert "does not assemble" in session.window.banner.texts[0]
     assert battle.remove(1) and battle.add(["paper"])
     assert [warrior.name for warrior in battle.warriors] == ["Dwarf", "Paper"]
 
@@ -139,7 +175,9 @@ def test_a_tournaments_round_keeps_its_places_through_a_reload(make_session, set
     warriors = [assemble_file("dwarf", rules), assemble(SITTER, rules)]
     session.battle.open_match(Match(warriors, rules, 10, first_position=1234), round=4)
     places = look(session, lambda debugger: (debugger.round, debugger.positions))
-    assert places[0] == 4 and session.battle.reload()
+    session.battle.reload()
+    settle(session)
+    assert places[0] == 4
     assert look(session, lambda debugger: (debugger.round, debugger.positions)) == places
 
 

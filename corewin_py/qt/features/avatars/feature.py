@@ -30,7 +30,7 @@ def install(session: Session) -> None:
 
 def _start(session: Session, dock: AvatarsDock, pairing: Pairing) -> None:
     paths = [warrior_path(bundled_paths()[name]) for name in pairing.warriors]
-    if session.battle.change(fresh=True, paths=paths, rules=pairing.rules, seed=pairing.seed, positions=None):
+    if session.start_battle(paths=paths, rules=pairing.rules, seed=pairing.seed, positions=None):
         dock.reveal()
         if pairing.on_map != dock.map_mode.isChecked():
             dock.map_mode.trigger()

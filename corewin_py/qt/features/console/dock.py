@@ -122,15 +122,8 @@ class ConsoleDock(Dock):
         if self._awaiting_stop and not self.engine.running and not snapshot.running:
             self._awaiting_stop = False
             self.line.setPlaceholderText("")
-            console, status = self._console, snapshot.status
-
-            def report(debugger: Debugger) -> tuple[int, Reply]:
-                # The user may have moved on, or changed the battle, since this snapshot was made.
-                moment = (debugger.round, debugger.steps) == (status.round, status.steps)
-                stop = snapshot.stop if moment and debugger.match is snapshot.match else None
-                return console.cursor, console.stopped(debugger, stop)
-
-            self._send(report)
+            console, current_stop = self._console, self.engine.current_stop
+            self._send(lambda debugger: (console.cursor, console.stopped(debugger, current_stop())))
 
     def _interrupt(self) -> None:
         self._waiting.clear()

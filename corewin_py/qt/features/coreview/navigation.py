@@ -12,6 +12,7 @@ from corewin_py.qt.features.coreview.bars import Header, SearchBar
 from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.widgets.errors import ErrorLabel
+from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -83,12 +84,12 @@ class Navigation(QObject):
 def _match(pattern: str, start: int, backwards: bool, debugger: Debugger) -> int:
     address = debugger.search(pattern, start, backwards)
     if address is None:
-        raise ValueError("no cell matches")
+        raise Refusal("no cell matches")
     return address
 
 
 def _target(operand: str, debugger: Debugger) -> int:
     preview = debugger.preview()
     if preview is None:
-        raise ValueError("no instruction is next to run")
+        raise Refusal("no instruction is next to run")
     return preview.a_target if operand == "A" else preview.b_target

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from corewin_py.debug.breakpoints.settings import BreakpointSettings
 from corewin_py.debug.views import CellView, Preview, Status
 from corewin_py.qt.widgets.raster import Raster, raster_of
+from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
@@ -75,7 +76,7 @@ def read_page(request: Request, debugger: Debugger) -> Page:
 
 def as_redcode(first: int, count: int, signed: bool, debugger: Debugger) -> str:
     if count > MAX_COPIED:
-        raise ValueError(f"At most {MAX_COPIED:,} cells can be copied at once")
+        raise Refusal(f"At most {MAX_COPIED:,} cells can be copied at once")
     raster = raster_of(debugger)
     cells = (debugger.cell(raster.address(first + row)) for row in range(count))
     text = "".join(f"{cell.text(raster.size, shape=raster.shape, signed=signed)}\n" for cell in cells)
@@ -88,7 +89,7 @@ def fill(start: str, count: str, text: str, cursor: int, debugger: Debugger) -> 
     raster = raster_of(debugger)
     first, cells = debugger.address_of(start, cursor), debugger.evaluate(count, cursor)
     if not 1 <= cells <= raster.size:
-        raise ValueError(f"The number of cells is from 1 to {raster.size:,}")
+        raise Refusal(f"The number of cells is from 1 to {raster.size:,}")
     for address, length in (
         [(first, cells)] if cells == raster.size else raster.runs(raster.index(first), cells)
     ):

@@ -47,10 +47,10 @@ class Commands:
             page.code.go_to(line, column)
         return page
 
-    def may_drop(self, buffer: Buffer) -> bool:
+    def may_close(self, buffer: Buffer) -> bool:
         if buffer.unsaved:
             self._dock.turn_to(buffer)
-        return self._files.may_drop(buffer)
+        return self._files.may_close(buffer)
 
     def _new(self) -> None:
         """Start a new warrior, with the template's one instruction selected, ready to be typed over."""
@@ -147,7 +147,7 @@ class Commands:
             page.code.go_to(page.present_line(line))
 
     def _close(self, buffer: Buffer) -> None:
-        if self.may_drop(buffer):
+        if self.may_close(buffer):
             self._buffers.remove(buffer)
 
     def _format(self, page: Page) -> None:

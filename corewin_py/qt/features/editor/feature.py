@@ -11,6 +11,7 @@ from corewin_py.qt.features.editor.files import Files
 from corewin_py.qt.features.editor.problems import ProblemsDock
 from corewin_py.qt.features.editor.recovery import Recovery
 from corewin_py.qt.features.editor.roster import Roster
+from corewin_py.qt.features.editor.saved_tabs import SavedTabs
 from corewin_py.qt.features.editor.watcher import Watcher
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.settings import state_folder
@@ -21,11 +22,13 @@ def install(session: Session) -> None:
     dock = EditorDock(
         session.engine, buffers, session.battle, session.documents, session.theme, session.actions
     )
+    dock.shows_battle = False
     problems = ProblemsDock(session.engine, buffers, session.battle, session.theme)
     files = Files(session.window, buffers, session.battle, session.notices, session.settings)
     roster = Roster(dock, buffers, files, session.battle, session.notices)
     session.documents.editor = OpenDocuments(session.documents, dock, buffers, files)
     commands = Commands(session, dock, buffers, files)
+    SavedTabs(session.workspace_parts, dock, buffers)
     Checker(buffers, session.battle, session.jobs)
     watcher = Watcher(buffers)
     recovery = Recovery(buffers, state_folder() / "recovery", session.notices)
@@ -33,7 +36,7 @@ def install(session: Session) -> None:
     problems.chosen.connect(commands.show)
     session.docks.add(dock, "editor")
     session.docks.add(problems, "problems")
-    session.before_close(lambda: all(commands.may_drop(buffer) for buffer in buffers))
+    session.before_close(lambda: all(commands.may_close(buffer) for buffer in buffers))
     roster.follow()
 
     # Only once the first battle is loaded from the files, since half-made edits may not assemble.

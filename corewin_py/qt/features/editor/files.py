@@ -1,10 +1,11 @@
 """Opening, saving and closing, with the questions that keep text from being lost."""
 
 import re
+import sys
+from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from corewin_py.qt.features.editor.buffer import Buffer, Disk
 from corewin_py.qt.features.editor.buffers import Buffers
@@ -12,7 +13,7 @@ from corewin_py.qt.features.editor.disk import Stored, is_bundled
 from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import Settings
-from corewin_py.qt.widgets.plain import PRODUCT, Button, choose, tell
+from corewin_py.qt.widgets.plain import PRODUCT, Button, choose, choose_label, tell
 from corewin_py.redcode import hill_file, redcode_line
 from corewin_py.redcode.files import replace_file
 
@@ -23,7 +24,7 @@ _LONGEST_NAME = 40
 
 
 class Files:
-    """Each method that returns a bool says whether it was done; if not, the user knows why."""
+    """The File menu's commands for sources. A method that returns False has told the user why."""
 
     def __init__(
         self, window: QWidget, buffers: Buffers, battle: Battle, notices: Notices, settings: Settings
@@ -38,7 +39,7 @@ class Files:
         return self._buffers.untitled(Stored.of(text), taken=self._battle.paths)
 
     def open(self, path: Path) -> Buffer | None:
-        """A warrior whose file is missing opens with the text that is in core."""
+        """Open a file. A warrior in the battle whose file is missing opens with the text that was loaded."""
         try:
             if path.is_absolute() or path not in self._battle.paths:
                 return self._buffers.open(path)
@@ -67,7 +68,7 @@ class Files:
         buffer.check_file()
         if buffer.disk is Disk.CHANGED:
             text = f"Another program has changed {buffer.path.name}. Saving would replace what it wrote."
-            answer = self._offer(text, "Replace It", "Save As…")
+            answer = choose_label(self._window, text, "Replace It", "Save As…")
             if answer != "Replace It":
                 return answer is not None and self.save_as(buffer)
         return not buffer.unsaved or self._write(buffer, buffer.path)
@@ -103,7 +104,8 @@ class Files:
             except OSError as error:
                 tell(self._window, f"Cannot write {path}: {error.strerror}.")
 
-    def may_drop(self, buffer: Buffer) -> bool:
+    def may_close(self, buffer: Buffer) -> bool:
+        """Offer to save unsaved text. False if the user cancels or the save fails."""
         if not buffer.unsaved:
             return True
         buttons = Button.Save | Button.Discard | Button.Cancel
@@ -119,7 +121,7 @@ class Files:
             replace_file(path, stored.data)
         except OSError as error:
             text = f"Cannot save {path}: {error.strerror}.\n\nYour text is still in the editor."
-            return self._offer(text, "Save As…") is not None and self.save_as(buffer)
+            return choose_label(self._window, text, "Save As…") is not None and self.save_as(buffer)
         if (other := self._buffers.find(path)) and other is not buffer:
             self._buffers.remove(other)
         old, buffer.path = buffer.path, path
@@ -140,19 +142,29 @@ class Files:
         text = (
             f"{buffer.path.name} is stored in {encoding}, which cannot hold the “{character}” on line {line}."
         )
-        return buffer.stored.as_utf8().with_text(buffer.text) if self._offer(text, "Save as UTF-8") else None
+        return (
+            buffer.stored.as_utf8().with_text(buffer.text)
+            if choose_label(self._window, text, "Save as UTF-8")
+            else None
+        )
 
     def _folder(self) -> Path:
-        """Where the user's open files are, or else where the last one was."""
+        """The working folder. A desktop launcher chooses none, and then it is where the user's files are."""
+        with suppress(OSError):
+            if (working := Path.cwd()) not in (
+                Path.home(),
+                Path(working.anchor),
+                Path(sys.executable).parent,
+            ):
+                return working
         own = [str(buffer.path.parent) for buffer in self._buffers if _is_own(buffer)]
-        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        folders = (Path(name) for name in (*own[::-1], self._settings.get(_FOLDER, ""), documents) if name)
+        folders = (Path(name) for name in (*own[::-1], self._settings.get(_FOLDER, "")) if name)
         return next((folder for folder in folders if folder.is_dir()), Path.home())
 
     def _choose_target(self, title: str, buffer: Buffer, name: str) -> Path | None:
-        at_home = _is_own(buffer) and buffer.path.parent.is_dir()
+        has_folder = _is_own(buffer) and buffer.path.parent.is_dir()
         dialog = QFileDialog(
-            self._window, title, str(buffer.path.parent if at_home else self._folder()), WARRIOR_FILTER
+            self._window, title, str(buffer.path.parent if has_folder else self._folder()), WARRIOR_FILTER
         )
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix("red")
@@ -166,24 +178,14 @@ class Files:
             self._settings.set(_FOLDER, str(path.parent))
         return path
 
-    def _offer(self, text: str, *labels: str) -> str | None:
-        """The label that was chosen, or None for Cancel."""
-        box = QMessageBox(QMessageBox.Icon.Warning, PRODUCT, "", Button.Cancel, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(text)
-        buttons = {label: box.addButton(label, QMessageBox.ButtonRole.AcceptRole) for label in labels}
-        box.setDefaultButton(buttons[labels[-1]])
-        box.exec()
-        box.deleteLater()
-        return next((label for label, button in buttons.items() if button is box.clickedButton()), None)
-
 
 def _is_own(buffer: Buffer) -> bool:
+    """Whether the buffer has a file that the user may save to."""
     return not (buffer.untitled or is_bundled(buffer.path))
 
 
 def _file_name(buffer: Buffer) -> str:
-    """A new file is called after its warrior."""
+    """The name to suggest: a new file is named after its warrior."""
     if not buffer.untitled:
         return buffer.path.name
     warrior = buffer.analysis.warrior if buffer.analysis else None

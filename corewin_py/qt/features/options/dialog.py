@@ -4,10 +4,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QTabWidget, QVBoxLayout, QWidget
 
-from corewin_py.qt.features.options.draft import Draft, match_entries, read_draft, rule_entries
+from corewin_py.qt.features.options.draft import (
+    Draft,
+    check_warriors,
+    match_entries,
+    read_draft,
+    rule_entries,
+)
 from corewin_py.qt.features.options.hints import hints
 from corewin_py.qt.features.options.map_page import MapPage
 from corewin_py.qt.features.options.pages import BattlePages
+from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.state.theme import Theme
@@ -18,11 +25,13 @@ Button = QDialogButtonBox.StandardButton
 
 
 class OptionsDialog(QDialog):
-    def __init__(self, battle: Battle, settings: Settings, theme: Theme, parent: QWidget) -> None:
+    def __init__(self, battle: Battle, jobs: Jobs, settings: Settings, theme: Theme, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Options")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._battle, self._theme = battle, theme
+        self._battle, self._jobs, self._theme = battle, jobs, theme
+        self._job_key = object()
+        self._accept_when_checked = False
         self._draft = Draft()
         self.pages = BattlePages(theme, self)
         self._map = MapPage(settings, theme, [warrior.name for warrior in battle.warriors])
@@ -45,8 +54,12 @@ class OptionsDialog(QDialog):
         self.drop.toggled.connect(self._check)
         self.pages.fill(rule_entries(battle.rules) | match_entries(battle.setup))
 
+    @property
+    def checking(self) -> bool:
+        return self._jobs.busy(self._job_key)
+
     def show_field(self, name: str) -> None:
-        """Turn to a field, or to "colours"."""
+        """Show and focus a field, or for "colours" show the last tab."""
         if name == "colours":
             self.tabs.setCurrentWidget(self._map)
         for form in self.pages.forms.values():
@@ -55,31 +68,55 @@ class OptionsDialog(QDialog):
                 form.fields[name].setFocus()
 
     def accept(self) -> None:
-        self._check()
+        self._accept_when_checked = self.checking
         setup = self._draft.setup
-        if setup is not None and (setup == self._battle.setup or self._battle.change(**vars(setup))):
+        if self.checking or setup is None:
+            return
+        if setup == self._battle.setup or self._battle.change(**vars(setup)):
             self._map.apply()
             super().accept()
 
+    def done(self, result: int) -> None:
+        self._jobs.discard(self._job_key)
+        super().done(result)
+
     def _check(self) -> None:
-        draft = self._draft = read_draft(self.pages.entries(), self._battle, self.drop.isChecked())
+        """Check the fields at once, and the warriors in the background."""
+        entries, present, drop = self.pages.entries(), self._battle.setup, self.drop.isChecked()
+        draft = read_draft(entries, present)
+        self._accept_when_checked = False
+        self._jobs.discard(self._job_key)
+        if draft.setup not in (None, present):
+            builder = self._battle.builder(present.paths)
+            self._jobs.start(
+                lambda job: check_warriors(entries, present, builder, drop), self._show, key=self._job_key
+            )
+        self._show(draft)
+
+    def _show(self, draft: Draft) -> None:
+        self._draft = draft
         self.pages.follow(draft.rules)
         notes = hints(draft.rules)
         for index, form in enumerate(self.pages.forms.values()):
-            form.show_notes(notes, draft.faults)
-            faulty = draft.faults.keys() & form.fields.keys()
-            self.tabs.setTabIcon(index, self._theme.icon("mdi6.alert-circle", "error") if faulty else QIcon())
-        set_note(self.message, self._verdict(), bool(draft.faults))
-        self.drop.setVisible(bool(draft.misfits))
+            form.show_notes(notes, draft.errors)
+            invalid = draft.errors.keys() & form.fields.keys()
+            self.tabs.setTabIcon(
+                index, self._theme.icon("mdi6.alert-circle", "error") if invalid else QIcon()
+            )
         self.buttons.button(Button.Ok).setEnabled(draft.setup is not None)
+        if not self.checking:  # Otherwise these would flicker with every key.
+            set_note(self.message, self._summary(), bool(draft.errors))
+            self.drop.setVisible(bool(draft.misfits))
+        if self._accept_when_checked:
+            self.accept()
 
-    def _verdict(self) -> str:
+    def _summary(self) -> str:
         draft = self._draft
-        for name, fault in draft.faults.items():
+        for name, error in draft.errors.items():
             for title, form in self.pages.forms.items():
                 if name in form.fields:
-                    return f"{form.fields[name].accessibleName()}, on the {title} tab, must change first."
-            return fault
+                    return f"Fix {form.fields[name].accessibleName()} on the {title} tab first."
+            return error
         if draft.misfits:
             return f"OK restarts the round without {', '.join(path.name for path in draft.misfits)}."
         restarts = draft.setup is not None and self._battle.restarts(draft.setup)

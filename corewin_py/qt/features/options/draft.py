@@ -1,20 +1,21 @@
-"""From what is typed in the Options dialog to a set-up, or to faults by field.
+"""Turns what is typed in the Options dialog into a set-up, or into an error for each field.
 
-Only the reading of text is here. What is possible is for `Rules` and `Match` to say.
+This only reads the text. `Rules` and `Match` decide which values are valid.
 """
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from corewin_py.mars.memory import check_memory, machine_bytes
-from corewin_py.qt.state.battle import Battle, Setup
+from corewin_py.qt.state.setup import MatchBuilder, Setup, without
 from corewin_py.qt.widgets.field import read_number
 from corewin_py.redcode import (
     AssemblyError,
+    Refusal,
     Rules,
     RulesError,
     evaluate_text,
@@ -24,7 +25,7 @@ from corewin_py.redcode import (
 )
 from corewin_py.redcode.shape import split_commas
 
-# Text, or a switch, by the name of a field.
+# Each field's text or tick, by the field's name.
 Entries = Mapping[str, Any]
 
 AUTOMATIC = ("max_length", "min_distance", "pspace_size")
@@ -36,27 +37,27 @@ _SHARE = re.compile(r"(\d{1,9})\s*/\s*(\d{1,9})|(\d{1,9}(?:\.\d{1,9})?)\s*%")
 
 @dataclass
 class Draft:
-    """`rules` is there once they stand by themselves, `setup` once the whole battle does.
+    """What the dialog's fields add up to. `rules` and `setup` are None unless they are valid.
 
     `misfits` are the warriors that do not assemble under the rules.
     """
 
-    faults: dict[str, str] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
     rules: Rules | None = None
     setup: Setup | None = None
-    misfits: dict[Path, ValueError] = field(default_factory=dict)
+    misfits: dict[Path, Refusal] = field(default_factory=dict)
 
     def read(self, name: str, reader: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return reader(*arguments)
         except ValueError as error:
-            self.faults[name] = str(error)
+            self.errors[name] = str(error)
             return None
 
-    def blame(self, error: RulesError, entries: Entries) -> None:
+    def add_rules_error(self, error: RulesError, entries: Entries) -> None:
         name = "shape" if error.field == "core_size" and entries["shape"].strip() else error.field
         # Reasons are written to follow the field's name: "must be ...", "of 100 leaves room for ...".
-        self.faults[name] = error.reason.removeprefix("of ") if name in entries else f"The number of {error}."
+        self.errors[name] = error.reason.removeprefix("of ") if name in entries else f"The number of {error}."
 
 
 def rule_entries(rules: Rules) -> dict[str, Any]:
@@ -81,47 +82,46 @@ def match_entries(setup: Setup) -> dict[str, Any]:
     }
 
 
-def read_draft(entries: Entries, battle: Battle, drop_misfits: bool) -> Draft:
+def read_draft(entries: Entries, present: Setup) -> Draft:
+    """Read the fields. This is quick, since it leaves the warriors to `check_warriors`."""
     draft = Draft()
     rules = draft.rules = _read_rules(draft, entries)
     rounds = draft.read("rounds", _rounds, entries["rounds"])
-    seed, positions = battle.setup.seed, None
+    seed, positions = present.seed, None
     if not entries["fixed"]:
         seed = draft.read("seed", _optional, entries["seed"])
     elif rules is not None:
         positions = draft.read("positions", _positions, entries["positions"], rules)
-    if rules is None or draft.faults:
-        return draft
-    setup = Setup(battle.paths, rules, rounds, seed, positions)
-    try:
-        draft.setup = setup if setup == battle.setup else _checked(draft, setup, battle, drop_misfits)
-    except RulesError as error:
-        draft.blame(error, entries)
-    except ValueError as error:
-        draft.faults["warriors"] = _describe(error)
+    if not draft.errors:
+        draft.setup = present.changed(rules=rules, rounds=rounds, seed=seed, positions=positions)
     return draft
 
 
-def _checked(draft: Draft, setup: Setup, battle: Battle, drop_misfits: bool) -> Setup:
-    # What is loaded already is not counted as free, so only a larger machine is checked.
-    if machine_bytes(setup.rules, len(setup.paths)) > machine_bytes(battle.rules, len(battle.paths)):
-        check_memory(setup.rules, len(setup.paths), debugging=True)
+def check_warriors(entries: Entries, present: Setup, builder: MatchBuilder, drop_misfits: bool) -> Draft:
+    """Read fields that are valid by themselves, and assemble the warriors under them."""
+    draft = read_draft(entries, present)
+    setup, draft.setup = draft.setup, None
+    assert setup
     try:
-        battle.check(**vars(setup))
-    except RulesError:
-        raise
-    except ValueError:
-        paths, draft.misfits = battle.sort_out(setup.paths, setup.rules)
-        if not (drop_misfits and draft.misfits):
-            raise
-        kept = zip(setup.paths, setup.positions or (), strict=False)
-        positions = tuple(position for path, position in kept if path in paths)
-        setup = replace(setup, paths=tuple(paths), positions=positions or None)
-        battle.check(**vars(setup))
-    return setup
+        setup.rules.check_room(len(setup.paths))
+        # Memory that is in use already does not count as free, so only a larger machine is checked.
+        if machine_bytes(setup.rules, len(setup.paths)) > machine_bytes(present.rules, len(present.paths)):
+            check_memory(setup.rules, len(setup.paths), debugging=True)
+        draft.misfits = builder.errors(setup)
+        if drop_misfits and draft.misfits:
+            placed = zip(setup.paths, setup.positions or (), strict=False)
+            positions = tuple(position for path, position in placed if path not in draft.misfits)
+            setup = setup.changed(paths=without(setup.paths, draft.misfits), positions=positions or None)
+        builder.match(setup)
+        draft.setup = setup
+    except RulesError as error:
+        draft.add_rules_error(error, entries)
+    except Refusal as error:
+        draft.errors["warriors"] = _describe(error)
+    return draft
 
 
-def _describe(error: ValueError) -> str:
+def _describe(error: Refusal) -> str:
     if isinstance(error, AssemblyError) and error.path:
         first = error.diagnostics[0]
         return f"{error.path.name} does not assemble under these rules. Line {first.line}: {first.message}."
@@ -139,12 +139,12 @@ def _read_rules(draft: Draft, entries: Entries) -> Rules | None:
         values["min_core_size"] = draft.read("min_core_size", _optional, entries["min_core_size"])
     smallest = values.get("min_core_size") or values.get("core_size") or 0
     values |= {name: draft.read(name, _limit, entries[name], smallest) for name in LIMITS}
-    if draft.faults:
+    if draft.errors:
         return None
     try:
         return Rules(**values)
     except RulesError as error:
-        draft.blame(error, entries)
+        draft.add_rules_error(error, entries)
         return None
 
 
@@ -154,7 +154,7 @@ def _optional(text: str) -> int | None:
 
 def _rounds(text: str) -> int:
     if (rounds := read_number(text)) < 1:
-        raise ValueError("must be 1 or more")
+        raise Refusal("must be 1 or more")
     return rounds
 
 
@@ -163,7 +163,7 @@ def _limit(text: str, core_size: int) -> int | None:
     if not (share := _SHARE.fullmatch(text.strip())):
         return _optional(text)
     if share[2] and not int(share[2]):
-        raise ValueError("divides by zero")
+        raise Refusal("divides by zero")
     return int(core_size * (Fraction(share[3]) / 100 if share[3] else Fraction(int(share[1]), int(share[2]))))
 
 

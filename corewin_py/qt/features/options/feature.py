@@ -1,12 +1,13 @@
-"""Puts Options into the window."""
+"""Binds the Options action. The dialog is imported when it is first opened."""
 
-from corewin_py.qt.features.options.dialog import OptionsDialog
 from corewin_py.qt.session import Session
 
 
 def install(session: Session) -> None:
     def show(field: str = "") -> None:
-        dialog = OptionsDialog(session.battle, session.settings, session.theme, session.window)
+        from corewin_py.qt.features.options.dialog import OptionsDialog
+
+        dialog = OptionsDialog(session.battle, session.jobs, session.settings, session.theme, session.window)
         dialog.open()
         dialog.show_field(field or "preset")
 

@@ -134,7 +134,7 @@ application = QApplication([])
 window = Window()
 window.show()
 session = window.session
-session.battle.change(fresh=True, paths=[warrior_path("dwarf"), warrior_path("imp")])
+session.battle.start(paths=[warrior_path("dwarf"), warrior_path("imp")])
 wait(lambda: session.engine.idle)
 print("closed:", "corewin_py.qt.features.avatars.solid" in sys.modules or "OpenGL" in sys.modules)
 session.actions["show_avatars"].trigger()

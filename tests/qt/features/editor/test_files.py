@@ -2,6 +2,7 @@ import errno
 import os
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QTimer
@@ -117,7 +118,7 @@ def test_closing_a_tab_or_the_window_asks_first(desk, bomber):
 
 def test_only_untouched_tabs_leave_with_their_warriors(desk):
     desk.type(";")
-    desk.session.battle.change(paths=(), fresh=True)
+    desk.session.battle.start(paths=())
     assert desk.tabs == ["bomber.red •"]
 
 
@@ -142,10 +143,44 @@ def test_a_read_only_file_is_left_alone(desk, bomber, tmp_path):
 def test_a_deleted_file_keeps_its_text_and_can_be_saved_again(desk, bomber):
     bomber.unlink()
     desk.wait(desk.page.disk_bar.isVisible)
-    assert desk.buffer.unsaved and desk.session.battle.reload()
+    desk.session.battle.reload()
+    desk.wait(lambda: "Reloaded" in desk.said)
+    assert desk.buffer.unsaved
     desk.push(desk.page.disk_bar.save)
     assert bomber.read_text() == BOMBER
     assert not desk.page.disk_bar.isVisible()
+
+
+def test_saving_keeps_hard_links(desk, bomber):
+    link = bomber.with_name("link.red")
+    link.hardlink_to(bomber)
+    desk.type(";")
+    desk.press("Ctrl+S")
+    assert link.read_text() == bomber.read_text() == ";" + BOMBER
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="only root can give a file away")
+def test_saving_keeps_the_owner(desk, bomber):
+    os.chown(bomber, 1234, 1234)
+    desk.type(";")
+    desk.press("Ctrl+S")
+    assert (bomber.stat().st_uid, bomber.stat().st_gid, bomber.read_text()) == (1234, 1234, ";" + BOMBER)
+
+
+def test_save_as_starts_in_the_working_folder(desk, tmp_path, monkeypatch):
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    desk.press("Ctrl+N")
+    with desk.answering(Path("new.red")):
+        desk.press("Ctrl+S")
+    assert (tmp_path / "work" / "new.red").is_file()
+
+
+def test_another_feature_replaces_the_text_as_one_undoable_change(desk, bomber):
+    documents, tuned = desk.session.documents, BOMBER.replace("2*2", "8").replace("#0, #0", "#1, #1")
+    assert documents.replace_text(bomber, tuned) and documents.text(bomber) == tuned
+    desk.press("Ctrl+Z")
+    assert documents.text(bomber) == BOMBER and documents.unsaved_text(bomber) is None
 
 
 def test_a_deleted_folder_leads_to_save_as(make_desk, tmp_path, bomber):
@@ -178,7 +213,7 @@ def test_outside_edits_are_read_however_they_are_saved(desk, bomber):
         text = BOMBER.replace("2*2", str(step))
         save(bomber, text)
         desk.wait(lambda text=text: desk.buffer.text == text)
-        assert desk.session.battle.warriors[0].instructions[0].a == step
+        desk.wait(lambda step=step: desk.session.battle.warriors[0].instructions[0].a == step)
     assert desk.code.line == 6 and not desk.buffer.unsaved
 
 
@@ -240,7 +275,8 @@ def test_opening_a_match_keeps_the_tab_of_a_warrior_that_fights_in_it(make_desk,
     assert (desk.buffer.path, desk.tabs) == (bomber, ["bomber.red", "imp.red"])
 
 
-def test_a_new_warrior_is_offered_its_own_name_beside_the_open_files(desk, bomber):
+def test_a_new_warrior_is_offered_its_own_name_beside_the_open_files(desk, bomber, monkeypatch):
+    monkeypatch.chdir(Path.home())  # as when started from the desktop
     desk.press("Ctrl+N")
     desk.buffer.set_text(";name ../Big <Rock>\njmp 0\n")
     desk.wait(lambda: desk.buffer.checked)

@@ -1,9 +1,9 @@
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractButton, QColorDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QColorDialog
 from support.clicks import click, ok_button, pick, retype
 
 from corewin_py.qt.features.options.dialog import OptionsDialog
@@ -31,9 +31,15 @@ class Options:
     def type(self, **texts):
         for name, text in texts.items():
             retype(self.field(name), text)
+        self.wait()
+
+    def wait(self):
+        while self.dialog.checking:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def ok(self):
         click(ok_button(self.dialog))
+        self.wait()
         assert not self.dialog.isVisible()
 
 
@@ -132,9 +138,18 @@ def test_a_warrior_that_would_not_assemble_blocks_the_change_until_it_is_dropped
     assert "dwarf.red does not assemble" in options.dialog.message.text()
     assert not ok_button(options.dialog).isEnabled()
     click(options.dialog.drop)
+    options.wait()
     options.ok()
     battle = options.session.battle
     assert ([each.name for each in battle.warriors], battle.rules.core_size) == (["Imp"], 8191)
+
+
+def test_ok_waits_for_the_warriors_to_be_checked(options):
+    options.field("core_size").setCurrentText("8191")
+    options.dialog.accept()
+    assert options.dialog.checking
+    options.wait()
+    assert options.dialog.isVisible() and options.session.battle.rules == Rules()
 
 
 def change_the_map(options):
@@ -176,6 +191,7 @@ def test_the_status_lines_link_opens_early_draw(options, qtbot):
 def test_changing_only_early_draw_keeps_the_cycle(options, look):
     options.session.engine.move(lambda debugger: debugger.seek_cycle(40))
     click(options.field("early_draw"))
+    options.wait()
     assert options.dialog.message.text() == ""
     options.ok()
     assert look(options.session, lambda debugger: (debugger.cycle, debugger.rules.early_draw)) == (40, False)

@@ -1,0 +1,91 @@
+"""A battle's set-up, and assembling it into a match. This uses no Qt, so a background job can do it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from corewin_py.mars.match import Match
+from corewin_py.redcode import AssemblyError, Refusal, Rules, Warrior, assemble, read_source
+
+# For each path: the text, rules, WARRIORS and ROUNDS that it was last assembled with, and the outcome.
+AssemblyCache = dict[Path, tuple[tuple[str, Rules, int, int], Warrior | AssemblyError]]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Who fights, under which rules, and how they are placed. A relative path is a text with no file yet."""
+
+    paths: tuple[Path, ...]
+    rules: Rules
+    rounds: int
+    seed: int | None
+    positions: tuple[int, ...] | None
+    permute: bool = False  # as in a tournament that plays every placement
+
+    @property
+    def warrior_count(self) -> int:
+        """The value of WARRIORS. It is at least 2, so that a duellist can be loaded before its opponent."""
+        return max(2, len(self.paths))
+
+    def changed(self, **changes: Any) -> "Setup":
+        """A copy with changes. A placement that no longer applies is dropped, unless it is among them."""
+        new = replace(self, **changes)
+        new = replace(new, paths=tuple(new.paths))
+        resized = (len(new.paths), new.rules.core_size) != (len(self.paths), self.rules.core_size)
+        if resized and "positions" not in changes:
+            new = replace(new, positions=None)
+        return new if new == self or "permute" in changes else replace(new, permute=False)
+
+
+class MatchBuilder:
+    """Assembles warriors from `texts`, or else from their files. Unchanged ones come from the cache."""
+
+    def __init__(self, texts: Mapping[Path, str], cache: AssemblyCache) -> None:
+        self._texts = dict(texts)
+        self._cache = cache
+
+    def match(self, setup: Setup) -> Match:
+        """Raises Refusal."""
+        setup.rules.check_room(len(setup.paths))
+        warriors = tuple(self._assemble(path, setup) for path in setup.paths)
+        placement: dict[str, Any] = {
+            "seed": setup.seed,
+            "positions": setup.positions,
+            "permute": setup.permute,
+        }
+        return Match(warriors, setup.rules, setup.rounds, **placement)
+
+    def errors(self, setup: Setup) -> dict[Path, Refusal]:
+        """What is wrong with each warrior that cannot be read or does not assemble."""
+        errors = {}
+        for path in setup.paths:
+            try:
+                self._assemble(path, setup)
+            except Refusal as error:
+                errors[path] = error
+        return errors
+
+    def _assemble(self, path: Path, setup: Setup) -> Warrior:
+        if path not in self._texts:
+            try:
+                self._texts[path] = read_source(path).text
+            except OSError as error:
+                raise Refusal(f"Cannot read {path}: {error.strerror}") from error
+        inputs = (self._texts[path], setup.rules, setup.warrior_count, setup.rounds)
+        cached = self._cache.get(path)
+        if cached and cached[0] == inputs:
+            outcome = cached[1]
+        else:
+            try:
+                outcome = assemble(*inputs, path=path)
+            except AssemblyError as error:
+                outcome = error
+            self._cache[path] = inputs, outcome
+        if isinstance(outcome, AssemblyError):
+            raise outcome.with_traceback(None)
+        return outcome
+
+
+def without(paths: Iterable[Path], unwanted: Mapping[Path, object]) -> tuple[Path, ...]:
+    return tuple(path for path in paths if path not in unwanted)
