@@ -4,19 +4,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
+from pathlib import Path
 
 import numpy as np
 
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match, every_placement
-from corewin_py.redcode import Warrior
+from corewin_py.redcode import AssemblyError, Refusal, Warrior, assemble
 from corewin_py.tournament.batch import Batch, Lineup, MatchSpec, play_batch
 from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.executor import Executor
 from corewin_py.tournament.formats import Column
 from corewin_py.tournament.schedule import Tournament
-from corewin_py.tournament.store import Store, StoredMatch
+from corewin_py.tournament.store import Store, StoredMatch, Version
 from corewin_py.tuning.intervals import Estimate, match_seeds, paired_difference
+
+# A round that flipped: indexes of the matchup, its match and the round, and the two versions' outcomes.
+FLIP = np.dtype([("matchup", "i4"), ("match", "i4"), ("round", "i8"), ("old", "u1"), ("new", "u1")])
+NO_FLIPS = np.zeros(0, FLIP)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +81,17 @@ class Comparison:
     def change(self) -> Estimate:
         return _change(self.matchups)
 
+    @cached_property
+    def flips(self) -> Array:
+        """The rounds that the two versions ended differently, as FLIP records."""
+        parts = [NO_FLIPS]
+        for index, matchup in enumerate(self.matchups):
+            at = np.nonzero(matchup.old != matchup.new)
+            parts.append(
+                np.rec.fromarrays([np.full_like(at[0], index), *at, matchup.old[at], matchup.new[at]], FLIP)
+            )
+        return np.concatenate(parts)
+
     def sentences(self) -> list[str]:
         """The verdict, and a remark on P-space if one is due."""
         change = self.change
@@ -115,16 +131,31 @@ MATCHUP_COLUMNS: list[Column[Matchup]] = [
     ),
     Column(
         "rounds_better",
-        "Gained",
+        "Improved",
         "Rounds that the new version ended better",
         lambda row: row.improved,
         "{:,}",
     ),
     Column(
-        "rounds_worse", "Lost", "Rounds that the new version ended worse", lambda row: row.worsened, "{:,}"
+        "rounds_worse",
+        "Worsened",
+        "Rounds that the new version ended worse",
+        lambda row: row.worsened,
+        "{:,}",
     ),
     Column("verdict", "Verdict", "Whether the change is more than luck", lambda row: verdict(row.change)),
 ]
+
+
+def assemble_version(version: Version, path: Path, tournament: Tournament) -> Warrior:
+    """A stored version, ready to meet a tournament's entrants. Raises Refusal if it does not assemble."""
+    try:
+        return assemble(version.source, tournament.rules, 2, tournament.rounds, path=path)
+    except AssemblyError as error:
+        first = error.diagnostics[0]
+        raise Refusal(
+            f"{version.title} does not assemble under these rules (line {first.line}: {first.message})"
+        ) from error
 
 
 def compare(

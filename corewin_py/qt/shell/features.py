@@ -12,6 +12,7 @@ from corewin_py.qt.features.map import feature as core_map
 from corewin_py.qt.features.options import feature as options
 from corewin_py.qt.features.timeline import TimelineDock
 from corewin_py.qt.features.tournament import feature as tournament
+from corewin_py.qt.features.versions import feature as versions
 from corewin_py.qt.features.warriors import WarriorsDock
 from corewin_py.qt.session import Session
 
@@ -30,5 +31,6 @@ def install_features(session: Session) -> None:
     editor.install(session)
     console.install(session)
     tournament.install(session)
+    versions.install(session)
     options.install(session)
     help_menu.install(session)

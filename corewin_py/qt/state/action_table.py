@@ -205,6 +205,8 @@ TOURNAMENT = (
     Row("cancel_tournament", "&Cancel Tournament", icon="stop", tip="Stop, keeping the results so far"),
     None,
     Row("show_results", "Show &Results", "Ctrl+E"),
+    Row("show_versions", "Show &Versions", "Ctrl+Shift+H", "history"),
+    Row("swap_versions", "S&wap Versions", "Ctrl+D", tip="Show the other version's round at the same cycle"),
     Row("export_results", "&Export Results…", "Ctrl+Shift+E", "export"),
 )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -37,6 +37,8 @@ class Tuning(QObject):
 
     changed = Signal()  # the challenge or the last plan
     store_changed = Signal()  # a run or a version has been added
+    playing = Signal(bool)  # whether a tournament is under way
+    percent_played = Signal(int)
     show_run = Signal(int)  # asks Results to show a stored run
 
     def __init__(
@@ -81,11 +83,15 @@ class Tuning(QObject):
         return min(max(1, self._settings.get(_ROUNDS, DEFAULT_ROUNDS)), MOST_ROUNDS)
 
     def choose_warrior(self, path: Path) -> None:
+        self.keep_warrior()
+        self._choose(warriors=(path,))
+
+    def keep_warrior(self) -> None:
+        """Stop following the battle's first warrior."""
         self._chosen = True
-        self._update(replace(self._challenge, warriors=(path,)))
 
     def choose_opponents(self, sources: Iterable[Path]) -> None:
-        self._update(replace(self._challenge, opponents=tuple(sources)))
+        self._choose(opponents=tuple(sources))
         self._settings.set(_OPPONENTS, [str(path) for path in self.opponents])
 
     def set_last_plan(self, plan: Plan | None) -> None:
@@ -124,6 +130,11 @@ class Tuning(QObject):
 
     def _warn(self, message: str) -> None:
         self._notices.warn(f"{message[:1].upper()}{message[1:]}.", topic="store")
+
+    def _choose(self, **choice: Any) -> None:
+        if self.last_plan and self.last_plan.kind.has_challenger:  # Run Again must not undo the choice.
+            self.last_plan = replace(self.last_plan, **choice)
+        self._update(replace(self._challenge, **choice))
 
     def _update(self, challenge: Plan) -> None:
         if challenge != self._challenge:

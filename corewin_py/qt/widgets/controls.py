@@ -46,11 +46,16 @@ def button(made: B, text: str, act: Callable[[], object], tip: str = "") -> B:
     return made
 
 
-def action_button(action: QAction, text: str) -> QPushButton:
-    """A push button that triggers an action, and is enabled when the action is."""
-    made = button(QPushButton(), text, action.trigger, action.toolTip())
-    made.setEnabled(action.isEnabled())
-    action.enabledChanged.connect(made.setEnabled)
+def action_button(action: QAction, text: str = "") -> QPushButton:
+    """A push button that triggers an action, and follows its state and (unless given) its text."""
+    made = button(QPushButton(), "", action.trigger, action.toolTip())
+
+    def follow() -> None:
+        made.setText(text or action.text())
+        made.setEnabled(action.isEnabled())
+
+    action.changed.connect(follow)
+    follow()
     return made
 
 

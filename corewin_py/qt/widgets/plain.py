@@ -33,20 +33,21 @@ class ElidedLabel(QLabel):
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
-        return QSize(metrics.horizontalAdvance(self.text()) + 2, metrics.height() * self._lines)
+        text = QSize(metrics.horizontalAdvance(self.text()) + 2, metrics.height() * self._lines)
+        return text.grownBy(self.contentsMargins())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.sizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # Wrapping leaves the end of each line but the last unused.
-        room = int(self.width() * (1 + 0.85 * (self._lines - 1)))
+        room = int(self.contentsRect().width() * (1 + 0.85 * (self._lines - 1)))
         text = self.fontMetrics().elidedText(
             self.text().replace("\n", " "), Qt.TextElideMode.ElideRight, room
         )
         wrap = Qt.TextFlag.TextWordWrap if self._lines > 1 else 0
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | wrap, text)
+            painter.drawText(self.contentsRect(), Qt.AlignmentFlag.AlignVCenter | wrap, text)
 
 
 def tooltip(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QHeaderView, QStyleOptionViewItem, QTableView
 
 from corewin_py.mars.layout import Array
 from corewin_py.qt.state.theme import Theme
@@ -114,6 +114,14 @@ def _alignment(column: ArrayColumn) -> Align:
     return (Align.AlignRight if column.numeric else Align.AlignLeft) | Align.AlignVCenter
 
 
+class _CellDelegate(KeepColourDelegate):
+    """Pads each cell as its title is padded, which also keeps a number clear of the text after it."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.text = f" {option.text}" if option.displayAlignment & Align.AlignLeft else f"{option.text} "
+
+
 class ArrayTable(QTableView):
     """A table of items numbered from 0. The selected item stays selected when the table is sorted."""
 
@@ -128,7 +136,7 @@ class ArrayTable(QTableView):
         self._selected: int | None = None
         self._selecting = False
         self.setModel(self._model)
-        self.setItemDelegate(KeepColourDelegate(self))
+        self.setItemDelegate(_CellDelegate(self))
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -217,18 +225,21 @@ class ArrayTable(QTableView):
                 texts = [column.text(int(item)) for item in (values.argmin(), values.argmax())]
             else:
                 texts = [column.text(item) for item in samples]
-            needed = max(width(column.title) + 24, *(width(text) + 14 for text in ["", *texts]))
+            needed = max(width(column.title) + 24, *(width(text) + 16 for text in ["", *texts]))
             self.setColumnWidth(at, needed)
             if not column.numeric:
-                self._text_widths[at] = min(needed + 10, _WIDEST_TEXT)
+                self._text_widths[at] = min(needed, _WIDEST_TEXT)
         self._fit_text_columns()
 
     def _fit_text_columns(self) -> None:
-        """Columns of text give way, in proportion, when there is not room for everything."""
+        """Columns of text shrink in proportion when room is short, and the first takes any that is spare."""
         numbers = self.horizontalHeader().length() - sum(map(self.columnWidth, self._text_widths))
-        share = min(1, (self.viewport().width() - numbers) / (sum(self._text_widths.values()) or 1))
+        room, needed = self.viewport().width() - numbers, sum(self._text_widths.values())
+        spare = max(0, room - needed)
         for at, wanted in self._text_widths.items():
-            self.setColumnWidth(at, max(min(wanted, _NARROWEST_TEXT), int(share * wanted)))
+            shrunk = max(min(wanted, _NARROWEST_TEXT), wanted * min(room, needed) // needed)
+            self.setColumnWidth(at, min(shrunk + spare, _WIDEST_TEXT))
+            spare = 0
 
 
 class ColumnTable(ArrayTable, Generic[Row]):

@@ -144,6 +144,10 @@ class Tournaments(QObject):
     def _show(self, report: Report) -> None:
         self.report = report
         self.dock.panel.show_report(report, self._control.paused)
+        self._tuning.playing.emit(report.stage is not Stage.ENDED)
+        self._tuning.percent_played.emit(
+            100 * report.progress.played // report.progress.total if report.progress else 0
+        )
         if report.stage is Stage.ENDED:
             self._session.actions["pause_tournament"].setChecked(False)
         self._enable()

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QVBoxLayout, QWidget
 
 from corewin_py.qt.features.tournament.bar import Bar
@@ -26,6 +26,8 @@ from corewin_py.tournament.schedule import Tournament
 from corewin_py.tournament.standings import Standings
 
 _PERCENT = "tournament/percent"
+# In pixels. In a lower panel, such as the Debug layout's, the results need all the room.
+_LOWEST_FOR_CHALLENGE_BAR = 400
 
 
 class Page(IntEnum):
@@ -44,7 +46,7 @@ _TIPS = (
 
 
 class ResultsPanel(QWidget):
-    """Until there is a tournament, it offers to play one."""
+    """The pages of results under their bar, or until there are any, an invitation to play."""
 
     file_opened = Signal(object, int)  # path, line
 
@@ -72,15 +74,20 @@ class ResultsPanel(QWidget):
         self.rounds = RoundsPage(theme, session.jobs)
         self.skipped = QListWidget()
         self.skipped.setAccessibleName("Skipped files")
-        self.invitation = _invitation(session)
+        self.invitation = _invitation(actions["new_tournament"])
+        self._challenge_bar = ChallengeBar(session.tuning, session.battle)
+        self.score = action_button(actions["score_warrior"], "Score")
+        self._challenge_bar.row.addWidget(self.score)
         self._pages = self._make_pages()
         self._content = stack(self.bar, self._pages, main=self._pages)
         self._content.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.invitation)
-        layout.addWidget(self._content)
-        self.setFocusProxy(self.invitation)
+        layout.setSpacing(0)
+        layout.addWidget(self._challenge_bar)
+        layout.addWidget(self.invitation, 1)
+        layout.addWidget(self._content, 1)
+        self.setFocusProxy(self.score)
         order: tuple[QWidget, ...] = (
             self.bar.tabs,
             self.tables.summary,
@@ -106,9 +113,10 @@ class ResultsPanel(QWidget):
     def begin(self, chosen: Path | None) -> None:
         """Make ready for a new tournament. `chosen` is the file whose row to select."""
         self._file_to_select = chosen
-        had_focus = self.invitation.isAncestorOf(self.window().focusWidget())
+        had_focus = self.score.hasFocus()
         self._content.show()
         self.invitation.hide()
+        self._fit_challenge_bar()
         if self.bar.tabs.currentIndex() == Page.ROUNDS:
             self.show_page(Page.STANDINGS)
         self._draw()
@@ -138,6 +146,13 @@ class ResultsPanel(QWidget):
         assert self.standings
         percent, skipped = self.percent.isChecked(), self._report.skipped
         return export(self.standings, style, details=details, percent=percent, skipped=skipped)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_challenge_bar()
+
+    def _fit_challenge_bar(self) -> None:
+        self._challenge_bar.setVisible(self._content.isHidden() or self.height() >= _LOWEST_FOR_CHALLENGE_BAR)
 
     def _make_pages(self) -> QStackedWidget:
         caption = plain_label("The row's wins less its losses, per 100 rounds against the column", "muted")
@@ -203,17 +218,12 @@ class ResultsPanel(QWidget):
         self.file_opened.emit(file.path, file.line)
 
 
-def _invitation(session: Session) -> QWidget:
-    bar, actions = ChallengeBar(session.tuning, session.battle), session.actions
-    score = action_button(actions["score_warrior"], "Score")
-    bar.row.addWidget(score)
+def _invitation(new_tournament: QAction) -> QWidget:
     text = plain_label(
         "Scores over many rounds appear here. Choose a warrior and its opponents, and press Score.\n"
-        f"For a hill or a round robin, choose Tournament > {actions['new_tournament'].toolTip()}.",
+        f"For a hill or a round robin, choose Tournament > {new_tournament.toolTip()}.",
         "muted",
     )
     text.setAlignment(Qt.AlignmentFlag.AlignCenter)
     text.setWordWrap(True)
-    invitation = stack(bar, text, main=text)
-    invitation.setFocusProxy(score)
-    return invitation
+    return text

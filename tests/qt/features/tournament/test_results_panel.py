@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from support.tables import column
 from support.tournaments import TINY, bomber, write_field
 from support.window import click, press
 
@@ -60,14 +61,6 @@ def play(tournaments, finish):
     return start
 
 
-def column(table, title):
-    model = table.model()
-    at = [model.headerData(each, Qt.Orientation.Horizontal) for each in range(model.columnCount())].index(
-        title
-    )
-    return [model.index(row, at).data() for row in range(model.rowCount())]
-
-
 def click_row(qtbot, table, row, double=False):
     table.scrollTo(index := table.model().index(row, 1))
     point = table.visualRect(index).center()
@@ -103,7 +96,7 @@ def test_a_newcomer_scores_a_warrior_against_the_bundled_ones_with_one_button(se
         assert not session.actions[name].isEnabled()
     bar = panel.findChild(ChallengeBar)
     assert (bar.warrior.currentText(), bar.opponents.text()) == ("tiny.red", "the bundled warriors")
-    click(panel.invitation.focusProxy())
+    click(panel.score)
     finish(panel)
     assert {"Dwarf", "Imp"} <= set(column(panel.tables.details, "Opponent"))
     assert not panel.bar.tabs.isTabVisible(Page.SKIPPED)  # although some are for other rules

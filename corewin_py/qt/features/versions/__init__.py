@@ -1,0 +1,1 @@
+"""The Versions panel: what a warrior has been, and whether each change helped."""

@@ -1,0 +1,178 @@
+"""One version against its baseline: the verdict, each opponent, the rounds that flipped, and the diff."""
+
+from dataclasses import replace
+from enum import IntEnum
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QStyleOptionViewItem, QTabWidget, QVBoxLayout, QWidget
+
+from corewin_py.qt.features.versions.diff import DiffView
+from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import KeepColourDelegate
+from corewin_py.qt.widgets.plain import ElidedLabel
+from corewin_py.qt.widgets.plots import outcome_column
+from corewin_py.qt.widgets.tables import ArrayColumn, ArrayTable, ColumnTable, Index, number_column
+from corewin_py.tournament.formats import Column
+from corewin_py.tournament.store import Version
+from corewin_py.tuning.comparison import MATCHUP_COLUMNS, NO_FLIPS, Comparison, Matchup
+from corewin_py.tuning.intervals import Estimate
+
+# Its cells are painted by `_IntervalDelegate`. The blanks give it its width.
+_INTERVAL = Column[Matchup](
+    "interval",
+    "worse   0   better".center(30),
+    "The change and its 95% interval. A change is real if its line does not cross 0",
+    lambda row: row.change.value,
+    " ",
+)
+_INTERVAL_AT = [column.key for column in MATCHUP_COLUMNS].index("margin") + 1
+
+
+class Tab(IntEnum):
+    OPPONENTS = 0
+    FLIPPED = 1
+    DIFF = 2
+
+
+def _change_role(change: Estimate) -> str:
+    if not change.significant:
+        return "muted"
+    return "ok" if change.value > 0 else "error"
+
+
+class _IntervalDelegate(KeepColourDelegate):
+    """Draws each opponent's change as a point on a line as long as its interval, all to one scale."""
+
+    def __init__(self, table: ColumnTable[Matchup], theme: Theme) -> None:
+        super().__init__(table)
+        self.reach = 1.0  # the change at either edge
+        self._table, self._theme = table, theme
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        change, box = self._table.rows[self._table.item_at(index.row())].change, option.rect.toRectF()
+
+        def point(value: float) -> QPointF:
+            return box.center() + QPointF(value / self.reach * (box.width() / 2 - 8), 0)
+
+        colour = self._theme.colour(_change_role(change))
+        painter.save()
+        painter.setPen(self._theme.colour("border"))
+        painter.drawLine(QPointF(box.center().x(), box.top()), QPointF(box.center().x(), box.bottom()))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(colour, 2, c=Qt.PenCapStyle.RoundCap))
+        painter.setBrush(colour)
+        painter.drawLine(point(change.value - change.margin), point(change.value + change.margin))
+        painter.drawEllipse(point(change.value), 2.5, 2.5)
+        painter.restore()
+
+
+class ComparisonView(QWidget):
+    """`comparison` is None until the rounds have been played. The diff is shown at once."""
+
+    round_opened = Signal(object, int, int)  # Matchup, match, round
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.comparison: Comparison | None = None
+        self._names = ("", "")
+        self.verdict, self.remark = ElidedLabel(role="heading"), ElidedLabel(role="muted")
+        self.opponents = ColumnTable[Matchup]("Change against each opponent", theme, lambda row: row.opponent)
+        self.flipped = ArrayTable("Rounds that flipped", theme)
+        self.diff = DiffView(theme)
+        self.tabs = QTabWidget(documentMode=True)
+        for widget, title, tip in (
+            (self.opponents, "Opponents", "The change against each opponent. Enter lists its flipped rounds"),
+            (
+                self.flipped,
+                "Flipped Rounds",
+                "Rounds that the two versions ended differently. Enter debugs one",
+            ),
+            (self.diff, "Diff", "The lines that differ from the baseline"),
+        ):
+            self.tabs.setTabToolTip(self.tabs.addTab(widget, title), tip)
+        self._intervals = _IntervalDelegate(self.opponents, theme)
+        self.opponents.setItemDelegateForColumn(_INTERVAL_AT, self._intervals)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 4, 0, 0)
+        layout.setSpacing(1)
+        for label in (self.verdict, self.remark):
+            label.setContentsMargins(6, 0, 6, 0)
+            layout.addWidget(label)
+        layout.addWidget(self.tabs, 1)
+        self.opponents.opened.connect(self._show_flipped)
+        self.flipped.opened.connect(self._open)
+
+    def show_versions(self, old: Version | None, new: Version) -> None:
+        """Show the diff, and forget the last comparison."""
+        self.comparison, self._names = None, (f"v{old.number}" if old else "", f"v{new.number}")
+        self.diff.show_sources(old.source if old else None, new.source)
+        self.verdict.setText(f"{new.title} against {old.title}" if old else new.title)
+        self.tabs.setTabText(Tab.FLIPPED, "Flipped Rounds")
+        self.tabs.setTabText(Tab.DIFF, "Diff" if old else "Source")
+        for tab in (Tab.OPPONENTS, Tab.FLIPPED):
+            self.tabs.setTabVisible(tab, old is not None)
+        self._fill_tables()
+
+    def show_comparison(self, comparison: Comparison, conditions: str) -> None:
+        self.comparison = comparison
+        verdict, *remarks = comparison.sentences()
+        self.verdict.setText(f"{self.verdict.text()}. {verdict}")
+        self.remark.setText(" ".join([f"{conditions}.", *remarks]))
+        self.tabs.setTabText(Tab.FLIPPED, f"Flipped Rounds ({len(comparison.flips):,})")
+        self._fill_tables()
+
+    def _fill_tables(self) -> None:
+        matchups, flips = (
+            (self.comparison.matchups, self.comparison.flips) if self.comparison else ((), NO_FLIPS)
+        )
+        old, new = self._names
+        titles = {"old": old, "new": new}
+        columns = [replace(column, title=titles.get(column.key, column.title)) for column in MATCHUP_COLUMNS]
+        columns.insert(_INTERVAL_AT, _INTERVAL)
+        self._intervals.reach = max(
+            [1.0, *(abs(each.change.value) + each.change.margin for each in matchups)]
+        )
+        self.opponents.show_rows(columns, sorted(matchups, key=lambda each: each.change.value), _colour)
+
+        def opponent(flip: int) -> str:
+            return matchups[int(flips["matchup"][flip])].opponent
+
+        flip_columns = [
+            ArrayColumn("Opponent", "The opponent", flips["matchup"], opponent, numeric=False),
+            outcome_column(f"With {old}", "How the round ended for the baseline", flips["old"]),
+            outcome_column(f"With {new}", "How the round ended for the selected version", flips["new"]),
+            number_column("Round", "Double-click a round, or press Enter, to debug it", flips["round"] + 1),
+        ]
+        if flips["match"].any():
+            meaning = "With P-space, several matches are played"
+            flip_columns.append(number_column("Match", meaning, flips["match"] + 1))
+        self.flipped.show_columns(flip_columns)
+        self.flipped.select(0)
+
+    def _show_flipped(self, item: int) -> None:
+        """Go to an opponent's flipped rounds, starting with one that changed the way its score did."""
+        assert self.comparison
+        matchup, flips = self.opponents.rows[item], self.comparison.flips[self.flipped.order]
+        theirs = flips["matchup"] == self.comparison.matchups.index(matchup)
+        typical = theirs & ((flips["new"] < flips["old"]) == (matchup.change.value > 0))
+        if theirs.any():
+            self.tabs.setCurrentIndex(Tab.FLIPPED)
+            self.flipped.selectRow(int(np.argmax(typical if typical.any() else theirs)))
+            self.flipped.scrollTo(self.flipped.currentIndex(), self.flipped.ScrollHint.PositionAtTop)
+            self.flipped.setFocus()
+
+    def _open(self, item: int) -> None:
+        assert self.comparison
+        flip = self.comparison.flips[item]
+        self.round_opened.emit(
+            self.comparison.matchups[flip["matchup"]], int(flip["match"]), int(flip["round"])
+        )
+
+
+def _colour(column: Column[Matchup], row: Matchup) -> str | None:
+    if column.key in ("difference", "verdict"):
+        return _change_role(row.change)
+    return "muted" if column.key == "margin" else None
