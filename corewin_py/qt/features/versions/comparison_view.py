@@ -22,7 +22,7 @@ from corewin_py.tuning.intervals import Estimate
 # Its cells are painted by `_IntervalDelegate`. The blanks give it its width.
 _INTERVAL = Column[Matchup](
     "interval",
-    "worse   0   better".center(30),
+    f"worse{' ' * 18}better",
     "The change and its 95% interval. A change is real if its line does not cross 0",
     lambda row: row.change.value,
     " ",

@@ -86,6 +86,10 @@ class VersionSwap(QObject):
         return sorted(self._sides, key=lambda side: side.match is not self._session.battle.match)
 
     def _announce(self) -> None:
+        """Bring the version's source to the front, and say which it is."""
+        if not self._action.isEnabled():
+            return
+        self._session.selection.show_source.emit(self._warrior, 0)
         shown, other = self._shown_first()
         ended = ", whose round ended earlier" if self._arrived != self._aimed else ""
         key = native_text(self._action.shortcut())
