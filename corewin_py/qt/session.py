@@ -6,12 +6,14 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
+from corewin_py.debug.provenance import SourceLine
 from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.documents import Documents
+from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import Settings
@@ -74,20 +76,21 @@ class Session(QObject):
         step: int = 0,
         address: int | None = None,
         line: int | None = None,
+        by_line: tuple[int, int] | None = None,
     ) -> None:
         """Debug a round of any match, in the Debug layout. Breakpoints follow their warriors into it.
 
         It opens after `step` steps, with `warrior`, the cell at `address` and the warrior's `line` selected.
+        `by_line` is the (warrior, line) that hit that line, which the editor shows too.
         """
 
+        def source(index: int, number: int) -> SourceLine:
+            return SourceLine(index, number, match.warriors[index].source.split("\n")[number - 1])
+
         def point() -> None:
-            if self.battle.match is not match:
-                return
-            if line is not None:
-                self.selection.show_source.emit(warrior, line)
-            if address is not None:
-                self.selection.select(address)
-                self.selection.show_address.emit(address)
+            if self.battle.match is match:
+                lines = source(warrior, line) if line else None, source(*by_line) if by_line else None
+                Moment(step, address, *lines).show(self.selection)
 
         self.opening_round.emit()
         self.docks.switch(DEBUG)

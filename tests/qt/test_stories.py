@@ -92,6 +92,7 @@ def test_lose_open_the_post_mortem_jump_to_the_fatal_write_fix_it_and_win(make_w
     click(post_mortem.links["fatal_write"])
     settle(session)
     assert status(window).steps == post_mortem.report.fatal_write.step
+    press(window, "Ctrl+1")
     editor = QApplication.focusWidget()
     assert "mov     bomb, @bomb" in editor.textCursor().block().text()
 

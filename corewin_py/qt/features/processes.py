@@ -88,6 +88,12 @@ class ProcessesDock(Dock):
         theme.changed.connect(self._swatches.clear)
         settings.changed.connect(self.refresh)
 
+    @property
+    def _warrior(self) -> int:
+        """The warrior of the current column, or else my warrior."""
+        current = self.table.currentIndex()
+        return current.column() if current.isValid() else self._selection.warrior
+
     def query(self) -> Query:
         return partial(read_queues, self.table.shown, self._settings.get(SIGNED, True))
 
@@ -145,9 +151,9 @@ class ProcessesDock(Dock):
         exists = 0 <= chosen.column() < len(warriors) and chosen.row() < warriors[chosen.column()].processes
         self.kill.setEnabled(exists)
         self.move_process.setEnabled(exists)
-        self.add.setEnabled(self._selection.address is not None and self._selection.warrior < len(warriors))
-        if self._selection.warrior < len(warriors):
-            name = warriors[self._selection.warrior].name
+        self.add.setEnabled(self._selection.address is not None and self._warrior < len(warriors))
+        if self._warrior < len(warriors):
+            name = warriors[self._warrior].name
             self.add.setToolTip(tooltip(f"Give {name} a process at the cell selected in core (Ins)"))
 
     def _choose(self, index: QModelIndex) -> None:
@@ -155,7 +161,6 @@ class ProcessesDock(Dock):
         if not (index.isValid() and self.table.hasFocus()):
             return
         row, warrior = index.row(), index.column()
-        self._selection.select_warrior(warrior)
         self.engine.ask(lambda debugger: debugger.processes(warrior, row, 1), self._show)
 
     def _show(self, addresses: list[int]) -> None:
@@ -163,7 +168,7 @@ class ProcessesDock(Dock):
             self._selection.show_address.emit(address)
 
     def _add(self) -> None:
-        warrior, address = self._selection.warrior, self._selection.address
+        warrior, address = self._warrior, self._selection.address
         if address is not None:
             self.engine.send(lambda debugger: debugger.add_process(warrior, address), failed=self._refused)
 

@@ -1,25 +1,25 @@
-"""A warrior's P-space, ten cells to a row."""
+"""A warrior's P-space: a list of the cells in use, and a grid of them all."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QHeaderView, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QSizePolicy, QVBoxLayout, QWidget
 
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.controls import name_control
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable
 from corewin_py.qt.widgets.plain import plain_label
+from corewin_py.qt.widgets.warrior_box import WarriorBox
 from corewin_py.redcode import format_number
 from corewin_py.redcode.text import counted
 
@@ -35,18 +35,38 @@ RESULT = (
 )
 
 
-def read_pspace(warrior: int, rows: range, signed: bool, debugger: Debugger) -> dict[tuple[int, int], Entry]:
-    if warrior >= len(debugger.warriors):
-        return {}
-    first, entries = rows.start * COLUMNS, {}
-    for index, value in enumerate(debugger.pspace(warrior, first, len(rows) * COLUMNS), first):
+Entries = dict[tuple[int, int], Entry]
+
+
+class PSpacePage(NamedTuple):
+    """The visible part of the grid of all cells, and of the list of the `used` cells."""
+
+    grid: Entries
+    in_use: Entries
+    used: int
+
+
+def read_pspace(warrior: int, rows: range, used_rows: range, signed: bool, debugger: Debugger) -> PSpacePage:
+    if warrior >= len(debugger.warriors) or not debugger.rules.pspace_size:
+        return PSpacePage({}, {}, 0)
+
+    def entry(index: int, value: int) -> Entry:
         text = format_number(value, debugger.core_size, debugger.rules.shape, signed)
-        tip = f"Cell {index}" if index else RESULT
-        entries[divmod(index, COLUMNS)] = Entry(text, text, "text" if value else "muted", tip)
-    return entries
+        return Entry(text, text, "text" if value else "muted", f"Cell {index}" if index else RESULT)
+
+    first = rows.start * COLUMNS
+    values = debugger.pspace(warrior, first, len(rows) * COLUMNS)
+    grid = {divmod(index, COLUMNS): entry(index, value) for index, value in enumerate(values, first)}
+    used, in_use = debugger.pspace_in_use(warrior), {}
+    for row, (index, value) in zip(used_rows, used[used_rows.start : used_rows.stop], strict=False):
+        in_use[row, 0] = Entry(str(index), None, "accent", "Show this cell among the others")
+        in_use[row, 1] = entry(index, value)._replace(value=None)
+    return PSpacePage(grid, in_use, len(used))
 
 
 class PSpaceDock(Dock):
+    """It shows my warrior's P-space, until another is chosen here."""
+
     def __init__(
         self,
         engine: Engine,
@@ -56,51 +76,60 @@ class PSpaceDock(Dock):
         say: Callable[[str], None],
     ) -> None:
         super().__init__("pspace", "P-space", engine)
-        self._selection, self._theme, self._settings, self._say = selection, theme, settings, say
-        self._names: list[str] = []
-        self.warrior = QComboBox()
-        self.warrior.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        name_control(self.warrior, "Warrior", "Whose P-space to show")
+        self._settings, self._say = settings, say
+        self._shown_warrior = selection.warrior
+        self.warrior = WarriorBox(theme, "Warrior", "Whose P-space to show")
         self.note = plain_label(role="muted")
         self.note.setWordWrap(True)
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.table = LiveTable("P-space", theme)
+        self.in_use = self._make_table("P-space cells in use", ["In use", "Value"], theme)
+        self.in_use.verticalHeader().hide()
+        self.in_use.setSelectionBehavior(LiveTable.SelectionBehavior.SelectRows)
+        self.table = self._make_table("P-space", [f"+{column}" for column in range(COLUMNS)], theme)
         self.table.live.heading_step = COLUMNS
-        self.table.live.alignment = Qt.AlignmentFlag.AlignRight
-        self.table.live.set_columns([f"+{column}" for column in range(COLUMNS)])
-        header = self.table.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | MIDDLE)
         self.set_content(self._lay_out())
-        self.warrior.activated.connect(selection.select_warrior)
-        self.table.visible_range_changed.connect(self.refresh)
+        self.warrior.activated.connect(self._show_warrior)
+        self.in_use.selectionModel().currentRowChanged.connect(self._show_in_grid)
+        self.in_use.clicked.connect(self._show_in_grid)
+        self.in_use.activated.connect(self._edit_in_grid)
         self.table.live.edited.connect(self._store)
-        selection.warrior_changed.connect(self.refresh)
-        theme.changed.connect(self._names.clear)
+        selection.warrior_changed.connect(self._show_warrior)
         settings.changed.connect(self.refresh)
 
     def query(self) -> Query:
-        return partial(
-            read_pspace, self._selection.warrior, self.table.shown.rows, self._settings.get(SIGNED, True)
-        )
+        rows = self.table.shown.rows, self.in_use.shown.rows
+        return partial(read_pspace, self._shown_warrior, *rows, self._settings.get(SIGNED, True))
 
-    def paint_snapshot(self, snapshot: Snapshot, entries: dict[tuple[int, int], Entry]) -> None:
-        size, names = snapshot.match.rules.pspace_size, [each.name for each in snapshot.status.warriors]
-        self.show_empty(NO_WARRIOR if not names else None if size else NO_PSPACE)
-        if names != self._names:
-            self._names[:] = names
-            self.warrior.clear()
-            for index, name in enumerate(names):
-                self.warrior.addItem(self._theme.swatch(index), name)
-        self.warrior.setCurrentIndex(self._selection.warrior)
-        self.note.setText(
-            f"{counted(size, 'cell')}. Cell 0 holds the last round's result. Type in a cell to change it."
-        )
-        longest = max((len(entry.text) for entry in entries.values()), default=0)
-        width = self.table.fontMetrics().horizontalAdvance("0" * (longest + 3))
-        self.table.horizontalHeader().setMinimumSectionSize(width)
-        self.table.show_entries(ceil(size / COLUMNS), entries)
+    def paint_snapshot(self, snapshot: Snapshot, page: PSpacePage) -> None:
+        size, warriors = snapshot.match.rules.pspace_size, len(snapshot.status.warriors)
+        self.show_empty(NO_WARRIOR if not warriors else None if size else NO_PSPACE)
+        if 0 < warriors <= self._shown_warrior:
+            self._show_warrior(0)
+        self.warrior.show_warriors(snapshot.status, self._shown_warrior)
+        self.note.setText(f"{counted(size, 'cell')}. Cell 0 holds the last round's result.")
+        for table, entries in ((self.table, page.grid), (self.in_use, page.in_use)):
+            longest = max((len(entry.text) for entry in entries.values()), default=0)
+            width = table.fontMetrics().horizontalAdvance("0" * (longest + 3))
+            table.horizontalHeader().setMinimumSectionSize(width)
+        self.in_use.setFixedWidth(max(SIDE_WIDTH, 2 * width + 14))
+        self.table.show_entries(ceil(size / COLUMNS), page.grid)
+        self.in_use.show_entries(page.used, page.in_use)
+
+    def edit_current(self) -> None:
+        if self.in_use.hasFocus():
+            self._edit_in_grid(self.in_use.currentIndex())
+        else:
+            self.table.edit_current()
+
+    def _make_table(self, name: str, titles: list[str], theme: Theme) -> LiveTable:
+        table = LiveTable(name, theme)
+        table.live.alignment = Qt.AlignmentFlag.AlignRight
+        table.live.set_columns(titles)
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | MIDDLE)
+        table.visible_range_changed.connect(self.refresh)
+        return table
 
     def _lay_out(self) -> QWidget:
         side = QWidget()
@@ -110,17 +139,32 @@ class PSpaceDock(Dock):
         column.addWidget(self.warrior)
         column.addWidget(self.note, 1)
         content = QWidget()
-        content.setFocusProxy(self.table)
+        content.setFocusProxy(self.in_use)
         row = QHBoxLayout(content)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(side)
+        row.addWidget(self.in_use)
+        row.addSpacing(16)
         row.addWidget(self.table, 1)
         return content
 
+    def _show_warrior(self, index: int) -> None:
+        self._shown_warrior = index
+        self.refresh()
+
+    def _show_in_grid(self, listed: QModelIndex) -> None:
+        if number := listed.siblingAtColumn(0).data():
+            self.table.setCurrentIndex(self.table.live.index(*divmod(int(number), COLUMNS)))
+
+    def _edit_in_grid(self, listed: QModelIndex) -> None:
+        self._show_in_grid(listed)
+        self.table.setFocus()
+        self.table.edit_current()
+
     def _store(self, row: int, column: int, text: str) -> None:
-        warrior, index = self._selection.warrior, row * COLUMNS + column
+        warrior, index = self._shown_warrior, row * COLUMNS + column
         self.engine.send(
-            lambda debugger: debugger.set_pspace(warrior, index, debugger.evaluate(text)),
+            lambda debugger: debugger.set_pspace(warrior, index, debugger.evaluate(text, warrior=warrior)),
             failed=lambda error: self._say(f"P-space cell {index} is unchanged. {reason(error)}"),
         )
 
@@ -128,4 +172,4 @@ class PSpaceDock(Dock):
 def install(session: Session) -> None:
     dock = PSpaceDock(session.engine, session.selection, session.theme, session.settings, session.notices.say)
     session.docks.add(dock, "bottom")
-    session.actions.bind("edit_cell", dock.table.edit_current, within=dock)
+    session.actions.bind("edit_cell", dock.edit_current, within=dock)

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 MOVES: dict[str, Callable[[Debugger], object]] = {
     "step": lambda debugger: debugger.step(),
     "step_cycle": lambda debugger: debugger.step_cycle(),
-    "step_process": lambda debugger: debugger.step_process(),
     "run_back": lambda debugger: debugger.run_back(),
     "back": lambda debugger: debugger.back(),
     "back_cycle": lambda debugger: debugger.back_cycle(),
@@ -41,6 +40,8 @@ class Running(QObject):
         actions, battle = session.actions, session.battle
         for name, move in MOVES.items():
             self._bind(name, partial(engine.move, move))
+        self._bind("step_warrior", partial(self._step_mine, lambda each, mine: each.step_warrior(mine)))
+        self._bind("step_process", partial(self._step_mine, lambda each, mine: each.step_process(mine)))
         self._bind("run", self._run_or_pause)
         self._bind("run_to_cursor", self._run_to_cursor)
         actions.bind("go_to_cycle", self._go_to_cycle)
@@ -49,7 +50,12 @@ class Running(QObject):
         actions.bind("reload", partial(battle.reload, same_cycle=False))
         actions.bind("reload_same_cycle", partial(battle.reload, same_cycle=True))
         engine.running_changed.connect(self._show_running)
-        for signal in (engine.published, battle.changed, session.selection.changed):
+        for signal in (
+            engine.published,
+            battle.changed,
+            session.selection.changed,
+            session.selection.warrior_changed,
+        ):
             signal.connect(self._enable)
         self._enable()
 
@@ -67,10 +73,12 @@ class Running(QObject):
         loaded = bool(self._session.battle.paths)
         # While a battle is being loaded, Run and Step wait their turn.
         onward = status.turn is not None and not status.outcome if status else loaded
+        dead = status and any(not each.processes for each in status.warriors[selection.warrior :][:1])
         later_rounds = bool(status and loaded and status.round + 1 < status.rounds)
         states = {
             ("run",): onward or later_rounds,
-            ("step", "step_cycle", "step_process"): onward,
+            ("step", "step_cycle"): onward,
+            ("step_warrior", "step_process"): onward and not dead,
             ("run_to_cursor",): onward and (selection.address is not None or selection.source is not None),
             ("run_back", "back", "back_cycle"): bool(status and status.steps),
             ("restart", "go_to_cycle"): bool(status and status.warriors),
@@ -95,6 +103,10 @@ class Running(QObject):
         if self._status and self._status.outcome:
             self._engine.move(lambda debugger: debugger.next_round() if debugger.outcome else None)
         self._engine.run()
+
+    def _step_mine(self, step: Callable[[Debugger, int], object]) -> None:
+        mine = self._session.selection.warrior
+        self._engine.move(lambda debugger: step(debugger, mine))
 
     def _run_to_cursor(self) -> None:
         source = self._session.selection.source

@@ -22,6 +22,7 @@ Role = Qt.ItemDataRole
 COLUMNS = ("Warrior", "Length", "Loaded at", "Processes")
 PROCESSES = 3
 EMPTY = "No warriors yet. Open some (Ctrl+O), add them from the library, or drop files on the window."
+MINE_TIP = "The selected warrior is my warrior: the Inspector, the editor and stepping follow it."
 _ROOT = QModelIndex()
 
 
@@ -31,6 +32,7 @@ class WarriorsModel(QAbstractTableModel):
         self.warriors: tuple[WarriorStatus, ...] = ()
         self._texts: list[tuple[str, ...]] = []
         self._theme = theme
+        self.mine = 0
 
     def show(self, warriors: tuple[WarriorStatus, ...], core: tuple[int, Shape | None] | None) -> None:
         """Update the rows. `core` is the core's size and shape, or None before the warriors are placed."""
@@ -66,7 +68,8 @@ class WarriorsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         row, column = index.row(), index.column()
         if role == Role.DisplayRole:
-            return self._texts[row][column]
+            mine = column == 0 and row == self.mine and len(self._texts) > 1
+            return self._texts[row][column] + "  (mine)" * mine
         if role == Role.TextAlignmentRole:
             return _alignment(column)
         if role == Role.DecorationRole and column == 0:
@@ -74,7 +77,8 @@ class WarriorsModel(QAbstractTableModel):
         if role == Role.ForegroundRole and not self.warriors[row].processes:
             return self._theme.colour("muted")
         if role == Role.ToolTipRole:
-            return tooltip(f"Warrior {row + 1}: {self.warriors[row].name}, by {self.warriors[row].author}")
+            warrior = self.warriors[row]
+            return tooltip(f"Warrior {row + 1}: {warrior.name}, by {warrior.author}\n{MINE_TIP}")
         return None
 
 
@@ -108,7 +112,8 @@ class WarriorsDock(Dock):
         self.table.selectionModel().currentRowChanged.connect(self._choose)
         self.table.activated.connect(self._show_source)
         self.table.customContextMenuRequested.connect(self._show_menu)
-        selection.warrior_changed.connect(self.table.selectRow)
+        selection.warrior_changed.connect(self._show_mine)
+        actions.bind("follow_next", self._follow_next)
         theme.changed.connect(self.table.viewport().update)
         battle.changed.connect(self._show_unplaced)
         self._show((), None)
@@ -142,7 +147,7 @@ class WarriorsDock(Dock):
         )
         self.remove.setShortcut(QKeySequence.StandardKey.Delete)
         self.remove.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        self.remove.setToolTip("Remove the chosen warrior from the battle (Del)")
+        self.remove.setToolTip("Remove the selected warrior from the battle (Del)")
         adding = QMenu("Add a Warrior", self, icon=self._theme.icon("mdi6.plus", "muted"))
         adding.addActions([actions["open"], actions["new_warrior"]])
         adding.addSeparator()
@@ -164,6 +169,14 @@ class WarriorsDock(Dock):
             self.table.selectRow(min(self._selection.warrior, len(warriors) - 1))
         self.remove.setEnabled(self._selection.warrior < len(self._battle.paths))
         self.recolour.setEnabled(bool(warriors))
+
+    def _follow_next(self) -> None:
+        self._selection.select_warrior((self._selection.warrior + 1) % max(1, len(self.model.warriors)))
+
+    def _show_mine(self, index: int) -> None:
+        self.model.mine = index
+        self.table.selectRow(index)
+        self.table.viewport().update()
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():

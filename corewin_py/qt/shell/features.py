@@ -10,7 +10,7 @@ from corewin_py.qt.features.help import feature as help_menu
 from corewin_py.qt.features.inspector import dock as inspector
 from corewin_py.qt.features.map import feature as core_map
 from corewin_py.qt.features.options import feature as options
-from corewin_py.qt.features.timeline import TimelineDock
+from corewin_py.qt.features.timeline.dock import TimelineDock
 from corewin_py.qt.features.tournament import feature as tournament
 from corewin_py.qt.features.versions import feature as versions
 from corewin_py.qt.features.warriors import WarriorsDock
@@ -20,7 +20,7 @@ from corewin_py.qt.session import Session
 def install_features(session: Session) -> None:
     engine, battle, selection, theme = session.engine, session.battle, session.selection, session.theme
     session.docks.add(WarriorsDock(engine, battle, selection, theme, session.actions), "warriors")
-    session.docks.add(TimelineDock(engine, theme), "timeline")
+    session.docks.add(TimelineDock(engine, selection, theme), "timeline")
     core_map.install(session)
     core_views.install(session)
     avatars.install(session)

@@ -22,7 +22,7 @@ DEFAULT_SPEED = 5000
 SLIDER_WIDTH = 150
 GROUPS = (
     ("open", "save", "reload"),
-    ("restart", "run_back", "back_cycle", "back", "run", "step", "step_cycle", "next_round"),
+    ("restart", "run_back", "back_cycle", "back", "run", "step", "step_warrior", "step_cycle", "next_round"),
     ("toggle_breakpoint", "track", "next_lost_round"),
 )
 

@@ -119,6 +119,15 @@ VIEW = (
     Row("show_console", "&Console", "Ctrl+`", "console"),
     None,
     Row("go_to_address", "&Go to Address…", "Ctrl+G"),
+    Row("show_live_copy", "Show Line's Live Copy in Core", "Ctrl+J"),
+    Row("show_loaded_cell", "Show Line as Loaded in Core", "Ctrl+Shift+J"),
+    Row(
+        "cell_history",
+        "Cell &History",
+        "Ctrl+Shift+H",
+        "history",
+        "Show who changed the selected cell, and when",
+    ),
     Row("go_to_a_target", "Go to &A-Target", "Ctrl+["),
     Row("go_to_b_target", "Go to &B-Target", "Ctrl+]"),
     None,
@@ -152,9 +161,15 @@ RUN = (
     Row("run", "&Run", "F5", "play", "Run or pause"),
     Row("step", "&Step Instruction", "F11", "step-forward", "Step one instruction"),
     Row("step_cycle", "Step &Cycle", "F10", "step-forward-2", "Step one cycle: a turn for every warrior"),
+    Row("step_warrior", "Step My W&arrior", "Ctrl+F11", "debug-step-into", "Step to my warrior's next turn"),
     Row(
-        "step_process", "Step This &Process", "F8", "debug-step-over", "Run until this process is next again"
+        "step_process",
+        "Step My &Process",
+        "F8",
+        "debug-step-over",
+        "Run until my warrior's next process is next again",
     ),
+    Row("follow_next", "Fo&llow Next Warrior", "Ctrl+M", "eye-outline", "Make the next warrior my warrior"),
     Row("run_to_cursor", "Run to C&ursor", "F4", "ray-end-arrow"),
     None,
     Row("run_back", "Run &Backwards", "Shift+F5", "rewind", "Run backwards to the previous halt"),
@@ -166,8 +181,8 @@ RUN = (
     Row("next_round", "&Next Round", "Ctrl+PgDown", "skip-next"),
     Row("previous_round", "Pre&vious Round", "Ctrl+PgUp", "skip-previous"),
     Row("go_to_round", "Go to R&ound…"),
-    Row("next_lost_round", "Next &Lost Round", "F7", "skull-outline", "Find the chosen warrior's next loss"),
-    Row("post_mortem", "&Why Did It Die?", "Shift+F7", "magnify-scan", "Open the post-mortem"),
+    Row("next_lost_round", "Next Lost Roun&d", "F7", "skull-outline", "Find my warrior's next loss"),
+    Row("post_mortem", "&What Happened to My Warrior?", "Shift+F7", "magnify-scan", "Open the post-mortem"),
     None,
     Row(
         "reload", "R&eload Warriors", "Ctrl+R", "refresh", "Assemble the warriors again and restart the round"
@@ -192,6 +207,10 @@ BREAKPOINTS = (
     Row("halt_enemy_write", "Halt on an Enemy's Wr&ite into a Warrior", checkable=True),
     Row("halt_pspace_store", "Halt on a &Store to P-space", checkable=True),
     None,
+    Row(
+        "add_watch", "Add Wat&ch", "Ctrl+Shift+W", "eye-plus-outline", "Watch the selected cell, line or name"
+    ),
+    Row("show_watch", "Watch &List", "Ctrl+Alt+W", "eye-outline"),
     Row("show_breakpoints", "Breakpoint M&anager", "Ctrl+Shift+B", "format-list-bulleted"),
 )
 

@@ -73,3 +73,8 @@ def run_to(debugger: Debugger, address: int | None, source: tuple[int, int] | No
         return debugger.run()
     finally:
         debugger.aim()
+
+
+def in_battle(warrior: int, debugger: Debugger) -> int | None:
+    """The warrior, or None if the battle has no such one, as when the core is empty."""
+    return warrior if warrior < len(debugger.warriors) else None

@@ -12,11 +12,13 @@ class Selection(QObject):
 
     show_address = Signal(int)
     show_source = Signal(int, int)  # warrior, line
+    show_moment = Signal(object)  # a Moment, whose source lines the editor shows
     open_file = Signal(object, int)  # path, line or 0
     edit_breakpoint = Signal(int)  # id
     new_breakpoint = Signal(int, int)  # address, count
     new_line_breakpoint = Signal(int, int)  # warrior, line
     show_breakpoints = Signal(object)  # address or None
+    add_watch = Signal(str, int)  # expression, the warrior whose names it uses
     show_post_mortem = Signal(int)  # warrior
     show_options = Signal(str)  # a tab or a field
     show_help = Signal(str)  # a word of Redcode

@@ -1,5 +1,6 @@
 """Colours, fonts and icons, in light and dark."""
 
+from collections.abc import Sequence
 from importlib import resources
 from string import Template
 from typing import cast
@@ -48,6 +49,15 @@ WARRIORS = (
     ("#555d6b", "#c8cdd6"),
     ("#6e4019", "#a9774b"),
 )
+# Brighter than any warrior's, since a tracked cell has to stand out on a busy map.
+TRACKERS = (
+    ROLES["tracked"],
+    ("#00b4c8", "#ff5ce1"),
+    ("#6bb800", "#3dfff0"),
+    ("#7a2cff", "#ffffff"),
+    ("#1d222b", "#b28cff"),
+    ("#e0b800", "#ffb38a"),
+)
 _GOLDEN_RATIO = 0.618034
 
 _Role = QPalette.ColorRole
@@ -77,6 +87,7 @@ class Theme(QObject):
         super().__init__(parent)
         self._settings = settings
         self.dark = False
+        self._trackers: dict[int, int] = {}
         self.mono = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         self.mono.setFamilies([*_MONOSPACE, self.mono.family()])
         self.mono.setStyleHint(QFont.StyleHint.Monospace)
@@ -110,6 +121,21 @@ class Theme(QObject):
         """Change a warrior's colour in the present scheme. None brings back the default."""
         self._settings.set(self._key(index), colour.name() if colour else "")
         self.changed.emit()
+
+    def tracker(self, id: int) -> QColor:
+        return QColor(TRACKERS[self.tracker_index(id)][self.dark])
+
+    def tracker_index(self, id: int) -> int:
+        """A tracker's place in `TRACKERS`. A new one gets the least used colour, and keeps it."""
+        if id not in self._trackers:
+            self._trackers[id] = min(range(len(TRACKERS)), key=list(self._trackers.values()).count)
+        return self._trackers[id]
+
+    def keep_trackers(self, ids: Sequence[int]) -> None:
+        """Free the colours of all trackers but these."""
+        self._trackers = {id: index for id, index in self._trackers.items() if id in ids}
+        for id in ids:
+            self.tracker_index(id)
 
     def icon(self, name: str, role: str = "text") -> QIcon:
         return cast(QIcon, qtawesome.icon(name, color=_INK[role], color_disabled=_INK["disabled"]))

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 from enum import Enum, auto
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 
 from corewin_py.debug.breakpoints.settings import BreakpointSettings
 from corewin_py.qt.state.theme import Theme
@@ -44,14 +44,28 @@ def paint_marker(
     number = shown_breakpoint(halting or breakpoints)
     if number is None:
         return
-    if any(each.tracking and each.enabled for each in breakpoints.values()):
-        paint_shape(painter, centre, Shape.TRACKED, theme.colour("tracked"), filled=False, radius=6.5)
+    trackers = [each for each, settings in breakpoints.items() if settings.tracking and settings.enabled]
+    if trackers:
+        paint_shape(painter, centre, Shape.TRACKED, theme.tracker(trackers[-1]), filled=False, radius=6.5)
     shown = breakpoints[number]
-    if shown.tracking and shown.enabled:
-        paint_shape(painter, centre, Shape.TRACKED, theme.colour("tracked"), filled=True, radius=1.5)
+    if number in trackers:
+        paint_shape(painter, centre, Shape.TRACKED, theme.tracker(number), filled=True, radius=1.5)
     else:
         role = "next" if halting else "accent" if shown.enabled else "muted"
         paint_shape(painter, centre, shape_of(shown), theme.colour(role), filled=shown.enabled)
+
+
+def tracker_icon(theme: Theme, id: int, settings: BreakpointSettings) -> QIcon:
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(4, 4)
+        paint_shape(painter, QPointF(8, 8), Shape.TRACKED, theme.tracker(id), filled=True, radius=2.5)
+        paint_marker(painter, QPointF(8, 8), theme, {id: settings}, ())
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)
+    return icon
 
 
 def paint_shape(

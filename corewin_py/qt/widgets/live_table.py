@@ -33,10 +33,10 @@ class VisibleRange(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One cell of a table. `role` names its colour in the theme, and `value` is the text to edit."""
+    """One cell of a table. `role` names its colour in the theme, and `value` is the text to edit, if any."""
 
     text: str
-    value: str
+    value: str | None
     role: str = "text"
     tip: str = ""
 
@@ -84,7 +84,8 @@ class LiveModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if (index.row(), index.column()) in self.entries else flags
+        entry = self.entries.get((index.row(), index.column()))
+        return flags | Qt.ItemFlag.ItemIsEditable if entry and entry.value is not None else flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         entry = self.entries.get((index.row(), index.column()))
@@ -176,6 +177,7 @@ class LiveTable(QTableView):
         typing = self.state() == QAbstractItemView.State.EditingState
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not typing:
             self.edit_current()
+            self.activated.emit(self.currentIndex())
         else:
             super().keyPressEvent(event)
 

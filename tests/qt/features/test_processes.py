@@ -41,7 +41,7 @@ def test_a_process_is_shown_moved_added_and_killed(show_core):
     core.click(*place(dock.table, 1, 1))
     assert not dock.kill.isEnabled()
     core.click(*place(dock.table, 0, 1))
-    assert core.view.shows(4000) and core.session.selection.warrior == 1
+    assert core.view.shows(4000)
     core.press(Key.Key_Insert)
     core.press(Key.Key_Return)
     core.enter("loop+1")

@@ -21,6 +21,19 @@ def test_any_warriors_pspace_is_shown_live(show_core):
     assert dock.table.live.index(1, 2).data() == "-7"
 
 
+def test_the_cells_in_use_are_listed_and_lead_to_their_place(show_core):
+    core = show_core("stp.ab #9, #418\njmp 0")
+    dock = core.open("pspace")
+    core.step(1)
+    listed = dock.in_use.live
+    assert [listed.index(*divmod(n, 2)).data() for n in range(4)] == ["0", "-1", "418", "9"]
+    core.click(dock.in_use.viewport(), dock.in_use.visualRect(listed.index(1, 0)).center())
+    dock.in_use.setFocus()
+    core.press(Qt.Key.Key_Return)
+    core.enter("5")
+    assert listed.index(1, 1).data() == "5"
+
+
 def test_a_cell_is_typed_over_and_a_mistake_changes_nothing(show_core):
     core = show_core(SITTER, KEEPER)
     dock = core.open("pspace")

@@ -1,8 +1,8 @@
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from support.window import LEFT, SITTER
 
-from corewin_py.qt.features.timeline import TimelineDock
+from corewin_py.qt.features.timeline.dock import TimelineDock
 from corewin_py.redcode import Rules
 
 COUNTDOWN = ";name <b>Fuse</b>\ndjn 0, #600\ndat 0\n"
@@ -10,8 +10,9 @@ COUNTDOWN = ";name <b>Fuse</b>\ndjn 0, #600\ndat 0\n"
 
 def played_out(make_session, settle, *warriors):
     session = make_session(*warriors, rules=Rules(max_cycles=1000))
-    dock = TimelineDock(session.engine, session.theme)
+    dock = TimelineDock(session.engine, session.selection, session.theme)
     session.docks.add(dock, "timeline")
+    dock.ensure_built()
     session.engine.run()
     settle(session)
     return session, dock.plot
@@ -39,7 +40,7 @@ def test_a_death_is_marked_and_a_click_near_it_goes_to_that_very_step(make_sessi
     settle(session)
     assert session.engine.snapshot.status.steps == 0
     near = at(plot, 600) - QPoint(3, 0)
-    assert plot.describe(near.x()).startswith("<b>Fuse</b> died")
+    assert plot.describe(QPointF(near)).startswith("<b>Fuse</b> died")
     QTest.mouseClick(plot.viewport(), LEFT, pos=near)
     settle(session)
     assert session.engine.snapshot.status.steps == end

@@ -20,7 +20,7 @@ def test_each_warrior_shows_its_place_and_its_processes(make_window, settle):
     dock = window.session.docks.find("warriors")
     press(window, "F5")
     settle(window.session)
-    assert rows(dock) == [["<b>x</b>", "2", "0", "3"], ["Doomed", "3", "4000", "dead"]]
+    assert rows(dock) == [["<b>x</b>  (mine)", "2", "0", "3"], ["Doomed", "3", "4000", "dead"]]
     assert "&lt;b&gt;x" in dock.model.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
 
 
@@ -31,7 +31,7 @@ def test_delete_removes_the_chosen_warrior(make_window, settle):
     for left in (["Imp", "Paper"], ["Imp"], []):
         press(window, "Del")
         settle(window.session)
-        assert [row[0] for row in rows(dock)] == left
+        assert [row[0].removesuffix("  (mine)") for row in rows(dock)] == left
     assert dock.empty_text and not dock.remove.isEnabled()
 
 

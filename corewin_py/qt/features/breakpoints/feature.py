@@ -37,7 +37,7 @@ class _BreakpointActions(QObject):
 
     def __init__(self, session: Session, dock: BreakpointsDock) -> None:
         super().__init__(dock)
-        self._dock, self._window = dock, session.window
+        self._dock, self._window, self._theme = dock, session.window, session.theme
         self._engine, self._selection, self._actions = engine, selection, actions = (
             session.engine,
             session.selection,
@@ -64,7 +64,8 @@ class _BreakpointActions(QObject):
     def _update_actions(self, snapshot: Snapshot) -> None:
         """Keep the menu in step with the debugger, which the console and workspaces also change."""
         if self in snapshot.answers and not self._unconfirmed:
-            any_set, halts = snapshot.answers[self]
+            any_set, trackers, halts = snapshot.answers[self]
+            self._theme.keep_trackers(trackers)
             self._actions["remove_all_breakpoints"].setEnabled(any_set)
             for name in HALTS:
                 self._actions[f"halt_{name}"].setChecked(name in halts)
@@ -117,5 +118,7 @@ class _BreakpointActions(QObject):
             dialog.open()
 
 
-def _summary(debugger: Debugger) -> tuple[bool, frozenset[str]]:
-    return bool(debugger.breakpoints), debugger.halt_on
+def _summary(debugger: Debugger) -> tuple[bool, list[int], frozenset[str]]:
+    """Whether there are any breakpoints, the ids of the trackers, and what else halts a run."""
+    trackers = [each.id for each in debugger.breakpoints if each.settings.tracking]
+    return bool(debugger.breakpoints), trackers, debugger.halt_on

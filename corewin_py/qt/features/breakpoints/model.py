@@ -9,7 +9,7 @@ from corewin_py.debug.stop import Stop
 from corewin_py.debug.text import Phrases, kind_of
 from corewin_py.qt.features.breakpoints.rows import Column, Key, Page, Row
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.breakpoint_marker import Shape, shape_of
+from corewin_py.qt.widgets.breakpoint_marker import Shape, shape_of, tracker_icon
 from corewin_py.qt.widgets.plain import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -30,7 +30,12 @@ _HEADINGS = {
     Column.CYCLE: ("In cycle", "When the copy was made"),
     Column.DETAILS: ("  Conditions, and each copy's origin", ""),
 }
-_ICONS = {Shape.FIXED: "square", Shape.MOVABLE: "circle", Shape.CUSTOM: "rhombus", Shape.TRACKED: "radar"}
+_ICONS = {
+    Shape.FIXED: "square",
+    Shape.MOVABLE: "circle",
+    Shape.CUSTOM: "rhombus",
+    Shape.TRACKED: "radiobox-marked",
+}
 _NUMBERS = {Column.HITS, Column.COPIES, Column.PLACES, Column.CYCLE}
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -112,6 +117,8 @@ class BreakpointModel(QAbstractTableModel):
             roles[Role.FontRole] = self._theme.mono
         if column in (Column.ADDRESS, Column.INSTRUCTION, Column.DETAILS):
             roles[Role.ToolTipRole] = tooltip(text)
+        elif column == Column.CYCLE and row.place and row.place.step is not None:
+            roles[Role.ToolTipRole] = f"Step {row.place.step:,}"
         if row.key in self._halted and column in (Column.BREAKPOINT, Column.ADDRESS):
             roles[Role.ForegroundRole] = self._theme.colour("next")
         elif not row.state.settings.enabled:
@@ -131,6 +138,8 @@ class BreakpointModel(QAbstractTableModel):
             return self._theme.icon(f"mdi6.chevron-{'down' if row.expanded else 'right'}", "muted")
         if column != Column.BREAKPOINT:
             return None
+        if settings.tracking and settings.enabled:
+            return tracker_icon(self._theme, row.state.id, settings)
         role = "next" if row.key in self._halted else "accent" if settings.enabled else "disabled"
         return self._theme.icon(f"mdi6.{_ICONS[shape_of(settings)]}", role)
 
@@ -150,8 +159,8 @@ def cell_text(row: Row, column: int, phrases: Phrases) -> str:
             return f"{state.copies:,}"
         case Column.PLACES if place is None:
             return f"{state.places:,}"
-        case Column.CYCLE if place and place.step is not None:
-            return f"{place.step:,}"
+        case Column.CYCLE if place and place.cycle is not None:
+            return f"{place.cycle:,}"
         case Column.DETAILS:
             return "  " + _details(row, phrases)
     return ""

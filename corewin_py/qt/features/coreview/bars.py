@@ -33,7 +33,7 @@ class Header(Strip):
         self.go_to = field(
             "Go to address",
             "Go to…",
-            f"{actions['go_to_address'].toolTip()}: an expression; labels, pc, . and $hex may be in it",
+            f"{actions['go_to_address'].toolTip()}: it may use labels, EQUs, live(label), pc, . and $hex",
         )
         self.follow = QComboBox()
         self.follow.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -44,7 +44,7 @@ class Header(Strip):
         self.targets = {name: QToolButton(autoRaise=True) for name in "AB"}
         for name, button in self.targets.items():
             tip = actions[f"go_to_{name.lower()}_target"].toolTip()
-            name_control(button, f"Go to {name}-target", f"{tip} of the next instruction")
+            name_control(button, f"Go to {name}-target", f"{tip} of the followed warrior's next instruction")
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
             self.row.addWidget(button)

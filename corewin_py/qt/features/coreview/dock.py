@@ -17,6 +17,7 @@ from corewin_py.qt.features.coreview.page import (
     FollowedPosition,
     Page,
     Request,
+    Subject,
     read_page,
     top_showing,
 )
@@ -27,6 +28,7 @@ from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.address_completer import AddressCompleter
 from corewin_py.qt.widgets.cell_tooltip import cell_tooltip
 from corewin_py.qt.widgets.controls import show_tip, stack
 from corewin_py.qt.widgets.dock import Dock
@@ -60,11 +62,14 @@ class CoreViewDock(Dock):
         self._match: object = None
         self.menu = QMenu(self)
         self.header = Header(theme, actions, self.menu)
+        AddressCompleter(self.header.go_to, engine, theme, lambda: self._subject().warrior)
         self.search_bar = SearchBar(theme)
         self.table = CoreTable(theme, MarkerClicks(engine, selection, say, self))
         self.error_label = ErrorLabel()
         self.error_label.setContentsMargins(6, 1, 6, 2)
-        self.navigation = Navigation(engine, self.table, self.error_label, self.header, self.search_bar)
+        self.navigation = Navigation(
+            engine, self._subject, self.table, self.error_label, self.header, self.search_bar
+        )
         self.editing = Editing(engine, self.table, self.error_label, say)
         self.set_content(stack(self.header, self.search_bar, self.table, self.error_label, main=self.table))
         if engine.snapshot is None:
@@ -72,6 +77,7 @@ class CoreViewDock(Dock):
         self.menu.aboutToShow.connect(self._publish_selection)
         self.menu.aboutToShow.connect(partial(fill_menu, self.menu, actions, self.table))
         settings.changed.connect(self.refresh)
+        selection.warrior_changed.connect(self.refresh)
         self._connect()
 
     def query(self) -> Query:
@@ -88,7 +94,12 @@ class CoreViewDock(Dock):
         next_addresses = frozenset(
             each.next_address for each in status.warriors if each.next_address is not None
         )
-        marks = Highlights(next_addresses, snapshot.stop.halts if snapshot.stop else ())
+        deaths = frozenset(
+            each.death_address
+            for each in status.warriors
+            if not each.processes and each.death_address is not None
+        )
+        marks = Highlights(next_addresses, deaths, snapshot.stop.halts if snapshot.stop else ())
         self.table.show_page(page, marks, self._settings.get(SIGNED, True))
         self.header.list_warriors(tuple(each.name for each in status.warriors), self.follow)
         self.header.show_targets(page, snapshot.running)
@@ -137,9 +148,14 @@ class CoreViewDock(Dock):
         self.editing.opening.connect(self._prepare_edit)
         self.editing.toggled.connect(self._stop_following_once)
 
+    def _subject(self) -> Subject:
+        return Subject(self.follow, self._selection.warrior)
+
     def _request(self) -> Request:
-        follow = self.follow if self.table.editor.isHidden() else STAY_PUT
-        return Request(self.table.top, self.table.rows, follow, self._just_moved, self._seen)
+        editing = not self.table.editor.isHidden()
+        return Request(
+            self.table.top, self.table.rows, self._subject(), editing, self._just_moved, self._seen
+        )
 
     def _stop_following_once(self) -> None:
         self._just_moved = True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,8 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from corewin_py.qt.features.coreview.bars import Header, SearchBar
+from corewin_py.qt.features.coreview.page import Subject
 from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine
+from corewin_py.qt.state.commands import in_battle
 from corewin_py.qt.widgets.errors import ErrorLabel
 from corewin_py.redcode import Refusal
 
@@ -25,11 +28,17 @@ class Navigation(QObject):
     found = Signal(int)
 
     def __init__(
-        self, engine: Engine, table: CoreTable, error_label: ErrorLabel, header: Header, bar: SearchBar
+        self,
+        engine: Engine,
+        subject: Callable[[], Subject],
+        table: CoreTable,
+        error_label: ErrorLabel,
+        header: Header,
+        bar: SearchBar,
     ) -> None:
         super().__init__(table)
         self._engine, self._table, self._error_label = engine, table, error_label
-        self._go_to, self._bar = header.go_to, bar
+        self._subject, self._go_to, self._bar = subject, header.go_to, bar
         header.go_to.returnPressed.connect(self._go_to_typed)
         for name, button in header.targets.items():
             button.clicked.connect(partial(self.go_to_target, name))
@@ -60,7 +69,9 @@ class Navigation(QObject):
         )
 
     def go_to_target(self, operand: str) -> None:
-        self._engine.ask(partial(_target, operand), *self._error_label.callbacks(self.found.emit))
+        self._engine.ask(
+            partial(_target, operand, self._subject()), *self._error_label.callbacks(self.found.emit)
+        )
 
     def _ask_in(self, field: QLineEdit) -> None:
         self.input_requested.emit()
@@ -72,13 +83,16 @@ class Navigation(QObject):
         self._table.setFocus()
 
     def _go_to_typed(self) -> None:
-        text, here = self._go_to.text(), self._table.here
+        text, here, warrior = self._go_to.text(), self._table.here, self._subject().warrior
 
         def go(address: int) -> None:
             self.found.emit(address)
             self._back_to_table()
 
-        self._engine.ask(lambda debugger: debugger.address_of(text, here), *self._error_label.callbacks(go))
+        self._engine.ask(
+            lambda debugger: debugger.address_of(text, here, warrior=in_battle(warrior, debugger)),
+            *self._error_label.callbacks(go),
+        )
 
 
 def _match(pattern: str, start: int, backwards: bool, debugger: Debugger) -> int:
@@ -88,8 +102,8 @@ def _match(pattern: str, start: int, backwards: bool, debugger: Debugger) -> int
     return address
 
 
-def _target(operand: str, debugger: Debugger) -> int:
-    preview = debugger.preview()
+def _target(operand: str, subject: Subject, debugger: Debugger) -> int:
+    preview = subject.preview(debugger)
     if preview is None:
-        raise Refusal("no instruction is next to run")
+        raise Refusal("the warrior has no next instruction")
     return preview.a_target if operand == "A" else preview.b_target

@@ -19,6 +19,24 @@ STAY_PUT, WHOEVER_IS_NEXT = -2, -1
 MAX_COPIED = 65536
 
 
+class Subject(NamedTuple):
+    """What a view follows, and which is my warrior."""
+
+    follow: int
+    mine: int
+
+    @property
+    def warrior(self) -> int:
+        """The warrior whose labels an address means, if several have them."""
+        return self.follow if self.follow >= 0 else self.mine
+
+    def preview(self, debugger: Debugger) -> Preview | None:
+        """The instruction whose A- and B-targets the view shows."""
+        if self.follow == WHOEVER_IS_NEXT:
+            return debugger.preview()
+        return debugger.preview(self.warrior) if self.warrior < len(debugger.warriors) else None
+
+
 class FollowedPosition(NamedTuple):
     """The step, and the address that a view follows at it.
 
@@ -36,7 +54,8 @@ class Request:
 
     top: int
     rows: int
-    follow: int
+    subject: Subject
+    editing: bool
     just_moved: bool
     # Left out of comparisons, or every step would call for a new request and so a second snapshot.
     seen: FollowedPosition | None = field(compare=False)
@@ -63,7 +82,9 @@ def top_showing(index: int, top: int, rows: int, size: int) -> int:
 
 def read_page(request: Request, debugger: Debugger) -> Page:
     raster, status = raster_of(debugger), debugger.status()
-    position = FollowedPosition(status.round, status.steps, _followed(request.follow, status))
+    position = FollowedPosition(
+        status.round, status.steps, None if request.editing else _followed(request.subject.follow, status)
+    )
     top = request.top % raster.size
     if position.address is not None and position != request.seen and not request.just_moved:
         top = top_showing(raster.index(position.address), top, request.rows, raster.size)
@@ -71,7 +92,7 @@ def read_page(request: Request, debugger: Debugger) -> Page:
     cells = tuple(cell for first, count in runs for cell in debugger.cells(first, count))
     numbers = {number for cell in cells for number in cell.breakpoints}
     breakpoints = {number: debugger.breakpoint(number).settings for number in numbers}
-    return Page(request, raster, top, position, cells, breakpoints, debugger.preview())
+    return Page(request, raster, top, position, cells, breakpoints, request.subject.preview(debugger))
 
 
 def as_redcode(first: int, count: int, signed: bool, debugger: Debugger) -> str:
@@ -100,4 +121,5 @@ def _followed(follow: int, status: Status) -> int | None:
     warrior = status.turn if follow == WHOEVER_IS_NEXT else follow
     if warrior is None or not 0 <= warrior < len(status.warriors):
         return None
-    return status.warriors[warrior].next_address
+    followed = status.warriors[warrior]
+    return followed.death_address if followed.next_address is None else followed.next_address

@@ -24,9 +24,10 @@ TAG_ROLES = {"A": "ok", "B": "accent"}
 
 @dataclass(frozen=True)
 class Highlights:
-    """What to highlight on a page: each warrior's next instruction, and the causes of the halt."""
+    """What to highlight on a page: next instructions, where warriors died, and the causes of the halt."""
 
     next_addresses: frozenset[int] = frozenset()
+    deaths: frozenset[int] = frozenset()
     halts: tuple[Halt, ...] = ()
 
 
@@ -52,6 +53,8 @@ class RowPainter:
         if cell.address in self._marks.next_addresses:
             now = self._page.preview is not None and self._page.preview.address == cell.address
             self._painter.fillRect(row, faint(self._colours["next"], 0.2 if now else 0.08))
+        if cell.address in self._marks.deaths:
+            self._painter.fillRect(row, faint(self._colours["muted"], 0.22))
         if cell.owner is not None:
             left = round(self._columns.stripe + self._columns.character / 2)
             self._painter.fillRect(left, top, 3, self._height, self._owners[cell.owner])
@@ -64,13 +67,14 @@ class RowPainter:
         painter.setPen(colours["muted" if cell.owner is None else "text"])
         painter.drawText(QPointF(columns.opcode, y), line.opcode)
         painter.drawText(QPointF(columns.a, y), line.a)
-        busy = line.processes or cell.address in self._tags
+        processes = line.processes or "died" * (cell.address in self._marks.deaths)
+        busy = processes or cell.address in self._tags
         room = columns.characters(columns.b, columns.tags if busy else columns.end)
         painter.drawText(QPointF(columns.b, y), shorten(line.b, room))
-        if line.processes:
+        if processes:
             painter.setPen(colours["text"])
-            left = columns.source - (len(line.processes) + 0.7) * columns.character
-            painter.drawText(QPointF(left, y), line.processes)
+            left = columns.source - (len(processes) + 0.7) * columns.character
+            painter.drawText(QPointF(left, y), processes)
         if cell.source:
             self._origin(y, cell.source.warrior, cell.source.line, line)
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from corewin_py.debug.views import CellView
 from corewin_py.qt.features.coreview.circular_list import CircularList, Key
@@ -34,7 +34,8 @@ class EscapableField(QLineEdit):
             self.escaped.emit()
         else:
             super().keyPressEvent(event)
-            if event.key() in (Key.Key_Return, Key.Key_Enter, Key.Key_Up, Key.Key_Down):
+            completing = QApplication.activePopupWidget() is not None
+            if event.key() in (Key.Key_Return, Key.Key_Enter, Key.Key_Up, Key.Key_Down) and not completing:
                 event.accept()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

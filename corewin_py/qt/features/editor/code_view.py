@@ -31,7 +31,7 @@ from corewin_py.redcode.hover import hover_text
 from corewin_py.redcode.spans import LONGEST_LINE, Span, span_at
 
 _MAX_UNDERLINES = 300  # Qt goes through them all on each paint
-_LAYERS = ("caret", "next", "found", "problems")  # from the bottom up
+_LAYERS = ("caret", "next", "moment", "found", "problems")  # from the bottom up
 
 
 def selection(
@@ -110,10 +110,13 @@ class CodeView(QPlainTextEdit):
         near = [span_at(text, each, self._battle.rules) for each in (index, index - 1)]
         return next((span for span in near if span and span.kind != "symbol"), None)
 
-    def go_to_definition(self) -> bool:
+    def symbol(self) -> Symbol | None:
+        """The label or EQU that the caret is in, or just after."""
         word = self.word()
-        symbol = self._symbols.get(word.text) if word else None
-        if symbol:
+        return self._symbols.get(word.text) if word else None
+
+    def go_to_definition(self) -> bool:
+        if symbol := self.symbol():
             self.go_to(symbol.line, symbol.column)
         return symbol is not None
 

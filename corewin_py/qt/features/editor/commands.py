@@ -13,6 +13,7 @@ from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.debugging import Debugging
 from corewin_py.qt.features.editor.dock import EditorDock
 from corewin_py.qt.features.editor.files import PLACEHOLDER, Files
+from corewin_py.qt.features.editor.following import Following
 from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.session import Session
 from corewin_py.redcode import format_source
@@ -20,7 +21,8 @@ from corewin_py.redcode.topics import topic_for
 
 _OPTIONS = ("show_load_file", "show_run_counts", "wrap_lines")
 _CONTEXT_MENU = (
-    ("toggle_breakpoint", "track", "new_breakpoint", "run_to_cursor"),
+    ("toggle_breakpoint", "track", "new_breakpoint", "add_watch", "run_to_cursor"),
+    ("show_live_copy", "show_loaded_cell"),
     ("go_to_definition", "toggle_comment", "format_document", "help_redcode"),
     ("cut", "copy", "paste"),
 )
@@ -32,6 +34,7 @@ class Commands:
     def __init__(self, session: Session, dock: EditorDock, buffers: Buffers, files: Files) -> None:
         self._session, self._dock, self._buffers, self._files = session, dock, buffers, files
         self._debugging = Debugging(dock, session.battle, session.selection, session.notices)
+        self._following = Following(session, dock, self._open_page)
         self._page_actions = self._bind()
         dock.page_added.connect(self._connect_page)
         dock.page_changed.connect(self._enable)
@@ -81,6 +84,8 @@ class Commands:
             "format_document": self._format,
             "complete": lambda page: page.code.completion.show_list(),
             "go_to_definition": self._go_to_definition,
+            "show_live_copy": lambda page: debugging.show_in_core(page, live=True),
+            "show_loaded_cell": lambda page: debugging.show_in_core(page, live=False),
             "go_to_line": self._go_to_line,
         }
         shared: dict[str, Callable[[Page], object]] = {
@@ -134,6 +139,10 @@ class Commands:
             self._session.settings.set(f"editor/{name}", on)
         for page in self._dock.pages:
             page.set_options(*chosen)
+
+    def _open_page(self, path: Path) -> Page | None:
+        buffer = self._files.open(path)
+        return self._dock.page_of(buffer) if buffer else None
 
     def _reveal(self, buffer: Buffer) -> Page:
         page = self._dock.turn_to(buffer)

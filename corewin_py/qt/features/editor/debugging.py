@@ -1,13 +1,10 @@
-"""Connects the editor to the debugger: breakpoints, run to line, and showing where it halted."""
+"""Connects the editor to the debugger: breakpoints, run to line, and the cell that a line became."""
 
 from functools import partial
 
-from corewin_py.debug.provenance import SourceLine
-from corewin_py.debug.stop import Stop
 from corewin_py.qt.features.editor.dock import EditorDock
 from corewin_py.qt.features.editor.marks import toggle_breakpoint
 from corewin_py.qt.features.editor.page import Page
-from corewin_py.qt.runtime.engine import Snapshot
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.commands import run_to
 from corewin_py.qt.state.notices import Notices
@@ -18,10 +15,8 @@ class Debugging:
     def __init__(self, dock: EditorDock, battle: Battle, selection: Selection, notices: Notices) -> None:
         self._dock, self._engine, self._battle = dock, dock.engine, battle
         self._selection, self._notices = selection, notices
-        self._stop: Stop | None = None
         dock.page_added.connect(self._connect_page)
         dock.page_changed.connect(self._republish_caret)
-        dock.engine.published.connect(self._follow_halt)
 
     def toggle(self, page: Page, line: int, tracking: bool = False) -> None:
         if loaded := self._require_code_line(page, line):
@@ -38,6 +33,37 @@ class Debugging:
             self._selection.edit_breakpoint.emit(states[-1].id)
         else:
             self.new_breakpoint(page)
+
+    def show_in_core(self, page: Page, live: bool) -> None:
+        """Move a core view to the caret's line: to its live copy, or to the cell where it was loaded."""
+        if loaded := self._require_code_line(page, page.code.line):
+            warrior = self._warrior(page)
+            self._engine.ask(
+                lambda debugger: debugger.address_of(
+                    debugger.expression_for_line(warrior, loaded, live), warrior=warrior
+                ),
+                self._selection.show_address.emit,
+            )
+
+    def add_watch(self, page: Page) -> None:
+        """Watch the selected expression, or the label or EQU at the caret, or else the caret's line."""
+        selected, symbol = page.code.textCursor().selectedText().strip(), page.code.symbol()
+        if (
+            page.warriors
+            and selected
+            and "\u2029" not in selected
+            and not (symbol and symbol.name == selected)
+        ):
+            self._selection.add_watch.emit(selected, self._warrior(page))
+        elif page.warriors and symbol:
+            expression = symbol.name if symbol.kind == "equ" else f"live({symbol.name})"
+            self._selection.add_watch.emit(expression, self._warrior(page))
+        elif loaded := self._require_code_line(page, page.code.line):
+            warrior = self._warrior(page)
+            self._engine.ask(
+                lambda debugger: debugger.expression_for_line(warrior, loaded),
+                lambda expression: self._selection.add_watch.emit(expression, warrior),
+            )
 
     def run_to_caret(self, page: Page) -> None:
         if loaded := self._require_code_line(page, page.code.line):
@@ -80,15 +106,3 @@ class Debugging:
         focus = self._dock.window().focusWidget()
         if self._dock.page and (self._selection.source or (focus and self._dock.isAncestorOf(focus))):
             self._publish_caret(self._dock.page)
-
-    def _follow_halt(self, snapshot: Snapshot) -> None:
-        stop, before = snapshot.stop, self._stop
-        self._stop = stop
-        halts = [halt for halt in stop.halts if halt.event == "execute"] if stop and stop != before else []
-        if halts and self._dock.on_screen:
-            self._engine.ask(lambda debugger: debugger.source_line(halts[0].address), self._show_halt)
-
-    def _show_halt(self, source: SourceLine | None) -> None:
-        for page in self._dock.pages:
-            if source and source.warrior in page.warriors and not self._dock.typing:
-                self._dock.turn_to(page.buffer).code.bring_into_view(page.present_line(source.line))

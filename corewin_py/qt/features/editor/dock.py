@@ -12,11 +12,13 @@ from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.find_bar import FindBar
 from corewin_py.qt.features.editor.footer import Footer
 from corewin_py.qt.features.editor.marks import Marks, read_marks
+from corewin_py.qt.features.editor.moment_bar import MomentBar
 from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.documents import Documents
+from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import menu_text, tooltip
@@ -28,6 +30,7 @@ _TYPING_SECONDS = 2  # after a keystroke, in which the debugger leaves the view 
 class EditorDock(Dock):
     page_added = Signal(Page)
     page_changed = Signal()  # another tab, or something that the tab's actions depend on
+    marks_shown = Signal(object, object)  # Page, Snapshot
     close_requested = Signal(Buffer)
 
     def __init__(
@@ -36,23 +39,25 @@ class EditorDock(Dock):
         buffers: Buffers,
         battle: Battle,
         documents: Documents,
+        selection: Selection,
         theme: Theme,
         actions: Actions,
     ) -> None:
         super().__init__("editor", "Editor", engine)
-        self._battle, self._theme = battle, theme
-        self._shown_step: tuple[Path, int, int] | None = None
+        self._battle, self._selection, self._theme = battle, selection, theme
         self._documents = documents
         self._typed_at = -float(_TYPING_SECONDS)
         self.tabs = QTabWidget(documentMode=True, tabsClosable=True, movable=True, usesScrollButtons=True)
         self.tabs.tabBar().setAccessibleName("Open files")
         self.find_bar = FindBar(theme)
+        self.moment_bar = MomentBar(theme)
         self.footer = Footer(actions, theme)
         content = QWidget()
         column = QVBoxLayout(content)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.tabs, 1)
+        column.addWidget(self.moment_bar)
         column.addWidget(self.find_bar)
         column.addWidget(self.footer)
         self.find_bar.hide()
@@ -99,24 +104,16 @@ class EditorDock(Dock):
     def query(self) -> Query | None:
         if not self.page or not (warriors := self.page.warriors):
             return None
-        path = self.page.buffer.path
-        return lambda debugger: (path, read_marks(debugger, warriors))
+        path, mine = self.page.buffer.path, self._selection.warrior
+        return lambda debugger: (path, read_marks(debugger, warriors, mine))
 
     def paint_snapshot(self, snapshot: Snapshot, answer: tuple[Path, Marks] | None) -> None:
         page = self.page
         if not page or not answer or answer[0] != page.buffer.path:
             return
-        status, (path, marks) = snapshot.status, answer
         halted = {halt.breakpoint for halt in snapshot.stop.halts} if snapshot.stop else set()
-        page.show_marks(marks, halted, status.turn)
-        step = (path, status.round, status.steps)
-        # Follow a step or a halt, but not a run, nor a turn to another tab.
-        if not snapshot.running and step != self._shown_step:
-            stepped = self._shown_step is not None and self._shown_step[0] == path
-            self._shown_step = step
-            if (stepped or not page.code.verticalScrollBar().value()) and not self.typing:
-                for line in page.code.gutter.marks.next_lines:
-                    page.code.bring_into_view(line)
+        page.show_marks(answer[1], halted, self._selection.warrior)
+        self.marks_shown.emit(page, snapshot)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and not self.find_bar.isHidden():

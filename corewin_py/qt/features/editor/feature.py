@@ -20,7 +20,13 @@ from corewin_py.qt.state.settings import state_folder
 def install(session: Session) -> None:
     buffers = Buffers(session)
     dock = EditorDock(
-        session.engine, buffers, session.battle, session.documents, session.theme, session.actions
+        session.engine,
+        buffers,
+        session.battle,
+        session.documents,
+        session.selection,
+        session.theme,
+        session.actions,
     )
     dock.shows_battle = False
     problems = ProblemsDock(session.engine, buffers, session.battle, session.theme)

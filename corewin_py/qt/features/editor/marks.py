@@ -42,16 +42,15 @@ class Marks:
         )
 
 
-def read_marks(debugger: "Debugger", warriors: tuple[int, ...]) -> Marks:
+def read_marks(debugger: "Debugger", warriors: tuple[int, ...], mine: int) -> Marks:
     next_lines: dict[int, int] = {}
     processes: Counter[int] = Counter()
     runs: Counter[int] = Counter()
-    turn = debugger.turn
     for warrior, activity in zip(warriors, debugger.line_activities(warriors), strict=True):
         processes.update(activity.processes)
         runs.update(activity.runs)
-        # Where several wait on one line, the one whose turn it is decides the shade.
-        if activity.next_line is not None and (warrior == turn or activity.next_line not in next_lines):
+        # Where several wait on one line, my warrior decides the shade.
+        if activity.next_line is not None and (warrior == mine or activity.next_line not in next_lines):
             next_lines[activity.next_line] = warrior
     source = debugger.warriors[warriors[0]].source
     return Marks(source, next_lines, +processes, +runs, _breakpoints(debugger, warriors))

@@ -35,7 +35,7 @@ class Page(QWidget):
         self.buffer, self._battle, self._theme = buffer, battle, theme
         self._documents = documents
         self._marks = Marks()
-        self._turn: int | None = None
+        self._mine: int | None = None
         self.code = CodeView(buffer, battle, theme)
         self.load_view = LoadView(theme)
         self.disk_bar = DiskBar(buffer, theme)
@@ -90,9 +90,9 @@ class Page(QWidget):
         self.load_view.setVisible(load_file)
         self._fill_load_file()
 
-    def show_marks(self, marks: Marks, halted: Container[int | None], turn: int | None) -> None:
-        if (marks, halted, turn) != (self._marks, self.code.gutter.halted, self._turn):
-            self._marks, self.code.gutter.halted, self._turn = marks, halted, turn
+    def show_marks(self, marks: Marks, halted: Container[int | None], mine: int | None) -> None:
+        if (marks, halted, mine) != (self._marks, self.code.gutter.halted, self._mine):
+            self._marks, self.code.gutter.halted, self._mine = marks, halted, mine
             self._place_marks()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -111,7 +111,7 @@ class Page(QWidget):
         self.code.fit_gutter()
         shaded = []
         for line, warrior in marks.next_lines.items():
-            shade = faint(self._theme.colour("next"), 0.2 if warrior == self._turn else 0.09)
+            shade = faint(self._theme.colour("next"), 0.2 if warrior == self._mine else 0.09)
             shaded.append(selection(self.code.cursor_at(line), shade, whole_line=True))
         self.code.set_layer("next", shaded)
 

@@ -1,13 +1,12 @@
-"""The Inspector dock: what happens next, what happened to a cell, and why a warrior died."""
+"""The Inspector dock: my warrior's next instruction, a cell's history, and the post-mortem."""
 
 from __future__ import annotations
 
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QGridLayout, QSplitter, QStackedWidget, QTabBar, QWidget
 
-from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import Preview
 from corewin_py.qt.features.inspector.history import CellReport, HistoryPane
 from corewin_py.qt.features.inspector.next_step import NextStepPane
@@ -21,6 +20,7 @@ from corewin_py.qt.widgets.dock import Dock
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
+POST_MORTEM, HISTORY = range(2)
 Answer = tuple[Preview | None, tuple[str, ...], CellReport | None]
 
 
@@ -32,8 +32,15 @@ def install(session: Session) -> None:
     def show_post_mortem(warrior: int) -> None:
         selection.select_warrior(warrior)
         dock.reveal()
+        dock.tabs.setCurrentIndex(POST_MORTEM)
+        dock.post_mortem.text.setFocus()
 
-    session.actions.bind("post_mortem", dock.reveal)
+    def show_history() -> None:
+        dock.tabs.setCurrentIndex(HISTORY)
+        dock.bring_forward()
+
+    session.actions.bind("post_mortem", lambda: show_post_mortem(selection.warrior))
+    session.actions.bind("cell_history", show_history)
     selection.show_post_mortem.connect(show_post_mortem)
 
 
@@ -41,33 +48,64 @@ class InspectorDock(Dock):
     def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         super().__init__("inspector", "Inspector", engine)
         self._selection = selection
-        self.next_step = NextStepPane(selection)
+        self.next_step = NextStepPane(selection, theme)
         self.history = HistoryPane(engine, selection, theme)
         self.post_mortem = PostMortemPane(engine, selection)
-        panes = QSplitter()
-        for pane in (self.next_step, self.history, self.post_mortem):
-            panes.addWidget(pane)
-        panes.setSizes([2700, 4000, 3500])
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Post-mortem or cell history")
+        panes = QSplitter(childrenCollapsible=False)
+        panes.addWidget(self.next_step)
+        panes.addWidget(self._lay_out_tabs())
+        panes.setSizes([3200, 6800])
         self.set_content(panes)
+        self.tabs.currentChanged.connect(self._switch)
         selection.changed.connect(self.refresh)
         selection.warrior_changed.connect(self.refresh)
         self.history.stale.connect(self.refresh)
         self.post_mortem.stale.connect(self.refresh)
-        self.on_screen_changed.connect(self.history.recheck)
-        self.on_screen_changed.connect(self.post_mortem.recheck)
+        self.on_screen_changed.connect(self._switch)
 
     def query(self) -> Query:
-        return partial(_inspect, self._selection.address)
+        return partial(_inspect, self._selection.address, self._selection.warrior)
 
     def paint_snapshot(self, snapshot: Snapshot, answer: Answer) -> None:
         preview, sentences, cell = answer
-        self.next_step.show_step(Phrases(snapshot.status), preview, sentences)
-        self.history.show_cell(snapshot, cell)
-        self.post_mortem.follow(snapshot)
+        self.next_step.show_step(snapshot.status, preview, sentences)
+        # Each of these replays the round, so only the one in front is kept up to date.
+        if self.tabs.currentIndex() == POST_MORTEM:
+            self.post_mortem.follow(snapshot)
+        else:
+            self.history.show_cell(snapshot, cell)
+
+    def _lay_out_tabs(self) -> QWidget:
+        headings, bodies = QStackedWidget(), QStackedWidget()
+        for title, pane in (("Post-mortem", self.post_mortem), ("Cell history", self.history)):
+            self.tabs.addTab(title)
+            headings.addWidget(pane.heading)
+            bodies.addWidget(pane)
+        for stack in (headings, bodies):
+            self.tabs.currentChanged.connect(stack.setCurrentIndex)
+        content = QWidget()
+        grid = QGridLayout(content)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(0)
+        grid.addWidget(self.tabs, 0, 0)
+        grid.addWidget(headings, 0, 1)
+        grid.addWidget(bodies, 1, 0, 1, 2)
+        grid.setColumnStretch(1, 1)
+        grid.setRowStretch(1, 1)
+        return content
+
+    def _switch(self) -> None:
+        self.history.invalidate()
+        self.post_mortem.invalidate()
+        self.refresh()
 
 
-def _inspect(address: int | None, debugger: Debugger) -> Answer:
+def _inspect(address: int | None, mine: int, debugger: Debugger) -> Answer:
     cell = None
     if address is not None and address < debugger.core_size:
         cell = CellReport(debugger.cells(address, 1)[0], debugger.last_write(address))
-    return debugger.preview(), debugger.explain(), cell
+    if mine >= len(debugger.warriors):
+        return None, (), cell
+    return debugger.preview(mine), debugger.explain(mine), cell

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from corewin_py.debug.provenance import HistoryEntry, Write
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import CellView
-from corewin_py.qt.features.inspector.pane import Moment, Pane
+from corewin_py.qt.features.inspector.pane import Pane
 from corewin_py.qt.runtime.engine import Engine, Snapshot
+from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import ElidedLabel, tooltip
@@ -24,8 +25,8 @@ Role = Qt.ItemDataRole
 History = Sequence[HistoryEntry]
 
 _ROOT = QModelIndex()
-_STEP, _BECAME, _HOW = range(3)
-_EMPTY = "Select a cell to see who changed it, and when."
+_CYCLE, _BECAME, _HOW = range(3)
+_EMPTY = "Select a cell to see who changed it."
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class CellReport:
 
 
 class HistoryModel(QAbstractTableModel):
-    """Newest first. Changes that lie ahead of the present step are greyed."""
+    """A cell's changes, newest first. Those after the present step are greyed."""
 
     def __init__(self, theme: Theme, parent: QObject) -> None:
         super().__init__(parent)
@@ -63,8 +64,8 @@ class HistoryModel(QAbstractTableModel):
         if phrases is None:
             return None
         match role:
-            case Role.DisplayRole if column == _STEP:
-                return f"step {entry.step:,}"
+            case Role.DisplayRole if column == _CYCLE:
+                return f"cycle {entry.cycle:,}"
             case Role.DisplayRole if column == _BECAME:
                 return phrases.instruction(entry.after)
             case Role.DisplayRole:
@@ -73,10 +74,10 @@ class HistoryModel(QAbstractTableModel):
                 return self._theme.mono
             case Role.ForegroundRole if entry.step > phrases.status.steps:
                 return self._theme.colour("disabled")
-            case Role.ForegroundRole if column == _STEP:
+            case Role.ForegroundRole if column == _CYCLE:
                 return self._theme.colour("accent")
             case Role.ToolTipRole:
-                lines = [f"Cycle {entry.cycle:,}: {phrases.change(entry)}"]
+                lines = [f"Cycle {entry.cycle:,} (step {entry.step:,}): {phrases.change(entry)}"]
                 lines += [phrases.source(entry.source)] if entry.source else []
                 lines += [f"It was {phrases.instruction(entry.before)}", "Click to go to that moment."]
                 return tooltip("\n".join(lines))
@@ -87,10 +88,10 @@ class HistoryPane(Pane):
     def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         super().__init__()
         self._engine, self._selection = engine, selection
-        self._subject: object = None  # which cell of which round
-        self._asked: object = None  # and the state of it for which the history was fetched
-        self._declined: object = None
-        self._asking = False
+        self._cell_key: object = None  # which cell of which round
+        self._fetched_state: object = None  # and the state of it for which the history was fetched
+        self._cancelled_key: object = None
+        self._fetching = False
         self.last_write = ElidedLabel(role="muted")
         self.rows = HistoryModel(theme, self)
         self.table = QTableView(showGrid=False, wordWrap=False)
@@ -114,21 +115,21 @@ class HistoryPane(Pane):
         self.body.addWidget(self.last_write)
         self.body.addWidget(self.table, 1)
 
-    def recheck(self) -> None:
-        """The round may have been edited and replayed while nobody was looking."""
-        self._subject = None
+    def invalidate(self) -> None:
+        """Fetch the history again: the round may have been edited while the dock was hidden."""
+        self._cell_key = None
 
     def show_cell(self, snapshot: Snapshot, report: CellReport | None) -> None:
         phrases = self.rows.phrases = Phrases(snapshot.status)
-        subject = report and (snapshot.match, snapshot.status.round, report.cell.address)
-        if subject != self._subject or snapshot.running:
-            self._subject, self._asked, self._declined = subject, None, None
+        cell_key = report and (snapshot.match, snapshot.status.round, report.cell.address)
+        if cell_key != self._cell_key or snapshot.running:
+            self._cell_key, self._fetched_state, self._cancelled_key = cell_key, None, None
             self.rows.replace(())
         elif self.rows.entries and self.rows.entry(0).step > snapshot.status.furthest:
-            self._asked = None  # An edit has discarded that future.
+            self._fetched_state = None  # An edit has discarded that future.
         self.table.viewport().update()
         if report is None:
-            self.heading.setText("Cell history")
+            self.heading.setText("")
             return self.last_write.setText(_EMPTY)
         cell = report.cell
         count = f"  ·  {counted(len(self.rows.entries), 'entry', 'entries')}" if self.rows.entries else ""
@@ -138,38 +139,39 @@ class HistoryPane(Pane):
         self.last_write.setText(_last_write(report, phrases) + " Pause for its history." * snapshot.running)
         # The history takes a replay, so it is fetched only when the cell has changed.
         state = (cell.instruction, report.last_write)
-        if state != self._asked and subject != self._declined and not (snapshot.running or self._asking):
-            self._asked, self._asking = state, True
+        if (
+            state != self._fetched_state
+            and cell_key != self._cancelled_key
+            and not (snapshot.running or self._fetching)
+        ):
+            self._fetched_state, self._fetching = state, True
             self._engine.ask(
                 lambda debugger: (debugger.cell_history(cell.address), debugger.status().furthest),
-                partial(self._take, subject),
-                partial(self._give_up, subject),
+                partial(self._show_history, cell_key),
+                partial(self._cancelled, cell_key),
             )
 
-    def _give_up(self, subject: object, _: ValueError) -> None:
-        """A replay that was cancelled is not started again until another cell is selected."""
-        self._declined = subject
-        self._take(subject, ((), 0))
+    def _cancelled(self, cell_key: object, _: ValueError) -> None:
+        """Do not start a cancelled replay again until another cell is selected."""
+        self._cancelled_key = cell_key
+        self._show_history(cell_key, ((), 0))
 
-    def _take(self, subject: object, answer: tuple[History, int]) -> None:
+    def _show_history(self, cell_key: object, answer: tuple[History, int]) -> None:
         history, furthest = answer
-        self._asking = False
-        if subject == self._subject:
+        self._fetching = False
+        if cell_key == self._cell_key:
             # After going back, keep what lies ahead, so that one can click forwards again.
             known, last = self.rows.entries, len(history) - 1
             continues = len(known) > last + 1 and (last < 0 or known[last] == history[last])
             if not continues or self.rows.entry(0).step > furthest:
                 self.rows.replace(history)
-                for column in (_STEP, _BECAME):
+                for column in (_CYCLE, _BECAME):
                     self.table.setColumnWidth(column, self.table.sizeHintForColumn(column) + 8)
         self.stale.emit()
 
     def _visit(self, index: QModelIndex) -> None:
         entry = self.rows.entry(index.row())
-        # In the editor, the Enter that was meant for the next entry would change the source.
-        Moment(entry.step, self._selection.address, entry.source).visit(
-            self._engine, self._selection, self.table
-        )
+        Moment(entry.step, self._selection.address, by_line=entry.source).visit(self._engine, self._selection)
 
 
 def _last_write(report: CellReport, phrases: Phrases) -> str:
@@ -177,4 +179,4 @@ def _last_write(report: CellReport, phrases: Phrases) -> str:
     if write is None:
         return "No warrior has written to it."
     writer = phrases.writer(write.warrior, write.address, write.source)
-    return f"Last written at step {write.step:,} by {writer}."
+    return f"Last written in cycle {write.cycle:,} by {writer}."

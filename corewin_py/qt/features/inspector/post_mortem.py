@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPlainTextEdit, QPushButton
 
 from corewin_py.debug.provenance import PostMortem
 from corewin_py.debug.text import Phrases
-from corewin_py.qt.features.inspector.pane import Moment, Pane, Prose
+from corewin_py.qt.features.inspector.pane import Pane
 from corewin_py.qt.runtime.engine import Engine, Snapshot
+from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.selection import Selection
 
 _LINKS = {
@@ -29,20 +30,26 @@ class PostMortemPane(Pane):
         self._asked: int | None = None
         self._dead: list[int] = []
         self._moments: dict[str, Moment] = {}
-        self.text = Prose("Post-mortem", _EMPTY)
+        self.text = QPlainTextEdit(readOnly=True, placeholderText=_EMPTY)
+        self.text.setAccessibleName("Post-mortem")
+        self.text.setMinimumSize(40, 20)
         self.body.addWidget(self.text)  # first, so that Tab goes from the report to its links
         self.warriors = QComboBox()
         self.warriors.setAccessibleName("Dead warrior")
         self.warriors.setMaximumWidth(140)
         self.warriors.hide()
         self.warriors.activated.connect(lambda index: selection.select_warrior(self._dead[index]))
-        self.top.addWidget(self.warriors)
-        self.links = {name: self.add_link(name, *words) for name, words in _LINKS.items()}
+        row = QHBoxLayout()
+        self.body.addLayout(row)
+        row.addWidget(self.warriors)
+        self.links = {name: QPushButton(words[0], flat=True) for name, words in _LINKS.items()}
         for name, link in self.links.items():
+            row.addWidget(link)
+            link.setToolTip(_LINKS[name][1])
             link.clicked.connect(partial(self._visit, name))
         self._show(None)
 
-    def recheck(self) -> None:
+    def invalidate(self) -> None:
         """The round may have been edited and replayed while nobody was looking."""
         self._asked = None
 
@@ -85,7 +92,7 @@ class PostMortemPane(Pane):
         self.report = report
         self._moments = _moments(report) if report else {}
         self.heading.setText(f"Why {name} died" if report else "Post-mortem")
-        self.text.say("\n".join(report.sentences) if report else "")
+        self.text.setPlainText("\n".join(report.sentences) if report else "")
         for link_name, link in self.links.items():
             link.setVisible(link_name in self._moments)
             link.setEnabled(link_name in self._moments)
@@ -97,7 +104,7 @@ class PostMortemPane(Pane):
 def _moments(report: PostMortem) -> dict[str, Moment]:
     moments = {"death": Moment(report.step - 1, report.address)}
     if (write := report.fatal_write) is not None and write.writer is not None:
-        moments["fatal_write"] = Moment(write.step, report.address, write.source)
+        moments["fatal_write"] = Moment(write.step, report.address, by_line=write.source)
     if report.first_contact is not None:
         moments["contact"] = Moment(report.first_contact.steps)
     return moments

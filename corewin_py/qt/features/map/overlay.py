@@ -97,14 +97,12 @@ class Overlay:
 
     def _ring_breakpoints(self) -> None:
         flags = self._survey.breakpoint
-        for marker, colour, roundness in (
-            (Marker.TRACKED, self._theme.colour("tracked"), 0.5),
-            (Marker.MOVABLE, self._theme.colour("text"), 0.5),
-            (Marker.FIXED, self._theme.colour("text"), 0),
-        ):
-            addresses = self._frame.addresses[flags & marker.value != 0]
-            for address in addresses.tolist() if len(addresses) <= MAX_RINGS else ():
-                self._ring(address, colour, 2, roundness)
+        for marker, roundness in ((Marker.TRACKED, 0.5), (Marker.MOVABLE, 0.5), (Marker.FIXED, 0)):
+            tiles = np.flatnonzero(flags & marker.value)
+            for tile in tiles if len(tiles) <= MAX_RINGS else ():
+                tracker = int(self._survey.tracker[tile]) if marker is Marker.TRACKED else 0
+                colour = self._theme.tracker(tracker) if tracker else self._theme.colour("text")
+                self._ring(int(self._frame.addresses[tile]), colour, 2, roundness)
 
     def _ring(self, address: int, colour: QColor, margin: float, roundness: float, width: float = 1) -> None:
         """Draw a ring around a cell. `margin` and `width` are in logical pixels."""

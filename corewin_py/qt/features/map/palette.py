@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from corewin_py.debug.views import Marker, Status, Survey, Touch
 from corewin_py.qt.features.map.glyphs import Floats, Glyph, Outline, Tiles, atlas, draw_tiles, lay_tiles
-from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.state.theme import TRACKERS, Theme
 from corewin_py.qt.widgets.raster import Numbers
 from corewin_py.redcode import Opcode
 
@@ -63,7 +63,8 @@ _OUTLINE_OF = np.array(
         for flags in range(8)
     ]
 )
-_KIND = (SHADES, len(Glyph), len(Outline))
+# In a `kind`, the outline TRACKED + n is that of the nth colour of trackers.
+_KIND = (SHADES, len(Glyph), Outline.TRACKED + len(TRACKERS))
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,9 @@ class MapStyle:
     fade: bool = False
 
 
-def kind(colour: int, glyph: Glyph, outline: Outline = Outline.NONE, shade: int = SHADES // 4) -> int:
+def kind(colour: int, glyph: Glyph, outline: int = Outline.NONE, shade: int = SHADES // 4) -> int:
     """Pack a tile's colour, shade, glyph and outline into one number."""
-    return ((colour * SHADES + shade) * len(Glyph) + glyph) * len(Outline) + outline
+    return ((colour * SHADES + shade) * len(Glyph) + glyph) * _KIND[2] + outline
 
 
 def rgb(colour: QColor) -> Floats:
@@ -99,7 +100,10 @@ class Palette:
         self._tint = cell + TINT * (self._foreground - cell)
         self._tint[BACKGROUND] = self.background
         text = rgb(theme.colour("text"))
-        self._outline_colours = np.array([text, text, text, rgb(theme.colour("tracked"))])
+        self._outline_colours = np.array(
+            [text, text, text, *(rgb(QColor(each[theme.dark])) for each in TRACKERS)]
+        )
+        self.tracker_index = theme.tracker_index
 
     def kinds(self, survey: Survey, status: Status, next_tiles: Numbers) -> Numbers:
         """The `kind` of each tile. `next_tiles` are those that hold a warrior's next process."""
@@ -129,12 +133,17 @@ class Palette:
         outline[next_tiles] = np.where(
             outline[next_tiles] == Outline.TRACKED, Outline.NONE, outline[next_tiles]
         )
+        tracked = outline == Outline.TRACKED
+        ids, which = np.unique(survey.tracker[tracked], return_inverse=True)
+        outline[tracked] += np.array([self.tracker_index(id) for id in ids.tolist()], np.int64)[which]
         return np.ravel_multi_index((colour, shade, glyph, outline), (len(self._foreground), *_KIND))
 
     def tiles(self, kinds: Numbers) -> Tiles:
         colour, shade, glyph, outline = np.unravel_index(kinds, (len(self._foreground), *_KIND))
         foreground, tint = self._foreground[colour, shade], self._tint[colour, shade]
-        return Tiles(glyph, outline, foreground, tint, self._outline_colours[outline])
+        return Tiles(
+            glyph, np.minimum(outline, Outline.TRACKED), foreground, tint, self._outline_colours[outline]
+        )
 
     def picture(self, grid: Numbers, pitch: int, with_text: bool = False) -> NDArray[np.uint8]:
         """A grid of kinds as RGBA pixels. Only the kinds that occur are drawn, and each just once."""

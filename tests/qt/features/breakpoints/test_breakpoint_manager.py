@@ -132,7 +132,7 @@ def test_with_nothing_selected_the_next_instruction_is_meant(panel):
 
 def test_each_copy_is_listed_with_when_from_where_and_by_whom(tracked):
     assert tracked.column(Column.ADDRESS) == ["3", "3", "7", "11", "15"]
-    assert tracked.column(Column.CYCLE) == ["", "", "3", "9", "15"]
+    assert tracked.column(Column.CYCLE) == ["", "", "1", "4", "7"]
     assert (tracked.text(0, Column.COPIES), tracked.text(0, Column.PLACES)) == ("3", "4")
     assert tracked.text(2, Column.DETAILS).strip() == "copied from 3 by Dwarf's MOV at 1"
 

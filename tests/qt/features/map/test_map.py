@@ -155,7 +155,7 @@ def test_only_the_chosen_events_are_drawn(show_core):
     core = show_core(MARKER, SITTER, positions=(0, 4000))
     core.session.settings.set("map/events", ["WRITTEN"])
     core.step(2000)
-    assert brightness(core, 1000) > 0 and brightness(core, 1501) == 0
+    assert brightness(core, 1000) > brightness(core, 1501) == brightness(core, 7000)
 
 
 def test_going_back_gives_the_same_picture(show_core):
@@ -194,3 +194,12 @@ def test_eight_x16_warriors_each_light_their_writes(show_core):
 def angle(foreground, colour, background):
     one, other = np.subtract(foreground, background), np.subtract(colour, background)
     return -(one @ other) / np.linalg.norm(one) / np.linalg.norm(other)
+
+
+def test_each_tracker_has_its_own_colour(show_core):
+    core = show_core()
+    core.do(lambda debugger: (debugger.track(103), debugger.track(4002), debugger.step(12)))
+    first, second = (core.session.theme.tracker(id).getRgb()[:3] for id in (1, 2))
+    assert has(core.tile(107), first, 1) and not has(core.tile(107), second, 30)
+    core.do(lambda debugger: debugger.move_process(1, 0, 5000))
+    assert has(core.tile(4002), second, 1) and not has(core.tile(4002), first, 30)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from time import perf_counter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,28 +13,23 @@ from PySide6.QtWidgets import QToolTip
 
 from corewin_py.debug.provenance import Mark
 from corewin_py.debug.views import Chart, Status
-from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import tooltip
 
 if TYPE_CHECKING:
-    from corewin_py.debug.debugger import Debugger
+    pass
 
 # Each kind of mark: its symbol, its colour's role (None for the warrior's own), and its words.
 MARKS = {
     "contact": ("d", "text", "First contact"),
     "death": ("x", None, "{} died"),
+    "first_wound": ("o", None, "{}'s first wound"),
+    "decisive_wound": ("star", None, "{}'s decisive wound"),
     "halt": ("t", "muted", "Halt"),
 }
+MARK_HEIGHTS = {"first_wound": 0.5, "decisive_wound": 0.72}  # as shares of the chart's height
 SNAP_PIXELS = 6
 HEIGHT_STEP = 0.04  # about a pixel
-# Curves beyond so many cannot be told apart, and would slow every frame.
-MAX_CURVES = 16
-# The chart changes slowly during a run, so it leaves most frames to the map.
-REDRAW_SECONDS = 0.15
-TITLE = "Timeline: processes by cycle"
-EMPTY = "Each warrior's processes, cycle by cycle, will be charted here."
 
 
 def height_of(processes: ArrayLike) -> NDArray[np.float64]:
@@ -64,18 +57,18 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
     cycle_chosen = Signal(object)
     mark_chosen = Signal(object)
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, curves: int) -> None:
         super().__init__(enableMenu=False)
         self._theme = theme
         self._status: Status | None = None
-        self._marks: tuple[Mark, ...] = ()
+        self.marks: tuple[Mark, ...] = ()
         self._extent = (0, 0)
         self._dragging = False
         self.now = pg.InfiniteLine(angle=90)
         self.now.addMarker("v", 1, 8)
         self.symbols = pg.ScatterPlotItem(size=10, pen=None)
         # Made once, since a discarded item lingers until the garbage collector runs.
-        self.curves = [pg.PlotCurveItem(skipFiniteCheck=True, antialias=True) for _ in range(MAX_CURVES)]
+        self.curves = [pg.PlotCurveItem(skipFiniteCheck=True, antialias=True) for _ in range(curves)]
         for curve in self.curves:
             curve.setSegmentedLineMode("on")
             self.addItem(curve, ignoreBounds=True)
@@ -93,7 +86,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         theme.changed.connect(self._recolour)
         self._recolour()
 
-    def show_chart(self, chart: Chart, status: Status) -> None:
+    def show_chart(self, chart: Chart, wounds: tuple[Mark, ...], status: Status) -> None:
         self._status = status
         for index, curve in enumerate(self.curves):
             curve.setVisible(index < chart.processes.shape[1])
@@ -102,8 +95,9 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         known = max(int(chart.cycles.max(initial=0)), status.cycle)
         cycles = self._extent[0] if self._dragging else min(round_up(known, 100), status.max_cycles)
         extent = (cycles, round_up(int(chart.processes.max(initial=0)), 10))
-        if (extent, chart.marks) != (self._extent, self._marks):
-            self._extent, self._marks = extent, chart.marks
+        marks = (*chart.marks, *wounds)
+        if (extent, marks) != (self._extent, self.marks):
+            self._extent, self.marks = extent, marks
             self._draw_axes()
             self._draw_marks()
         self.now.setValue(status.shown_cycle)
@@ -114,7 +108,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._dragging = True
-            if mark := self._mark_at(event.position().x()):
+            if mark := self._mark_at(event.position()):
                 self.mark_chosen.emit(mark)
             else:
                 self.mouseMoveEvent(event)
@@ -142,23 +136,30 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), tooltip(self.describe(event.pos().x())), self)
+            QToolTip.showText(event.globalPos(), tooltip(self.describe(QPointF(event.pos()))), self)
             return True
         return bool(super().viewportEvent(event))
 
-    def describe(self, x: float) -> str:
-        if (mark := self._mark_at(x)) and self._status:
+    def describe(self, point: QPointF) -> str:
+        if (mark := self._mark_at(point)) and self._status:
             name = "" if mark.warrior is None else self._status.warriors[mark.warrior].name
             return f"{MARKS[mark.kind][2].format(name)} in cycle {mark.cycle:,}. Click to go there."
-        return f"Cycle {self._cycle_at(x):,}. Click or drag to go there."
+        return f"Cycle {self._cycle_at(point.x()):,}. Click or drag to go there."
 
     def _cycle_at(self, x: float) -> int:
         cycle = self.getViewBox().mapSceneToView(self.mapToScene(int(x), 0)).x()
         return min(max(0, round(float(cycle))), self._extent[0])
 
-    def _mark_at(self, x: float) -> Mark | None:
-        nearest = min(self._marks, key=lambda mark: abs(self.x_of(mark.cycle) - x), default=None)
-        return nearest if nearest and abs(self.x_of(nearest.cycle) - x) <= SNAP_PIXELS else None
+    def position_of(self, mark: Mark) -> QPointF:
+        return QPointF(self.mapFromScene(self.getViewBox().mapViewToScene(QPointF(*self._place_of(mark)))))
+
+    def _place_of(self, mark: Mark) -> tuple[int, float]:
+        """Wounds come early and close together, so each kind has its own height."""
+        return mark.cycle, MARK_HEIGHTS.get(mark.kind, 0.92) * self._top
+
+    def _mark_at(self, point: QPointF) -> Mark | None:
+        near = [mark for mark in self.marks if abs(self.x_of(mark.cycle) - point.x()) <= SNAP_PIXELS]
+        return min(near, key=lambda mark: (self.position_of(mark) - point).manhattanLength(), default=None)
 
     def _draw_axes(self) -> None:
         cycles, processes = self._extent
@@ -177,10 +178,11 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
 
     def _draw_marks(self) -> None:
         spots = []
-        for mark in self._marks:
+        for mark in self.marks:
             symbol, role, _ = MARKS[mark.kind]
             colour = self._theme.colour(role) if role else self._theme.warrior(mark.warrior or 0)
-            spots.append({"pos": (mark.cycle, 0.92 * self._top), "symbol": symbol, "brush": colour})
+            size = 14 if symbol == "star" else 10
+            spots.append({"pos": self._place_of(mark), "symbol": symbol, "brush": colour, "size": size})
         self.symbols.setData(spots)
 
     def _recolour(self) -> None:
@@ -205,46 +207,3 @@ def _short(number: int) -> str:
         if number >= size:
             return f"{number / size:g}{unit}"
     return str(number)
-
-
-class TimelineDock(Dock):
-    def __init__(self, engine: Engine, theme: Theme) -> None:
-        super().__init__("timeline", TITLE, engine)
-        self._retitle(0)
-        self.plot = TimelinePlot(theme)
-        self._drawn_at = 0.0
-        self._seeking = False
-        self._wanted: Callable[[Debugger], object] | None = None
-        self.set_content(self.plot)
-        self.show_empty(EMPTY)
-        self.plot.cycle_chosen.connect(lambda cycle: self._seek(lambda debugger: debugger.seek_cycle(cycle)))
-        self.plot.mark_chosen.connect(lambda mark: self._seek(lambda debugger: debugger.seek(mark.steps)))
-
-    def query(self) -> Query:
-        return lambda debugger: debugger.chart()
-
-    def paint_snapshot(self, snapshot: Snapshot, answer: Chart) -> None:
-        if snapshot.running and perf_counter() < self._drawn_at + REDRAW_SECONDS:
-            return
-        self._drawn_at = perf_counter()
-        self.show_empty(None if snapshot.status.warriors else EMPTY)
-        self._retitle(len(snapshot.status.warriors))
-        self.plot.show_chart(answer, snapshot.status)
-
-    def _retitle(self, warriors: int) -> None:
-        self.setWindowTitle(
-            f"Timeline: the first {MAX_CURVES} of {warriors:,} warriors" if warriors > MAX_CURVES else TITLE
-        )
-        self.toggleViewAction().setText("Timeline")
-
-    def _seek(self, move: Callable[[Debugger], object] | None) -> None:
-        """Seek, or if a seek is under way, replace the one waiting. A drag outpaces a huge core."""
-        if self._seeking or move is None:
-            self._wanted = move
-            return
-        self._seeking, self._wanted = True, None
-        self.engine.move(move, self._arrived, self._arrived)
-
-    def _arrived(self, outcome: object) -> None:
-        self._seeking = False
-        self._seek(None if isinstance(outcome, ValueError) else self._wanted)
