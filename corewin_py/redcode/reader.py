@@ -43,7 +43,9 @@ INSTRUCTION = re.compile(
 _LISTING_TITLE = re.compile(
     r'(?mi)^[^\S\n]*Program\s+"(?P<name>.{0,999}?)\n?"\s+\(length\s+(?P<length>[0-9]{1,9})\)'
     r'\s+by\s+"(?P<author>.*)\n?"[^\S\n]*$'
+    r"(?:\n\(contact address .*)?"  # in a hill's reply
 )
+_PSEUDO_OP = re.compile(r"(?mi)^[^\S\n]*+(?:\w++:?[^\S\n]++)?(?:for|equ|end)\b")
 _SCORE_LINE = re.compile(r"(?mi)^[^;\n]* scores -?[0-9]+[^\S\n]*$")
 _TRACE_FLAG = re.compile(r"(?m)(?<=[0-9\]] {4})T(?=[^\S\n]*$)")
 
@@ -136,8 +138,10 @@ def read(text: str, dialect: Dialect) -> Source:
 def _narrow_to_listing(source: Source) -> None:
     """If the text is a pMARS listing, take its name and author, and leave out pMARS's other output."""
     title = _LISTING_TITLE.search(source.text, source.start, source.end)
-    if title is None or INSTRUCTION.search(source.text, source.start, title.start()):
+    if title is None:
         return
+    if any(code.search(source.text, source.start, title.start()) for code in (INSTRUCTION, _PSEUDO_OP)):
+        return  # The title is quoted in an ordinary source, as in a FOR 0 block or after END.
     for field_name in {"name", "author"} - {header["word"].lower() for header in source.headers}:
         setattr(source, field_name, title[field_name].strip() or getattr(source, field_name))
     source.start, source.listed_length = min(title.end() + 1, source.end), int(title["length"])

@@ -36,6 +36,20 @@ def test_a_listing_of_a_dos_file_has_line_ends_in_its_title():
     assert (warrior.name, warrior.author, warrior.lines) == ("Old", "Me", (4,))
 
 
+def test_a_listing_in_a_hills_reply():
+    text = (
+        'It compiled.\n\nProgram "Imp" (length 1) by "Me"\n(contact address "me@example.org"):\n\n MOV 0, 1'
+    )
+    warrior = assemble(text, RULES)
+    assert (warrior.name, warrior.lines, warrior.warnings) == ("Imp", (6,), ())
+
+
+@pytest.mark.parametrize("text", ["for 0\n{}\nrof\njmp 0", "jmp-0\nend\n{}"])
+def test_a_listing_quoted_in_a_source_is_not_the_warrior(text):
+    warrior = assemble(text.format('Program "Old" (length 1) by "Me"\nDAT.F $ 0, $ 0'), RULES)
+    assert (warrior.name, warrior.instructions[0].text(8000)) == ("Unknown", "JMP.B $0, $0")
+
+
 def test_a_listing_that_is_cut_short():
     [(line, message)] = warnings('Program "Cut" (length 3) by "Me"\nSTART  JMP.B  $ 0, $ 0')
     assert (line, message) == (1, "the listing gives its length as 3, but it has 1 instruction")
