@@ -15,12 +15,20 @@ from corewin_py.redcode import Refusal
 
 FORMAT_VERSION = 1
 _LOCK_SECONDS = 60
+# Errors that have no code of their own.
+_SIGNS_OF_DAMAGE = (
+    "no such table",
+    "no such column",
+    "already exists",
+    "unsupported file format",
+    "Could not decode",
+)
 
 _TABLES = f"""
 PRAGMA auto_vacuum = FULL;
 BEGIN;
 -- A finished tournament. `description` is JSON with the rules, the seed and every source; `counts` is the
--- rows of its matches. Like the other blobs of any size, both are compressed.
+-- rows of its matches. Blobs of data are compressed, which also gives each a checksum.
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, description BLOB NOT NULL, counts BLOB NOT NULL
 );
@@ -143,6 +151,10 @@ def _size(connection: sqlite3.Connection) -> int:
 
 
 def _is_damage(error: sqlite3.DatabaseError | zlib.error) -> bool:
-    """As opposed to a full disk, say. SQLITE_ERROR is a missing table, and no code is undecodable data."""
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+    """Whether the file's contents are at fault, as opposed to a full disk or a mistake in a query."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return (
+        isinstance(error, zlib.error)
+        or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+        or any(sign in str(error) for sign in _SIGNS_OF_DAMAGE)
+    )

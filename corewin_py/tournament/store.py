@@ -4,7 +4,7 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -17,6 +17,7 @@ from platformdirs import user_state_path
 
 from corewin_py.mars.layout import Array
 from corewin_py.redcode import Rules, Warrior, assemble
+from corewin_py.tournament.counts import ROUNDS
 from corewin_py.tournament.database import Database, StoreError
 from corewin_py.tournament.entrants import Entrant
 from corewin_py.tournament.export import describe_conditions
@@ -89,6 +90,8 @@ class Store:
         Trouble with the store is only a warning, since the results are good without it.
         """
         if not results.complete:
+            if results.tournament.kind is Kind.HILL:  # Its next challenge goes on from here.
+                self.add_matches(dict(_reusable_matches(results)))
             return Standings(results)
         standings = None
         try:
@@ -117,7 +120,7 @@ class Store:
         def find(db: Connection) -> dict[bytes, StoredMatch]:
             query = "SELECT key, counts, outcomes FROM matches WHERE key = ?"
             return {
-                key: StoredMatch(np.frombuffer(counts, "<i8"), outcomes and _unpack_array(outcomes, "u1"))
+                key: StoredMatch(_unpack_array(counts, "<i8"), outcomes and _unpack_array(outcomes, "u1"))
                 for wanted in keys
                 for key, counts, outcomes in db.execute(query, [wanted])
             }
@@ -164,12 +167,15 @@ class Store:
         update = "UPDATE versions SET pinned = (id IS ?) WHERE file = ?"
         self._database.transact(lambda db: db.execute(update, [version and version.id, _file(path)]))
 
-    def load_run(self, run: int) -> Results:
-        """A stored tournament, with its warriors assembled again from the sources that it had."""
+    def load_run(self, run: int, on_file: Callable[[], None] = lambda: None) -> Results:
+        """A stored tournament, with its warriors assembled again from the sources that it had.
+
+        `on_file` is called before each is assembled, and may raise to stop.
+        """
         stored = self._database.transact(lambda db: _read_run(db, run))
         if stored is None:
             raise StoreError("that run is no longer in the store")
-        return _results_from(*stored, assembled=True)
+        return _results_from(*stored, assembled=True, on_file=on_file)
 
     def _previous_scores(self, keys: list[str]) -> dict[int, PreviousScore]:
         """The last score with each key, by entrant. Where the store has none, `scores.json` may."""
@@ -201,7 +207,7 @@ def _read_run(db: Connection, run: int) -> tuple[dict[str, Any], Array] | None:
 
 def _insert_run(db: Connection, standings: Standings, keys: list[str]) -> None:
     results, tournament, now = standings.results, standings.tournament, time.time()
-    values = [now, _pack(_description_of(tournament)), zlib.compress(results.rows.astype("<i8").tobytes(), 1)]
+    values = [now, _pack(_description_of(tournament)), _pack_array(results.rows, "<i8")]
     run = db.execute("INSERT INTO runs (time, description, counts) VALUES (?, ?, ?)", values).lastrowid
     conditions = describe_conditions(tournament)
     for record in standings.summary:
@@ -210,15 +216,16 @@ def _insert_run(db: Connection, standings: Standings, keys: list[str]) -> None:
             version = _insert_version(db, entrant.path, entrant.warrior.source, "", now)
         score = [run, record.entrant, version, keys[record.entrant], conditions, record.score, record.margin]
         db.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?)", score)
-    numbers = range(tournament.matches) if tournament.kind is Kind.HILL else results.outcomes
-    matches = (
-        (
-            tournament.lineup.key(tournament.spec(number)),
-            StoredMatch(results.rows[number], results.outcomes.get(number)),
-        )
-        for number in numbers
-    )
-    _insert_matches(db, matches)
+    _insert_matches(db, _reusable_matches(results))
+
+
+def _reusable_matches(results: Results) -> Iterator[tuple[bytes, StoredMatch]]:
+    """A hill's finished matches, for the next challenge; otherwise those with outcomes, for comparisons."""
+    tournament = results.tournament
+    finished = np.flatnonzero(results.rows[:, ROUNDS] == tournament.rounds)
+    for number in finished.tolist() if tournament.kind is Kind.HILL else results.outcomes:
+        match = StoredMatch(results.rows[number], results.outcomes.get(number))
+        yield tournament.lineup.key(tournament.spec(number)), match
 
 
 def _insert_version(db: Connection, path: Path, source: str, note: str, now: float) -> int:
@@ -247,8 +254,8 @@ def _insert_matches(db: Connection, matches: Iterable[tuple[bytes, StoredMatch]]
         (
             key,
             now,
-            counts.astype("<i8").tobytes(),
-            None if outcomes is None else zlib.compress(outcomes.tobytes()),
+            _pack_array(counts, "<i8"),
+            None if outcomes is None else _pack_array(outcomes, "u1"),
         )
         for key, (counts, outcomes) in matches
     )
@@ -277,7 +284,9 @@ def _description_of(tournament: Tournament) -> dict[str, Any]:
     }
 
 
-def _results_from(description: dict[str, Any], counts: Array, assembled: bool) -> Results:
+def _results_from(
+    description: dict[str, Any], counts: Array, assembled: bool, on_file: Callable[[], None] = lambda: None
+) -> Results:
     """A run from its stored form. Assembling is slow, and is not needed just to read the scores."""
     kind, rules, rounds = Kind(description["kind"]), Rules(**description["rules"]), description["rounds"]
     in_core = len(description["entrants"]) if kind is Kind.MELEE else 2
@@ -285,6 +294,7 @@ def _results_from(description: dict[str, Any], counts: Array, assembled: bool) -
     def entrant(name: str, file: str, source: str) -> Entrant:
         if not assembled:
             return Entrant(name, Path(file), Warrior(name, "", 0, ()))
+        on_file()
         return Entrant(name, Path(file), assemble(source, rules, in_core, rounds, path=Path(file)))
 
     entrants = tuple(entrant(*each) for each in description["entrants"])
@@ -310,6 +320,10 @@ def _pack(value: object) -> bytes:
 
 def _unpack(blob: bytes) -> Any:
     return json.loads(zlib.decompress(blob))
+
+
+def _pack_array(array: Array, dtype: str) -> bytes:
+    return zlib.compress(array.astype(dtype).tobytes(), 1)
 
 
 def _unpack_array(blob: bytes, dtype: str) -> Array:

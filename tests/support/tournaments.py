@@ -32,7 +32,7 @@ def write_field(folder, count):
     return folder
 
 
-def drawn(kind, warriors, opponents=(), rules=TINY, rounds=20, permute=False, seed=1, skipped=None):
+def tournament_of(kind, warriors, opponents=(), rules=TINY, rounds=20, permute=False, seed=1, skipped=None):
     plan = Plan(
         Kind(kind), tuple(map(Path, warriors)), tuple(map(Path, opponents)), rules, rounds, permute, seed
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.tournaments import drawn, loopback_cluster, played, wait_until, write_field
+from support.tournaments import bomber, loopback_cluster, played, tournament_of, wait_until, write_field
 
 from corewin_py.cli import main
 from corewin_py.redcode import Rules
@@ -10,6 +10,7 @@ from corewin_py.tournament.cluster import Cluster, ClusterError
 from corewin_py.tournament.control import Control
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
+from corewin_py.tournament.store import store_path
 
 distributed = pytest.importorskip("distributed")
 
@@ -34,7 +35,7 @@ def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, t
     assert main(command) == 0
     local = capsys.readouterr()
 
-    long = drawn("round-robin", [write_field(tmp_path / "many", 200)], rounds=200)
+    long = tournament_of("round-robin", [write_field(tmp_path / "many", 200)], rounds=200)
     results, control = Results(long), Control()
     with Cluster(control, cluster[0]) as executor:
         play_tournament(results, executor, None, lambda now: now.played and control.cancel())
@@ -43,7 +44,21 @@ def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, t
     assert main([*command, "--cluster", cluster[0]]) == 0
     assert capsys.readouterr() == local
 
-    endless, control = drawn("melee", ["imp", "imp"], rules=Rules(early_draw=False), rounds=10**6), Control()
+    (reader := tmp_path / "reader.red").write_text("ldp #0, 9\n" + bomber(28))
+    comparisons = []
+    for where in ([], ["--cluster", cluster[0]]):
+        store_path().unlink()  # Otherwise the second would take the first one's matches.
+        assert (
+            main(["compare", "dwarf", str(reader), "--against=imp", "tiny", "-r20", *command[3:6], *where])
+            == 0
+        )
+        comparisons.append(capsys.readouterr())
+    assert comparisons[0] == comparisons[1]
+
+    endless, control = (
+        tournament_of("melee", ["imp", "imp"], rules=Rules(early_draw=False), rounds=10**6),
+        Control(),
+    )
     with distributed.Client(cluster[0], set_as_default=False) as client:
 
         def busy():
@@ -59,7 +74,7 @@ def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, t
 
 def test_a_killed_worker_costs_nothing_and_a_killed_scheduler_only_the_rest(cluster, tmp_path):
     address, (scheduler, *workers) = cluster
-    tournament = drawn("round-robin", [write_field(tmp_path / "field", 26)], rounds=100)
+    tournament = tournament_of("round-robin", [write_field(tmp_path / "field", 26)], rounds=100)
     expected, results, killed_at = played(tournament).rows, Results(tournament), []
 
     def kill_a_busy_worker(progress):

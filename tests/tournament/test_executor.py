@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 
 import psutil
 import pytest
-from support.tournaments import TINY, drawn
+from support.tournaments import TINY, tournament_of
 
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.tournament.cluster import portable_pickle
@@ -63,7 +63,7 @@ def test_the_default_number_of_threads_is_the_cores_that_the_process_may_use():
 
 
 def test_no_path_is_sent_to_a_cluster():
-    lineup = drawn("challenge", ["imp"], ["dwarf"]).lineup
+    lineup = tournament_of("challenge", ["imp"], ["dwarf"]).lineup
     assert b"pathlib" in pickle.dumps(lineup)
     assert b"pathlib" not in portable_pickle(lineup)
     assert pickle.loads(portable_pickle([PureWindowsPath("C:/hill")])) == ["C:\\hill"]

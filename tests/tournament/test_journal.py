@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support.tournaments import TINY, bomber, drawn, play_on_threads, played, write_field
+from support.tournaments import TINY, bomber, play_on_threads, played, tournament_of, write_field
 
 from corewin_py.tournament.control import Control
 from corewin_py.tournament.journal import Journal, JournalError, journal_seed
@@ -27,7 +27,7 @@ def resume(tournament, path):
 
 
 def test_a_journal_cut_anywhere_resumes_to_the_same_results(field, path):
-    tournament = drawn("round-robin", [field], rounds=4)
+    tournament = tournament_of("round-robin", [field], rounds=4)
     expected = resume(tournament, path)[1].rows
     whole, found = path.read_bytes(), []
     ends = [at for at, byte in enumerate(whole) if byte == ord("\n")]
@@ -43,7 +43,7 @@ def test_a_journal_cut_anywhere_resumes_to_the_same_results(field, path):
 
 
 def test_journalled_matches_are_not_played_again(field, path):
-    tournament = drawn("round-robin", [field])
+    tournament = tournament_of("round-robin", [field])
     expected, marked = played(tournament).rows, np.array([[20, 1, 20, 0]] * 3)
     Journal(path, Results(tournament)).add(5, marked)
     expected[5:8] = marked
@@ -51,7 +51,7 @@ def test_journalled_matches_are_not_played_again(field, path):
 
 
 def test_a_damaged_line_is_played_again(field, path):
-    tournament = drawn("round-robin", [field])
+    tournament = tournament_of("round-robin", [field])
     expected = resume(tournament, path)[1].rows
     path.write_bytes(
         path.read_bytes().replace(b"[[20,", b"[[20,1", 1) + b"\xff[]\n[]\n" + b"[" * 10**5 + b"\n"
@@ -65,12 +65,12 @@ def test_a_damaged_line_is_played_again(field, path):
     "change", [{"seed": 2}, {"rounds": 21}, {"permute": True}, {"rules": TINY.replace(max_cycles=9)}, {}]
 )
 def test_another_tournaments_journal_is_refused_and_left_alone(field, path, change):
-    resume(drawn("round-robin", [field]), path)
+    resume(tournament_of("round-robin", [field]), path)
     before = path.read_bytes()
     if not change:
         (field / "imp.red").write_text(bomber(4))
     with pytest.raises(JournalError, match="another tournament"):
-        resume(drawn("round-robin", [field], **change), path)
+        resume(tournament_of("round-robin", [field], **change), path)
     assert (path.read_bytes(), journal_seed(path)) == (before, 1)
 
 
@@ -87,5 +87,5 @@ def test_another_tournaments_journal_is_refused_and_left_alone(field, path, chan
 def test_other_files_are_refused_and_left_alone(field, path, text, message):
     path.write_bytes(text.encode())
     with pytest.raises(JournalError, match=message):
-        resume(drawn("round-robin", [field]), path)
+        resume(tournament_of("round-robin", [field]), path)
     assert path.read_text() == text

@@ -1,7 +1,7 @@
 from itertools import combinations, product
 
 import pytest
-from support.tournaments import TINY, bomber, drawn, write_field
+from support.tournaments import TINY, bomber, tournament_of, write_field
 
 from corewin_py.mars.match import every_placement
 from corewin_py.redcode import RulesError
@@ -21,7 +21,7 @@ def test_a_folder_enters_its_warriors_and_reports_those_that_do_not_assemble(tmp
     (tmp_path / "._a.red").write_bytes(b"\0\5")
     (tmp_path / "old.red").mkdir()
     skipped = []
-    assert sorted(names(drawn("round-robin", [tmp_path], skipped=skipped))) == ["Step 4", "Step 8"]
+    assert sorted(names(tournament_of("round-robin", [tmp_path], skipped=skipped))) == ["Step 4", "Step 8"]
     [file] = skipped
     assert (file.path.name, file.line) == ("broken.red", 2)
     assert file.message.startswith(f"{file.path}:2:8: error:")
@@ -32,7 +32,7 @@ def test_namesakes_are_told_apart(tmp_path):
     for path in paths:
         path.parent.mkdir(exist_ok=True)
         path.write_text(bomber(4, "Same (y.red) #2" if path.stem == "z" else "Same"))
-    assert names(drawn("melee", paths)) == [
+    assert names(tournament_of("melee", paths)) == [
         "Same (old/x.red)",
         "Same (new/x.red)",
         "Same (y.red)",
@@ -43,16 +43,16 @@ def test_namesakes_are_told_apart(tmp_path):
 
 def test_a_challenger_does_not_meet_itself_but_a_candidate_meets_the_whole_field(tmp_path):
     field = write_field(tmp_path, 4)
-    assert drawn("challenge", [field / "imp.red"], [field]).matches == 3
-    assert drawn("benchmark", [field / "imp.red"], [field]).matches == 4
-    assert drawn("round-robin", [field, field / "imp.red", field]).matches == 6
+    assert tournament_of("challenge", [field / "imp.red"], [field]).matches == 3
+    assert tournament_of("benchmark", [field / "imp.red"], [field]).matches == 4
+    assert tournament_of("round-robin", [field, field / "imp.red", field]).matches == 6
 
 
 def test_a_melee_assembles_for_the_warriors_that_really_fight(tmp_path):
     write_field(tmp_path, 2)
     (tmp_path / "broken.red").write_text("nonsense 1")
     (tmp_path / "counts.red").write_text("dat WARRIORS, ROUNDS")
-    counts = drawn("melee", [tmp_path], skipped=[]).entrants[1].warrior.instructions[0]
+    counts = tournament_of("melee", [tmp_path], skipped=[]).entrants[1].warrior.instructions[0]
     assert (counts.a, counts.b) == (3, 20)
 
 
@@ -62,16 +62,16 @@ def test_a_melee_assembles_for_the_warriors_that_really_fight(tmp_path):
 )
 def test_too_few_warriors_are_refused(kind, warriors, opponents):
     with pytest.raises(TooFewError, match=f"a {kind} needs"):
-        drawn(kind, ["imp"] * warriors, ["dwarf"] * opponents)
+        tournament_of(kind, ["imp"] * warriors, ["dwarf"] * opponents)
 
 
 def test_what_no_match_could_play_is_refused_beforehand():
     with pytest.raises(RulesError, match="room for 40 of the 41"):
-        drawn("melee", ["imp"] * 41)
+        tournament_of("melee", ["imp"] * 41)
     with pytest.raises(RulesError, match="no value for W=3, S=3"):
-        drawn("melee", ["imp"] * 3, rules=TINY.replace(score_formula="6/(3-S)"))
+        tournament_of("melee", ["imp"] * 3, rules=TINY.replace(score_formula="6/(3-S)"))
     with pytest.raises(RulesError, match="needs two warriors"):
-        drawn("melee", ["imp"] * 3, permute=True)
+        tournament_of("melee", ["imp"] * 3, permute=True)
 
 
 def test_an_editors_text_stands_in_for_the_file(tmp_path):
@@ -82,7 +82,9 @@ def test_an_editors_text_stands_in_for_the_file(tmp_path):
 
 
 def test_every_placement_sets_the_rounds():
-    assert drawn("round-robin", ["imp", "dwarf"], rounds=None, permute=True).rounds == every_placement(TINY)
+    assert tournament_of(
+        "round-robin", ["imp", "dwarf"], rounds=None, permute=True
+    ).rounds == every_placement(TINY)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +96,7 @@ def test_every_placement_sets_the_rounds():
     ],
 )
 def test_each_pairing_has_one_number(kind, sides, pairs):
-    tournament = drawn(kind, ["imp"] * sides[0], ["dwarf"] * sides[1])
+    tournament = tournament_of(kind, ["imp"] * sides[0], ["dwarf"] * sides[1])
     seated = [tournament.participants(number) for number in range(tournament.matches)]
     assert sorted(seated) == sorted(pairs)
     for number, (first, second) in enumerate(seated):
@@ -102,7 +104,7 @@ def test_each_pairing_has_one_number(kind, sides, pairs):
 
 
 def test_a_million_matches_are_not_listed():
-    tournament = drawn("round-robin", ["imp"] * 1415)
+    tournament = tournament_of("round-robin", ["imp"] * 1415)
     assert tournament.matches == 1_000_405
     assert tournament.participants(1_000_404) == (1413, 1414)
 
@@ -116,6 +118,6 @@ def test_placements_differ_by_opponent_and_survive_a_new_entrant(tmp_path):
             for number in range(tournament.matches)
         }
 
-    before = seeds(drawn("round-robin", [write_field(tmp_path, 4)]))
+    before = seeds(tournament_of("round-robin", [write_field(tmp_path, 4)]))
     assert len(set(before.values())) == 6
-    assert before.items() < seeds(drawn("round-robin", [write_field(tmp_path, 5)])).items()
+    assert before.items() < seeds(tournament_of("round-robin", [write_field(tmp_path, 5)])).items()

@@ -2,7 +2,7 @@ import threading
 
 import numpy as np
 import pytest
-from support.tournaments import drawn, play_on_threads, played, write_field
+from support.tournaments import play_on_threads, played, tournament_of, write_field
 
 from corewin_py.mars.play import play_match
 from corewin_py.redcode import Rules
@@ -32,7 +32,7 @@ class Watched(Threads):
 def test_results_depend_on_neither_the_threads_nor_the_order_of_the_files(tmp_path):
     files = sorted(write_field(tmp_path, 9).iterdir())
     texts = {
-        "".join(export(Standings(played(drawn("round-robin", order), threads)), "csv", details=True))
+        "".join(export(Standings(played(tournament_of("round-robin", order), threads)), "csv", details=True))
         for order, threads in ((files, 1), (files, 5), (files[::-1], 2))
     }
     assert len(texts) == 1
@@ -40,13 +40,13 @@ def test_results_depend_on_neither_the_threads_nor_the_order_of_the_files(tmp_pa
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(min_core_size=7000)], ids=["one size", "many sizes"])
 def test_a_long_match_with_p_space_is_the_same_in_stages(rules):
-    tournament = drawn("melee", ["switcher", "stone"], rules=rules, rounds=450)
+    tournament = tournament_of("melee", ["switcher", "stone"], rules=rules, rounds=450)
     whole = play_match(tournament.match(0))
     assert played(tournament).rows[0].tolist() == count_rounds(whole, 0, 450).tolist()
 
 
 def test_matches_go_out_in_batches_a_few_at_a_time(tmp_path):
-    tournament = drawn("round-robin", [write_field(tmp_path, 60)], rounds=1)
+    tournament = tournament_of("round-robin", [write_field(tmp_path, 60)], rounds=1)
     results = Results(tournament)
     with Watched(Control(), tournament.rules, 2) as pool:
         play_tournament(results, pool)
@@ -57,7 +57,7 @@ def test_matches_go_out_in_batches_a_few_at_a_time(tmp_path):
 
 
 def test_a_lone_match_gets_every_thread():
-    tournament = drawn("melee", ["imp", "dwarf"])
+    tournament = tournament_of("melee", ["imp", "dwarf"])
     with Watched(Control(), tournament.rules, 6) as pool:
         play_tournament(Results(tournament), pool)
     assert pool.given == [(range(1), 6)]
@@ -65,16 +65,16 @@ def test_a_lone_match_gets_every_thread():
 
 @pytest.mark.parametrize("warriors", [2, 3])
 def test_cancelling_a_lone_match_keeps_its_first_rounds(warriors):
-    tournament = drawn("melee", ["dwarf", "imp", "dwarf"][:warriors], rounds=2_000_000)
+    tournament = tournament_of("melee", ["dwarf", "imp", "dwarf"][:warriors], rounds=2_000_000)
     results, control = Results(tournament), Control()
     play_on_threads(results, control, lambda now: now.played and control.cancel())
     assert 0 < results.rounds_played < 2_000_000
-    shorter = drawn("melee", ["dwarf", "imp", "dwarf"][:warriors], rounds=results.rounds_played)
+    shorter = tournament_of("melee", ["dwarf", "imp", "dwarf"][:warriors], rounds=results.rounds_played)
     assert np.array_equal(results.rows, played(shorter).rows)
 
 
 def test_a_paused_tournament_rests_and_then_ends_as_it_would_have(tmp_path):
-    tournament = drawn("round-robin", [write_field(tmp_path, 12)], rounds=100)
+    tournament = tournament_of("round-robin", [write_field(tmp_path, 12)], rounds=100)
     results, control, seen = Results(tournament), Control(), []
 
     def watch(progress):
@@ -90,7 +90,7 @@ def test_a_paused_tournament_rests_and_then_ends_as_it_would_have(tmp_path):
 
 
 def test_a_long_match_can_be_paused_and_then_cancelled():
-    tournament = drawn("melee", ["dwarf", "imp"], rounds=2_000_000)
+    tournament = tournament_of("melee", ["dwarf", "imp"], rounds=2_000_000)
     results, control, paused = Results(tournament), Control(), []
     threads = threading.active_count()
 

@@ -3,7 +3,7 @@ from statistics import mean
 
 import numpy as np
 import pytest
-from support.tournaments import TINY, drawn, played, write_field
+from support.tournaments import TINY, played, tournament_of, write_field
 
 from corewin_py import Debugger
 from corewin_py.mars.cancel import Cancel
@@ -54,17 +54,17 @@ def check_against_the_rounds(tournament):
 def test_the_columns_follow_from_the_rounds(kind):
     rules, field = FIELDS["tiny"]
     split = {"challenge": 1, "benchmark": 2}.get(kind, 4)
-    check_against_the_rounds(drawn(kind, field[:split], field[split:], rules))
+    check_against_the_rounds(tournament_of(kind, field[:split], field[split:], rules))
 
 
 @pytest.mark.parametrize("preset", ["88", "x16", "volume"])
 def test_every_dialect_and_the_volume_play(preset):
     rules, field = FIELDS[preset]
-    check_against_the_rounds(drawn("round-robin", field, rules=rules, rounds=8))
+    check_against_the_rounds(tournament_of("round-robin", field, rules=rules, rounds=8))
 
 
 def test_details_and_the_matrix_agree_with_the_summary(tmp_path):
-    standings = Standings(played(drawn("round-robin", [write_field(tmp_path, 5)])))
+    standings = Standings(played(tournament_of("round-robin", [write_field(tmp_path, 5)])))
     rows, columns, leads = standings.matrix
     assert rows == columns == [record.entrant for record in standings.summary]
     assert np.isnan(leads.diagonal()).all()
@@ -77,7 +77,7 @@ def test_details_and_the_matrix_agree_with_the_summary(tmp_path):
 
 
 def test_a_melees_details_say_who_outlived_whom():
-    tournament = drawn("melee", FIELDS["tiny"][1], rounds=60)
+    tournament = tournament_of("melee", FIELDS["tiny"][1], rounds=60)
     survivors = [set(each.survivors) for each in play_match(tournament.match(0)).rounds]
     standings = Standings(played(tournament))
     scores = {record.entrant: record.score for record in standings.summary}
@@ -89,7 +89,7 @@ def test_a_melees_details_say_who_outlived_whom():
 
 
 def test_equal_scores_share_a_place_and_a_challenger_has_none():
-    summary = Standings(played(drawn("challenge", ["imp"], ["imp", "imp"]))).summary
+    summary = Standings(played(tournament_of("challenge", ["imp"], ["imp", "imp"]))).summary
     assert [(record.entrant, record.rank, record.score) for record in summary] == [
         (0, None, 100),
         (1, 1, 100),
@@ -98,21 +98,23 @@ def test_equal_scores_share_a_place_and_a_challenger_has_none():
 
 
 def test_what_is_not_played_has_no_score():
-    standings = Standings(Results(drawn("round-robin", ["imp", "dwarf"])))
+    standings = Standings(Results(tournament_of("round-robin", ["imp", "dwarf"])))
     assert {(record.score, record.rank, record.rounds) for record in standings.summary} == {(None, None, 0)}
 
 
 def test_the_interval_holds_the_true_score_nineteen_times_in_twenty(tmp_path):
     opponents = [write_field(tmp_path, 4)]
-    exact = Standings(played(drawn("challenge", ["tiny"], opponents, rounds=None, permute=True))).summary[0]
+    exact = Standings(
+        played(tournament_of("challenge", ["tiny"], opponents, rounds=None, permute=True))
+    ).summary[0]
     assert exact.margin == 0
-    sample = drawn("challenge", ["tiny"], opponents, rounds=40)
+    sample = tournament_of("challenge", ["tiny"], opponents, rounds=40)
     records = [Standings(played(replace(sample, seed=seed), 1)).summary[0] for seed in range(200)]
     assert 184 <= sum(abs(each.score - exact.score) <= each.margin for each in records) <= 198
 
 
 def test_one_round_is_not_certainty():
-    assert Standings(played(drawn("melee", ["imp", "imp"], rounds=1))).summary[0].margin > 200
+    assert Standings(played(tournament_of("melee", ["imp", "imp"], rounds=1))).summary[0].margin > 200
 
 
 def pairing_of(results, number, *match_size):
@@ -120,7 +122,7 @@ def pairing_of(results, number, *match_size):
 
 
 def test_a_replay_has_the_rounds_that_were_counted():
-    results = played(drawn("round-robin", FIELDS["tiny"][1], rounds=50))
+    results = played(tournament_of("round-robin", FIELDS["tiny"][1], rounds=50))
     record = Standings(results).details(2)[0]
     pairing = pairing_of(results, results.tournament.number(2, 0), 1, 0)
     assert pairing.histogram(np.array([0, 800]))[:, 0].tolist() == [record.wins, *record.ties, record.losses]
@@ -133,14 +135,14 @@ def test_a_replay_has_the_rounds_that_were_counted():
 
 def test_distance_in_a_volume_is_the_short_way_round():
     rules, field = FIELDS["volume"]
-    pairing = pairing_of(played(drawn("melee", field[:2], rules=rules)), 0, 0, 1)
+    pairing = pairing_of(played(tournament_of("melee", field[:2], rules=rules)), 0, 0, 1)
     points = [to_point(each.positions[1], rules.shape) for each in play_match(pairing.match).rounds]
     assert pairing.distances == pytest.approx(np.linalg.norm(points, axis=1))
     assert pairing.distance_text(0).startswith("[{},{},{}]".format(*points[0]))
 
 
 def test_a_rounds_last_cycle_is_the_one_that_the_debugger_shows():
-    view = pairing_of(played(drawn("melee", ["tiny", "dwarf", "imp"])), 0, 0, 1)
+    view = pairing_of(played(tournament_of("melee", ["tiny", "dwarf", "imp"])), 0, 0, 1)
     assert {1, 2} <= set(view.survivors)
     for index, (survivors, last) in enumerate(zip(view.survivors, view.last_cycles, strict=True)):
         debugger = Debugger.of(view.match, index)

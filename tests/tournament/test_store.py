@@ -6,7 +6,7 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from support.tournaments import TINY, bomber, drawn, play_on_threads, played, write_field
+from support.tournaments import TINY, bomber, play_on_threads, played, tournament_of, write_field
 
 from corewin_py.redcode import Rules
 from corewin_py.tournament.control import Control
@@ -32,14 +32,16 @@ def challenge(mine, tmp_path):
 
     def run(store, text, opponents=field, **options):
         mine.write_text(text)
-        return store.finish(played(drawn("challenge", [mine], [opponents], **options))).summary[0]
+        return store.finish(played(tournament_of("challenge", [mine], [opponents], **options))).summary[0]
 
     return run
 
 
 def test_the_change_is_since_the_last_finished_run_against_the_same_field(store, challenge, mine, tmp_path):
     assert challenge(store, "dat 0").change is None
-    store.finish(Results(drawn("challenge", [mine], [tmp_path / "field"])))  # Unfinished, so not kept.
+    store.finish(
+        Results(tournament_of("challenge", [mine], [tmp_path / "field"]))
+    )  # Unfinished, so not kept.
     better = challenge(store, bomber(4, "Renamed"), rounds=30, seed=2)
     assert better.change == better.score > 0
     assert challenge(store, "dat 0", rules=TINY.replace(max_cycles=100)).change is None
@@ -70,7 +72,7 @@ def test_each_new_text_is_a_version_and_a_text_played_again_is_not(store, challe
 def test_a_run_comes_back_whole_after_its_files_have_gone(store, mine, kind, rules):
     mine.write_text(bomber(4))
     sides = ([mine, "imp", "dwarf"], []) if kind == "melee" else ([mine], ["imp", "dwarf"])
-    results = played(drawn(kind, *sides, rules=rules, seed=-(2**70)))
+    results = played(tournament_of(kind, *sides, rules=rules, seed=-(2**70)))
     store.finish(results)
     mine.unlink()
     loaded = store.load_run(store.versions(mine)[0].scores[0].run)
@@ -177,10 +179,12 @@ def test_a_hill_plays_only_the_matches_of_warriors_that_have_changed(store, mine
     hill = write_field(tmp_path / "hill", 5)
 
     def reused(challenger, **options):
-        results = Results(drawn("hill", [challenger], [hill], **options))
+        results = Results(tournament_of("hill", [challenger], [hill], **options))
         store.reuse_matches(results)
         play_on_threads(results, Control())
-        assert np.array_equal(results.rows, played(drawn("round-robin", [challenger, hill], **options)).rows)
+        assert np.array_equal(
+            results.rows, played(tournament_of("round-robin", [challenger, hill], **options)).rows
+        )
         store.finish(results)
         return results.matches_reused
 
@@ -198,3 +202,13 @@ def test_a_hill_plays_only_the_matches_of_warriors_that_have_changed(store, mine
         == reused(mine, rules=TINY.replace(max_cycles=99))
         == 0
     )
+
+
+def test_a_hill_that_was_stopped_goes_on_from_its_finished_matches(store, tmp_path):
+    results = played(tournament_of("hill", ["dwarf"], [write_field(tmp_path / "hill", 3)]))
+    half_played = results.rows[4:5] // 2
+    results.record(4, np.vstack([half_played, 0 * half_played]))
+    store.finish(results)
+    again = Results(results.tournament)
+    store.reuse_matches(again)
+    assert (again.matches_reused, again.rounds_played) == (4, 80)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support.tournaments import TINY, bomber, drawn, played, write_field
+from support.tournaments import TINY, bomber, played, tournament_of, write_field
 
 from corewin_py.mars.play import play_match
 from corewin_py.redcode import Rules, assemble
@@ -58,7 +58,7 @@ def test_the_scores_are_the_tournaments_and_their_matches_are_not_played_again(k
     field, records = write_field(tmp_path / "field", 3), []
     for text in (bomber(2), bomber(28)):
         mine.write_text(text)
-        standings = Store(pytest.fail).finish(played(drawn(kind, [mine], [field], rounds=40)))
+        standings = Store(pytest.fail).finish(played(tournament_of(kind, [mine], [field], rounds=40)))
         records.append(standings.details(standings.tournament.challenger))
     tournament = standings.tournament
     comparison, tasks = compared(bomber(2), bomber(28), tournament, tournament.challenger)
@@ -78,7 +78,7 @@ def test_the_scores_are_the_tournaments_and_their_matches_are_not_played_again(k
 
 def test_the_same_code_differs_by_exactly_nothing(mine):
     comparison, _ = compared(
-        STUBBORN, "; Reworded\n" + STUBBORN, drawn("challenge", [mine], ["dwarf", "imp"])
+        STUBBORN, "; Reworded\n" + STUBBORN, tournament_of("challenge", [mine], ["dwarf", "imp"])
     )
     assert (comparison.change.value, comparison.change.margin) == (0, 0)
     assert comparison.sentences()[0].startswith("No real change: +0.0 ±0.0 points")
@@ -89,7 +89,7 @@ def test_the_interval_covers_the_difference_over_every_placement_95_times_in_100
         return compared(
             bomber(3),
             bomber(44),
-            drawn("challenge", [mine], ["dwarf", mine], rules=SMALL, **options),
+            tournament_of("challenge", [mine], ["dwarf", mine], rules=SMALL, **options),
             threads=1,
         )[0].change
 
@@ -100,7 +100,7 @@ def test_the_interval_covers_the_difference_over_every_placement_95_times_in_100
 
 
 def test_a_warrior_whose_first_round_decides_its_match_gets_a_wide_interval(mine):
-    tournament = drawn("challenge", [mine], ["dwarf"], rules=TINY, rounds=100)
+    tournament = tournament_of("challenge", [mine], ["dwarf"], rules=TINY, rounds=100)
     comparison, tasks = compared(bomber(4), STUBBORN, tournament)
     (matchup,) = comparison.matchups
     assert (tasks, matchup.new.shape) == (16, (8, 100))

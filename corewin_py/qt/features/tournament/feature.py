@@ -97,7 +97,7 @@ class Tournaments(QObject):
         if plan.kind is not Kind.MELEE and docks.layout is not TUNE and docks.maximised is not self.dock:
             docks.switch(TUNE)
         versions_shown = any(dock.objectName() == "versions" and dock.on_screen for dock in docks.all)
-        if not (versions_shown and plan.kind.has_challenger):  # Versions shows the new score too.
+        if not (versions_shown and plan.kind is Kind.CHALLENGE):  # Versions shows the new score too.
             self.dock.bring_forward()
         if focus and focus.isVisible():
             focus.setFocus()
@@ -132,7 +132,7 @@ class Tournaments(QObject):
 
         if self._may_stop():
             store = self._tuning.store()
-            self._session.jobs.start(lambda job: stored_report(store, run), self._show, key=self)
+            self._session.jobs.start(lambda job: stored_report(store, run, job), self._show, key=self)
             self.dock.panel.begin(self._tuning.warrior)
             self._show(replace(self.report, stage=Stage.ENDED))
             self.dock.reveal()

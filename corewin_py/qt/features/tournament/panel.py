@@ -88,6 +88,8 @@ class ResultsPanel(QWidget):
         layout.addWidget(self.invitation, 1)
         layout.addWidget(self._content, 1)
         self.setFocusProxy(self.score)
+        # Otherwise its tall arrangement would set the height of the Debug layout's bottom strip.
+        self.setMinimumHeight(5 * self.fontMetrics().height())
         order: tuple[QWidget, ...] = (
             self.bar.tabs,
             self.tables.summary,

@@ -75,9 +75,9 @@ class TournamentWork:
         return self._report
 
 
-def stored_report(store: Store, run: int) -> Report:
+def stored_report(store: Store, run: int, job: Job) -> Report:
     """The work of a job that fetches an earlier run."""
-    return Report(Stage.ENDED, standings=_with_matrix(Standings(store.load_run(run))))
+    return Report(Stage.ENDED, standings=_with_matrix(Standings(store.load_run(run, job.check))))
 
 
 def _with_matrix(standings: Standings) -> Standings:

@@ -283,7 +283,7 @@ class VersionsPanel(QWidget):
         )
 
         def work(job: Job) -> Comparison:
-            tournament = store.load_run(score.run).tournament
+            tournament = store.load_run(score.run, job.check).tournament
             before, after = (assemble_version(version, path, tournament) for version in (old, new))
 
             def report(played: int, total: int) -> None:

@@ -414,3 +414,17 @@ def test_a_hill_ranks_the_challenger_and_a_second_challenge_reuses_its_matches(s
     assert column(panel.tables.summary, "Warrior")[row] == "Dwarf"
     rank = column(panel.tables.summary, "#")[row]
     assert panel.tables.summary_heading.text().startswith(f"Dwarf would rank {rank} of 6")
+
+
+def test_the_tall_arrangement_does_not_enlarge_the_debug_layouts_strip(make_window, field, finish):
+    session = make_window("tiny", "dwarf", rules=TINY).session
+    dock = session.docks.find("results")
+    dock.reveal()
+    QApplication.processEvents()
+    height = dock.height()
+    session.findChild(Tournaments).start(Plan(Kind.ROUND_ROBIN, (field,), (), TINY, 1))
+    finish(dock.panel)
+    assert dock.height() > 2 * height
+    session.actions["layout_debug"].trigger()
+    QApplication.processEvents()
+    assert dock.height() == height

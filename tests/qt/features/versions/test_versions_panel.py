@@ -126,7 +126,7 @@ def test_a_flipped_round_opens_and_one_key_swaps_the_versions_at_the_same_cycle(
 
     def state():
         settle(session)
-        assert look(session, lambda debugger: debugger.round) == round
+        assert look(session, lambda debugger: (debugger.round, len(debugger.breakpoints))) == (round, 1)
         return session.battle.warriors[0].source, session.engine.snapshot.status.steps
 
     def swap():
