@@ -22,11 +22,13 @@ def icon_as(suffix):
 
 
 icon = icon_as({"win32": "ico", "darwin": "icns"}.get(sys.platform, "png"))
+# The window finds this font by its package, which it never imports.
+icon_font = collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"])
 
 analysis = Analysis(
     ["launcher.py"],
-    hiddenimports=collect_submodules("corewin_py"),
-    datas=collect_data_files("corewin_py") + copy_metadata("corewin-py"),
+    hiddenimports=[*collect_submodules("corewin_py"), "qtawesome"],
+    datas=collect_data_files("corewin_py") + copy_metadata("corewin-py") + icon_font,
     # Numba keeps a compiled kernel only for functions whose source files it can see.
     module_collection_mode={"corewin_py": "py"},
     excludes=["readline", "tkinter"],

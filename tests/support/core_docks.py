@@ -36,6 +36,7 @@ class CoreDocks:
         self.session, self.qtbot = session, qtbot
         self.settle, self.look = lambda: settle(session), lambda query: look(session, query)
         self.map = core_map.install(session)
+        self.map.ensure_built()
         self.canvas = self.map.canvas
         self.views = core_views.install(session)
         processes.install(session)

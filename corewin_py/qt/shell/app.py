@@ -3,48 +3,41 @@
 import gc
 import signal
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from corewin_py.qt.runtime.engine import Engine
+from corewin_py.qt.shell.window import Window
+from corewin_py.qt.widgets.plain import PRODUCT
 from corewin_py.redcode import Rules
 
-if TYPE_CHECKING:
-    from PySide6.QtCore import QObject
-
-    from corewin_py.qt.runtime.engine import Engine
-
-# While the worker runs Python, the UI thread waits this long for the GIL after every call into Qt.
+# While another thread runs Python, the UI thread waits this long for the GIL after every call into Qt.
 SWITCH_SECONDS = 0.0005
-# Python sees a signal only while it has code to run.
-SIGNAL_POLL_MS = 100
-COLLECT_SECONDS = 0.2
+COLLECT_MS = 200
 
 
 def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -> int:
     """Open the window on warriors or a workspace, and return the exit code once it is closed."""
-    # Imported here, since the child that compiles the kernel imports the main module again.
-    from PySide6.QtCore import Qt, QTimer
-    from PySide6.QtWidgets import QApplication
-
-    from corewin_py.qt.shell.window import Window
-    from corewin_py.qt.widgets.plain import PRODUCT
-
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     application = QApplication(sys.argv[:1])
     application.setApplicationName(PRODUCT)
     application.setDesktopFileName("corewin")
+    collect_on_ui_thread(application)
     window = Window()
     window.session.threads = threads
     shorten_stalls(window.session.engine)
-    collect_on_ui_thread(application)
     application.setWindowIcon(window.windowIcon())
+    if sys.platform == "darwin":  # A filter here sees every event, so other systems are spared it.
+        application.installEventFilter(FileOpenFilter(window.opening.open, window))
+    # Python handles a signal only when it has code to run, which the collector's timer gives it.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(
             number, lambda number, frame: QTimer.singleShot(0, lambda: application.exit(128 + number))
         )
-    poll = QTimer(window, interval=SIGNAL_POLL_MS)
-    poll.timeout.connect(lambda: None)
-    poll.start()
     window.start(files, rules)
     window.show()
     try:
@@ -53,18 +46,43 @@ def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -
         window.session.close()
 
 
-def collect_on_ui_thread(owner: "QObject") -> None:
-    """Python collects garbage on whichever thread allocates, but only its own may delete a Qt object."""
-    from pyqtgraph.util.garbage_collector import GarbageCollector
+class FileOpenFilter(QObject):
+    """Opens the files that macOS sends to the application, from the Finder or a drop on the Dock."""
 
-    owner.setProperty("collector", GarbageCollector(COLLECT_SECONDS))
+    def __init__(self, open_files: Callable[[Sequence[Path]], object], parent: QObject) -> None:
+        super().__init__(parent)
+        self._open_files = open_files
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QFileOpenEvent) and event.file()):
+            return False
+        path = Path(event.file())
+        QTimer.singleShot(0, self, lambda: self._open_files([path]))  # Opening may ask a question.
+        return True
 
 
-def shorten_stalls(engine: "Engine") -> None:
+def collect_on_ui_thread(owner: QObject) -> None:
+    """Python collects garbage on whichever thread allocates, but only the UI thread may delete a widget."""
+
+    def collect() -> None:
+        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+        if due := [generation for generation, (count, limit) in enumerate(counts) if count > limit > 0]:
+            gc.collect(due[-1])
+
+    gc.disable()
+    timer = QTimer(owner, interval=COLLECT_MS)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def shorten_stalls(engine: Engine) -> None:
+    """Keep other threads and the garbage collector from holding up the window."""
+
     def freeze() -> None:
-        # By now Numba is loaded, and a full collection of its objects would stop the window for 0.1 s.
-        engine.published.disconnect(freeze)
+        # By now most modules are loaded, and a full collection of their objects would take 0.1 s.
+        engine.generation_changed.disconnect(freeze)
         gc.freeze()
 
+    gc.freeze()
     sys.setswitchinterval(SWITCH_SECONDS)
-    engine.published.connect(freeze)
+    engine.generation_changed.connect(freeze)

@@ -5,11 +5,11 @@ from importlib import resources
 from string import Template
 from typing import cast
 
-import qtawesome
 from PySide6.QtCore import QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from corewin_py.qt.state.icons import font_icon
 from corewin_py.qt.state.settings import Settings
 
 RESOURCES = resources.files("corewin_py.resources")
@@ -138,7 +138,7 @@ class Theme(QObject):
             self.tracker_index(id)
 
     def icon(self, name: str, role: str = "text") -> QIcon:
-        return cast(QIcon, qtawesome.icon(name, color=_INK[role], color_disabled=_INK["disabled"]))
+        return font_icon(name, _INK[role], _INK["disabled"])
 
     def swatch(self, index: int) -> QIcon:
         pixmap = QPixmap(48, 48)

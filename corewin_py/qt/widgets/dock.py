@@ -109,8 +109,11 @@ class Dock(QDockWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self.built:
-            # After the painting, so that the window appears without waiting for this dock.
+        self._build_soon()
+
+    def _build_soon(self) -> None:
+        """The window appears and the engine starts first: until then, there is no battle to show."""
+        if self.on_screen and not self.built and (self.engine.snapshot or not self.shows_battle):
             QTimer.singleShot(0, self, self.ensure_built)
 
     def _show_page(self) -> None:
@@ -123,6 +126,7 @@ class Dock(QDockWidget):
         self._show_page()
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
+        self._build_soon()
         if self.on_screen and self._subscription in snapshot.answers:
             if self._compiling:
                 self._compiling = False

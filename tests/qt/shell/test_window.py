@@ -1,11 +1,15 @@
+import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
+from PySide6.QtGui import QAction, QColor, QFileOpenEvent, QKeySequence, QPalette
 from PySide6.QtWidgets import QApplication, QTabBar
 from support.window import LEFT, SITTER, press
 
+import corewin_py.qt
+from corewin_py.qt.shell.app import FileOpenFilter
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.state.theme import ROLES, WARRIORS
 
@@ -200,3 +204,27 @@ def test_no_shortcut_is_one_of_macos_own(make_session):
     keys = [key.toString() for row in make_session().actions.rows for key in row.keys("darwin")]
     assert not {"Ctrl+H", "Ctrl+Space", "Ctrl+M", "Ctrl+`", "Ctrl+Tab"} & set(keys)
     assert len(keys) == len(set(keys))
+
+
+def test_a_file_sent_by_the_finder_joins_the_battle(make_window, qtbot, tmp_path):
+    window = make_window("imp")
+    (tmp_path / "sitter.red").write_text(SITTER)
+    window.installEventFilter(FileOpenFilter(window.opening.open, window))
+    QApplication.sendEvent(window, QFileOpenEvent(str(tmp_path / "sitter.red")))
+    qtbot.waitUntil(lambda: window.session.battle.paths[-1].name == "sitter.red")
+
+
+def test_every_icon_that_the_code_names_is_drawn_in_the_themes_colour(make_session):
+    session = make_session()
+    sources = "".join(path.read_text("utf-8") for path in Path(corewin_py.qt.__path__[0]).rglob("*.py"))
+    names = {
+        *re.findall(r'"mdi6\.([\w-]+)"', sources),
+        *(row.icon for row in session.actions.rows if row.icon),
+    }
+    assert len(names) > 50 and not any(
+        session.theme.icon(f"mdi6.{name}").pixmap(16).isNull() for name in names
+    )
+    square = session.theme.icon("mdi6.square")
+    for choice in ("dark", "light"):
+        session.theme.choose(choice)
+        assert square.pixmap(32).toImage().pixelColor(16, 16) == session.theme.colour("text")

@@ -1,18 +1,16 @@
 """The Avatars dock: its switches, its query, and what a click on a part does."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QColor, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
-from corewin_py.avatars.body import Part
-from corewin_py.avatars.scene import Creature, Scene, damaging_step, read_scene, stop_watching
-from corewin_py.avatars.solids import Colour
 from corewin_py.debug.breakpoints.settings import BreakpointSettings
-from corewin_py.qt.features.avatars.legend import Legend
-from corewin_py.qt.features.avatars.theatre import Theatre
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.commands import Target, toggle
 from corewin_py.qt.state.notices import Notices
@@ -23,6 +21,12 @@ from corewin_py.qt.widgets.controls import FittingToolBar
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.layout import Docks
 from corewin_py.qt.widgets.opengl import has_opengl
+
+# The rest of the feature is slow to import, so that waits until the dock is opened.
+if TYPE_CHECKING:
+    from corewin_py.avatars.body import Part
+    from corewin_py.avatars.scene import Creature, Scene
+    from corewin_py.avatars.solids import Colour
 
 # Until the user says otherwise, the legend shows when the dock is at least this wide.
 ROOM_FOR_LEGEND = 900
@@ -41,9 +45,14 @@ class AvatarsDock(Dock):
     ) -> None:
         super().__init__("avatars", "Avatars", engine)
         self._selection, self._theme, self._settings, self._notices = selection, theme, settings, notices
-        self._docks = docks
+        self._docks, self._pairings = docks, pairings
+
+    def build(self) -> None:
+        from corewin_py.qt.features.avatars.legend import Legend
+        from corewin_py.qt.features.avatars.theatre import Theatre
+
         self.theatre, self.legend, self.bar = Theatre(), Legend(), FittingToolBar("Avatars", 16)
-        self._add_menu_button(pairings)
+        self._add_menu_button(self._pairings)
         self.solid = self._add_switch(
             "solid", "3-D", "cube-outline", "Lit and in depth; off gives the flat view", True
         )
@@ -52,7 +61,7 @@ class AvatarsDock(Dock):
             "still", "Still", "motion-pause-outline", "Reduced motion: still the camera"
         )
         self.show_legend = self._add_switch("legend", "Legend", "help-box-outline", "What the shapes mean")
-        self.fill = docks.maximise_action(self, theme.icon("mdi6.arrow-expand"))
+        self.fill = self._docks.maximise_action(self, self._theme.icon("mdi6.arrow-expand"))
         self.bar.addAction(self.fill)
         self.bar.words = [
             self.bar.widgetForAction(each) for each in self.bar.actions() if not each.isSeparator()
@@ -69,8 +78,11 @@ class AvatarsDock(Dock):
         self.theatre.breakpoint_wanted.connect(self._toggle_breakpoint)
         self.theatre.menu_wanted.connect(self._offer_menu)
         self.on_screen_changed.connect(self._come_or_go)
+        self._fit_legend()
 
     def query(self) -> Query:
+        from corewin_py.avatars.scene import read_scene
+
         return partial(read_scene, with_field=self.map_mode.isChecked())
 
     def paint_snapshot(self, snapshot: Snapshot, answer: Scene) -> None:
@@ -85,6 +97,10 @@ class AvatarsDock(Dock):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if self.built:
+            self._fit_legend()
+
+    def _fit_legend(self) -> None:
         self.show_legend.setChecked(self._settings.get("avatars/legend", self.width() >= ROOM_FOR_LEGEND))
 
     def _add_menu_button(self, menu: QMenu) -> None:
@@ -127,6 +143,8 @@ class AvatarsDock(Dock):
         self.theatre.use_solid(self.solid.isChecked())
 
     def _come_or_go(self, on_screen: bool) -> None:
+        from corewin_py.avatars.scene import stop_watching
+
         if not on_screen and self.theatre.performance is not None:
             self.theatre.end()
         if not on_screen and self.engine.snapshot is not None:
@@ -153,6 +171,8 @@ class AvatarsDock(Dock):
         self._selection.show_source.emit(creature.number, part.line)
 
     def _go_to_damage(self, creature: Creature, part: Part) -> None:
+        from corewin_py.avatars.scene import damaging_step
+
         self._selection.select(part.cell.address)
         self.engine.move(lambda debugger: debugger.seek(damaging_step(debugger, creature.number, part)))
 

@@ -22,7 +22,7 @@ def install(session: Session) -> None:
     dock = AvatarsDock(*pieces, menu)
     session.docks.add(dock, "map", shown=False)
     session.actions.bind("show_avatars", dock.reveal)
-    session.on_close(dock.theatre.end)
+    session.on_close(lambda: dock.theatre.end() if dock.built else None)
     menu.setToolTipsVisible(True)
     for pairing in PAIRINGS:
         menu.addAction(pairing.title, partial(_start, session, dock, pairing)).setToolTip(pairing.story)

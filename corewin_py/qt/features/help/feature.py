@@ -1,17 +1,28 @@
 """Binds the Help menu. Its windows are built when first asked for, and are not modal."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialog
 
-from corewin_py.qt.features.help.keys import Keys
-from corewin_py.qt.features.help.reference import Reference
 from corewin_py.qt.session import Session
+
+if TYPE_CHECKING:
+    from corewin_py.qt.features.help.reference import Reference
 
 
 def install(session: Session) -> None:
-    reference = cache(lambda: Reference(session.window, session.theme))
-    keys = cache(lambda: Keys(session.window, session.actions))
+    @cache
+    def reference() -> "Reference":
+        from corewin_py.qt.features.help.reference import Reference
+
+        return Reference(session.window, session.theme)
+
+    @cache
+    def keys() -> QDialog:
+        from corewin_py.qt.features.help.keys import Keys
+
+        return Keys(session.window, session.actions)
 
     def look_up(word: str) -> None:
         _show_dialog(reference())

@@ -1,11 +1,13 @@
 """The Core Map dock."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QStackedWidget
 
-from corewin_py.qt.features.map.canvas import Canvas
 from corewin_py.qt.features.map.cloud import AXES, Cloud
 from corewin_py.qt.features.map.controls import Controls
 from corewin_py.qt.features.map.legend import Legend
@@ -21,6 +23,9 @@ from corewin_py.qt.widgets.cell_tooltip import cell_tooltip, most_active_cell
 from corewin_py.qt.widgets.controls import show_tip, stack
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.raster import Raster
+
+if TYPE_CHECKING:
+    from corewin_py.qt.features.map.canvas import Canvas
 
 COLOUR_BY, FADE, LEGEND = "map/colour_by", "map/fade", "map/legend"
 
@@ -40,14 +45,19 @@ class MapDock(Dock):
         self._selection, self._theme, self._settings, self._actions = selection, theme, settings, actions
         self._palette: Palette | None = None
         self._raster: Raster | None = None
-        self.controls = Controls([actions[name] for name in ("zoom_out", "zoom_in", "zoom_fit")])
-        self.canvas = Canvas(engine, selection, theme)
+        self.show_empty("The core appears here when the engine is ready.")
+
+    def build(self) -> None:
+        from corewin_py.qt.features.map.canvas import Canvas  # pyqtgraph is slow to import
+
+        selection, theme = self._selection, self._theme
+        self.controls = Controls([self._actions[name] for name in ("zoom_out", "zoom_in", "zoom_fit")])
+        self.canvas = Canvas(self.engine, selection, theme)
         self.cloud: Cloud | None = None
         self.legend = Legend(theme)
         self._views = QStackedWidget()
         self._add_view(self.canvas)
         self.set_content(stack(self.controls, self._views, self.legend, main=self._views))
-        self.show_empty("The core appears here when the engine is ready.")
 
         self.canvas.camera_changed.connect(self.refresh)
         self.controls.colour_by.activated.connect(self._choose_colours)
@@ -57,11 +67,12 @@ class MapDock(Dock):
         selection.views_moved.connect(self.canvas.show_views)
         selection.show_address.connect(self.canvas.reveal)
         theme.changed.connect(self._restyle)
-        settings.changed.connect(self._setting_changed)
+        self._settings.changed.connect(self._setting_changed)
         self._restyle()
 
     @property
     def view(self) -> Canvas | Cloud:
+        self.ensure_built()
         return self.cloud if self.cloud and self.controls.cloud else self.canvas
 
     def query(self) -> Query:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
@@ -166,5 +165,7 @@ def _age(colours: Floats, cell: Floats, dark: bool, fade: bool) -> Floats:
 
 def _heat(dark: bool) -> Floats:
     """The shades of the heat map. Viridis has no red, which is kept for the next process."""
+    import pyqtgraph as pg  # It is slow to import, and the View menu needs this module at once.
+
     stops = np.linspace(1, 0.12, SHADES) if dark else np.linspace(0, 0.97, SHADES)
     return np.asarray(pg.colormap.get("viridis").map(stops)[:, :3], np.float32)
