@@ -40,8 +40,8 @@ def main(batches=15, seed=1, every_kernel=0):
             sizes = psutil.Process().memory_info().rss / 2**20, (heap.heap_used + heap.mmap_used) / 2**20
             counts = threading.active_count(), family(window), len(gc.get_objects())
             print(ROW.format(batch * BATCH, *sizes, *counts), flush=True)
-        if window.faults.path.exists():
-            sys.exit(window.faults.path.read_text())
+        if window.error_log.path.exists():
+            sys.exit(window.error_log.path.read_text())
 
 
 if __name__ == "__main__":

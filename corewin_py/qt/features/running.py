@@ -71,15 +71,15 @@ class Running(QObject):
     def _enable(self) -> None:
         status, selection = self._status, self._session.selection
         loaded = bool(self._session.battle.paths)
-        # While a battle is being loaded, Run and Step wait their turn.
-        onward = status.turn is not None and not status.outcome if status else loaded
+        # While a battle is being loaded, Run and Step are enabled and simply queue behind it.
+        can_step = status.turn is not None and not status.outcome if status else loaded
         dead = status and any(not each.processes for each in status.warriors[selection.warrior :][:1])
         later_rounds = bool(status and loaded and status.round + 1 < status.rounds)
         states = {
-            ("run",): onward or later_rounds,
-            ("step", "step_cycle"): onward,
-            ("step_warrior", "step_process"): onward and not dead,
-            ("run_to_cursor",): onward and (selection.address is not None or selection.source is not None),
+            ("run",): can_step or later_rounds,
+            ("step", "step_cycle"): can_step,
+            ("step_warrior", "step_process"): can_step and not dead,
+            ("run_to_cursor",): can_step and (selection.address is not None or selection.source is not None),
             ("run_back", "back", "back_cycle"): bool(status and status.steps),
             ("restart", "go_to_cycle"): bool(status and status.warriors),
             ("next_round", "next_lost_round"): later_rounds,

@@ -19,11 +19,13 @@ from corewin_py.qt.state.notices import OFFER_KEY, Notices, Offer
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import ElidedLabel, menu_text
 
-# More would crowd out the docks. The oldest gives way.
+# More would crowd out the docks, so the oldest is removed.
 MAX_WARNINGS = 3
 
 
 class Banner(QToolBar):
+    """A row for each warning, above the docks."""
+
     def __init__(self, notices: Notices, theme: Theme) -> None:
         super().__init__("Warnings", movable=False)
         self.setObjectName("warnings")
@@ -44,7 +46,7 @@ class Banner(QToolBar):
         return [text for text, _ in self._rows.values()]
 
     def setVisible(self, visible: bool) -> None:
-        """Whatever a restored layout says, the banner shows just when it has something to say."""
+        """Ignore `visible`, which may come from a saved layout: the banner shows when it has warnings."""
         super().setVisible(bool(self._rows))
 
     def dismiss(self) -> None:

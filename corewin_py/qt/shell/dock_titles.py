@@ -12,11 +12,13 @@ from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.layout import Docks
 from corewin_py.qt.widgets.plain import plain_label
 
-# A floating dock has no frame of the system's to resize it by.
+# A floating dock has no window frame, so it needs a margin to be resized by.
 GRIP_PIXELS = 3
 
 
 class TitleBar(QWidget):
+    """A dock's name, its own actions, and buttons to maximise and close it."""
+
     def __init__(self, dock: Dock, docks: Docks, theme: Theme) -> None:
         super().__init__(dock)
         title = plain_label(dock.windowTitle(), "title")
@@ -40,7 +42,7 @@ class TitleBar(QWidget):
 
 
 class DockTitles(QObject):
-    """A tab has a menu in place of the title bar's buttons, and a double click floats its dock."""
+    """Keeps title bars and tabs up to date. A tab has a context menu, and a double click floats it."""
 
     def __init__(self, window: QMainWindow, docks: Docks, theme: Theme) -> None:
         super().__init__(window)

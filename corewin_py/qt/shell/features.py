@@ -1,4 +1,8 @@
-"""Everything that plugs into the window. Docks that share a place get their tabs in this order."""
+"""The list of the window's features. Docks that share a place get their tabs in this order.
+
+Every module imported here delays the window's start. A feature should only bind its actions and add its
+docks, and import the rest in `Dock.build` or through a `LazyDock`.
+"""
 
 from corewin_py.qt.features import processes, pspace
 from corewin_py.qt.features.avatars import feature as avatars

@@ -24,6 +24,8 @@ class _Origin:
 
 
 class LayoutSwitch(QObject):
+    """Binds the actions for the two layouts and for going back."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._docks, actions = session, session.docks, session.actions

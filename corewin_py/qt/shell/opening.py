@@ -28,6 +28,8 @@ def local_files(data: QMimeData) -> list[Path]:
 
 
 class Opening(QObject):
+    """Binds Open Warriors, and fills the Library and Recent menus."""
+
     def __init__(self, session: Session, workspaces: Workspaces) -> None:
         super().__init__(session)
         self._session = session
@@ -52,6 +54,7 @@ class Opening(QObject):
                 self.remember(path)
 
     def remember(self, path: Path) -> None:
+        """Put a file at the top of the Recent menu."""
         if path.is_file() and path not in bundled_paths().values():
             others = [name for name in self._recent_names() if name != str(path)]
             self._session.settings.set("files/recent", [str(path), *others][:MAX_RECENT])

@@ -15,7 +15,7 @@ _TEXT_FIELDS = (QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit)
 
 
 class ShortcutGuard(QObject):
-    """Filters only the field that has the focus, since a filter on the application would slow every event."""
+    """An event filter on the focused text field. One on the application would slow every event."""
 
     def __init__(self, actions: Actions, parent: QObject) -> None:
         super().__init__(parent)

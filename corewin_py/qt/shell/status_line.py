@@ -1,4 +1,4 @@
-"""The status line: where the battle stands, why it stopped, and what the engine is busy with."""
+"""The status line: the round and cycle, why the battle stopped, and what the engine is doing."""
 
 from collections.abc import Callable
 
@@ -32,7 +32,7 @@ class StatusLine(QStatusBar):
         self.link = QPushButton(flat=True)
         self.link.setCursor(Qt.CursorShape.PointingHandCursor)
         self.link.clicked.connect(lambda: self._follow_link())
-        self.wait = _bar("Progress")
+        self.busy_bar = _bar("Progress")
         self.cancel = QPushButton("Cancel", flat=True)
         self.cancel.setToolTip("Stop here (Esc)")
         self.cancel.clicked.connect(engine.cancel)
@@ -50,11 +50,11 @@ class StatusLine(QStatusBar):
         row = QHBoxLayout(body)
         row.setContentsMargins(6, 0, 6, 0)
         row.setSpacing(12)
-        at_times = (self.progress, self.status_byte, self.link, self.wait, self.cancel)
-        for widget in (self.round, self.cycle, *at_times[:2], self.message, *at_times[2:]):
+        optional = (self.progress, self.status_byte, self.link, self.busy_bar, self.cancel)
+        for widget in (self.round, self.cycle, *optional[:2], self.message, *optional[2:]):
             row.addWidget(widget)
         row.addStretch()
-        for widget in at_times:
+        for widget in optional:
             widget.hide()
         self.addPermanentWidget(body, 1)
 
@@ -69,23 +69,23 @@ class StatusLine(QStatusBar):
         if busy and busy.fraction is None:  # The round and cycle are those of the previous battle.
             for widget in (self.round, self.cycle, self.progress, self.status_byte):
                 widget.hide()
-        self.wait.setVisible(busy is not None)
+        self.busy_bar.setVisible(busy is not None)
         self.cancel.setVisible(busy is not None and busy.fraction is not None)
-        self.wait.setMaximum(0 if busy and busy.fraction is None else BAR_WIDTH)
+        self.busy_bar.setMaximum(0 if busy and busy.fraction is None else BAR_WIDTH)
         if busy and busy.fraction is not None:
-            self.wait.setValue(round(busy.fraction * BAR_WIDTH))
+            self.busy_bar.setValue(round(busy.fraction * BAR_WIDTH))
         self._show_message()
 
     def _show(self, snapshot: Snapshot) -> None:
         status = snapshot.status
-        _set_steady(self.round, "Round {:,} of {:,}", status.round + 1, status.rounds)
-        _set_steady(self.cycle, "Cycle {:,} of {:,}", status.shown_cycle, status.max_cycles)
+        _set_counter(self.round, "Round {:,} of {:,}", status.round + 1, status.rounds)
+        _set_counter(self.cycle, "Cycle {:,} of {:,}", status.shown_cycle, status.max_cycles)
         for widget in (self.round, self.cycle, self.progress):
             widget.show()
         self.progress.setValue(BAR_WIDTH * status.cycle // status.max_cycles)
         self.status_byte.setVisible(status.status_byte is not None)
         if status.status_byte is not None:
-            _set_steady(self.status_byte, "Status byte {}", status.status_byte, 255)
+            _set_counter(self.status_byte, "Status byte {}", status.status_byte, 255)
         if self._was_running and snapshot.stop_text:  # A halt matters more than any notice.
             self._notice = ""
         self._was_running = snapshot.running
@@ -100,7 +100,7 @@ class StatusLine(QStatusBar):
         self.link.setVisible(bool(label))
 
     def _offer(self, snapshot: Snapshot) -> str:
-        """What a player is likely to want next."""
+        """Set up the link to what a player is likely to want next, and return its text."""
         if snapshot.stop and snapshot.stop.reason == "early_draw":
             self._follow_link = lambda: self._selection.show_options.emit("early_draw")
             return "Turn off early draw in Options…"
@@ -134,8 +134,8 @@ def _bar(name: str) -> QProgressBar:
     return bar
 
 
-def _set_steady(label: QLabel, pattern: str, value: int, largest: int) -> None:
-    """Keep room for the largest value, so that counting neither shakes the line nor lays it out again."""
+def _set_counter(label: QLabel, pattern: str, value: int, largest: int) -> None:
+    """Show a value in a label as wide as the largest value, so that counting moves nothing else."""
     metrics = label.fontMetrics()
     label.setFixedSize(metrics.horizontalAdvance(pattern.format(largest, largest)) + 4, metrics.height())
     label.setText(pattern.format(value, largest))

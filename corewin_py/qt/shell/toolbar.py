@@ -1,13 +1,13 @@
-"""The toolbar: running forwards and backwards, the speed and the preset."""
+"""The toolbar: running forwards and backwards, the speed, the preset and the layout."""
 
 from math import log
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QSlider, QToolButton, QWidget
 
 from corewin_py.qt.features.options.hints import DIALECTS
 from corewin_py.qt.runtime.engine import Engine
+from corewin_py.qt.state.action_table import native_text
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.settings import Settings
@@ -15,7 +15,7 @@ from corewin_py.qt.widgets.controls import FittingToolBar
 from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.redcode import PRESETS, Rules, format_shape
 
-# Instructions a second. One notch beyond the last is flat out.
+# Instructions a second. One notch beyond the last is full speed.
 SPEEDS = (*(digit * 10**power for power in range(6) for digit in (1, 2, 5)), 1_000_000)
 # A standard round then lasts up to half a minute: slow enough to follow, quick enough to finish.
 DEFAULT_SPEED = 5000
@@ -28,6 +28,8 @@ GROUPS = (
 
 
 class SpeedControl(QWidget):
+    """A slider for the speed of a run, and a label that gives the speed."""
+
     def __init__(self, engine: Engine, actions: Actions, settings: Settings) -> None:
         super().__init__()
         self._engine = engine
@@ -39,10 +41,7 @@ class SpeedControl(QWidget):
         self.slider.setAccessibleName("Speed")
         self.slider.setMinimumWidth(60)
         self.slider.setMaximumWidth(SLIDER_WIDTH)
-        keys = (
-            actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            for name in ("slower", "faster")
-        )
+        keys = (native_text(actions[name].shortcut()) for name in ("slower", "faster"))
         self.slider.setToolTip("Instructions a second (slower: {}  faster: {})".format(*keys))
         self.label = plain_label()
         self.label.setFixedWidth(self.fontMetrics().horizontalAdvance("1,000,000 steps/s "))
@@ -73,10 +72,12 @@ class SpeedControl(QWidget):
         self.slider.blockSignals(True)
         self.slider.setValue(notch)
         self.slider.blockSignals(False)
-        self.label.setText("flat out" if speed is None else f"{speed:,.0f} step{'s' * (speed != 1)}/s")
+        self.label.setText("full speed" if speed is None else f"{speed:,.0f} step{'s' * (speed != 1)}/s")
 
 
 class PresetBox(QComboBox):
+    """Shows which preset the battle's rules are, and changes them to another."""
+
     def __init__(self, battle: Battle) -> None:
         super().__init__(placeholderText="custom", maxVisibleItems=len(PRESETS))
         self.setAccessibleName("Rules")

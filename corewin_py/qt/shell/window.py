@@ -14,7 +14,7 @@ from corewin_py.qt.session import Session
 from corewin_py.qt.shell.about import show_about
 from corewin_py.qt.shell.banner import Banner
 from corewin_py.qt.shell.dock_titles import DockTitles
-from corewin_py.qt.shell.faults import Faults
+from corewin_py.qt.shell.error_log import ErrorLog
 from corewin_py.qt.shell.features import install_features
 from corewin_py.qt.shell.layout_switch import LayoutSwitch
 from corewin_py.qt.shell.opening import Opening, is_workspace, local_files
@@ -40,13 +40,15 @@ EDITING = {
 
 
 class Window(QMainWindow):
+    """The main window. Call `start` to give it a battle."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "corewin.svg")))
         self.setAcceptDrops(True)
         self.setContentsMargins(4, 0, 4, 0)
         self.session = session = Session(self)
-        self.faults = Faults(session.notices, self)
+        self.error_log = ErrorLog(session.notices, self)
         self.toolbar = Toolbar(session.actions, session.engine, session.battle, session.settings)
         self.banner = Banner(session.notices, session.theme)
         self.status_line = StatusLine(session.engine, session.selection, session.notices)
@@ -66,14 +68,14 @@ class Window(QMainWindow):
         session.docks.restore()
         DockTitles(self, session.docks, session.theme).update()
         session.on_close(session.docks.save)
-        session.on_close(self.faults.close)
+        session.on_close(self.error_log.close)
         session.battle.changed.connect(self._retitle)
         self.workspaces.changed.connect(self._retitle)
         self._retitle()
         QTimer.singleShot(0, self, session.docks.finish_restoring)
         self.setFocus()  # or else the speed slider would have it
-        if session.settings.refusal:
-            session.notices.warn(session.settings.refusal)
+        if session.settings.warning:
+            session.notices.warn(session.settings.warning)
 
     def start(self, files: Sequence[str] = (), rules: Rules | None = None) -> None:
         """Open what the command line names, or else carry on from last time."""
@@ -99,7 +101,7 @@ class Window(QMainWindow):
             self.session.close()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Escape is no shortcut, so that a find bar or a cell being edited can have it first."""
+        """Handle Escape here and not as a shortcut, so that a find bar or a cell editor gets it first."""
         if event.key() == Qt.Key.Key_Escape:
             self.session.engine.cancel()
             self.banner.dismiss()
@@ -113,7 +115,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.dragEnterEvent(event)
-        # Later, so that the program it came from does not wait on any question of ours.
+        # Later, so that the program it came from does not wait while we ask a question.
         QTimer.singleShot(0, self, partial(self.opening.open, local_files(event.mimeData())))
 
     def createPopupMenu(self) -> QMenu:
@@ -160,7 +162,7 @@ class Window(QMainWindow):
         battle = " vs ".join(names) if len(names) <= 3 else f"{len(names)} warriors"
         path = self.workspaces.path
         workspace = f"{path.stem}{'*' * self.workspaces.modified}" if path else ""
-        # Qt takes [*] for the place of its own mark, and [*][*] for those very characters.
+        # Qt takes [*] for the place of its "modified" mark, and [*][*] for those characters themselves.
         self.setWindowTitle(" — ".join(filter(None, (battle, workspace, PRODUCT))).replace("[*]", "[*][*]"))
 
 

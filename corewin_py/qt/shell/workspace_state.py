@@ -15,6 +15,8 @@ from corewin_py.workspace import Workspace
 
 
 class WorkspaceState:
+    """Reads and sets everything in a session that a workspace holds."""
+
     def __init__(self, session: Session) -> None:
         self._session, self._battle = session, session.battle
         self._destination: tuple[Match, int, int] | None = None  # the round and step that are being sought
@@ -65,9 +67,9 @@ class WorkspaceState:
             return None
         self._seek(usable.round, usable.step)
         messages += self._session.workspace_parts.restore(workspace.window)
-        for path, fault in errors.items():
-            if isinstance(fault, AssemblyError):
-                self._session.selection.open_file.emit(path, fault.diagnostics[0].line)
+        for path, problem in errors.items():
+            if isinstance(problem, AssemblyError):
+                self._session.selection.open_file.emit(path, problem.diagnostics[0].line)
         return messages
 
     def _seek(self, round: int, step: int) -> None:
@@ -90,10 +92,10 @@ class WorkspaceState:
 
 
 def breakpoints_of(workspace: Workspace) -> BreakpointSet:
-    """A workspace's breakpoints, on stand-ins that know only their warriors' paths."""
+    """A workspace's breakpoints, on placeholder warriors that have only a path."""
     paths = (*workspace.warriors, *workspace.absent)
-    stand_ins = tuple(Warrior(path.stem, "", 0, (), path=path.resolve()) for path in paths)
-    return BreakpointSet(stand_ins, workspace.breakpoints, workspace.halt_on)
+    placeholders = tuple(Warrior(path.stem, "", 0, (), path=path.resolve()) for path in paths)
+    return BreakpointSet(placeholders, workspace.breakpoints, workspace.halt_on)
 
 
 def _setup_of(workspace: Workspace, paths: Sequence[Path]) -> Setup:

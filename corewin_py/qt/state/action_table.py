@@ -11,7 +11,12 @@ MAXIMISE_KEY = "Ctrl+Shift+M"
 
 
 # Where Qt's Ctrl, which is Cmd there, would clash with a key of the system's. Meta is the Control key.
-MACOS_KEYS = {"replace": ("Ctrl+Alt+F",), "complete": ("Meta+Space", "Alt+Esc"), "show_console": ("Meta+`",)}
+MACOS_KEYS = {
+    "replace": ("Ctrl+Alt+F",),
+    "complete": ("Meta+Space", "Alt+Esc"),
+    "show_console": ("Meta+`",),
+    "follow_next": ("Meta+M",),
+}
 # On many keyboards + needs Shift.
 EXTRA_KEYS = {"zoom_in": ("Ctrl+=",)}
 
@@ -60,7 +65,7 @@ FILE = (
     Row("export_load_file", "E&xport Load File…"),
     Row("close_file", "&Close File", "Ctrl+W"),
     None,
-    Row("new_workspace", "New Wor&kspace", tip="Start again with an empty core"),
+    Row("new_workspace", "New Wor&kspace", tip="Start again with no warriors"),
     Row("open_workspace", "Open &Workspace…", "Ctrl+Shift+O"),
     Row("save_workspace", "Save Works&pace", "Ctrl+Alt+S"),
     Row("save_workspace_as", "Save Workspace As…"),
@@ -224,7 +229,7 @@ TOURNAMENT = (
     Row("cancel_tournament", "&Cancel Tournament", icon="stop", tip="Stop, keeping the results so far"),
     None,
     Row("show_results", "Show &Results", "Ctrl+E"),
-    Row("show_versions", "Show &Versions", "Ctrl+Shift+H", "history"),
+    Row("show_versions", "Show &Versions", "Ctrl+Shift+D", "history"),
     Row("swap_versions", "S&wap Versions", "Ctrl+D", tip="Show the other version's round at the same cycle"),
     Row("export_results", "&Export Results…", "Ctrl+Shift+E", "export"),
 )

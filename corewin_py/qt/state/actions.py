@@ -15,7 +15,7 @@ Handler = Callable[..., object]
 
 
 class Actions(QObject):
-    """An action stays hidden until it has a handler, and a menu until it has something to show."""
+    """Every action and menu, by name. An action is hidden until it has a handler, and a menu if empty."""
 
     def __init__(self, window: QMainWindow, theme: Theme) -> None:
         super().__init__(window)
@@ -35,12 +35,12 @@ class Actions(QObject):
         return self._menus[name]
 
     def bind(self, name: str, handler: Handler, within: QWidget | None = None) -> None:
-        """A handler bound `within` a widget is preferred while the focus is there."""
+        """Give an action a handler. One bound `within` a widget is preferred while the focus is there."""
         self[name].setVisible(True)
         self._handlers[name] = [*self._bound(name), (within, handler)]
 
     def _bound(self, name: str) -> list[tuple[QWidget | None, Handler]]:
-        """Without the handlers of widgets that are gone."""
+        """An action's handlers, less those of widgets that have been deleted."""
         bound = self._handlers.get(name, [])
         return [(area, each) for area, each in bound if area is None or shiboken6.isValid(area)]
 

@@ -9,7 +9,7 @@ OFFER_KEY = "Alt+Return"
 
 
 class Notices(QObject):
-    """The status line shows what is `said`, and the banner what is `warned`."""
+    """Messages for the user. The status line shows those from `say`, and the banner those from `warn`."""
 
     said = Signal(str)
     warned = Signal(str, object, str)  # text, offers, topic
@@ -19,7 +19,7 @@ class Notices(QObject):
         self.said.emit(text)
 
     def warn(self, text: str, *offers: Offer, topic: str = "") -> None:
-        """Each offer is a button's label and what it does. A warning replaces any other on its topic."""
+        """Show a warning in place of any other on its topic. Each offer is a button's label and handler."""
         self.warned.emit(text, offers, topic or text)
 
     def withdraw(self, topic: str) -> None:

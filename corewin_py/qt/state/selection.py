@@ -1,15 +1,20 @@
-"""What the user is pointing at, and the requests that docks make of one another."""
+"""What the user has selected, and the requests that docks make of one another."""
 
 from PySide6.QtCore import QObject, Signal
 
 
 class Selection(QObject):
-    """`source` is (warrior, line) while the editor was the last to be used, and otherwise None."""
+    """The selected cells (`count` from `address`), source line and warrior.
+
+    `source` is (warrior, line) if the editor was used last, and otherwise None. `warrior` is the one that
+    the window calls "my warrior".
+    """
 
     changed = Signal()
     warrior_changed = Signal(int)
     views_moved = Signal(object)  # the ranges that the core views show, which the map underlines
 
+    # Requests, each answered by the feature that can.
     show_address = Signal(int)
     show_source = Signal(int, int)  # warrior, line
     show_moment = Signal(object)  # a Moment, whose source lines the editor shows
@@ -31,10 +36,10 @@ class Selection(QObject):
         self.warrior = 0
 
     def select(self, address: int | None, count: int = 1) -> None:
-        self._point(address, count, None)
+        self._set(address, count, None)
 
     def select_source(self, warrior: int | None, line: int = 0) -> None:
-        self._point(self.address, self.count, None if warrior is None else (warrior, line))
+        self._set(self.address, self.count, None if warrior is None else (warrior, line))
 
     def select_warrior(self, index: int) -> None:
         if index != self.warrior:
@@ -42,13 +47,13 @@ class Selection(QObject):
             self.warrior_changed.emit(index)
 
     def keep_within(self, core_size: int, warriors: int) -> None:
-        """Let go of whatever a new battle no longer has."""
+        """Deselect whatever a new battle no longer has."""
         inside = self.address is not None and self.address < core_size
         source = self.source if self.source and self.source[0] < warriors else None
-        self._point(self.address if inside else None, min(self.count, core_size), source)
+        self._set(self.address if inside else None, min(self.count, core_size), source)
         self.select_warrior(max(0, min(self.warrior, warriors - 1)))
 
-    def _point(self, address: int | None, count: int, source: tuple[int, int] | None) -> None:
+    def _set(self, address: int | None, count: int, source: tuple[int, int] | None) -> None:
         if (address, count, source) != (self.address, self.count, self.source):
             self.address, self.count, self.source = address, count, source
             self.changed.emit()

@@ -20,7 +20,7 @@ def state_folder() -> Path:
 
 
 class Settings(QObject):
-    """JSON values by key. Settings from a newer version are left alone, and `refusal` says so."""
+    """JSON values by key. Settings from a newer version are left alone, and `warning` says so."""
 
     changed = Signal(str)
 
@@ -30,10 +30,10 @@ class Settings(QObject):
             QSettings.Format.IniFormat, QSettings.Scope.UserScope, APPLICATION, "settings", self
         )
         self._values = {key: _parse(self._store.value(key)) for key in self._store.allKeys()}
-        self.refusal: str | None = None
+        self.warning: str | None = None
         if self.get("version", VERSION) > VERSION:
             self._values = {}
-            self.refusal = (
+            self.warning = (
                 f"The settings in {self._store.fileName()} are from a newer version of CoreWin-py. "
                 "This one uses its defaults, and will not change them."
             )
@@ -49,7 +49,7 @@ class Settings(QObject):
     def set(self, key: str, value: object) -> None:
         text = json.dumps(value)
         before, self._values[key] = self._values.get(key), json.loads(text)
-        if self.refusal is None:
+        if self.warning is None:
             self._store.setValue(key, text)
         if before != self._values[key]:
             self.changed.emit(key)

@@ -72,8 +72,8 @@ _PALETTE = {
 }
 _MONOSPACE = ("Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono")
 
-# Icons keep these very objects, so changing them in place recolours every icon.
-_INK = {role: QColor() for role in ROLES}
+# Icons keep references to these objects, so changing them in place recolours every icon.
+_ICON_COLOURS = {role: QColor() for role in ROLES}
 
 
 def faint(colour: QColor, strength: float) -> QColor:
@@ -81,6 +81,8 @@ def faint(colour: QColor, strength: float) -> QColor:
 
 
 class Theme(QObject):
+    """The light or dark scheme in use. It sets the application's palette and style sheet."""
+
     changed = Signal()
 
     def __init__(self, settings: Settings, parent: QObject | None = None) -> None:
@@ -138,7 +140,7 @@ class Theme(QObject):
             self.tracker_index(id)
 
     def icon(self, name: str, role: str = "text") -> QIcon:
-        return font_icon(name, _INK[role], _INK["disabled"])
+        return font_icon(name, _ICON_COLOURS[role], _ICON_COLOURS["disabled"])
 
     def swatch(self, index: int) -> QIcon:
         pixmap = QPixmap(48, 48)
@@ -158,8 +160,8 @@ class Theme(QObject):
     def _apply(self) -> None:
         system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.dark = system_dark if self.choice == "system" else self.choice == "dark"
-        for role, ink in _INK.items():
-            ink.setRgba(self.colour(role).rgba())
+        for role, colour in _ICON_COLOURS.items():
+            colour.setRgba(self.colour(role).rgba())
         sheet = Template((RESOURCES / "themes" / "window.qss").read_text(encoding="utf-8")).substitute(
             {role: pair[self.dark] for role, pair in ROLES.items()},
             icons=str(RESOURCES / "icons").replace("\\", "/"),

@@ -42,7 +42,7 @@ def test_the_slider_ends_at_flat_out_and_follows_the_engine(make_window):
     QTest.keyClick(speed.slider, Qt.Key.Key_Right)
     assert engine.speed == 500
     QTest.keyClick(speed.slider, Qt.Key.Key_End)
-    assert (engine.speed, speed.label.text()) == (None, "flat out")
+    assert (engine.speed, speed.label.text()) == (None, "full speed")
 
 
 def test_the_end_of_a_round_names_the_winner_and_run_goes_on_to_the_next(make_window, settle):
@@ -140,7 +140,7 @@ def test_a_long_seek_shows_progress_and_can_be_cancelled(make_window, settle, qt
     click(window.status_line.cancel)
     settle(window.session)
     assert window.status_line.message.text() == "Cancelled"
-    assert 0 < status(window).cycle < 2**31 - 1 and not window.status_line.wait.isVisible()
+    assert 0 < status(window).cycle < 2**31 - 1 and not window.status_line.busy_bar.isVisible()
 
 
 def test_next_lost_round_does_not_pass_over_a_round_that_is_yet_to_be_played(make_window, settle):

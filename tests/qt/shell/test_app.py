@@ -63,7 +63,7 @@ def test_the_window_works_while_the_kernel_compiles_and_closing_it_ends_the_comp
     program = start(
         """
         def look():
-            if (children := multiprocessing.active_children()) and window.status_line.wait.isVisible():
+            if (children := multiprocessing.active_children()) and window.status_line.busy_bar.isVisible():
                 print(children[0].pid, engine.snapshot, window.status_line.message.text(), flush=True)
                 window.close()
             else:

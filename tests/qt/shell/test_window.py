@@ -187,7 +187,7 @@ def test_a_fault_is_shown_and_logged_and_the_user_can_still_save(make_window, se
         press(window, "Ctrl+S")
         window.session.close()
     assert "ZeroDivisionError" in window.banner.texts[0] and engine.snapshot.status.steps == 1
-    assert window.faults.path.read_text().count("1 // 0") == 1
+    assert window.error_log.path.read_text().count("1 // 0") == 1
     assert ";kept" in path.read_text()
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from corewin_py.qt.features.editor.buffer import Buffer
-from corewin_py.qt.features.editor.disk import NOTHING, Stored, read_file
+from corewin_py.qt.features.editor.disk import EMPTY_FILE, FileContents, read_file
 
 
 class Buffers(QObject):
-    """Each signal carries the buffer that it is about."""
+    """Every open buffer. Each signal carries the buffer that it is about."""
 
     added = Signal(Buffer)
     removed = Signal(Buffer)
@@ -35,12 +35,12 @@ class Buffers(QObject):
         return self.find(path) or self.find(path.resolve()) or self.add(path.resolve(), read_file(path))
 
     def untitled(
-        self, stored: Stored = NOTHING, name: str = "Untitled", taken: Container[Path] = ()
+        self, stored: FileContents = EMPTY_FILE, name: str = "Untitled", taken: Container[Path] = ()
     ) -> Buffer:
         paths = (Path(f"{name} {number}") for number in count(1))
         return self.add(next(path for path in paths if path not in taken and not self.find(path)), stored)
 
-    def add(self, path: Path, stored: Stored) -> Buffer:
+    def add(self, path: Path, stored: FileContents) -> Buffer:
         buffer = Buffer(path, stored, self)
         buffer.edited.connect(lambda: self.edited.emit(buffer))
         buffer.state_changed.connect(lambda: self.state_changed.emit(buffer))

@@ -1,4 +1,4 @@
-"""A source file's bytes: read whole, and made again in the form in which they came."""
+"""Reading a source file, and encoding new text with the file's own encoding and line ends."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -12,27 +12,27 @@ from corewin_py.redcode.lines import follow_lines
 
 
 @dataclass(frozen=True)
-class Stored:
+class FileContents:
     """A file as it was last read or written."""
 
     source: SourceFile
     data: bytes
 
     @classmethod
-    def of(cls, text: str) -> "Stored":
+    def of(cls, text: str) -> "FileContents":
         return cls(SourceFile(text), text.encode())
 
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
-    def with_text(self, text: str) -> "Stored":
-        """Other text in the same form. Raises UnicodeEncodeError if the encoding lacks a character."""
+    def with_text(self, text: str) -> "FileContents":
+        """The file with another text. Raises UnicodeEncodeError if its encoding lacks a character."""
         if text == self.source.text:
             return self
         ends = LINE_END.findall(self.data.decode(self.source.encoding, "replace"))
         if len(set(ends)) < 2:
-            return Stored(replace(self.source, text=text), self.source.encode(text))
+            return FileContents(replace(self.source, text=text), self.source.encode(text))
         # Mixed line ends: each old line keeps its own.
         old_of = {new: old for old, new in follow_lines(self.source.text, text).items() if old <= len(ends)}
         *lines, last = text.split("\n")
@@ -40,23 +40,23 @@ class Stored:
         for number, line in enumerate(lines, 1):
             end = ends[old_of[number] - 1] if number in old_of else self.source.newline
             mixed += line + ("\r" if not line and mixed.endswith("\r") else end)  # CR, LF would be one end
-        return Stored(
+        return FileContents(
             replace(self.source, text=text), replace(self.source, newline="\n").encode(mixed + last)
         )
 
-    def as_utf8(self) -> "Stored":
+    def as_utf8(self) -> "FileContents":
         source = replace(self.source, encoding="utf_8")
-        return Stored(source, source.encode(source.text))
+        return FileContents(source, source.encode(source.text))
 
 
-NOTHING = Stored.of("")
+EMPTY_FILE = FileContents.of("")
 
 
-def read_file(path: Path, known: Stored = NOTHING) -> Stored:
-    """Raises OSError, also for a file that is too large or is not text."""
+def read_file(path: Path, known: FileContents = EMPTY_FILE) -> FileContents:
+    """Read a file, or return `known` if it is unchanged. Raises OSError, also if it is not text."""
     with path.open("rb") as stream:
         data = stream.read(MAX_TEXT + 1)
-    return known if data == known.data else Stored(read_stream(BytesIO(data), str(path)), data)
+    return known if data == known.data else FileContents(read_stream(BytesIO(data), str(path)), data)
 
 
 def is_bundled(path: Path) -> bool:

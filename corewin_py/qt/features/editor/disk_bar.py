@@ -1,16 +1,16 @@
-"""Asks what to do about a file that has changed under unsaved edits, or tells that it has gone."""
+"""The bar above a source whose file another program has changed or deleted."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
-from corewin_py.qt.features.editor.buffer import Buffer, Disk
+from corewin_py.qt.features.editor.buffer import Buffer, DiskState
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import button
 from corewin_py.qt.widgets.plain import plain_label
 
 
 class DiskBar(QFrame):
-    """Tab indents in the text below, so the keyboard reaches these buttons by their mnemonics."""
+    """Offers the ways out. Tab indents in the editor, so the buttons have mnemonics."""
 
     save_asked = Signal()
 
@@ -23,13 +23,13 @@ class DiskBar(QFrame):
         self.take = button(
             QPushButton(),
             "&Load the File",
-            lambda: buffer.settle_conflict(keep_mine=False),
+            lambda: buffer.resolve_conflict(keep_mine=False),
             "Undo brings your edits back (Alt+L)",
         )
         self.keep = button(
             QPushButton(),
             "&Keep My Text",
-            lambda: buffer.settle_conflict(keep_mine=True),
+            lambda: buffer.resolve_conflict(keep_mine=True),
             "Saving will replace the file (Alt+K)",
         )
         self.save = button(QPushButton(), "&Save Again", self.save_asked.emit)
@@ -44,7 +44,7 @@ class DiskBar(QFrame):
         theme.changed.connect(self.follow)
 
     def follow(self) -> None:
-        gone = self._buffer.disk is Disk.GONE
+        gone = self._buffer.disk is DiskState.GONE
         self.label.setText(
             "This file has been deleted, or can no longer be read. Its text is kept here."
             if gone
@@ -54,4 +54,4 @@ class DiskBar(QFrame):
         self.keep.setVisible(not gone)
         self.save.setVisible(gone)
         self.setStyleSheet(f"#disk-bar {{ background: {self._theme.colour('banner').name()} }}")
-        self.setVisible(self._buffer.disk is not Disk.SAME)
+        self.setVisible(self._buffer.disk is not DiskState.SAME)

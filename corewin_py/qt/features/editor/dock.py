@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
-from corewin_py.qt.features.editor.buffer import Buffer, Disk
+from corewin_py.qt.features.editor.buffer import Buffer, DiskState
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.find_bar import FindBar
 from corewin_py.qt.features.editor.footer import Footer
@@ -159,7 +159,7 @@ class EditorDock(Dock):
     def _icon_and_tooltip(self, page: Page) -> tuple[QIcon, str]:
         buffer = page.buffer
         about = str(buffer.path) + "\nUnsaved" * buffer.unsaved
-        if buffer.disk is not Disk.SAME:
+        if buffer.disk is not DiskState.SAME:
             return self._theme.icon("mdi6.alert-outline", "warning"), f"{about}\nChanged or gone on disk"
         if page.reload_due:
             return self._theme.icon("mdi6.refresh", "warning"), f"{about}\nEdited since the last reload"

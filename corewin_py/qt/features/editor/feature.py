@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QTimer
 
+from corewin_py.qt.features.editor.battle_tabs import BattleTabs
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.checker import Checker
 from corewin_py.qt.features.editor.commands import Commands
@@ -10,7 +11,6 @@ from corewin_py.qt.features.editor.documents import OpenDocuments
 from corewin_py.qt.features.editor.files import Files
 from corewin_py.qt.features.editor.problems import ProblemsDock
 from corewin_py.qt.features.editor.recovery import Recovery
-from corewin_py.qt.features.editor.roster import Roster
 from corewin_py.qt.features.editor.saved_tabs import SavedTabs
 from corewin_py.qt.features.editor.watcher import Watcher
 from corewin_py.qt.session import Session
@@ -31,21 +31,21 @@ def install(session: Session) -> None:
     dock.shows_battle = False
     problems = ProblemsDock(session.engine, buffers, session.battle, session.theme)
     files = Files(session.window, buffers, session.battle, session.notices, session.settings)
-    roster = Roster(dock, buffers, files, session.battle, session.notices)
+    battle_tabs = BattleTabs(dock, buffers, files, session.battle, session.notices)
     session.documents.editor = OpenDocuments(session.documents, dock, buffers, files)
     commands = Commands(session, dock, buffers, files)
     SavedTabs(session.workspace_parts, dock, buffers)
     Checker(buffers, session.battle, session.jobs)
     watcher = Watcher(buffers)
     recovery = Recovery(buffers, state_folder() / "recovery", session.notices)
-    watcher.reloaded.connect(lambda buffer: roster.take_outside_edit(buffer))
+    watcher.reloaded.connect(lambda buffer: battle_tabs.follow_external_edit(buffer))
     problems.chosen.connect(commands.show)
     session.docks.add(dock, "editor")
     session.docks.add(problems, "problems")
     session.before_close(lambda: all(commands.may_close(buffer) for buffer in buffers))
-    roster.follow()
+    battle_tabs.follow()
 
-    # Only once the first battle is loaded from the files, since half-made edits may not assemble.
+    # Recovery waits until the first battle is loaded from the files, since unsaved text may not assemble.
     start = QTimer(dock, singleShot=True)
     start.timeout.connect(lambda: [dock.turn_to(buffer) for buffer in recovery.restore()])
     start.start(0)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from corewin_py.qt.features.editor.buffer import Buffer, Disk
+from corewin_py.qt.features.editor.buffer import Buffer, DiskState
 from corewin_py.qt.features.editor.buffers import Buffers
-from corewin_py.qt.features.editor.disk import Stored, is_bundled
+from corewin_py.qt.features.editor.disk import FileContents, is_bundled
 from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import Settings
@@ -36,7 +36,7 @@ class Files:
         rules = self._battle.rules
         text = _TEMPLATE.format(redcode_line(rules), rules.core_size, PLACEHOLDER)
         # A closed tab's warrior may still be fighting under its made-up name.
-        return self._buffers.untitled(Stored.of(text), taken=self._battle.paths)
+        return self._buffers.untitled(FileContents.of(text), taken=self._battle.paths)
 
     def open(self, path: Path) -> Buffer | None:
         """Open a file. A warrior in the battle whose file is missing opens with the text that was loaded."""
@@ -50,7 +50,7 @@ class Files:
         if buffer := self._buffers.find(path):
             return buffer
         text = self._battle.warriors[self._battle.indexes(path)[0]].source
-        buffer = self._buffers.add(path, Stored.of(text))
+        buffer = self._buffers.add(path, FileContents.of(text))
         buffer.check_file()
         return buffer
 
@@ -66,7 +66,7 @@ class Files:
         if not _is_own(buffer):
             return self.save_as(buffer)
         buffer.check_file()
-        if buffer.disk is Disk.CHANGED:
+        if buffer.disk is DiskState.CHANGED:
             text = f"Another program has changed {buffer.path.name}. Saving would replace what it wrote."
             answer = choose_label(self._window, text, "Replace It", "Save As…")
             if answer != "Replace It":
@@ -127,12 +127,12 @@ class Files:
         old, buffer.path = buffer.path, path
         if old != path and old in self._battle.paths:
             self._battle.rename(old, path)
-        buffer.set_disk(Disk.SAME, stored)
+        buffer.set_disk(DiskState.SAME, stored)
         self._notices.say(f"Saved {path}")
         self._buffers.saved.emit(buffer)
         return True
 
-    def _encode(self, buffer: Buffer) -> Stored | None:
+    def _encode(self, buffer: Buffer) -> FileContents | None:
         try:
             return buffer.stored.with_text(buffer.text)
         except UnicodeEncodeError as error:

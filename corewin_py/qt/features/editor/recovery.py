@@ -1,7 +1,7 @@
-"""Keeps unsaved text on disk, so that it outlives a crash.
+"""Keeps unsaved text on disk, so that it survives a crash.
 
-Each unsaved buffer has a file of its own, and a lock on it for as long as its window lives. A file whose
-lock can be taken was therefore left behind, and only one window can take it.
+Each unsaved buffer has a recovery file, which its window keeps locked. A file that can be locked was
+therefore left by a window that has ended, and only one new window can recover it.
 """
 
 import json
@@ -12,9 +12,9 @@ from uuid import uuid4
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from corewin_py.qt.features.editor.buffer import Buffer, Disk
+from corewin_py.qt.features.editor.buffer import Buffer, DiskState
 from corewin_py.qt.features.editor.buffers import Buffers
-from corewin_py.qt.features.editor.disk import NOTHING
+from corewin_py.qt.features.editor.disk import EMPTY_FILE
 from corewin_py.qt.state.notices import Notices
 from corewin_py.redcode.files import replace_file
 
@@ -24,12 +24,12 @@ _TOPIC = "recovery"
 
 
 @dataclass(frozen=True)
-class _Copy:
+class _RecoveryFile:
     path: Path
     lock: QLockFile
 
     @classmethod
-    def claim(cls, path: Path) -> "_Copy | None":
+    def claim(cls, path: Path) -> "_RecoveryFile | None":
         lock = QLockFile(str(path.with_suffix(".lock")))
         lock.setStaleLockTime(0)  # stale only once its process is gone, however old
         return cls(path, lock) if lock.tryLock(0) else None
@@ -41,23 +41,25 @@ class _Copy:
 
 
 class Recovery(QObject):
+    """Writes a recovery file shortly after each edit, and deletes it when the text is saved."""
+
     def __init__(self, buffers: Buffers, folder: Path, notices: Notices) -> None:
         super().__init__(buffers)
         self._buffers, self._folder, self._notices = buffers, folder, notices
-        self._copies: dict[Buffer, _Copy] = {}
+        self._files: dict[Buffer, _RecoveryFile] = {}
         self._due: set[Buffer] = set()
         self._failing = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._write_due)
-        buffers.edited.connect(self._note)
-        buffers.state_changed.connect(self._note)
+        buffers.edited.connect(self._on_change)
+        buffers.state_changed.connect(self._on_change)
         buffers.removed.connect(self._discard)
 
     def restore(self) -> list[Buffer]:
         """Open the text that crashed windows left, and say so."""
         restored, messages = [], []
         for path in sorted(self._folder.glob("*.json")):
-            if copy := _Copy.claim(path):
+            if copy := _RecoveryFile.claim(path):
                 try:
                     restored.append(self._restore(copy))
                 except (OSError, ValueError, RecursionError) as error:
@@ -72,44 +74,44 @@ class Recovery(QObject):
         return restored
 
     def stop(self) -> None:
-        """Text that the user was never asked about, as after Ctrl-C, is left for the next start."""
+        """Stop, leaving the files of any text that the user was not asked about, as after Ctrl-C."""
         self._timer.stop()
         for buffer in self._buffers:
             if buffer.discarded:
                 self._discard(buffer)
         self._write_due()
-        while self._copies:
-            self._copies.popitem()[1].lock.unlock()
+        while self._files:
+            self._files.popitem()[1].lock.unlock()
 
-    def _restore(self, copy: _Copy) -> Buffer:
+    def _restore(self, copy: _RecoveryFile) -> Buffer:
         name, digest, text = _read(copy.path)
         buffer = self._buffer_for(Path(name))
         buffer.set_text(text)
         if (
             buffer.unsaved
-            and buffer.disk is Disk.SAME
+            and buffer.disk is DiskState.SAME
             and not buffer.untitled
             and buffer.stored.digest != digest
         ):
-            buffer.forget_file()
+            buffer.mark_conflict()
         self._discard(buffer)
-        self._copies[buffer] = copy
-        self._note(buffer)
+        self._files[buffer] = copy
+        self._on_change(buffer)
         return buffer
 
     def _buffer_for(self, path: Path) -> Buffer:
         if (taken := self._buffers.find(path)) and taken.unsaved:
             return self._buffers.untitled(name=f"Recovered {path.stem}")
         if not path.is_absolute():
-            return taken or self._buffers.add(path, NOTHING)
+            return taken or self._buffers.add(path, EMPTY_FILE)
         try:
             return self._buffers.open(path)
         except OSError:
-            buffer = self._buffers.add(path, NOTHING)
-            buffer.set_disk(Disk.GONE)
+            buffer = self._buffers.add(path, EMPTY_FILE)
+            buffer.set_disk(DiskState.GONE)
             return buffer
 
-    def _note(self, buffer: Buffer) -> None:
+    def _on_change(self, buffer: Buffer) -> None:
         if not buffer.unsaved:
             self._discard(buffer)
             return
@@ -119,7 +121,7 @@ class Recovery(QObject):
 
     def _discard(self, buffer: Buffer) -> None:
         self._due.discard(buffer)
-        if copy := self._copies.pop(buffer, None):
+        if copy := self._files.pop(buffer, None):
             copy.discard()
 
     def _write_due(self) -> None:
@@ -137,10 +139,10 @@ class Recovery(QObject):
 
     def _write(self, buffer: Buffer) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        copy = self._copies.get(buffer) or _Copy.claim(self._folder / f"{uuid4().hex}.json")
+        copy = self._files.get(buffer) or _RecoveryFile.claim(self._folder / f"{uuid4().hex}.json")
         if copy is None:
-            raise OSError(0, "no file can be made there")
-        self._copies[buffer] = copy
+            raise OSError(0, "no file can be created there")
+        self._files[buffer] = copy
         entry = {
             "version": VERSION,
             "path": str(buffer.path),

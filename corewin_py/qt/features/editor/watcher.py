@@ -10,6 +10,8 @@ _SETTLE_MS = 200  # an editor that saves by renaming leaves no file for a moment
 
 
 class Watcher(QObject):
+    """Checks the open files whenever they or their folders change, or the window is activated."""
+
     reloaded = Signal(Buffer)
 
     def __init__(self, buffers: Buffers) -> None:
@@ -17,32 +19,32 @@ class Watcher(QObject):
         self._buffers = buffers
         self._files = QFileSystemWatcher(self)
         self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._timer.timeout.connect(self._look)
+        self._timer.timeout.connect(self._check)
         self._files.fileChanged.connect(lambda: self._timer.start())
-        self._files.directoryChanged.connect(self._look_soon)
+        self._files.directoryChanged.connect(self._check_soon)
         for signal in (buffers.added, buffers.removed, buffers.state_changed):
             signal.connect(self._watch)
-        # Network drives tell nobody of a change.
+        # Network drives send no notification of a change.
         if isinstance(application := QGuiApplication.instance(), QGuiApplication):
-            application.applicationStateChanged.connect(self._look_soon)
+            application.applicationStateChanged.connect(self._check_soon)
 
     def stop(self) -> None:
         self._timer.stop()
         self._timer.timeout.disconnect()
 
-    def _look_soon(self) -> None:
+    def _check_soon(self) -> None:
         # Not restarted: in a busy folder it would never fire.
         if not self._timer.isActive():
             self._timer.start()
 
-    def _look(self) -> None:
+    def _check(self) -> None:
         for buffer in self._buffers:
             if buffer.check_file():
                 self.reloaded.emit(buffer)
         self._watch()
 
     def _watch(self) -> None:
-        """A file that was replaced is no longer watched; its folder tells when it is back."""
+        """Watch each file and its folder. Qt drops a file that is replaced, and its folder reports that."""
         paths = {buffer.path for buffer in self._buffers if not buffer.untitled}
         wanted = {str(path) for path in paths | {path.parent for path in paths}}
         watched = {*self._files.files(), *self._files.directories()}

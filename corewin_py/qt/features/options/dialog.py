@@ -25,6 +25,8 @@ Button = QDialogButtonBox.StandardButton
 
 
 class OptionsDialog(QDialog):
+    """Checks the fields as they are typed, and enables OK only for a battle that can be loaded."""
+
     def __init__(self, battle: Battle, jobs: Jobs, settings: Settings, theme: Theme, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Options")
@@ -41,7 +43,7 @@ class OptionsDialog(QDialog):
         self.message = plain_label(role="muted")
         self.message.setWordWrap(True)
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        self.drop = QCheckBox("&Take the warriors that do not assemble out of the battle")
+        self.drop = QCheckBox("Remove &the warriors that do not assemble from the battle")
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         layout = QVBoxLayout(self)
         for widget in (self.tabs, self.message, self.drop, self.buttons):

@@ -1,4 +1,4 @@
-"""What the Options dialog offers and explains."""
+"""The usual values and the notes that the Options dialog shows beside its fields."""
 
 from corewin_py.redcode import Rules
 from corewin_py.redcode.text import counted
@@ -69,11 +69,11 @@ PRESET_TITLES = {
 _ALWAYS = {
     "preset": "Sets the fields below, and the limits",
     "core_size": "Cells; any number may be decimal or $hex",
-    "min_core_size": "Set it to draw each round's size from a range",
+    "min_core_size": "Set it to give each round a random size",
     "shape": "Three sizes make a volume, two a plane",
-    "max_cycles": "Until the round is a draw",
+    "max_cycles": "After this many, the round is a draw",
     "max_processes": "For each warrior",
-    "seed": "The same seed gives the same places",
+    "seed": "The same seed gives the same positions",
     "positions": "One address for each warrior",
     "early_draw": "A draw as soon as every process is an imp. It never changes a result.",
 }
@@ -84,7 +84,7 @@ _STYLES = {
 
 
 def hints(rules: Rules | None) -> dict[str, str]:
-    """What each field means, with what follows from the rules if they stand."""
+    """What each field means, and what follows from the rules if they are valid."""
     if rules is None:
         return _ALWAYS
     win, tie = rules.score(2, 1), rules.score(2, 2)
@@ -99,7 +99,7 @@ def hints(rules: Rules | None) -> dict[str, str]:
     }
     if rules.shape is not None:
         notes["core_size"] = f"The shape sets it: {rules.core_size:,} cells"
-        notes["min_core_size"] = "Not with a shape"
+        notes["min_core_size"] = "Not used with a shape"
     elif rules.min_core_size is not None:
         notes["min_core_size"] = (
             f"Each round has {rules.min_core_size:,} to {rules.core_size:,} cells; "

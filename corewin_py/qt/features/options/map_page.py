@@ -34,7 +34,7 @@ _NAME_WIDTH = 200
 
 
 class MapPage(QWidget):
-    """Nothing is stored until `apply`."""
+    """The Map and Colours tab. Nothing is stored until `apply`."""
 
     def __init__(self, settings: Settings, theme: Theme, names: Sequence[str]) -> None:
         super().__init__()

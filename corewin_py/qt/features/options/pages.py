@@ -16,6 +16,8 @@ _FIELD_WIDTH = 28
 
 
 class BattlePages(QObject):
+    """The Rules, Match and Limits tabs. `entries` reads their fields and `fill` sets them."""
+
     edited = Signal()
 
     def __init__(self, theme: Theme, parent: QObject) -> None:
@@ -51,7 +53,7 @@ class BattlePages(QObject):
         self.edited.emit()
 
     def follow(self, rules: Rules | None) -> None:
-        """Name the preset that the fields add up to, and switch off those that do not count."""
+        """Show which preset the fields amount to, and disable the fields that do not apply."""
         self._preset.setCurrentIndex(self._preset.findData(rules.preset_name if rules else None))
         entries = self.entries()
         shaped = bool(entries["shape"].strip())
@@ -63,49 +65,53 @@ class BattlePages(QObject):
     def _build_rules(self, form: Form) -> None:
         for name in PRESETS:
             self._preset.addItem(f"{name}  ({PRESET_TITLES[name]})" if name in PRESET_TITLES else name, name)
-        self._preset.activated.connect(self._take_preset)
+        self._preset.activated.connect(self._apply_preset)
         form.add("preset", "&Preset", self._preset, "The rules of a well-known hill")
-        self._choice(form, "dialect", "&Dialect", DIALECTS)
-        self._typed(form, "core_size", "&Core size", "CORESIZE")
-        self._typed(
+        self._add_choice(form, "dialect", "&Dialect", DIALECTS)
+        self._add_text_field(form, "core_size", "&Core size", "CORESIZE")
+        self._add_text_field(
             form, "min_core_size", "S&mallest size", "The low end of a range of core sizes", "fixed size"
         )
-        self._typed(form, "shape", "S&hape", "A torus, on which each axis wraps by itself", "a ring")
-        self._typed(form, "max_cycles", "C&ycles", "MAXCYCLES")
-        self._typed(form, "max_processes", "Pr&ocesses", "MAXPROCESSES")
-        self._typed(form, "max_length", "&Length", "MAXLENGTH", "automatic")
-        self._typed(form, "min_distance", "D&istance", "MINDISTANCE", "automatic")
-        self._typed(form, "pspace_size", "P-&space", "PSPACESIZE; 0 forbids LDP and STP", "automatic")
+        self._add_text_field(form, "shape", "S&hape", "A torus, on which each axis wraps by itself", "a ring")
+        self._add_text_field(form, "max_cycles", "C&ycles", "MAXCYCLES")
+        self._add_text_field(form, "max_processes", "Pr&ocesses", "MAXPROCESSES")
+        self._add_text_field(form, "max_length", "&Length", "MAXLENGTH", "automatic")
+        self._add_text_field(form, "min_distance", "D&istance", "MINDISTANCE", "automatic")
+        self._add_text_field(
+            form, "pspace_size", "P-&space", "PSPACESIZE; 0 forbids LDP and STP", "automatic"
+        )
 
     def _build_match(self, form: Form, theme: Theme) -> None:
-        self._typed(form, "rounds", "&Rounds", "ROUNDS")
+        self._add_text_field(form, "rounds", "&Rounds", "ROUNDS")
         seed = self._line("seed", "Seed")
         seed.setPlaceholderText("a new one")
         dice = seed.addAction(theme.icon("mdi6.dice-5-outline"), QLineEdit.ActionPosition.TrailingPosition)
-        dice.setText("Draw another seed")
+        dice.setText("Choose a random seed")
         dice.triggered.connect(lambda: seed.setText(str(secrets.randbelow(10**9))))
         form.add("seed", self._at_random, seed, "Any whole number")
         fixed = self._inputs["fixed"] = named(QRadioButton("&Fixed positions"), "fixed")
         fixed.toggled.connect(self.edited)
         form.add("positions", fixed, self._line("positions", "Positions"), "The same in every round")
-        self._typed(form, "score_formula", "S&core formula", "The points for each survivor of a round")
+        self._add_text_field(
+            form, "score_formula", "S&core formula", "The points for each survivor of a round"
+        )
         early = self._inputs["early_draw"] = QCheckBox("&Early draw")
         early.toggled.connect(self.edited)
         form.add("early_draw", "", early, "End a round in which nobody can die")
 
     def _build_limits(self, form: Form) -> None:
         tip = "A number of cells, or a share of the core such as 1/10 or 5%"
-        self._typed(form, "read_limit", "&Read limit", tip, "no limit")
-        self._typed(form, "write_limit", "&Write limit", tip, "no limit")
-        self._choice(form, "limit_style", "Limit &style", LIMIT_STYLES)
+        self._add_text_field(form, "read_limit", "&Read limit", tip, "no limit")
+        self._add_text_field(form, "write_limit", "&Write limit", tip, "no limit")
+        self._add_choice(form, "limit_style", "Limit &style", LIMIT_STYLES)
 
     def _line(self, name: str, title: str) -> QLineEdit:
         line = self._inputs[name] = named(QLineEdit(), name, title)
         line.textChanged.connect(self.edited)
         return line
 
-    def _typed(self, form: Form, name: str, label: str, tip: str, placeholder: str = "") -> None:
-        """A field to type in, which also offers its usual values."""
+    def _add_text_field(self, form: Form, name: str, label: str, tip: str, placeholder: str = "") -> None:
+        """Add a field to type in, which also offers its usual values."""
         box = QComboBox(insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=16)
         line = self._line(name, label.replace("&", ""))
         line.setPlaceholderText(placeholder)
@@ -118,13 +124,13 @@ class BattlePages(QObject):
         box.activated.connect(lambda index: line.setText(box.itemData(index)))
         form.add(name, label, box, tip)
 
-    def _choice(self, form: Form, name: str, label: str, titles: dict[str, str]) -> None:
+    def _add_choice(self, form: Form, name: str, label: str, titles: dict[str, str]) -> None:
         box = self._inputs[name] = QComboBox()
         for value, title in titles.items():
             box.addItem(title, value)
         box.currentIndexChanged.connect(self.edited)
         form.add(name, label, box)
 
-    def _take_preset(self, index: int) -> None:
+    def _apply_preset(self, index: int) -> None:
         rules = Rules.preset(self._preset.itemData(index), early_draw=self.entries()["early_draw"])
         self.fill(rule_entries(rules))

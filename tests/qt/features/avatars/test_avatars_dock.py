@@ -293,7 +293,6 @@ def test_it_fills_the_window_and_then_has_room_for_its_legend(make_window, rest,
     window = make_window("dwarf", "imp")
     session, dock = window.session, window.session.docks.find("avatars")
     session.settings.set("avatars/solid", False)
-    dock.solid.setChecked(False)
     assert not dock.isVisible()
     session.actions["show_avatars"].trigger()
     rest(session)

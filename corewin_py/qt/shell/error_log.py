@@ -16,12 +16,12 @@ from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import state_folder
 
 LOG_BYTES = 2**20
-# A fault in a view comes back with every frame. It is news again only after it has stayed away so long.
+# A bug in a view recurs with every frame. It is reported again only after this long without it.
 QUIET_SECONDS = 10
 
 
-class Faults(QObject):
-    """Takes over Python's exception hooks until `close`."""
+class ErrorLog(QObject):
+    """Logs uncaught exceptions and shows them in the banner. It has Python's hooks until `close`."""
 
     def __init__(self, notices: Notices, parent: QObject) -> None:
         super().__init__(parent)
@@ -35,8 +35,8 @@ class Faults(QObject):
         self._dispatcher = Dispatcher(self)
         self._hooks = sys.excepthook, threading.excepthook
         sys.excepthook = self._report
-        threading.excepthook = lambda fault: self._report(
-            fault.exc_type, fault.exc_value, fault.exc_traceback
+        threading.excepthook = lambda error: self._report(
+            error.exc_type, error.exc_value, error.exc_traceback
         )
 
     def close(self) -> None:
@@ -46,21 +46,21 @@ class Faults(QObject):
         self._file.close()
 
     def _report(
-        self, kind: type[BaseException], fault: BaseException | None, trace: TracebackType | None
+        self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
     ) -> None:
         place = (kind, *((frame.filename, frame.lineno) for frame in traceback.extract_tb(trace)[-1:]))
         now = monotonic()
         last, self._last_seen[place] = self._last_seen.get(place), now
         if last is None or now - last > QUIET_SECONDS:
-            summary = f"{kind.__name__}: {fault}"
-            self._log.error(summary, exc_info=fault)
-            self._hooks[0](kind, fault or kind(), trace)
+            summary = f"{kind.__name__}: {error}"
+            self._log.error(summary, exc_info=error)
+            self._hooks[0](kind, error or kind(), trace)
             self._dispatcher.post(self._show, summary)
 
     def _show(self, summary: str) -> None:
         self._notices.warn(
-            "CoreWin-py met a fault of its own. You can still save your work. "
+            "CoreWin-py had an internal error. You can still save your work. "
             f"{summary} (logged in {self.path})",
             ("Open Log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self.path))),
-            topic="fault",
+            topic="internal error",
         )
