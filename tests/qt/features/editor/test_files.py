@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from support.editor import BOMBER
 
 from corewin_py.mars.match import Match
-from corewin_py.qt.features.editor.buffer import Disk
+from corewin_py.qt.features.editor.buffer import DiskState
 from corewin_py.redcode import Rules, assemble_file, bundled_paths
 
 CODE = ";name Café\n;author Zoë\nmov 0, 1\n"
@@ -231,7 +231,7 @@ def test_an_outside_edit_asks_before_it_replaces_unsaved_text(desk, bomber):
     desk.wait(desk.page.disk_bar.isVisible)
     desk.press("Alt+K")
     desk.wait(desk.page.disk_bar.isHidden)
-    assert (desk.buffer.text, desk.buffer.disk) == (";" + BOMBER, Disk.SAME)
+    assert (desk.buffer.text, desk.buffer.disk) == (";" + BOMBER, DiskState.SAME)
     save_by_renaming(bomber, "jmp 2\n")
     desk.wait(desk.page.disk_bar.isVisible)
     desk.press("Alt+L")

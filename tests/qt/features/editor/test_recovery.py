@@ -6,7 +6,7 @@ import sys
 import pytest
 from support.editor import BOMBER
 
-from corewin_py.qt.features.editor.buffer import Disk
+from corewin_py.qt.features.editor.buffer import DiskState
 from corewin_py.qt.state.settings import state_folder
 
 # Edits a file and an untitled text, and then waits to be killed.
@@ -74,7 +74,7 @@ def test_text_that_was_discarded_stays_away(desk):
 def test_a_file_that_changed_since_the_crash_is_not_overwritten_unasked(interrupted, make_desk, bomber):
     bomber.write_text("jmp 0\n")
     desk = make_desk()
-    assert (desk.buffer.text, desk.buffer.disk) == (";" + BOMBER, Disk.CHANGED)
+    assert (desk.buffer.text, desk.buffer.disk) == (";" + BOMBER, DiskState.CHANGED)
     with desk.answering("Cancel"):
         desk.press("Ctrl+S")
     assert bomber.read_text() == "jmp 0\n"
