@@ -1,7 +1,6 @@
 """What every test gets: repeatable Hypothesis runs, a Qt platform, and a home that is not the user's."""
 
 import os
-import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,17 +29,8 @@ USER_FOLDERS = {
     "WIN_PD_OVERRIDE_APPDATA": "roaming",
     "WIN_PD_OVERRIDE_LOCAL_APPDATA": "local",
 }
-KERNEL_CACHE = user_cache_path("corewin-py", appauthor=False)
-
-
-def keep_kernel_cache():
-    """On Windows the cache lies among the local data, and has just moved with it."""
-    import _winapi
-
-    moved = user_cache_path("corewin-py", appauthor=False)
-    KERNEL_CACHE.mkdir(parents=True, exist_ok=True)
-    moved.parent.mkdir(parents=True)
-    _winapi.CreateJunction(str(KERNEL_CACHE), str(moved))
+# The compiled kernel stays where it is, although on Windows it lies among the local data that is moved.
+os.environ.setdefault("COREWIN_CACHE_DIR", str(user_cache_path("corewin-py", appauthor=False)))
 
 
 def move_home(home, patch):
@@ -48,8 +38,6 @@ def move_home(home, patch):
         patch.setenv(variable, str(home / folder))
     for settings_format in (QSettings.Format.IniFormat, QSettings.Format.NativeFormat):
         QSettings.setPath(settings_format, QSettings.Scope.UserScope, str(home / "config"))
-    if sys.platform == "win32":
-        keep_kernel_cache()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -25,8 +25,8 @@ SIGNATURES = {
         "dialect='94', shape=None, score_formula='(W*W-1)/S', min_core_size=None)",
         "Instruction(opcode, modifier, a_mode, a, b_mode, b)",
         "Debugger(warriors, rules, *, positions=None, seed=None, first_position=None, rounds=1)",
-        "assemble(text, rules, warriors=2, rounds=1, *, path=None, defines=None)",
-        "assemble_file(path, rules, warriors=2, rounds=1, *, defines=None)",
+        "assemble(text, rules, warriors=2, rounds=1, *, path=None)",
+        "assemble_file(path, rules, warriors=2, rounds=1)",
         "play(warriors, rules, rounds=1, *, seed=None, first_position=None, permute=False, threads=None)",
     ],
     "rules": ["preset(name, **changes)", "replace(**changes)"],
@@ -35,7 +35,7 @@ SIGNATURES = {
     "debugger": [
         "step(n=1)",
         "step_cycle()",
-        "step_process(warrior=None)",
+        "step_process()",
         "back(n=1)",
         "back_cycle()",
         "seek(steps)",
@@ -54,9 +54,9 @@ SIGNATURES = {
         "last_write(address)",
         "source_line(address)",
         "cell_history(address)",
-        "explain(warrior=None)",
+        "explain()",
         "post_mortem(warrior)",
-        "address_of(text, cursor=0, *, warrior=None)",
+        "address_of(text, cursor=0)",
         "search(pattern, start=0, backwards=False)",
         "set_cell(address, text)",
         "fill(first, count, text)",
@@ -72,6 +72,16 @@ SIGNATURES = {
         "remove_breakpoint(breakpoint)",
         "remove_copy(breakpoint, address, *others)",
     ],
+}
+
+# Optional arguments that later releases added, after those above.
+ADDED_ARGUMENTS = {
+    "assemble": ["defines=None"],
+    "assemble_file": ["defines=None"],
+    "play": ["statistics=False"],
+    "step_process": ["warrior=None"],
+    "explain": ["warrior=None"],
+    "address_of": ["warrior=None"],
 }
 
 ATTRIBUTES = {
@@ -118,6 +128,9 @@ def specimens():
 
 def written_out(owner, name):
     parameters = inspect.signature(getattr(owner, name)).parameters.values()
+    for added in reversed(ADDED_ARGUMENTS.get(name, [])):
+        *parameters, last = parameters
+        assert f"{last.name}={last.default!r}" == added
     return f"{name}{inspect.Signature([each.replace(annotation=each.empty) for each in parameters])}"
 
 

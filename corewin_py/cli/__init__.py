@@ -13,6 +13,7 @@ COMMANDS = {
     "debug": "debug a battle in the terminal",
     "tournament": "play many matches and rank the warriors",
     "compare": "say whether a change to a warrior helped",
+    "compile": "compile the simulator for every kind of rules, so that none has to wait",
 }
 ALIASES = {"analyze": "analyse", "optimize": "optimise"}
 
@@ -20,13 +21,12 @@ ALIASES = {"analyze": "analyse", "optimize": "optimise"}
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 # With Python's default, a quarter of a long assembly is spent looking for garbage that is not there.
+# Python's default spends a quarter of a long assembly finding no garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `corewin` and return its exit status."""
-    if getattr(sys, "frozen", False):  # the stand-alone build
-        import_module("multiprocessing").freeze_support()
     _prepare_standard_streams()
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))

@@ -1,17 +1,15 @@
-"""Compiles the kernel on first use."""
+"""Compiles the engine on first use."""
 
 import sys
 
-from corewin_py.cli.interrupts import ctrl_c_kills
-from corewin_py.mars.warm import compile_kernel, is_compiled
+from corewin_py.mars.native.build import build, missing
+from corewin_py.mars.native.variants import Job, variants_for
 from corewin_py.redcode import Rules
 
 
-def compile_first(rules: Rules, kind: str) -> None:
-    """Compile the kernel now if need be, and tell a person at the terminal why nothing happens."""
-    if is_compiled(rules, kind):
-        return
-    if sys.stderr.isatty():
-        print("corewin: compiling the simulator, for this first use only", file=sys.stderr)
-    with ctrl_c_kills():
-        compile_kernel(rules, kind)
+def compile_first(rules: Rules, job: Job) -> None:
+    """Compile what a job needs if that has not been done, and tell a person at the terminal why they wait."""
+    if wanted := missing(variants_for(job, rules)):
+        if sys.stderr.isatty():
+            print("corewin: compiling the simulator, for this first use only", file=sys.stderr)
+        build(wanted)

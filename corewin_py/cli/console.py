@@ -12,6 +12,7 @@ from corewin_py.debug.console import MAX_LINE_LENGTH, Console, Reply, complete
 from corewin_py.debug.debugger import Debugger
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.mars.match import Match
+from corewin_py.mars.native.variants import Job
 from corewin_py.mars.play import play_match
 from corewin_py.mars.results import MatchResult
 from corewin_py.redcode import Opcode
@@ -55,7 +56,7 @@ def run(match: Match, finish: bool, threads: int | None) -> tuple[int, MatchResu
     """
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace", newline=None)
-    compile_first(match.rules, "debug")
+    compile_first(match.rules, Job.DEBUG)
     debugger = _ScoringDebugger.of(match)
     if sys.stdin.isatty():
         status, has_quit = 0, _run_interactively(Console(), debugger)

@@ -203,8 +203,9 @@ def _debug(match: "Match", options: argparse.Namespace) -> "tuple[int, MatchResu
 def _play(match: "Match", options: argparse.Namespace) -> "MatchResult":
     if sys.stderr.isatty():  # The check takes time, and only a person needs the notice.
         from corewin_py.cli.compiling import compile_first
+        from corewin_py.mars.native.variants import match_job
 
-        compile_first(match.rules, "match" if len(match.warriors) == 2 else "melee")
+        compile_first(match.rules, match_job(len(match.warriors)))
     with ctrl_c_kills():
         from corewin_py.mars.play import play_match
 

@@ -23,6 +23,7 @@ from corewin_py.cli.options import (
     whole_number,
 )
 from corewin_py.mars.cancel import Cancelled
+from corewin_py.mars.native.variants import match_job
 from corewin_py.redcode import AssemblyError, Refusal, Rules, assemble_file, find_warrior, terminal_text
 from corewin_py.redcode.text import counted
 from corewin_py.tournament.cluster import Cluster, ClusterError
@@ -128,7 +129,7 @@ class PlayingCommand:
         control = Control()
         executor: Executor
         if self.options.cluster is None:
-            compile_first(self.rules, "match" if warriors == 2 else "melee")
+            compile_first(self.rules, match_job(warriors))
             executor = Threads(control, self.rules, self.options.threads, warriors)
         else:
             # Dask logs a traceback for a lost scheduler, which ClusterError reports in one line.

@@ -30,8 +30,10 @@ def play(
     first_position: int | None = None,
     permute: bool = False,
     threads: int | None = None,
+    statistics: bool = False,
 ) -> PlayedMatch:
     """Play a match. `first_position` is pMARS's -F and `permute` its -P. Threads never change the result."""
     rounds, first_position, threads = map(plain, (rounds, first_position, threads))
     match = Match(warriors, rules, rounds, seed=seed, first_position=first_position, permute=permute)
-    return PlayedMatch(match, Arena(match, threads).play(rounds))
+    arena = Arena(match, threads, statistics=bool(statistics))
+    return PlayedMatch(match, arena.play(match.rounds), arena.statistics)

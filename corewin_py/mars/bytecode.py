@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from corewin_py.mars.layout import STACK_DEPTH, Op
+from corewin_py.mars.records import STACK_DEPTH, Op
 from corewin_py.redcode import Refusal
 from corewin_py.redcode.expression import Binary, Expression, Name, Number, Unary, Vector, parse_expression
 from corewin_py.redcode.shape import Shape, to_number

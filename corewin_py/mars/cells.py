@@ -1,18 +1,16 @@
 """Instructions as the kernel's cells, and back."""
 
 import weakref
+from array import array
 from functools import lru_cache
-
-import numpy as np
 
 from corewin_py.mars.encoding import resize, unpack
 from corewin_py.mars.forms import word_of
-from corewin_py.mars.layout import WIDE_CELL
 from corewin_py.redcode import Instruction, Warrior
 from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 
 # A tournament loads the same warriors again and again, and on `nano` encoding them would outlast the match.
-# They are known by identity, since hashing their instructions costs as much as encoding them.
+# Checked warriors are immutable. They are known by identity, since hashing one costs as much as encoding it.
 _ENCODED: dict[int, tuple[frozenset[Opcode], dict[int, bytes]]] = {}
 
 
@@ -28,13 +26,15 @@ def decode(word: int, a: int, b: int) -> Instruction:
 
 
 def encode_warrior(warrior: Warrior, size: int) -> bytes:
-    """Its wide cells, for a core of any size."""
-    by_size, old = _known(warrior)[1], warrior.core_size
+    """A warrior's wide cells, for a core of any size. It must have passed `validation.loadable`."""
+    by_size, old = _known(warrior)[1], warrior.core_size or size
     if size not in by_size:
-        cells = [
-            (w, resize(a, old, size), resize(b, old, size)) for w, a, b in map(encode, warrior.instructions)
-        ]
-        by_size[size] = np.array(cells, WIDE_CELL).tobytes()
+        numbers = array("I")
+        for word, a, b in map(encode, warrior.instructions):
+            numbers.extend(
+                (word, a, b) if old == size else (word, resize(a, old, size), resize(b, old, size))
+            )
+        by_size[size] = numbers.tobytes()
     return by_size[size]
 
 

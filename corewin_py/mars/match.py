@@ -11,7 +11,8 @@ from operator import index
 from corewin_py.mars import volume
 from corewin_py.mars.cells import opcodes_of
 from corewin_py.mars.layout import MODULUS, MULTIPLIER
-from corewin_py.redcode import Rules, Warrior
+from corewin_py.mars.validation import loadable
+from corewin_py.redcode import Refusal, Rules, Warrior
 from corewin_py.redcode.instruction import Mode, Opcode
 from corewin_py.redcode.rules import RulesError
 from corewin_py.redcode.text import quoted
@@ -38,15 +39,21 @@ class Match:
     checksum: bool = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "warriors", tuple(self.warriors))
+        if not isinstance(self.rules, Rules):
+            raise Refusal(f"the rules must be Rules, not a {type(self.rules).__name__}")
+        warriors = tuple(self.warriors)
+        self.rules.check_room(len(warriors))
+        object.__setattr__(self, "warriors", tuple(loadable(warrior, self.rules) for warrior in warriors))
         if not isinstance(self.rounds, Integral) or not 0 <= self.rounds <= MAX_ROUNDS:
             raise RulesError("rounds", f"must be a whole number from 0 to {MAX_ROUNDS:,}")
         if self.seed is not None and self.first_position is not None:
             raise RulesError("seed", "cannot be given with first_position")
-        object.__setattr__(self, "seed", None if self.seed is None else index(self.seed))
+        for name in ("rounds", "seed", "first_position"):  # NumPy's integers would overflow
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, int(index(getattr(self, name))))
         if self.seed is None and self.first_position is None and not self.checksum:
             object.__setattr__(self, "seed", new_seed() if self.positions is None else 0)
-        self._check_warriors()
+        self._check_pspace()
         self._check_placement()
 
     def uses(self, opcode: Opcode) -> bool:
@@ -62,22 +69,13 @@ class Match:
         # Hashed, so that neighbouring seeds give unrelated matches.
         return 1 + int.from_bytes(sha256(f"{self.seed:x}".encode()).digest()) % (MODULUS - 1)
 
-    def _check_warriors(self) -> None:
-        rules = self.rules
-        rules.check_room(len(self.warriors))
-        for warrior in self.warriors:
-            if len(warrior.instructions) > rules.max_length:
-                raise RulesError(
-                    "max_length",
-                    f"of {rules.max_length:,} is too short for {quoted(warrior.name)}, "
-                    f"which has {len(warrior.instructions):,} instructions",
-                )
-        if not rules.pspace_size and (self.uses(Opcode.LDP) or self.uses(Opcode.STP)):
+    def _check_pspace(self) -> None:
+        if not self.rules.pspace_size and (self.uses(Opcode.LDP) or self.uses(Opcode.STP)):
             raise RulesError("pspace_size", "of 0 forbids LDP and STP, which a warrior uses")
 
     def _check_placement(self) -> None:
         rules = self.rules
-        if self.first_position is not None and index(self.first_position) < rules.min_distance:
+        if self.first_position is not None and self.first_position < rules.min_distance:
             raise RulesError("first_position", f"must be at least the distance, {rules.min_distance:,}")
         if self.permute and (len(self.warriors) != 2 or rules.min_core_size or self.positions is not None):
             raise RulesError("permute", "needs two warriors, one core size and no fixed positions")

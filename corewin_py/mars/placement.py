@@ -5,11 +5,11 @@ from random import Random
 import numpy as np
 
 from corewin_py.mars import volume
-from corewin_py.mars.kernel.jit import compiled
-from corewin_py.mars.kernel.place import deal, place
 from corewin_py.mars.layout import Rounds
 from corewin_py.mars.match import Match, every_placement
 from corewin_py.mars.memory import require
+from corewin_py.mars.native.library import load
+from corewin_py.mars.native.variants import PLACEMENT
 
 
 def schedule(match: Match, count: int) -> Rounds:
@@ -36,14 +36,14 @@ def schedule(match: Match, count: int) -> Rounds:
         for row in rounds.positions:
             row[:] = volume.scatter(rules, warriors, random)
     else:
-        compiled(place)(state, rules.min_distance, rounds.sizes, rounds.positions)
+        load(PLACEMENT)["place"](state, rules.min_distance, rounds.sizes, rounds.positions)
     return rounds
 
 
 def _permute(match: Match, state: int, rounds: Rounds) -> None:
     rules = match.rules
     cards = np.empty(len(rounds.sizes), np.uint32)
-    compiled(deal)(state, np.empty(every_placement(rules), np.uint32), cards)
+    load(PLACEMENT)["deal"](state, np.empty(every_placement(rules), np.uint32), cards)
     places, rounds.first_movers[:] = np.divmod(cards, 2)
     rows = volume.has_rows(rules)
     rounds.positions[:, 1] = volume.second_positions(rules)[places] if rows else rules.min_distance + places

@@ -1,7 +1,7 @@
 """What came of a match."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar, overload
 
@@ -9,6 +9,8 @@ import numpy as np
 
 from corewin_py.mars.layout import Array, Rounds
 from corewin_py.mars.match import Match
+from corewin_py.mars.records import Statistics
+from corewin_py.mars.statistics import StatisticsReader, WarriorStatistics
 
 T = TypeVar("T")
 
@@ -40,24 +42,28 @@ class Rows(Sequence[T], Generic[T]):
 
 @dataclass(frozen=True)
 class Round:
-    """`length` is in cycles. A drawn round counts as full length, also when it was drawn early."""
+    """`length` is in cycles. A drawn round counts as full length, also when it was drawn early.
+
+    `statistics` has an entry for each warrior, if the match was played with them.
+    """
 
     positions: tuple[int, ...]
     first_mover: int
     survivors: tuple[int, ...]
     length: int
     core_size: int
+    statistics: tuple[WarriorStatistics, ...] | None = field(default=None, repr=False)
 
 
 class MatchResult:
     """A played match. `positions`, `alive` and `lengths` are NumPy columns with a row for each round."""
 
-    def __init__(self, match: Match, played: Rounds) -> None:
+    def __init__(self, match: Match, columns: Rounds, statistics: Statistics | None = None) -> None:
         self.match = match
-        self._played = played
-        self.positions: Array = played.positions
-        self.alive: Array = played.alive
-        self.lengths: Array = played.lengths
+        self._columns, self._statistics = columns, statistics
+        self.positions: Array = columns.positions
+        self.alive: Array = columns.alive
+        self.lengths: Array = columns.lengths
 
     @property
     def rounds(self) -> Sequence[Round]:
@@ -81,11 +87,12 @@ class MatchResult:
         return f"<{len(self.lengths):,} rounds, scores {self.scores}>"
 
     def _round(self, index: int) -> Round:
-        played = self._played
+        columns, statistics = self._columns, self._statistics
         return Round(
-            positions=tuple(played.positions[index].tolist()),
-            first_mover=int(played.first_movers[index]),
-            survivors=tuple(np.flatnonzero(played.alive[index]).tolist()),
-            length=int(played.lengths[index]),
-            core_size=int(played.sizes[index]),
+            positions=tuple(columns.positions[index].tolist()),
+            first_mover=int(columns.first_movers[index]),
+            survivors=tuple(np.flatnonzero(columns.alive[index]).tolist()),
+            length=int(columns.lengths[index]),
+            core_size=int(columns.sizes[index]),
+            statistics=statistics and StatisticsReader(self.match.warriors).round(statistics, index),
         )

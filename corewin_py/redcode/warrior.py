@@ -35,5 +35,5 @@ class Warrior:
     lines: tuple[int, ...] = field(default=(), repr=False)
     labels: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
     breaks: tuple[SourceBreak, ...] = field(default=(), repr=False)
-    core_size: int = 8000  # what it was assembled for
+    core_size: int | None = None  # what it was assembled for; None if its numbers are for any core
     equs: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False, kw_only=True)

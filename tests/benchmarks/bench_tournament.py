@@ -19,7 +19,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.tournaments import loopback_cluster
 
-from corewin_py.mars.warm import compile_kernel
+from corewin_py.mars.native.build import build
+from corewin_py.mars.native.variants import Job, variants_for
 from corewin_py.redcode import AssemblyError, Rules, assemble_file
 from corewin_py.tournament.entrants import warrior_files
 
@@ -62,7 +63,7 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="+", default=[30, 100])
     options = parser.parse_args()
     rules = Rules.preset(options.preset)
-    compile_kernel(rules, "match")
+    build(variants_for(Job.DUEL, rules))
     print(f"{options.preset}, {options.rounds} rounds a match, {os.cpu_count()} cores; start-up included")
     print("warriors  matches  played on  seconds  rounds/s  peak MB (command, scheduler, workers)")
     with tempfile.TemporaryDirectory() as name, loopback_cluster(scratch := Path(name)) as (address, cluster):

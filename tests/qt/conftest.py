@@ -111,17 +111,17 @@ def make_window(start_session):
 def slow_compiler(monkeypatch, qtbot):
     """Changes a session's rules to some whose compile never ends."""
 
-    def wait(rules, kind, cancelled):
+    def wait(variants, cancelled):
         while not cancelled():
             time.sleep(0.005)
         raise Cancelled
 
     def change_rules(session):
-        compiled = worker.is_compiled
+        compiled = worker.missing
         monkeypatch.setattr(
-            worker, "is_compiled", lambda rules, kind: not rules.read_limit and compiled(rules, kind)
+            worker, "missing", lambda wanted: [each for each in wanted if each.limits] or compiled(wanted)
         )
-        monkeypatch.setattr(worker, "compile_in_child", wait)
+        monkeypatch.setattr(worker, "build", wait)
         with qtbot.waitSignal(session.engine.compiling):
             assert session.battle.change(rules=session.battle.rules.replace(read_limit=800))
 

@@ -2,6 +2,7 @@
 
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import Change, Preview
+from corewin_py.mars.recorded import DeathCause
 from corewin_py.mars.recorded.preview import rehearse
 
 
@@ -11,7 +12,7 @@ def preview(state: DebugState, warrior: int | None) -> Preview | None:
     if warrior is None or recorded.over or (address := recorded.next_address(warrior)) is None:
         return None
     effect = rehearse(recorded, warrior)
-    death = "it divides by zero" if effect.divides_by_zero else "it runs a DAT"
+    death = "it divides by zero" if effect.death == DeathCause.DIVISION else "it runs a DAT"
     return Preview(
         warrior=warrior,
         address=address,

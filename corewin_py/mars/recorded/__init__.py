@@ -3,9 +3,9 @@
 This package is the only code outside the kernel that knows how those records are laid out.
 """
 
-from corewin_py.mars.layout import NEVER, Array, DeathCause, ExitReason, HaltMode
-from corewin_py.mars.recorded_round import HaltRecord, RecordedRound, Recording, SavedPSpace
-from corewin_py.mars.records import SavedRound
+from corewin_py.mars.layout import NEVER, Array, ExitReason
+from corewin_py.mars.recorded.round import HaltRecord, RecordedRound, Recording, SavedPSpace, SavedRound
+from corewin_py.mars.records import DeathCause, HaltMode
 
 __all__ = [
     "NEVER",

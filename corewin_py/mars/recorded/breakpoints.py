@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corewin_py.mars.arrays import grown
 from corewin_py.mars.bytecode import compile_expression
 from corewin_py.mars.encoding import step_of, warrior_of
-from corewin_py.mars.layout import BREAKPOINT, SPARE_ROWS, Array
-from corewin_py.mars.recorded_round import EVENT_NAMES, RecordedRound
-from corewin_py.mars.records import grown
+from corewin_py.mars.layout import Array
+from corewin_py.mars.recorded.round import EVENT_NAMES, RecordedRound
+from corewin_py.mars.records import BREAKPOINT, SPARE_ROWS
 
 # A row with no events, and no warrior, test or condition.
 _UNUSED = (0, 0, 0, 0, -1, -1, -1)

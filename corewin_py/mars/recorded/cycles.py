@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from corewin_py.mars.recorded_round import RecordedRound
+from corewin_py.mars.recorded.round import RecordedRound
 
 
 class _Clock(NamedTuple):

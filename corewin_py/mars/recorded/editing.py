@@ -4,8 +4,9 @@ import numpy as np
 
 from corewin_py.mars.cells import encode
 from corewin_py.mars.encoding import ADDRESS_MASK, STEP_SHIFT
-from corewin_py.mars.layout import EVERY_TOUCH, WIDE_CELL, Array
-from corewin_py.mars.recorded_round import RecordedRound
+from corewin_py.mars.layout import WIDE_CELL, Array, pspace_row
+from corewin_py.mars.recorded.round import RecordedRound
+from corewin_py.mars.records import EVERY_TOUCH
 from corewin_py.redcode import Instruction
 
 # Random numbers are drawn this many cells at a time, so that a huge core needs little extra memory.
@@ -40,7 +41,7 @@ def clear(recorded: RecordedRound) -> None:
 def set_pspace(recorded: RecordedRound, warrior: int, index: int, value: int) -> None:
     """Cell 0 is the warrior's own. The others are shared with warriors that have the same PIN."""
     machine = recorded.machine
-    machine.pspace[machine.shared[warrior] if index else warrior, index] = value
+    machine.pspace[pspace_row(machine.shared, warrior, index), index] = value
 
 
 def add_process(recorded: RecordedRound, warrior: int, address: int) -> None:
@@ -56,7 +57,7 @@ def remove_process(recorded: RecordedRound, warrior: int, index: int) -> None:
 def move_process(recorded: RecordedRound, warrior: int, index: int, address: int) -> None:
     """The process keeps its place in the queue and, in a volume, its heading."""
     queue = recorded.queue(warrior)
-    queue[index] = int(queue[index]) & ~ADDRESS_MASK | address
+    queue[index] = (int(queue[index]) & ~ADDRESS_MASK) | address
     _set_processes(recorded, warrior, queue)
 
 
@@ -102,8 +103,10 @@ def _write(recorded: RecordedRound, start: int, stop: int, cells: Array) -> None
     if control["drawn"] == EVERY_TOUCH:  # The map keeps what it showed.
         np.maximum(provenance["touch"], provenance["write"], out=provenance["touch"])
     provenance["write"] = provenance["origin"] = 0
+    wounds = recorded.records.wounds
+    wounds.ancestry[start:stop] = wounds.damaged[:, start:stop] = 0
     if start <= watched < stop:
         history, stamp = recorded.records.history, recorded.steps << STEP_SHIFT
         entry = (stamp, recorded.cycle, 0, watched, 0, 0, *before, *core[watched].item())
-        history[control["history"] % len(history)] = entry
-        control["history"] += 1
+        history[recorded.totals["changes"] % len(history)] = entry
+        recorded.totals["changes"] += 1

@@ -6,7 +6,7 @@ from functools import cached_property
 from corewin_py.mars.addresses import address_after
 from corewin_py.mars.cells import decode
 from corewin_py.mars.encoding import resize
-from corewin_py.mars.recorded_round import RecordedRound
+from corewin_py.mars.recorded.round import RecordedRound
 from corewin_py.redcode import Instruction
 
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corewin_py.mars.arrays import oldest_first
 from corewin_py.mars.cells import decode
 from corewin_py.mars.encoding import TOUCH_MASK, step_of, unpack, warrior_of
-from corewin_py.mars.layout import Array, DeathCause
-from corewin_py.mars.recorded_round import RecordedRound
-from corewin_py.mars.records import chart_cycles, in_order
+from corewin_py.mars.layout import Array
+from corewin_py.mars.recorded.round import RecordedRound
+from corewin_py.mars.records import DeathCause, chart_cycles
 from corewin_py.mars.results import Rows
 from corewin_py.mars.touch import Touch
 from corewin_py.redcode import Instruction
@@ -138,17 +139,17 @@ def cell_touches(recorded: RecordedRound, addresses: Array) -> Touches:
 
 def history(recorded: RecordedRound) -> Sequence[CellChange]:
     """The changes to the cell whose history is recorded, oldest first."""
-    return _changes(recorded.records.history, int(recorded.control["history"]))
+    return _changes(recorded.records.history, int(recorded.totals["changes"]))
 
 
 def recent_attacks(recorded: RecordedRound) -> Sequence[CellChange]:
     """The latest writes to cells that another warrior owned, oldest first."""
-    return _changes(recorded.records.hit_log, int(recorded.totals["hits"]))
+    return _changes(recorded.records.attack_log, int(recorded.totals["attacks"]))
 
 
 def attack_counts(recorded: RecordedRound) -> Array:
     """How many such writes there have been, indexed by attacker and then victim."""
-    return recorded.records.hit_counts.copy()
+    return recorded.records.attack_counts.copy()
 
 
 def first_contact(recorded: RecordedRound) -> Contact | None:
@@ -171,7 +172,7 @@ def deaths(recorded: RecordedRound) -> dict[int, Death]:
 
 def processes_lost(recorded: RecordedRound) -> Array:
     """How many processes have died, indexed by warrior and then `DeathCause`."""
-    return recorded.records.deaths["deaths"].copy()
+    return recorded.records.deaths["counts"].copy()
 
 
 def process_chart(recorded: RecordedRound, last_cycle: int) -> tuple[Array, Array]:
@@ -186,7 +187,7 @@ def _touches(stamps: Array) -> Touches:
 
 def _changes(ring: Array, written: int) -> Sequence[CellChange]:
     """A copy of a log of changes. Entries are decoded on demand, since there may be a million."""
-    rows = in_order(ring, written)
+    rows = oldest_first(ring, written)
 
     def change(index: int) -> CellChange:
         stamp, cycle, victim, target, writer, origin, *cells = rows[index].item()

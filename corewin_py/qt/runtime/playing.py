@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from corewin_py.mars.warm import is_compiled
-from corewin_py.qt.runtime.compiling import compile_in_child
+from corewin_py.mars.native.build import build, missing
+from corewin_py.mars.native.variants import match_job, variants_for
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.redcode import Rules
 from corewin_py.tournament.control import Control
@@ -33,7 +33,6 @@ def wait_for_simulator(
     job: Job, rules: Rules, warriors: int = 2, on_compiling: Callable[[], object] = lambda: None
 ) -> None:
     """Have a child process compile what matches under these rules need, unless that is done already."""
-    kind = "match" if warriors == 2 else "melee"
-    if not is_compiled(rules, kind):
+    if wanted := missing(variants_for(match_job(warriors), rules)):
         on_compiling()
-        compile_in_child(rules, kind, lambda: job.cancelled)
+        build(wanted, lambda: job.cancelled)

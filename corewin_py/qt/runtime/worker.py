@@ -14,8 +14,8 @@ from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import Match
-from corewin_py.mars.warm import is_compiled
-from corewin_py.qt.runtime.compiling import compile_in_child
+from corewin_py.mars.native import variants
+from corewin_py.mars.native.build import build, missing
 from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
@@ -146,12 +146,10 @@ class Worker(threading.Thread):
         self._running = False
         self._new_breakpoints = load.breakpoints or self._new_breakpoints
         self._between_battles = False
-        if not is_compiled(load.match.rules, "debug"):
+        if wanted := missing(variants.variants_for(variants.Job.DEBUG, load.match.rules)):
             self._report(Busy(COMPILING))
             try:
-                compile_in_child(
-                    load.match.rules, "debug", lambda: self.closing.is_set() or self.latest_load is not load
-                )
+                build(wanted, lambda: self.closing.is_set() or self.latest_load is not load)
             except Cancelled:
                 self._between_battles = True
                 return

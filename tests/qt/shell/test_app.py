@@ -58,26 +58,26 @@ def test_closing_in_the_middle_of_a_run_exits_cleanly(start):
     assert program.returncode == 0 and "Traceback" not in errors
 
 
-def test_the_window_works_while_the_kernel_compiles_and_closing_it_ends_the_compiler(start, tmp_path):
-    cache = str(tmp_path / "cache")
+def test_the_window_works_while_the_kernel_compiles_and_closes_without_waiting(start, tmp_path):
     program = start(
         """
+        import psutil
+
         def look():
-            if (children := multiprocessing.active_children()) and window.status_line.busy_bar.isVisible():
+            if (children := psutil.Process().children()) and window.status_line.busy_bar.isVisible():
                 print(children[0].pid, engine.snapshot, window.status_line.message.text(), flush=True)
                 window.close()
             else:
                 QTimer.singleShot(20, look)
         look()
         """,
-        XDG_CACHE_HOME=cache,
-        WIN_PD_OVERRIDE_LOCAL_APPDATA=cache,
-        NUMBA_CACHE_DIR=cache,
+        COREWIN_CACHE_DIR=str(tmp_path / "cache"),
     )
     output, errors = program.communicate()
     compiler, snapshot, message = output.split(maxsplit=2)
+    psutil.Process(int(compiler)).kill()  # It was left to finish, for the next start.
     assert snapshot == "None" and message.startswith("Compiling")
-    assert program.returncode == 0 and "Traceback" not in errors and not psutil.pid_exists(int(compiler))
+    assert program.returncode == 0 and "Traceback" not in errors
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

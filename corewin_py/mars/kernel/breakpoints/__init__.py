@@ -1,0 +1,1 @@
+"""Breakpoints: where they are, what hits them, and their conditions."""

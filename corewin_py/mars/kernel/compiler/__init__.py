@@ -1,0 +1,1 @@
+"""Every use of Numba and LLVM. Nothing here knows Redcode's semantics."""

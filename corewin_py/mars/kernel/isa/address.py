@@ -1,0 +1,157 @@
+"""All arithmetic on addresses and fields: the ring, read and write limits, and the volume."""
+
+from corewin_py.mars.encoding import ADDRESS_MASK, HEADING_SHIFT
+from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
+from corewin_py.mars.layout import Limits, Volume
+from corewin_py.redcode.instruction import Opcode
+
+
+@inline
+def wrap(number: int, size: int) -> int:
+    """Reduce a number below twice the size. As unsigned numbers the wrong choice is the larger one."""
+    return int64(min(at(number), at(number - size)))
+
+
+@inline
+def calculate_on_ring(opcode: int, left: int, right: int, size: int) -> int:
+    """ADD, SUB, MUL, DIV or MOD. A zero divisor leaves `left` alone."""
+    if opcode == Opcode.ADD:
+        return wrap(left + right, size)
+    if opcode == Opcode.SUB:
+        return wrap(left + size - right, size)
+    if opcode == Opcode.MUL:
+        return int64(at(left * right) % at(size))
+    if right == 0:
+        return left
+    return int64(at(left) // at(right) if opcode == Opcode.DIV else at(left) % at(right))
+
+
+@inline
+def calculate(opcode: int, left: int, right: int, size: int, volume: Volume | None) -> int:
+    if volume is None:
+        return calculate_on_ring(opcode, left, right, size)
+    return _calculate_by_axis(opcode, left, right, volume)
+
+
+@inline
+def add(address: int, offset: int, size: int, volume: Volume | None) -> int:
+    return calculate(int64(Opcode.ADD.value), address, offset, size, volume)
+
+
+@inline
+def distance(address: int, other: int, size: int, volume: Volume | None) -> int:
+    """The cells between two addresses, the shorter way round. In a volume, along the longest axis."""
+    if volume is None:
+        return min(wrap(address + size - other, size), wrap(other + size - address, size))
+    x, y, z = _way(address, other, volume)
+    return max(abs(x), abs(y), abs(z))
+
+
+@inline
+def fold(offset: int, size: int, limits: Limits | None, writing: bool) -> int:
+    """Bring an offset, or the sum of two, within the read or write limit."""
+    if limits is None:
+        return offset
+    limit = min(limits.write if writing else limits.read, size)
+    if not limits.pmars:
+        offset = wrap(offset, size)
+        if offset > size - limit + limit // 2:
+            return offset
+    offset = int64(at(offset) % at(limit))
+    return offset + size - limit if offset > limit // 2 else offset
+
+
+@inline
+def reach(
+    pc: int, offset: int, size: int, limits: Limits | None, volume: Volume | None, writing: bool
+) -> int:
+    """The address that an offset from `pc` comes to."""
+    return add(pc, fold(offset, size, limits, writing), size, volume)
+
+
+@inline
+def address_of(process: int, volume: Volume | None) -> int:
+    return process if volume is None else process & ADDRESS_MASK
+
+
+@inline
+def jump(process: int, address: int, volume: Volume | None) -> int:
+    """The process at another address, with its heading kept."""
+    return address if volume is None else (process & ~ADDRESS_MASK) | address
+
+
+@inline
+def move_on(process: int, size: int, volume: Volume | None) -> int:
+    """The process one cell further on."""
+    if volume is None:
+        return wrap(process + 1, size)
+    heading = process >> HEADING_SHIFT
+    x, y, z = _point(process & ADDRESS_MASK, volume)
+    if heading < 2:
+        x = wrap(x + (volume.x - 1 if heading & 1 else 1), volume.x)
+    elif heading < 4:
+        y = wrap(y + (volume.y - 1 if heading & 1 else 1), volume.y)
+    else:
+        z = wrap(z + (volume.z - 1 if heading & 1 else 1), volume.z)
+    return jump(process, _number(x, y, z, volume), volume)
+
+
+@inline
+def face(process: int, target: int, volume: Volume | None) -> int:
+    """Turn a process along the longest axis of the way to `target`."""
+    if volume is None:
+        return process
+    pc = process & ADDRESS_MASK
+    x, y, z = _way(pc, target, volume)
+    longest = max(abs(x), abs(y), abs(z))
+    if longest == 0:
+        return process
+    heading = int64(x < 0) if abs(x) == longest else 2 + (y < 0) if abs(y) == longest else 4 + (z < 0)
+    return (heading << HEADING_SHIFT) | pc
+
+
+@inline
+def _way(start: int, end: int, volume: Volume) -> tuple[int, int, int]:
+    """The shortest vector from one address to another."""
+    x, y, z = _point(_calculate_by_axis(int64(Opcode.SUB.value), end, start, volume), volume)
+    return _balanced(x, volume.x), _balanced(y, volume.y), _balanced(z, volume.z)
+
+
+@inline
+def _balanced(part: int, size: int) -> int:
+    """A component as the signed number nearest to zero."""
+    return part - size if part + size // 2 >= size else part
+
+
+@inline
+def _split(number: int, size: int) -> tuple[int, int]:
+    """The lowest component, 0..size-1, and the rest. A negative component borrowed one from the rest."""
+    rest = int64(at(number) // at(size))
+    part = number - rest * size
+    return part, rest + (part + size // 2 >= size)
+
+
+@inline
+def _point(number: int, volume: Volume) -> tuple[int, int, int]:
+    x, rows = _split(number, volume.x)
+    y, layers = _split(rows, volume.y)
+    return x, y, wrap(layers, volume.z)
+
+
+@inline
+def _number(x: int, y: int, z: int, volume: Volume) -> int:
+    size = volume.x * volume.y * volume.z
+    rows = _balanced(y, volume.y) + volume.y * _balanced(z, volume.z)
+    return wrap(_balanced(x, volume.x) + volume.x * rows + size, size)
+
+
+@subroutine
+def _calculate_by_axis(opcode: int, left: int, right: int, volume: Volume) -> int:
+    x, y, z = _point(left, volume)
+    by_x, by_y, by_z = _point(right, volume)
+    return _number(
+        calculate_on_ring(opcode, x, by_x, volume.x),
+        calculate_on_ring(opcode, y, by_y, volume.y),
+        calculate_on_ring(opcode, z, by_z, volume.z),
+        volume,
+    )

@@ -1,0 +1,57 @@
+"""The loop for two warriors. Each has its queue's ends in registers, and a jump of its own to predict."""
+
+from corewin_py.mars.kernel.compiler.intrinsics import rarely
+from corewin_py.mars.kernel.compiler.jit import at, inline, int64
+from corewin_py.mars.kernel.isa.address import address_of
+from corewin_py.mars.kernel.isa.turn import slot
+from corewin_py.mars.kernel.loops.turns import run_turn
+from corewin_py.mars.kernel.record.monitor import Actor, halts_before, prefetch_cell
+from corewin_py.mars.layout import Array, Machine, Scheduler
+
+
+@inline
+def can_duel(scheduler: Scheduler) -> bool:
+    """Whether two warriors are at the start of a cycle, with the heads of their queues level."""
+    clock, queues, order = scheduler.clock[0], scheduler.queues, scheduler.order
+    return bool(clock.alive == 2 and clock.turn == 0 and queues[order[0]].head == queues[order[1]].head)
+
+
+@inline
+def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int) -> tuple[int, bool]:
+    """Run up to `steps // 2` cycles, given `can_duel`. Returns the steps run, and whether a warrior died."""
+    first, second = int64(scheduler.order[0]), int64(scheduler.order[1])
+    first_queue, second_queue = scheduler.processes[at(first)], scheduler.processes[at(second)]
+    first_ends, second_ends = scheduler.queues[at(first)], scheduler.queues[at(second)]
+    # Each takes one process a cycle, so one counter gives both heads, the step and the cycle.
+    start, first_tail, second_tail = first_ends.head, first_ends.tail, second_ends.tail
+    step, cycle = scheduler.clock[0].steps - 2 * start, scheduler.clock[0].cycle - start
+    head, end, half_cycle = start, start + steps // 2, 0
+    while head != end:
+        process = _next_process(machine, monitor, first_queue, head)
+        actor = Actor(
+            first, address_of(process, machine.volume), step + 2 * head + 1, cycle + head, first_tail - head
+        )
+        if halts_before(monitor, machine, actor) and head != start:
+            break
+        first_tail, stops = run_turn(machine, monitor, actor, process, first_queue, head + 1, first_tail)
+
+        process = _next_process(machine, monitor, second_queue, head)
+        actor = Actor(
+            second, address_of(process, machine.volume), actor.step + 1, actor.cycle, second_tail - head
+        )
+        if rarely(stops) or halts_before(monitor, machine, actor):
+            half_cycle = 1
+            break
+        head += 1
+        second_tail, stops = run_turn(machine, monitor, actor, process, second_queue, head, second_tail)
+        if rarely(stops):
+            break
+    first_ends.head, first_ends.tail = head + half_cycle, first_tail
+    second_ends.head, second_ends.tail = head, second_tail
+    return 2 * (head - start) + half_cycle, (first_tail == head + half_cycle) | (second_tail == head)
+
+
+@inline
+def _next_process(machine: Machine, monitor: object, queue: Array, head: int) -> int:
+    prefetch_cell(monitor, machine, address_of(int64(queue[slot(queue, head + 1)]), machine.volume))
+    return int64(queue[slot(queue, head)])

@@ -1,0 +1,103 @@
+"""The entry points of a match, which play whole rounds one after another."""
+
+from collections.abc import Callable
+
+from corewin_py.mars.kernel.compiler.intrinsics import fetch_add
+from corewin_py.mars.kernel.compiler.jit import inline, int64
+from corewin_py.mars.kernel.loops.checks import none_can_die_in_time, only_imps, queues_have_room
+from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
+from corewin_py.mars.kernel.loops.duel import run_duel
+from corewin_py.mars.kernel.loops.general import run_general
+from corewin_py.mars.kernel.loops.load import load, record_results, reset_pspace, resize_pspace
+from corewin_py.mars.kernel.record.monitor import begin_round, end_round, make_room
+from corewin_py.mars.kernel.record.statistics import StatisticsMonitor
+from corewin_py.mars.layout import MATCH_CHECK_CYCLES, Code, ExitReason, Machine, Rounds, Scheduler, Work
+from corewin_py.mars.records import Counters, Statistics
+
+Loop = Callable[[Machine, Scheduler, object, int], tuple[int, bool]]
+
+
+def play_duels(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
+    return _play_rounds(run_duel, None, machine, scheduler, code, rounds, work)
+
+
+def play_melees(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
+    return _play_rounds(run_general, None, machine, scheduler, code, rounds, work)
+
+
+def play_with_statistics(
+    machine: Machine,
+    scheduler: Scheduler,
+    code: Code,
+    rounds: Rounds,
+    work: Work,
+    counters: Counters,
+    statistics: Statistics,
+) -> int:
+    return _play_rounds(
+        run_general, StatisticsMonitor(counters, statistics), machine, scheduler, code, rounds, work
+    )
+
+
+@inline
+def _play_rounds(
+    loop: Loop,
+    monitor: object,
+    machine: Machine,
+    scheduler: Scheduler,
+    code: Code,
+    rounds: Rounds,
+    work: Work,
+) -> int:
+    """Returns OVER when no round is left, HALT if cancelled, or NEEDS_ROOM."""
+    clock = scheduler.clock[0]
+    while True:
+        first = fetch_add(work.next_round, work.batch)
+        if first >= len(rounds.sizes):
+            return ExitReason.OVER.value
+        for index in range(first, min(first + work.batch, len(rounds.sizes))):
+            sized = _with_size(machine, int64(rounds.sizes[index]))
+            if index:
+                resize_pspace(machine.pspace, int64(rounds.sizes[index - 1]), sized.size)
+            else:
+                reset_pspace(machine.pspace, sized.size)
+            load(sized, scheduler, code, rounds.positions[index], int64(rounds.first_movers[index]))
+            begin_round(monitor, sized, code, rounds.positions[index])
+            reason = _play_round(loop, monitor, sized, scheduler, work)
+            if reason != ExitReason.OVER:
+                return reason
+            end_round(monitor, sized, index)
+            record_results(machine.pspace, scheduler)
+            for warrior in range(len(scheduler.queues)):
+                rounds.alive[index, warrior] = (
+                    scheduler.queues[warrior].head != scheduler.queues[warrior].tail
+                )
+            is_decided = clock.alive < clock.fewest
+            rounds.lengths[index] = (
+                min(clock.last_death + 1, code.max_cycles) if is_decided else code.max_cycles
+            )
+
+
+@inline
+def _with_size(m: Machine, size: int) -> Machine:
+    return Machine(m.core, size, m.max_processes, m.pspace, m.shared, m.limits, m.volume, m.status)
+
+
+@inline
+def _play_round(loop: Loop, monitor: object, machine: Machine, scheduler: Scheduler, work: Work) -> int:
+    clock = scheduler.clock[0]
+    while not is_over(clock):
+        if fetch_add(work.cancel, 0):
+            return ExitReason.HALT.value
+        steps = steps_until(clock, clock.cycle + MATCH_CHECK_CYCLES)
+        if not (
+            queues_have_room(machine, scheduler, int64(MATCH_CHECK_CYCLES)) and make_room(monitor, steps)
+        ):
+            return ExitReason.NEEDS_ROOM.value
+        if work.imp_draws and only_imps(machine, scheduler):
+            break
+        if work.late_draws and none_can_die_in_time(scheduler):
+            break
+        ran, died = loop(machine, scheduler, monitor, steps)
+        tick(scheduler, ran, died)
+    return ExitReason.OVER.value

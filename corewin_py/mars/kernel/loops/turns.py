@@ -1,0 +1,33 @@
+"""One turn as both loops run it: the monitor's work before and after, and the dispatch between."""
+
+from typing import Any
+
+from corewin_py.mars.kernel.compiler.dispatch import dispatcher, is_none
+from corewin_py.mars.kernel.compiler.jit import at, inline, int64
+from corewin_py.mars.kernel.isa.turn import take_turn
+from corewin_py.mars.kernel.record.monitor import Actor, begin_turn, end_turn
+from corewin_py.mars.kernel.record.provenance import Recorder
+from corewin_py.mars.layout import Array, Machine
+
+
+def _is_worth_forms(argument_types: Any) -> bool:
+    """Limits, the volume and full recording cost more than decoding does, and are slow to compile."""
+    machine, observer = argument_types[0], argument_types[1]
+    records_all = getattr(observer, "instance_class", None) is Recorder
+    return is_none(machine, "limits") and is_none(machine, "volume") and not records_all
+
+
+_dispatch = dispatcher(take_turn, _is_worth_forms)
+
+
+@inline
+def run_turn(
+    machine: Machine, monitor: object, actor: Actor, process: int, queue: Array, head: int, tail: int
+) -> tuple[int, bool]:
+    """Run a process just taken from its queue. Returns the new tail, and whether the loop must return."""
+    word = int64(machine.core[at(actor.pc)].word)
+    observer = begin_turn(monitor, machine, actor)
+    turn = _dispatch(word, (machine, observer, actor.warrior, process, queue, head, tail))
+    afterwards = Actor(actor.warrior, actor.pc, actor.step, actor.cycle, turn.tail - head)
+    halts = end_turn(monitor, machine, afterwards, observer, turn)
+    return turn.tail, halts | (turn.tail == head)

@@ -1,0 +1,1 @@
+"""Observers of the instruction set: provenance, wounds, live copies, counters and the map."""

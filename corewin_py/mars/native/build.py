@@ -1,0 +1,96 @@
+"""Having variants of the kernel compiled, by a child process."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import IO, Any
+
+from corewin_py.mars.cancel import Cancelled
+from corewin_py.mars.native import cache
+from corewin_py.mars.native.variants import Variant, all_variants
+
+_POLL_SECONDS = 0.05
+_background_builds: set["BackgroundBuild"] = set()
+
+
+class BuildError(OSError):
+    """The machine code could not be made."""
+
+
+def missing(variants: Iterable[Variant]) -> list[Variant]:
+    """Those of the variants that have yet to be built."""
+    folder = cache.folder()
+    return [variant for variant in variants if cache.read(folder, variant) is None]
+
+
+def build(variants: Iterable[Variant], cancelled: Callable[[], bool] = lambda: False) -> None:
+    """Wait until the variants are built. Raises Cancelled, or BuildError.
+
+    The child outlives a caller that gives up or is killed, so that the next caller finds the work done.
+    """
+    if not (wanted := missing(variants)):
+        return
+    with tempfile.TemporaryFile() as errors:
+        child = _start_child(wanted, errors)
+        while missing(wanted):
+            if cancelled():
+                raise Cancelled
+            if child.poll() is not None and missing(wanted):
+                errors.seek(0)
+                report = errors.read().decode(errors="replace").strip() or f"exit status {child.returncode}"
+                error = BuildError(f"the engine could not be compiled: {report.splitlines()[-1]}")
+                error.add_note(report)
+                raise error
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(_POLL_SECONDS)
+
+
+class BackgroundBuild:
+    """Builds every variant that is missing, at low priority, until it is stopped."""
+
+    def __init__(self) -> None:
+        import psutil
+
+        wanted = [] if cache.PREBUILT.is_dir() else missing(all_variants())
+        self._child = _start_child(wanted, subprocess.DEVNULL) if wanted else None
+        if self._child is not None:
+            _background_builds.add(self)
+            with suppress(psutil.NoSuchProcess):
+                lowest = psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19
+                psutil.Process(self._child.pid).nice(lowest)
+
+    @property
+    def is_running(self) -> bool:
+        return self._child is not None and self._child.poll() is None
+
+    def stop(self) -> None:
+        _background_builds.discard(self)
+        if self._child is not None:
+            self._child.kill()
+            self._child.wait()
+
+
+def is_pending(variant: Variant) -> bool:
+    """Whether a BackgroundBuild of this process has yet to finish a variant."""
+    return any(each.is_running for each in tuple(_background_builds)) and bool(missing([variant]))
+
+
+def _start_child(variants: list[Variant], errors: IO[bytes] | int) -> subprocess.Popen[bytes]:
+    if cache.PREBUILT.is_dir():
+        raise BuildError(f"the file for {variants[0].name} in {cache.PREBUILT} is damaged: install it again")
+    names = [variant.name for variant in variants]
+    # Detached, so that a signal to the caller's process group, such as Ctrl-C, does not reach it.
+    detached: dict[str, Any] = {"start_new_session": True}
+    if sys.platform == "win32":
+        detached = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "corewin_py.mars.native.compile", cache.folder().absolute(), *names],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=errors,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        **detached,
+    )

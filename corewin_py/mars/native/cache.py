@@ -1,0 +1,87 @@
+"""Where the machine code is kept, and the format of its files.
+
+The code is for the oldest processor of its architecture, so one cache serves any machine that shares it.
+"""
+
+import os
+import platform
+import sys
+import tempfile
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from corewin_py.mars.native.variants import Variant
+
+FOLDER_VARIABLE = "COREWIN_CACHE_DIR"
+# A stand-alone folder has its machine code here, and never compiles.
+PREBUILT = Path(__file__).parent / "prebuilt"
+
+_MARS = Path(__file__).parents[1]
+# Besides the kernel, the files that decide what it compiles to. A test checks these against its imports.
+COMPILED_IN = (
+    "encoding.py",
+    "forms.py",
+    "layout.py",
+    "records.py",
+    "touch.py",
+    "native/arguments.py",
+    "native/compile.py",
+    "native/entry_points.py",
+    "../redcode/instruction.py",
+)
+_DIGEST_BYTES = sha256().digest_size
+
+
+def folder() -> Path:
+    """The folder for this version of the kernel on this kind of machine."""
+    if PREBUILT.is_dir():
+        return PREBUILT
+    root = os.environ.get(FOLDER_VARIABLE) or user_cache_path("corewin-py", appauthor=False)
+    return _usable(Path(root) / f"kernel-{sys.platform}-{platform.machine()}-{fingerprint()}")
+
+
+@cache
+def fingerprint() -> str:
+    """A hash of every source file that goes into the machine code."""
+    sources = [*sorted((_MARS / "kernel").rglob("*.py")), *(_MARS / name for name in COMPILED_IN)]
+    return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+
+
+def read(folder: Path, variant: Variant) -> bytes | None:
+    """A variant's object code, or None if its file is missing or damaged."""
+    try:
+        content = _path(folder, variant).read_bytes()
+    except OSError:
+        return None
+    code = content[_DIGEST_BYTES:]
+    return code if content[:_DIGEST_BYTES] == _digest(variant, code) else None
+
+
+def write(folder: Path, variant: Variant, code: bytes) -> None:
+    """Store object code after its hash. A reader takes a partly written file for a damaged one."""
+    _path(folder, variant).write_bytes(_digest(variant, code) + code)
+
+
+def _path(folder: Path, variant: Variant) -> Path:
+    return folder / f"{variant.name}.bin"
+
+
+def _digest(variant: Variant, code: bytes) -> bytes:
+    return sha256(variant.name.encode() + code).digest()
+
+
+def _usable(wanted: Path) -> Path:
+    """With no cache folder to write to, each run compiles afresh into a temporary one."""
+    try:
+        wanted.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return Path(_temporary_folder().name)
+    return wanted
+
+
+@cache
+def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="corewin-", ignore_cleanup_errors=True)

@@ -1,0 +1,72 @@
+"""The functions that each variant exports, with examples of their arguments.
+
+Only the examples' types matter. They decide what is compiled, and each call is checked against them.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from corewin_py.mars import arrays, layout
+from corewin_py.mars.layout import Array, Code, Limits, Machine, Rounds, Scheduler, Volume, Work
+from corewin_py.mars.native.variants import Job, Variant
+from corewin_py.mars.records import PREVIEW, Counters, Records, Sizes, new_statistics
+
+
+def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
+    """Example arguments by function, which is named by its path within `mars.kernel`."""
+    small, large = np.zeros(0, np.uint32), np.zeros(0, np.int64)
+    table = np.zeros((0, 0), np.uint32)
+    if variant.job == Job.PLACEMENT:
+        return {"loops.place.place": (0, 0, small, table), "loops.place.deal": (0, small, small)}
+
+    machine, scheduler = _machine(variant), _scheduler(variant)
+    code = Code(np.zeros(0, layout.WIDE_CELL), large, large, 0, 0, 0)
+    rounds = Rounds(small, table, small, np.zeros((0, 0), np.bool_), large)
+    match = (machine, scheduler, code, rounds, Work(False, False, large, 0, large))
+    sizes = Sizes(1, 1, 1)
+    if variant.job == Job.DUEL:
+        return {"loops.match.play_duels": match}
+    if variant.job == Job.MELEE:
+        return {"loops.match.play_melees": match}
+    if variant.job == Job.STATISTICS:
+        counting = arrays.allocate(Counters, sizes), new_statistics(0, sizes)
+        return {"loops.match.play_with_statistics": (*match, *counting)}
+
+    records = arrays.allocate(Records, sizes)
+    state = machine, scheduler, records  # Each of the debugger's functions takes these first.
+    if variant.job == Job.FAST_DEBUG:
+        return {"loops.debug.advance_fast": (*state, 0, 0, False)}
+    return {
+        "loops.debug.begin": (*state, code, small, 0),
+        "loops.debug.advance": (*state, 0, 0, False),
+        "loops.debug.preview": (*state, 0, np.zeros(0, PREVIEW), small),
+        "loops.debug.conclude": (*state, table),
+        "breakpoints.sites.set_sites": (*state, 0, large, False),
+        "record.live_copies.list_live_copies": (*state, 0, large, np.zeros(0, np.bool_)),
+        "record.map.latest_in_cells": (*state, large, large),
+        "record.map.latest_in_tiles": (*state, 0, 0, large, large),
+    }
+
+
+def _machine(variant: Variant) -> Machine:
+    numbers: Array = np.zeros(0, np.int64)
+    return Machine(
+        core=np.zeros(0, layout.NARROW_CELL if variant.narrow else layout.WIDE_CELL),
+        size=0,
+        max_processes=0,
+        pspace=np.zeros((0, 0), np.uint32),
+        shared=numbers,
+        limits=Limits(0, 0, False) if variant.limits else None,
+        volume=Volume(0, 0, 0) if variant.volume else None,
+        status=numbers if variant.x16 else None,
+    )
+
+
+def _scheduler(variant: Variant) -> Scheduler:
+    return Scheduler(
+        processes=np.zeros((0, 0), np.uint16 if variant.narrow else np.uint32),
+        queues=np.zeros(0, layout.QUEUE),
+        order=np.zeros(0, np.int64),
+        clock=np.zeros(0, layout.CLOCK),
+    )
