@@ -24,6 +24,10 @@ class History:
             latest.setdefault(score.key, score)
         return latest
 
+    @property
+    def newest_score(self) -> StoredScore | None:
+        return next(iter(self.latest_scores.values()), None)
+
     @cached_property
     def pinned(self) -> Version | None:
         return next((version for version in self.versions if version.pinned), None)

@@ -221,7 +221,9 @@ BREAKPOINTS = (
 
 TOURNAMENT = (
     Row("new_tournament", "&New Tournament…", "Ctrl+T", "trophy-outline"),
-    Row("score_warrior", "&Score My Warrior", "Ctrl+Shift+Return", tip="Play it against its opponents"),
+    Row(
+        "score_warrior", "&Score Against Opponents", "Ctrl+Shift+Return", tip="Score the warrior being tuned"
+    ),
     Row("challenge", "Play This &Match", "Ctrl+Shift+T", tip="Play many rounds between these warriors"),
     Row("run_again", "Run &Again", "Ctrl+Return", "repeat", "Repeat the tournament with your edits"),
     None,

@@ -232,11 +232,11 @@ class ArrayTable(QTableView):
         self._fit_text_columns()
 
     def _fit_text_columns(self) -> None:
-        """Columns of text shrink in proportion when room is short, and the first takes any that is spare."""
+        """Columns of text shrink in proportion when room is short, and the widest takes any that is spare."""
         numbers = self.horizontalHeader().length() - sum(map(self.columnWidth, self._text_widths))
         room, needed = self.viewport().width() - numbers, sum(self._text_widths.values())
         spare = max(0, room - needed)
-        for at, wanted in self._text_widths.items():
+        for at, wanted in sorted(self._text_widths.items(), key=lambda each: -each[1]):
             shrunk = max(min(wanted, _NARROWEST_TEXT), wanted * min(room, needed) // needed)
             self.setColumnWidth(at, min(shrunk + spare, _WIDEST_TEXT))
             spare = 0

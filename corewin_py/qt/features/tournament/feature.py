@@ -156,8 +156,12 @@ class Tournaments(QObject):
         self._show(report)
         self._tuning.store_changed.emit()
         notices, documents = self._session.notices, self._session.documents
+
+        def is_users(path: Path) -> bool:
+            return path == self._tuning.warrior or documents.unsaved_text(path) is not None
+
         # A warrior that the user has just broken must not drop out unnoticed.
-        if file := next((each for each in report.skipped if documents.unsaved_text(each.path)), None):
+        if file := next((each for each in report.skipped if is_users(each.path)), None):
             text = f"{file.path.name} does not assemble, so it did not play."
             notices.warn(text, ("Show", lambda: self._edit(file.path, file.line)), topic=_TOPIC)
         elif report.error:

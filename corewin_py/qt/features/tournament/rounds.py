@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from corewin_py.mars.layout import Array, Rounds
 from corewin_py.qt.features.tournament.distance import DistancePlot
+from corewin_py.qt.features.tournament.standings_page import LOWEST_TO_STACK
 from corewin_py.qt.runtime.jobs import Job, Jobs
 from corewin_py.qt.runtime.playing import wait_for_simulator
 from corewin_py.qt.state.theme import Theme
@@ -48,9 +50,9 @@ class RoundsPage(QStackedWidget):
         self._waiting.setWordWrap(True)
         self._waiting.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # It holds the focus until the table appears.
         self._split = QSplitter(childrenCollapsible=False)
-        self._split.addWidget(self.table)
         self._split.addWidget(captioned(self.plot, self._caption, ("won", "tied", "lost")))
-        self._split.setSizes([4800, 5200])
+        self._split.addWidget(self.table)
+        self._split.setSizes([5000, 5000])
         self.addWidget(self._waiting)
         self.addWidget(self._split)
         self.table.opened.connect(self._open)
@@ -82,6 +84,14 @@ class RoundsPage(QStackedWidget):
         )
         self._turn_to(self._waiting, self._waiting)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        stacked = self.height() >= LOWEST_TO_STACK
+        orientation = Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal
+        if orientation != self._split.orientation():
+            self._split.setOrientation(orientation)
+            self._split.setSizes([3500, 6500] if stacked else [5000, 5000])
+
     def _title(self) -> str:
         assert self._replay
         return " against ".join(self._replay.tournament.entrants[entrant].name for entrant in self._pair)
@@ -93,7 +103,7 @@ class RoundsPage(QStackedWidget):
         self.pairing = Pairing(tournament.match(number), played, *map(entrants.index, self._pair))
         self.table.show_columns(_columns(self.pairing, [tournament.entrants[each].name for each in entrants]))
         self.plot.show_pairing(self.pairing)
-        self._caption.setText(f"{self._title()}, by starting distance")
+        self._caption.setText(f"{self._title()}, by starting distance. Double-click a round to debug it.")
         self._turn_to(self._split, self.table)
         first_loss = int(np.argmax(self.pairing.outcomes[self.table.order] == Outcome.LOSS))
         self.table.selectRow(first_loss)

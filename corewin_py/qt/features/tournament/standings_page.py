@@ -18,7 +18,7 @@ from corewin_py.tournament.schedule import Kind
 from corewin_py.tournament.standings import Record, Standings
 
 # In pixels. Below this height the tables go side by side, as they do from this width on.
-_LOWEST_TO_STACK = 330
+LOWEST_TO_STACK = 330
 _WIDTH_FOR_BOTH = 1400
 _LONGEST_NAME_IN_TITLE = 14
 
@@ -97,7 +97,7 @@ class StandingsPage(QSplitter):
 
     def _arrange(self) -> None:
         """Put the tables side by side or one above the other, and share the room between them."""
-        tall = self.height() >= _LOWEST_TO_STACK
+        tall = self.height() >= LOWEST_TO_STACK
         stacked = tall and self.width() < _WIDTH_FOR_BOTH
         orientation = Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal
         for heading in (self.summary_heading, self.details_heading):

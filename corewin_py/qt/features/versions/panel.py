@@ -6,10 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
-    QComboBox,
     QInputDialog,
     QProgressBar,
     QSplitter,
@@ -19,19 +18,17 @@ from PySide6.QtWidgets import (
 )
 
 from corewin_py.mars.match import Match
-from corewin_py.qt.features.versions.chart import ScoreChart
 from corewin_py.qt.features.versions.comparison_view import ComparisonView
 from corewin_py.qt.features.versions.swap import Side, VersionSwap
+from corewin_py.qt.features.versions.version_list import VersionList
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import job_threads
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.action_table import native_text
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
-from corewin_py.qt.widgets.controls import Strip, action_button, name_control, stack
+from corewin_py.qt.widgets.controls import action_button
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import plain_label
-from corewin_py.qt.widgets.tables import ColumnTable
-from corewin_py.tournament.formats import Column
 from corewin_py.tournament.history import History
 from corewin_py.tournament.store import Store, StoredScore, Version
 from corewin_py.tuning.comparison import Comparison, Matchup, assemble_version, compare
@@ -42,32 +39,20 @@ class VersionsPanel(QWidget):
 
     def __init__(self, session: Session, dock: Dock, swap: VersionSwap) -> None:
         super().__init__()
-        self.history = History()
         self._session, self._dock, self._swap = session, dock, swap
         self._path = Path()
-        self._text: str | None = None  # the file's, as the user sees it
-        self._newest_run: int | None = None
         self._compared: object = None  # identifies the comparison that is shown or under way
-        self.table = ColumnTable[Version]("Versions", session.theme, lambda version: version.number)
-        self.chart = ScoreChart(session.theme)
-        self.comparison = ComparisonView(session.theme)
-        self.conditions = QComboBox(
-            sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        name_control(
-            self.conditions, "Scores to show", "Scores compare only against the same files and rules"
-        )
         self.restore = self._action("Restore", "Put this version's text in the editor", self._restore)
         self.rename = self._action("Name…", "Name this version, which keeps it for good", self._ask_for_name)
         self.pin = self._action("Pin", "Compare every version with this one", self._toggle_pin)
         self.show_results = self._action("Results", "Show this version's run in Results", self._show_run)
+        self.versions = VersionList(session.theme, [self.restore, self.rename, self.pin, self.show_results])
+        self.comparison = ComparisonView(session.theme)
         self._empty = plain_label(role="muted")
         self._pages = QStackedWidget()
         self._lay_out()
-        self.table.picked.connect(self._show_selected)
-        self.table.opened.connect(lambda: self.comparison.tabs.currentWidget().setFocus())
-        self.chart.picked.connect(self._select)
-        self.conditions.activated.connect(self._show_versions)
+        self.versions.shown.connect(self._show_selected)
+        self.versions.table.opened.connect(lambda: self.comparison.tabs.currentWidget().setFocus())
         self.comparison.round_opened.connect(self._open_round)
         for signal in (session.tuning.changed, session.tuning.store_changed, dock.on_screen_changed):
             signal.connect(self._reload)
@@ -75,10 +60,9 @@ class VersionsPanel(QWidget):
         self._reload()
 
     def _action(self, text: str, tip: str, handler: Callable[[Version], None]) -> QAction:
-        """An action on the selected version, for a button and for the list's context menu."""
+        """An action on the selected version."""
         action = QAction(text, self, toolTip=tip)
-        action.triggered.connect(lambda: handler(self.table.chosen) if self.table.chosen else None)
-        self.table.addAction(action)
+        action.triggered.connect(lambda: handler(self.versions.selected) if self.versions.selected else None)
         return action
 
     def _lay_out(self) -> None:
@@ -91,18 +75,8 @@ class VersionsPanel(QWidget):
         self._session.tuning.percent_played.connect(progress.setValue)
         bar.row.addWidget(progress)
         bar.row.addWidget(action_button(self._session.actions["score_warrior"], "Score"))
-        buttons = Strip()
-        for action in self.table.actions():
-            buttons.row.addWidget(action_button(action))
-        buttons.row.addWidget(self.conditions, 1)
-        buttons.row.addStretch()
-        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        versions = QSplitter(childrenCollapsible=False)
-        versions.addWidget(self.table)
-        versions.addWidget(self.chart)
-        versions.setSizes([6400, 3600])
         self._content = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._content.addWidget(stack(versions, buttons, main=versions))
+        self._content.addWidget(self.versions)
         self._content.addWidget(self.comparison)
         self._content.setSizes([3800, 6200])
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -116,8 +90,6 @@ class VersionsPanel(QWidget):
         layout.setSpacing(0)
         layout.addWidget(bar)
         layout.addWidget(self._pages, 1)
-
-    # Reading and changing the store
 
     def _reload(self) -> None:
         session, path = self._session, self._session.tuning.warrior
@@ -163,10 +135,8 @@ class VersionsPanel(QWidget):
             self._follow_text(self._path)
 
     def _show_run(self, version: Version) -> None:
-        if score := self._score(version):
+        if score := self.versions.score(version):
             self._session.tuning.show_run.emit(score.run)
-
-    # The list and the chart
 
     def _show_empty(self, text: str) -> None:
         self._empty.setText(text)
@@ -180,87 +150,33 @@ class VersionsPanel(QWidget):
             self.setFocus()
 
     def _show_history(self, path: Path, history: History) -> None:
-        """Whatever is new, a run or a version, is selected. Otherwise the selection stays."""
-        same_file, known = path == self._path, {version.id for version in self.history.versions}
-        self._path, self.history, self._text = path, history, self._read_text(path)
-        if not history.versions:
+        self._path = path
+        self.versions.show_history(history, self._editor_text())
+        if history.versions:
+            self._turn_to(self._content, self.versions.table)
+        else:
             self._show_empty(f"Each time that you score {path.name}, its text and results are kept here.")
-            return
-        newest, key = next(iter(history.latest_scores.values()), None), self.conditions.currentData()
-        if newest and (newest.run != self._newest_run or not same_file):
-            key, self._newest_run = newest.key, newest.run
-            self.table.wanted = next(each.number for each in history.versions if newest in each.scores)
-        elif history.versions[-1].id not in known:
-            self.table.wanted = history.versions[-1].number
-        self.conditions.clear()
-        for score in history.latest_scores.values():
-            self.conditions.addItem(score.conditions, score.key)
-        self.conditions.setCurrentIndex(max(0, self.conditions.findData(key)))
-        self.conditions.setVisible(self.conditions.count() > 1)
-        self._turn_to(self._content, self.table)
-        self._show_versions()
-        self.table.scrollTo(self.table.currentIndex())
 
-    def _read_text(self, path: Path) -> str | None:
+    def _editor_text(self) -> str | None:
         with suppress(OSError):
-            return self._session.documents.text(path)
+            return self._session.documents.text(self._path)
         return None
 
     def _follow_text(self, path: Path) -> None:
-        if path == self._path and self._dock.on_screen and self.history.versions:
-            texts = self._text, self._read_text(path)
-            self._text = texts[1]
-            if any(version.source in texts for version in self.history.versions):
-                self._show_versions()
-
-    def _score(self, version: Version) -> StoredScore | None:
-        """A version's last score under the chosen conditions."""
-        key = self.conditions.currentData()
-        return next((score for score in reversed(version.scores) if score.key == key), None)
-
-    def _select(self, number: int) -> None:
-        self.table.wanted = number
-        self._show_versions()
-        self.table.scrollTo(self.table.currentIndex())
-
-    def _show_versions(self) -> None:
-        def state(version: Version) -> str:
-            marks = {"in the editor": version.source == self._text, "pinned": version.pinned}
-            return ", ".join(mark for mark, applies in marks.items() if applies)
-
-        def figure(name: str) -> Callable[[Version], float | None]:
-            return lambda version: getattr(self._score(version), name, None)
-
-        columns: list[Column[Version]] = [
-            Column("number", "#", "The version's number", lambda version: version.number, "v{}"),
-            Column("score", "Score", "Its last score against these opponents", figure("score"), "{:.1f}"),
-            Column(
-                "margin", "±95%", "Half the width of the score's 95% interval", figure("margin"), "±{:.1f}"
-            ),
-            Column("edit", "Name or edit", "Its name, or else what was changed", self._description),
-            Column("state", "", "Whether it is in the editor, or pinned as the baseline", state),
-            Column("created", "Made", "When it was first kept", _time_text),
-        ]
-        self.table.show_rows(columns, self.history.versions[::-1], _colour)
-        self._show_selected()
-
-    def _description(self, version: Version) -> str:
-        return version.name or self.history.edit_summary(version)
-
-    # The comparison
+        if path == self._path and self._dock.on_screen:
+            self.versions.show_editor_text(self._editor_text())
 
     def _show_selected(self) -> None:
-        version, path = self.table.chosen, self._path
-        assert version
-        baseline, own_score = self.history.baseline(version), self._score(version)
-        scored = [(each, score) for each in self.history.versions if (score := self._score(each))]
-        self.chart.show_scores(scored, version, baseline)
+        version, path = self.versions.selected, self._path
+        if version is None:
+            return
+        baseline, own_score = self.versions.history.baseline(version), self.versions.score(version)
         self.pin.setText("Unpin" if version.pinned else "Pin")
-        self.restore.setEnabled(version.source != self._text)
+        self.restore.setEnabled(version.source != self.versions.editor_text)
         self.show_results.setEnabled(own_score is not None)
         # A version that has not played under these conditions is compared at the placements of one that has.
-        score = own_score or self.history.latest_scores.get(self.conditions.currentData())
-        wanted = path, version.title, baseline and baseline.title, score
+        score = own_score or self.versions.latest_score
+        wanted = version.id, version.title, baseline and baseline.title, score
         if wanted == self._compared:
             return
         self._compared = wanted
@@ -302,8 +218,8 @@ class VersionsPanel(QWidget):
         )
 
     def _open_round(self, matchup: Matchup, match: int, round: int) -> None:
-        comparison, new = self.comparison.comparison, self.table.chosen
-        old = new and self.history.baseline(new)
+        comparison, new = self.comparison.comparison, self.versions.selected
+        old = new and self.versions.history.baseline(new)
         assert comparison and new and old
         old_match, new_match = comparison.matches(matchup, match)
         shown, other = (
@@ -317,7 +233,7 @@ class VersionsPanel(QWidget):
         """A version that is not the editor's text gets its own name, and so its own tab in the editor."""
         path = self._path
         warriors = list(match.warriors)
-        if version.source != self._text:
+        if version.source != self.versions.editor_text:
             warriors[position] = replace(warriors[position], path=Path(f"{path.stem} v{version.number}"))
         return Side(version.title, replace(match, warriors=warriors))
 
@@ -327,15 +243,3 @@ def _read_history(store: Store, path: Path) -> History:
     for version in history.versions:
         history.edit_summary(version)  # Summaries are cached, and too slow to make on the UI thread.
     return history
-
-
-def _time_text(version: Version) -> str:
-    time = QDateTime.fromSecsSinceEpoch(int(version.created))
-    today = time.date() == QDateTime.currentDateTime().date()
-    return QLocale().toString(time, "HH:mm" if today else "yyyy-MM-dd")
-
-
-def _colour(column: Column[Version], version: Version) -> str | None:
-    if column.key == "edit":
-        return None if version.name else "muted"
-    return {"margin": "muted", "created": "muted", "state": "accent"}.get(column.key)

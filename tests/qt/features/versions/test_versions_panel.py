@@ -45,7 +45,7 @@ class Player:
         self.wait()
 
     def select(self, title):
-        self.panel.table.selectRow(column(self.panel.table, "#").index(title))
+        self.panel.versions.table.selectRow(column(self.panel.versions.table, "#").index(title))
         self.wait()
 
     @property
@@ -64,10 +64,10 @@ def test_versions_are_listed_charted_and_compared_with_their_diff(qtbot, player)
     assert "no earlier version" in view.remark.text()
     assert "add #400, 3" in view.diff.toPlainText()
     player.score(STRONG)
-    assert column(panel.table, "#") == ["v2", "v1"]
-    assert column(panel.table, "Name or edit") == ["add #28, 3", ""]
-    new, old = column(panel.table, "Score")
-    assert [f"{each:.1f}" for each in panel.chart.line.yData] == [old, new]
+    assert column(panel.versions.table, "#") == ["v2", "v1"]
+    assert column(panel.versions.table, "Name or edit") == ["add #28, 3", ""]
+    new, old = column(panel.versions.table, "Score")
+    assert [f"{each:.1f}" for each in panel.versions.chart.line.yData] == [old, new]
     assert view.verdict.text().startswith("v2 against v1. Better: +")
     assert view.verdict.text().endswith(f"from {old} to {new}.")
     assert sorted(column(view.opponents, "Opponent")) == ["Imp", "Step 4", "Step 8"]
@@ -77,9 +77,11 @@ def test_versions_are_listed_charted_and_compared_with_their_diff(qtbot, player)
 
     player.score(STRONG + "; A comment\n", seed=2)
     assert "No real change: +0.0 ±0.0" in view.verdict.text()
-    point = panel.chart.mapFromScene(panel.chart.view.mapViewToScene(QPointF(1, float(old))))
-    qtbot.mouseClick(panel.chart.viewport(), Qt.MouseButton.LeftButton, pos=point)
-    assert panel.table.chosen.number == 1
+    point = panel.versions.chart.mapFromScene(
+        panel.versions.chart.view.mapViewToScene(QPointF(1, float(old)))
+    )
+    qtbot.mouseClick(panel.versions.chart.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    assert panel.versions.table.chosen.number == 1
 
 
 def test_a_version_is_named_pinned_and_restored_undoably(player):
@@ -93,7 +95,10 @@ def test_a_version_is_named_pinned_and_restored_undoably(player):
     dialog.accept()
     panel.pin.trigger()
     player.wait_for(
-        lambda: column(panel.table, "")[2] == "pinned" and "best" in panel.history.versions[0].name
+        lambda: (
+            column(panel.versions.table, "")[2] == "pinned"
+            and "best" in panel.versions.history.versions[0].name
+        )
     )
     player.select("v3")
     assert player.view.verdict.text().startswith("v3 against v1 <b>best</b>. Worse")
@@ -102,11 +107,11 @@ def test_a_version_is_named_pinned_and_restored_undoably(player):
     player.select("v1")
     panel.restore.trigger()
     assert player.text == STRONG
-    assert column(panel.table, "") == ["", "", "in the editor, pinned"]
+    assert column(panel.versions.table, "") == ["", "", "in the editor, pinned"]
     player.session.actions["show_editor"].trigger()
     press(player.window, "Ctrl+Z")
     assert player.text == WEAK
-    assert column(panel.table, "") == ["in the editor", "", "pinned"]
+    assert column(panel.versions.table, "") == ["in the editor", "", "pinned"]
 
 
 def test_a_flipped_round_opens_and_one_key_swaps_the_versions_at_the_same_cycle(player, look, settle):
@@ -167,14 +172,14 @@ def test_a_flipped_round_opens_and_one_key_swaps_the_versions_at_the_same_cycle(
 def test_scores_against_other_opponents_are_kept_apart_and_a_run_can_be_shown_again(player):
     panel, session = player.panel, player.session
     player.score(WEAK)
-    (first,) = column(panel.table, "Score")
+    (first,) = column(panel.versions.table, "Score")
     session.tuning.choose_opponents(session.battle.paths[1:])
     player.score(STRONG)
-    assert column(panel.table, "Score")[1] == ""
+    assert column(panel.versions.table, "Score")[1] == ""
     assert column(player.view.opponents, "Opponent") == ["Imp"]
-    panel.conditions.setFocus()
+    panel.versions.conditions.setFocus()
     press(player.window, "Down")
-    assert column(panel.table, "Score") == ["", first]
+    assert column(panel.versions.table, "Score") == ["", first]
     player.select("v1")
     panel.show_results.trigger()
     player.wait()
@@ -187,7 +192,7 @@ def test_a_recorded_version_is_compared_at_once_or_says_why_not(player):
     player.score(WEAK)
     player.session.tuning.record_version(player.path, STRONG, "Optimised")
     player.wait_for(lambda: player.view.comparison is not None)
-    assert column(player.panel.table, "Name or edit")[0] == "Optimised"
+    assert column(player.panel.versions.table, "Name or edit")[0] == "Optimised"
     assert "Better" in player.view.verdict.text()
     player.session.tuning.record_version(player.path, "mov nowhere, 1")
     player.wait_for(lambda: "v3 does not assemble" in player.view.remark.text())
@@ -199,4 +204,4 @@ def test_a_damaged_store_is_reported_in_the_banner(qtbot, player):
     with qtbot.waitSignal(player.session.notices.warned, timeout=PATIENCE_MS) as warned:
         player.score(STRONG)
     assert "The store of results was damaged" in warned.args[0]
-    assert column(player.panel.table, "#") == ["v1"]
+    assert column(player.panel.versions.table, "#") == ["v1"]
