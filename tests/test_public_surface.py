@@ -36,6 +36,11 @@ SIGNATURES = {
         "step(n=1)",
         "step_cycle()",
         "step_process()",
+        "step_warrior(warrior)",
+        "story(warrior)",
+        "watch(text, warrior=None)",
+        "pspace_in_use(warrior)",
+        "add_distance_breakpoint(address, field, cells)",
         "back(n=1)",
         "back_cycle()",
         "seek(steps)",
@@ -95,9 +100,9 @@ ATTRIBUTES = {
     "debugger": "steps cycle round turn outcome breakpoints halt_on",
     "breakpoint": "hits copies addresses",
     "stop": "reason steps address halts",
-    "write": "warrior step address",
+    "write": "warrior step address cycle",
     "source_line": "warrior line",
-    "post_mortem": "cause fatal_write deaths sentences",
+    "post_mortem": "cause fatal_write deaths sentences first_wound decisive_wound",
 }
 
 

@@ -12,7 +12,7 @@ from corewin_py.debug.breakpoints.breakpoint import Breakpoint
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.guard import guarded, plain
-from corewin_py.debug.provenance import HistoryEntry, PostMortem, SourceLine, Write
+from corewin_py.debug.provenance import HistoryEntry, Mark, PostMortem, SourceLine, Story, Write
 from corewin_py.debug.queries import bodies, core, expressions, history, post_mortem, preview, search, status
 from corewin_py.debug.queries.tiles import survey, survey_cells
 from corewin_py.debug.state import DebugState
@@ -295,14 +295,22 @@ class Debugger:
         return history.cell_history(self._state, address % self.core_size)
 
     def post_mortem(self, warrior: int) -> PostMortem | None:
-        """How a dead warrior died. This replays the round."""
+        """How a warrior died, with its wounds, or None while it lives. This replays the round."""
         return post_mortem.post_mortem(self._state, self._state.check_warrior(warrior))
+
+    def story(self, warrior: int) -> Story:
+        """A warrior's wounds so far and, if it is dead, its death. This replays the round."""
+        return post_mortem.story(self._state, self._state.check_warrior(warrior))
 
     # Data for the timeline, the map and Avatars
 
     def chart(self) -> Chart:
         """Each warrior's processes by cycle, as far as the round has been run."""
         return self._state.timeline.chart.chart(self._state.recorded)
+
+    def wound_marks(self) -> tuple[Mark, ...]:
+        """The warriors' first and decisive wounds, as far as the round has been run. This replays it."""
+        return post_mortem.wound_marks(self._state)
 
     def survey(self, first: int, span: int, tiles: int, opcodes: bool = False) -> Survey:
         """The map's tiles. `span`, the cells in each, is a power of two and does not affect the cost."""
@@ -316,9 +324,9 @@ class Debugger:
         """Choose which touches the map shows. A change replays the round."""
         self._state.record(map_events=frozenset({Touch.NONE, Touch.LOADED, *events}))
 
-    def body(self, warrior: int) -> tuple[BodyCell, ...]:
-        """The cells into which a warrior was loaded, as they are now."""
-        return bodies.body(self._state, self._state.check_warrior(warrior))
+    def body(self, warrior: int, live: bool = False) -> tuple[BodyCell, ...]:
+        """The cells into which a warrior was loaded, or their `live` copies, as they are now."""
+        return bodies.body(self._state, self._state.check_warrior(warrior), live)
 
     def census(self, warrior: int) -> Census:
         return bodies.census(self._state, self._state.check_warrior(warrior))
@@ -388,6 +396,10 @@ class Debugger:
             self._state, owner, line, BreakpointSettings(**{"movable": True, **settings})
         )
 
+    def add_distance_breakpoint(self, address: int, field: str, cells: int) -> Breakpoint:
+        """Halt when field "a" or "b" of a cell comes to point within `cells` of its warrior's live code."""
+        return commands.add_distance(self._state, address, field, cells)
+
     def change_breakpoint(
         self, breakpoint: Breakpoint, *, address: int | None = None, count: int | None = None, **settings: Any
     ) -> None:
@@ -395,7 +407,7 @@ class Debugger:
         commands.change(self._state, breakpoint, address, count, settings)
 
     def remove_breakpoint(self, breakpoint: Breakpoint) -> None:
-        self._state.breakpoints.remove(breakpoint)
+        commands.remove(self._state, breakpoint)
 
     def remove_copy(self, breakpoint: Breakpoint, address: int, *others: int) -> None:
         """Take a breakpoint off some of its addresses. If none is left, it is removed."""

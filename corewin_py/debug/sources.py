@@ -41,13 +41,12 @@ class Sources:
 
     def line_number(self, origin: Origin) -> int | None:
         lines = self.warriors[origin.warrior].lines
-        return lines[origin.index] if origin.index < len(lines) else None
+        return lines[origin.index] if lines else None
 
     def line(self, origin: Origin | None) -> SourceLine | None:
         if origin is None or (line := self.line_number(origin)) is None:
             return None
-        texts = self._texts[origin.warrior]
-        return SourceLine(origin.warrior, line, texts[line - 1].strip() if 0 < line <= len(texts) else "")
+        return SourceLine(origin.warrior, line, self._texts[origin.warrior][line - 1].strip())
 
     def line_of(self, number: int) -> SourceLine | None:
         """The line of an origin number."""
@@ -61,7 +60,7 @@ class Sources:
         if origin is None:
             return ()
         labels = self.warriors[origin.warrior].labels
-        return labels[origin.index] if origin.index < len(labels) else ()
+        return labels[origin.index] if labels else ()
 
     def find_label(self, label: str, preferred: int | None) -> Origin | None:
         """The instruction with a label. If several warriors have it: the preferred one's, or the first's."""
@@ -74,7 +73,7 @@ class Sources:
         """For each label, the warriors that have it and the index of its instruction in each."""
         found: dict[str, dict[int, int]] = {}
         for number, warrior in enumerate(self.warriors):
-            for index, labels in enumerate(warrior.labels[: len(warrior.instructions)]):
+            for index, labels in enumerate(warrior.labels):
                 for label in labels:
                     found.setdefault(label, {}).setdefault(number, index)
         return found
@@ -87,6 +86,6 @@ class Sources:
     def _indexes(self) -> dict[tuple[int, int], list[int]]:
         made: dict[tuple[int, int], list[int]] = {}
         for number, warrior in enumerate(self.warriors):
-            for index, line in enumerate(warrior.lines[: len(warrior.instructions)]):
+            for index, line in enumerate(warrior.lines):
                 made.setdefault((number, line), []).append(index)
         return made

@@ -8,11 +8,11 @@ from typing import Any
 from corewin_py.debug.breakpoints.breakpoint import RoundContext
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.table import BreakpointTable
-from corewin_py.debug.provenance import Origin
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.timeline.edit_log import Apply, EditLog
 from corewin_py.debug.timeline.rounds import MatchRounds
 from corewin_py.debug.timeline.timeline import Sampler, Timeline
+from corewin_py.debug.timeline.wound_replay import WoundReplay
 from corewin_py.mars.match import MAX_ROUNDS, Match
 from corewin_py.mars.recorded import RecordedRound, Recording, SavedPSpace
 from corewin_py.mars.recorded.breakpoints import BreakpointSlots
@@ -40,6 +40,7 @@ class DebugState:
     recorded: RecordedRound
     sources: Sources
     timeline: Timeline
+    wounds: WoundReplay
     # A run always makes progress, except that the first in a round may halt at step 0.
     may_halt_at_start: bool
     # The step at which a run reported an early draw. A run from there on plays the round out.
@@ -59,9 +60,6 @@ class DebugState:
         if not 0 <= number < len(self.recorded.warriors):
             raise Refusal(f"there is no such warrior: the battle has {len(self.recorded.warriors)}")
         return number
-
-    def live_address(self, origin: Origin) -> int:
-        raise Refusal("live() is not available yet")
 
     # From round to round
 
@@ -94,7 +92,7 @@ class DebugState:
     def edit(self, apply: Apply) -> None:
         """Change the round at this step, discarding whatever had been played after it."""
         self.timeline.edit(apply)
-        self.early_draw_step = None
+        self.early_draw_step, self.wounds = None, WoundReplay(self.timeline)
 
     def add_guest(self) -> None:
         """Add a warrior with no code and no process. That takes a larger machine, and a replay on it."""
@@ -104,13 +102,15 @@ class DebugState:
         guest = Warrior(f"Warrior {len(old.warriors) + 1}", "Anonymous", 0, (), core_size=old.rules.core_size)
         context = self._begin(old.twin(guest), old.index, self._inherited_pspace, self.timeline.edits)
         self.breakpoints.move_to(context)
+        self.wounds = WoundReplay(self.timeline)
         self.timeline.move_to(context.recorded)
 
     def record(self, **changes: Any) -> None:
         """Change fields of the `Recording`. If the past must be recorded differently, it is replayed."""
-        old, self.recording = self.recording, replace(self.recording, **changes)
-        self.recorded.set_recording(self.recording)
-        if self.recording.needs_replay_after(old):
+        old, new = self.recording, replace(self.recording, **changes)
+        self.recorded.set_recording(new)
+        self.recording = new
+        if new.needs_replay_after(old):
             self.timeline.replay_from(0)
 
     def set_sampler(self, sampler: Sampler | None) -> None:
@@ -122,10 +122,12 @@ class DebugState:
             raise Refusal("there is no such round")
         pspace, edits = rounds.pspace_before(index), EditLog()
         rounds.drop_edits(index)
+        self.recording = replace(self.recording, wounds=self.breakpoints.measure_distances())
         self.breakpoints.enter_round(self._begin(recorded, index, pspace, edits), new_match)
         self._rounds, self._inherited_pspace = rounds, pspace
         self.may_halt_at_start, self.early_draw_step = True, None
         self.timeline = Timeline(recorded, pspace, edits, self.progress, self.breakpoints, self._sampler)
+        self.wounds = WoundReplay(self.timeline)
         self.timeline.start()
 
     def _begin(

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corewin_py.debug.provenance import Mark, Origin, SourceLine
+from corewin_py.mars.statistics import Wound
 from corewin_py.mars.touch import Touch
 from corewin_py.redcode.instruction import Instruction
 from corewin_py.redcode.shape import Shape
@@ -20,7 +21,9 @@ __all__ = [
     "Census",
     "Change",
     "Chart",
+    "Comparison",
     "FieldTarget",
+    "Fold",
     "LineActivity",
     "Marker",
     "Preview",
@@ -144,6 +147,27 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """Values that an instruction compares: the A-operand's on the `left`, and the B-target's on the `right`.
+
+    `field` is the B-target's, "A" or "B", or None for whole instructions. A conditional jump has no `left`.
+    """
+
+    field: str | None
+    left: int | Instruction | None
+    right: int | Instruction
+
+
+@dataclass(frozen=True)
+class Fold:
+    """An address that a read or write limit moved. `what` names it, such as "B-target"."""
+
+    what: str
+    unfolded: int
+    folded: int
+
+
+@dataclass(frozen=True)
 class Preview:
     """What the next instruction will do. A pointer is None unless its operand is indirect.
 
@@ -161,6 +185,8 @@ class Preview:
     goes_to: tuple[int, ...]
     death: str | None
     stores: tuple[int, int] | None = None
+    compared: tuple[Comparison, ...] = ()
+    folds: tuple[Fold, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -187,7 +213,11 @@ class Attacks:
 
 @dataclass(frozen=True)
 class BodyCell:
-    """One loaded instruction's cell. `writer` is None, and `step` 0, until a warrior writes there."""
+    """The cell of one of a warrior's instructions: where it was loaded, or its live copy.
+
+    `writer` is None, and `step` 0, until a warrior writes there. The rest is set only for live copies:
+    `damage` is an enemy's damage to the cell, and an `abandoned` instruction was left behind by a boot.
+    """
 
     address: int
     loaded: Instruction
@@ -197,6 +227,9 @@ class BodyCell:
     origin: Origin | None
     replaced: bool
     last_run: int | None
+    loaded_address: int = 0
+    damage: Wound | None = None
+    abandoned: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,8 @@ from corewin_py.redcode.text import quoted
 Program = list[tuple[Op, int]]
 
 _FIELDS = {"A": Op.A, "B": Op.B}
+# The distance from where a field points to the nearest live code. It needs live copies to be recorded.
+_DISTANCES = {"A_DISTANCE": Op.A, "B_DISTANCE": Op.B}
 _PROGRESS = {"CYCLE": Op.CYCLE, "ROUND": Op.ROUND, "PROCESSES": Op.PROCESSES}
 _UNARY = {"-": Op.NEGATE, "!": Op.NOT}
 _BINARY = {
@@ -28,13 +30,14 @@ _BINARY = {
     "&&": Op.AND,
     "||": Op.OR,
 }
+_UNWRAPPED = {Op.DISTANCE, *_PROGRESS.values()}
 _PUSHES = {Op.NUMBER, *_FIELDS.values(), *_PROGRESS.values()}
 
 
 def compile_expression(
     text: str, constants: Mapping[str, int], shape: Shape | None, *, condition: bool
 ) -> Program:
-    """Postfix code for a test or, with the round's progress in scope too, a condition."""
+    """Compile a test to postfix code. A `condition` may also use CYCLE, ROUND and PROCESSES."""
     variables = _FIELDS | _PROGRESS if condition else _FIELDS
 
     def emit(node: Expression) -> Iterator[tuple[Op, int]]:
@@ -43,10 +46,12 @@ def compile_expression(
                 yield Op.NUMBER, value
             case Name(name) if name.upper() in variables:
                 yield variables[name.upper()], 0
+            case Name(name) if name.upper() in _DISTANCES:
+                yield from ((_DISTANCES[name.upper()], 0), (Op.DISTANCE, 0))
             case Name(name) if name.upper() in constants:
                 yield Op.NUMBER, constants[name.upper()]
             case Name(name):
-                known = ", ".join(variables)
+                known = ", ".join([*variables, *_DISTANCES])
                 raise Refusal(f"{quoted(name)} is not {known} or a predefined constant")
             case Unary(operator, operand):
                 yield from emit(operand)
@@ -56,7 +61,7 @@ def compile_expression(
                 operands = [*emit(left), *emit(right)]
                 yield from operands
                 # Fields are equal modulo the core size, but cycle 8,005 is not cycle 5.
-                yield _BINARY[operator], not any(op in _PROGRESS.values() for op, _ in operands)
+                yield _BINARY[operator], not any(op in _UNWRAPPED for op, _ in operands)
             case Vector(parts):
                 yield Op.NUMBER, _vector(parts, shape)
 
@@ -67,6 +72,11 @@ def compile_expression(
         if depth > STACK_DEPTH:
             raise Refusal(f"the expression is nested more than {STACK_DEPTH} deep")
     return program
+
+
+def measures_distance(text: str) -> bool:
+    """Whether an expression uses A_DISTANCE or B_DISTANCE."""
+    return any(name in text.upper() for name in _DISTANCES)
 
 
 def _vector(parts: tuple[Expression, ...], shape: Shape | None) -> int:

@@ -190,7 +190,7 @@ def cancel(_):
     raise Cancelled
 
 
-@pytest.mark.parametrize("question", ["cell_history", "post_mortem"])
+@pytest.mark.parametrize("question", ["cell_history", "post_mortem", "story"])
 def test_a_cancelled_question_leaves_the_round_as_it_was(question):
     debugger = scene("jmp 0", "djn 0, #0 | djn -1, #50", max_cycles=10**6)
     debugger.track(4000)

@@ -40,8 +40,7 @@ def resolve(saved: SavedBreakpoint, sources: Sources, size: int) -> Array:
 def from_directives(sources: Sources) -> Iterator[SavedBreakpoint]:
     """A breakpoint for each run of instructions marked by `;break` or `;trace`."""
     for number, warrior in enumerate(sources.warriors):
-        marks = [mark for mark in warrior.breaks if 0 <= mark.index < len(warrior.instructions)]
-        runs = groupby(enumerate(marks), lambda item: (item[1].index - item[0], item[1].movable))
+        runs = groupby(enumerate(warrior.breaks), lambda item: (item[1].index - item[0], item[1].movable))
         for (_, movable), run in runs:
             lines = (_line_anchor(Origin(number, mark.index), sources) for _, mark in run)
             yield SavedBreakpoint(BreakpointSettings(movable=movable), lines=tuple(filter(None, lines)))

@@ -31,6 +31,27 @@ def add_on_line(state: DebugState, warrior: int, line: int, settings: Breakpoint
     return _add(state, _on_line(state, warrior, line, settings), 0)
 
 
+def add_distance(state: DebugState, address: int, field: str, cells: int) -> Breakpoint:
+    """Set a breakpoint that halts when a field of a cell comes to point within `cells` of live code.
+
+    If the cell descends from a line, the breakpoint is on every copy of that instruction from step 0.
+    """
+    if field.upper() not in ("A", "B") or cells < 0:
+        raise Refusal("a distance is a number of cells, from the A-field's or the B-field's target")
+    sources, address = state.sources, address % state.recorded.size
+    origin = sources.origin(state.recorded.origin(address))
+    settings = BreakpointSettings(
+        frozenset(), movable=origin is not None, test=f"{field.upper()}_DISTANCE <= {cells}"
+    )
+    start = address if origin is None else sources.address(origin)
+    return _add(state, anchors.anchor(settings, np.array([start]), sources), 0)
+
+
+def remove(state: DebugState, breakpoint: Breakpoint) -> None:
+    state.breakpoints.remove(breakpoint)
+    _stop_measuring(state, breakpoint.settings)
+
+
 def change(
     state: DebugState,
     breakpoint: Breakpoint,
@@ -53,7 +74,7 @@ def remove_copies(state: DebugState, breakpoint: Breakpoint, addresses: Iterable
     if not np.isin(unwanted, present).all():
         raise Refusal(f"breakpoint {breakpoint.id} is not on that cell")
     if len(unwanted) == len(present):
-        table.remove(breakpoint)
+        remove(state, breakpoint)
     elif breakpoint.settings.movable:
         # The table refers to the edits, so a strong reference back would keep a dropped core in memory.
         state.timeline.edit(
@@ -72,6 +93,7 @@ def restore(state: DebugState, breakpoints: Iterable[SavedBreakpoint]) -> list[s
                 raise Refusal(f"it covers more than {MAX_RANGE:,} cells")
             if not len(anchors.resolve(saved, state.sources, state.recorded.size)):
                 raise Refusal("its line or address is no longer there")
+            _prepare(state, saved.settings)
             state.breakpoints.add(saved, 0)
         except Refusal as error:
             messages.append(f"Breakpoint {number} was left out: {error}")
@@ -105,6 +127,7 @@ def _take_off(table: BreakpointTable, id: int, addresses: Array, recorded: Recor
 
 
 def _add(state: DebugState, saved: SavedBreakpoint, since: int, hidden: bool = False) -> Breakpoint:
+    _prepare(state, saved.settings)
     breakpoint = state.breakpoints.add(saved, since, hidden)
     if since < state.recorded.steps:
         state.timeline.replay_from(since)
@@ -118,9 +141,26 @@ def _change(
 ) -> None:
     old = breakpoint.settings
     recount = addresses is not None or any(getattr(settings, f) != getattr(old, f) for f in _RECOUNTED)
+    since = state.breakpoints.binding(breakpoint).since
+    _prepare(state, settings)
     state.breakpoints.change(breakpoint, settings, addresses, recount)
     if recount:
-        state.timeline.replay_from(state.breakpoints.binding(breakpoint).since)
+        state.timeline.replay_from(since)
+    _stop_measuring(state, old)
+
+
+def _prepare(state: DebugState, settings: BreakpointSettings) -> None:
+    """Refuse settings that are not valid, and have the round record what they need."""
+    state.breakpoints.check(settings)
+    if settings.measures_distance:
+        # Wounds bring live copies, and keep a cell live after an enemy has replaced it.
+        state.record(wounds=True)
+
+
+def _stop_measuring(state: DebugState, gone: BreakpointSettings) -> None:
+    """Return to full speed once no breakpoint needs live copies."""
+    if gone.measures_distance:
+        state.record(wounds=state.breakpoints.measure_distances())
 
 
 def _addresses(state: DebugState, first: int, count: int) -> Array:

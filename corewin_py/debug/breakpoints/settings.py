@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from corewin_py.debug.provenance import SourceLine
-from corewin_py.mars.bytecode import compile_expression
+from corewin_py.mars.bytecode import compile_expression, measures_distance
 from corewin_py.redcode import Instruction, Refusal, Rules
 
 EVENTS = ("execute", "write", "incdec", "compare", "read")
@@ -44,6 +44,10 @@ class BreakpointSettings:
     @property
     def tracking(self) -> bool:
         return self.movable and self.frequency == 0
+
+    @property
+    def measures_distance(self) -> bool:
+        return any(text and measures_distance(text) for text in (self.test, self.condition))
 
     def check(self, rules: Rules) -> dict[str, str]:
         """An error message for each field that is not valid."""

@@ -56,11 +56,18 @@ class BreakpointTable:
         """The user's breakpoints, with those that wait for another battle."""
         return replace(self._waiting, breakpoints=(*self.saved(), *self._waiting.breakpoints))
 
-    # Changes within a round
+    def measure_distances(self) -> bool:
+        """Whether any breakpoint uses A_DISTANCE or B_DISTANCE, even one that waits for another battle."""
+        return any(each.settings.measures_distance for each in (*self, *self._waiting.breakpoints))
+
+    # Changes within a round. `check` the settings first.
+
+    def check(self, settings: BreakpointSettings) -> None:
+        if errors := _errors(settings, self.round.recorded):
+            raise Refusal("; ".join(f"{field}: {error}" for field, error in errors.items()))
 
     def add(self, saved: SavedBreakpoint, since: int, hidden: bool = False) -> Breakpoint:
         """If `since` is in the past, the caller must then replay the round from there."""
-        self._check(saved.settings)
         breakpoint = self._new(Entry(0 if hidden else next(self._ids), saved))
         binding = self._bind(breakpoint, self.round.slots.allocate(), since)
         self.round.slots.add_sites(binding.slot, binding.starts)
@@ -76,7 +83,6 @@ class BreakpointTable:
         self, breakpoint: Breakpoint, settings: BreakpointSettings, addresses: Array | None, recount: bool
     ) -> None:
         """To recount, the caller must then replay the round from the step at which it was set."""
-        self._check(settings)
         binding, entry = self.binding(breakpoint), self._entries[breakpoint]
         if addresses is None:
             entry.saved = replace(entry.saved, settings=settings)
@@ -186,10 +192,6 @@ class BreakpointTable:
             test=settings.test,
             condition=settings.condition,
         )
-
-    def _check(self, settings: BreakpointSettings) -> None:
-        if errors := _errors(settings, self.round.recorded):
-            raise Refusal("; ".join(f"{field}: {error}" for field, error in errors.items()))
 
 
 def _errors(settings: BreakpointSettings, recorded: RecordedRound) -> dict[str, str]:

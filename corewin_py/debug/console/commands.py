@@ -62,7 +62,8 @@ def _quit(context: Context, _: str) -> None:
 
 _BREAK = (
     "After the range, in any order: the events execute (the default), write, incdec, compare and read; "
-    "'movable'; 'every N' (0 never halts); 'by W'; 'test EXPRESSION' in A and B; 'if EXPRESSION', which may "
+    "'movable'; 'every N' (0 never halts); 'by W'; 'test EXPRESSION' in A, B, A_DISTANCE and "
+    "B_DISTANCE (from where the field points to the warrior's live code); 'if EXPRESSION', which may "
     "also use CYCLE, ROUND and PROCESSES. For example: break bomb write by 2 if CYCLE > 100. "
     f"In place of a range, one of {', '.join(HALTS)} halts on that anywhere."
 )

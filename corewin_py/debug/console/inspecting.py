@@ -123,17 +123,13 @@ def who(context: Context, text: str) -> None:
 
 
 def why(context: Context, text: str) -> None:
+    """With no warrior named: the dead ones or, if all are alive, each of them."""
     warriors = context.debugger.status().warriors
-    dead = [index for index, warrior in enumerate(warriors) if not warrior.processes]
-    chosen = [context.warrior(text)] if text else dead
-    if not chosen:
-        context.say("No warrior has died.")
-    for warrior in chosen:
-        report = context.debugger.post_mortem(warrior)
-        if report is None:
-            context.say(f"{context.phrases.warrior(warrior)} has not died in battle.")
-            continue
-        context.say(*report.sentences)
-        context.cursor = report.address
-        if report.fatal_write is not None and report.fatal_write.writer is not None:
-            context.say(f"'seek {report.fatal_write.step}' goes to the fatal write.")
+    dead = [number for number, warrior in enumerate(warriors) if not warrior.processes]
+    for warrior in [context.warrior(text)] if text or not warriors else dead or range(len(warriors)):
+        story = context.debugger.story(warrior)
+        context.say(story.headline)
+        for event in story.events:
+            context.say(f"  {event.title} (seek {event.step}). {event.text}")
+            context.cursor = event.address
+        context.say(*(f"  {note}" for note in story.notes))

@@ -5,14 +5,21 @@ import numpy as np
 from corewin_py.debug.provenance import Origin
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import Attack, Attacks, BodyCell, Census
-from corewin_py.mars.recorded import reading
+from corewin_py.mars.recorded import Array, reading
+from corewin_py.mars.recorded.wounds import damage_at, live_copies
+from corewin_py.mars.statistics import Wound
 
 
-def body(state: DebugState, warrior: int) -> tuple[BodyCell, ...]:
+def body(state: DebugState, warrior: int, live: bool) -> tuple[BodyCell, ...]:
     recorded, sources = state.recorded, state.sources
     numbers = sources.numbers(warrior)
     origins = [Origin(warrior, index) for index in range(len(numbers))]
-    addresses = np.array([sources.address(origin) for origin in origins], np.int64)
+    addresses = loaded = np.array([sources.address(origin) for origin in origins], np.int64)
+    abandoned: Array = np.zeros(len(origins), np.bool_)
+    damages: list[Wound | None] = [None] * len(origins)
+    if live:
+        addresses, abandoned = live_copies(state.wounds.now(), warrior)
+        damages = damage_at(state.wounds.now(), warrior, addresses)
     now, provenance = reading.instructions(recorded, addresses), reading.provenance(recorded, addresses)
     last_runs = reading.last_runs(recorded, numbers)
     rows = zip(
@@ -28,6 +35,9 @@ def body(state: DebugState, warrior: int) -> tuple[BodyCell, ...]:
             origin=sources.origin(number),
             replaced=number != numbers[index],
             last_run=last_runs[index] or None,
+            loaded_address=int(loaded[index]),
+            damage=damages[index],
+            abandoned=bool(abandoned[index]),
         )
         for index, (number, owner, step) in enumerate(rows)
     )

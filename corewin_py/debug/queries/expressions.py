@@ -8,6 +8,7 @@ from corewin_py.debug.queries.status import status
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import FieldTarget, Watch
 from corewin_py.mars.addresses import pointed_at
+from corewin_py.mars.recorded.wounds import live_copies
 from corewin_py.redcode import Refusal, evaluate_text, expand_equs, format_address
 from corewin_py.redcode.text import did_you_mean, quoted
 
@@ -113,7 +114,7 @@ class _Evaluator:
         if _LIVE.search(text):
             raise Refusal("live() cannot be used inside live()")
         state, self._named_a_line = self._state, False
-        value = self._calculate(text, state.live_address)
+        value = self._calculate(text, self._live_address)
         self.named_a_cell = True
         if self._named_a_line:
             return value
@@ -121,7 +122,10 @@ class _Evaluator:
         origin = state.sources.origin(state.recorded.origin(address)) or state.sources.loaded_at(address)
         if origin is None:
             raise Refusal(f"{quoted(text.strip())} is not part of a warrior's code, so it has no live copy")
-        return state.live_address(origin)
+        return self._live_address(origin)
+
+    def _live_address(self, origin: Origin) -> int:
+        return int(live_copies(self._state.wounds.now(), origin.warrior).addresses[origin.index])
 
     def _calculate(self, text: str, locate: Callable[[Origin], int]) -> int:
         numbers = _TERM.sub(lambda term: self._replace(term, locate), text)

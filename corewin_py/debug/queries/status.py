@@ -55,7 +55,7 @@ def pspace_in_use(state: DebugState, warrior: int) -> list[tuple[int, int]]:
 
 def line_activity(state: DebugState, warrior: int) -> LineActivity:
     recorded, numbers = state.recorded, state.sources.numbers(warrior)
-    lines = recorded.warriors[warrior].lines[: len(numbers)]
+    lines = recorded.warriors[warrior].lines
     indexes = reading.origins(recorded, recorded.processes(warrior)) - numbers.start
     on_own_line = (indexes >= 0) & (indexes < len(lines))
 

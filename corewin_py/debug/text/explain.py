@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from corewin_py.debug.text.phrases import Phrases
-from corewin_py.debug.views import Preview
-from corewin_py.redcode import Mode
+from corewin_py.debug.views import Comparison, Preview
+from corewin_py.redcode import Instruction, Mode, Opcode
 
 _SIDE_EFFECTS = dict.fromkeys("<{", ", decremented first,") | dict.fromkeys(">}", ", incremented after,")
 
@@ -14,6 +14,11 @@ def explain(phrases: Phrases, preview: Preview) -> Iterator[str]:
     yield f"{name} runs {phrases.instruction(cell)} at {phrases.address(preview.address)}."
     yield _operand(phrases, "A", cell.a_mode, cell.a, preview.a_pointer, preview.a_target)
     yield _operand(phrases, "B", cell.b_mode, cell.b, preview.b_pointer, preview.b_target)
+    for fold in preview.folds:
+        unfolded, folded = phrases.address(fold.unfolded), phrases.address(fold.folded)
+        yield f"A limit folds the {fold.what} from {unfolded} to {folded}."
+    if preview.compared:
+        yield _comparison(phrases, preview)
     for change in preview.changes:
         before, after = phrases.instruction(change.before), phrases.instruction(change.after)
         yield f"{phrases.address(change.address)} changes from {before} to {after}."
@@ -36,3 +41,27 @@ def _operand(phrases: Phrases, name: str, mode: Mode, number: int, pointer: int 
     field = "A" if mode.symbol in "*{}" else "B"
     way = f"the {field}-field of {phrases.address(pointer)}{_SIDE_EFFECTS.get(mode.symbol, '')}"
     return f"{name} goes through {way} to {phrases.address(target)}."
+
+
+def _comparison(phrases: Phrases, preview: Preview) -> str:
+    opcode = preview.instruction.opcode
+
+    def text(value: int | Instruction) -> str:
+        if isinstance(value, Instruction):
+            return phrases.instruction(value)
+        # SLT takes -1 as the largest number, which only the unsigned form makes plain.
+        return phrases.address(value) if opcode == Opcode.SLT else phrases.number(value)
+
+    def describe(each: Comparison) -> str:
+        if each.left is None:
+            return f"the B-target's {each.field}-field, which is {text(each.right)}"
+        pair = f"{text(each.left)} {'is less than' if opcode == Opcode.SLT else 'with'} {text(each.right)}"
+        return f"{pair} (the B-target's {each.field}-field)" if each.field else pair
+
+    values = ", and ".join(map(describe, preview.compared))
+    if preview.compared[0].left is None:
+        return f"It tests {values}{' before it is decremented' if opcode == Opcode.DJN else ''}."
+    if opcode == Opcode.SLT:
+        return f"It tests whether {values}."
+    equal = all(each.left == each.right for each in preview.compared)
+    return f"It compares {values}: they {'are equal' if equal else 'differ'}."

@@ -15,6 +15,7 @@ HALT_NAMES = {
     "warrior_death": "a warrior dies",
     "enemy_write": "an enemy writes into a warrior",
     "pspace_store": "P-space is stored to",
+    "wound": "a warrior first uses a damaged cell",
 }
 _HALTS = {
     "execute": "{name} is about to run {address}",
@@ -28,6 +29,7 @@ _HALTS = {
     "warrior_death": "{name} died at {address}",
     "enemy_write": "{name} wrote into an enemy's code at {address}",
     "pspace_store": "{name} stored to P-space from {address}",
+    "wound": "{name} is wounded: it used the damaged cell at {address}",
 }
 _STOPS = {
     "draw": "Draw: the cycles ran out",

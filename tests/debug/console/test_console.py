@@ -199,10 +199,12 @@ def test_track_lists_who_made_each_copy(duel):
 
 
 def test_who_and_why_name_the_fatal_write(duel):
-    assert duel("why") == "No warrior has died."
+    assert duel("why") == "Dwarf is alive, with no wound.\nSitter is alive, with no wound."
     duel("go")
     assert "Cycle 73, step 147: DAT.F #0, #100, written by Dwarf from 1" in duel("who wait")
-    assert "'seek 147' goes to the fatal write" in duel("why")
+    assert "First and decisive wound (seek 147). In cycle 73, Dwarf put a DAT on Sitter's line 2" in duel(
+        "why"
+    )
 
 
 def test_the_x16_shell_works_with_no_warrior():

@@ -1,0 +1,57 @@
+"""A second machine that replays the round with wounds and live copies recorded."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from corewin_py.debug.timeline.timeline import Timeline
+from corewin_py.mars.recorded import RecordedRound, Recording
+
+_CHECKPOINT_BUDGET = 32 * 2**20
+# A second core of up to this many cells is too small to matter. A larger one is kept only if it is needed.
+_SMALL_CORE = 2**20
+
+
+class WoundReplay:
+    """Answers questions about wounds and live copies, which would slow the debugger's own round to record.
+
+    The machine is made on first use and stays at the step last asked for, so following a run costs only the
+    new steps. An edit makes it out of date: make a new `WoundReplay` then.
+    """
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._fork: Timeline | None = None
+
+    @property
+    def is_affordable(self) -> bool:
+        """Whether it can be used without the user having asked for it."""
+        return self._fork is not None or self._timeline.recorded.size <= _SMALL_CORE
+
+    def at(self, steps: int) -> RecordedRound:
+        """The round at a step. It stays there only until the next call."""
+        fork = self._forked()
+        fork.seek(steps)
+        return fork.recorded
+
+    def at_cycle(self, cycle: int) -> RecordedRound:
+        fork = self._forked()
+        fork.seek_cycle(cycle)
+        return fork.recorded
+
+    def now(self) -> RecordedRound:
+        """The round at the debugger's present step."""
+        return self.at(self._timeline.recorded.steps)
+
+    @contextmanager
+    def temporarily(self) -> Iterator[None]:
+        """For a single question: a large core that is made for it is freed afterwards."""
+        keep = self.is_affordable
+        try:
+            yield
+        finally:
+            self._fork = self._fork if keep else None
+
+    def _forked(self) -> Timeline:
+        if self._fork is None:
+            self._fork = self._timeline.fork(Recording(wounds=True), _CHECKPOINT_BUDGET)
+        return self._fork
