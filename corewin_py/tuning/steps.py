@@ -14,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corewin_py.mars.cancel import Cancel, Cancelled
+from corewin_py.redcode import Refusal
+from corewin_py.tournament.formats import Column
 
 Numbers = NDArray[np.int64]
 
@@ -46,6 +48,26 @@ class ImpStep:
     step: int
 
 
+IMP_COLUMNS: list[Column[ImpStep]] = [
+    Column("points", "Points", "The number of imps in the ring", lambda row: row.points, "{}"),
+    Column("step", "Step", "The distance from each to the next", lambda row: row.step, "{}"),
+]
+
+
+def step_columns(find: int | None) -> list[Column[StepScore]]:
+    """The columns of a table of steps, with find-X if X is given."""
+    optima = "The sum, over all hits, of the distance to the nearest earlier hit. Higher is better."
+    columns: list[Column[StepScore]] = [
+        Column("step", "Step", "Its negative is equally good", lambda row: row.step, "{}"),
+        Column("mod", "Mod", "The distance between hits in the end", lambda row: row.mod, "{}"),
+        Column("optima", "Optima", optima, lambda row: row.optima, "{:,}"),
+    ]
+    if find is not None:
+        meaning = f"The hits until no {find} cells in a row are untouched. Blank means never."
+        columns.append(Column("find", f"Find-{find}", meaning, lambda row: row.find, "{:,}"))
+    return columns
+
+
 def score_steps(core_size: int, steps: Sequence[int], find: int | None = None) -> list[StepScore]:
     """The scores of the given steps, in the same order. `find` is the X of find-X."""
     optima, hits = _score(core_size, np.array([step % core_size for step in steps], np.int64), find)
@@ -63,7 +85,7 @@ def best_steps(
     A step and its negative are equally good, so only steps up to half the core are listed.
     """
     if mod is not None and (mod < 1 or mod >= core_size or core_size % mod):
-        raise ValueError(
+        raise Refusal(
             f"no step has mod {mod:,}: the mod must divide the core size, {core_size:,}, and be less than it"
         )
     every = range(mod or 1, core_size // 2 + 1, mod or 1)

@@ -1,0 +1,165 @@
+"""Plays the search's heats: draws their placements, and shares the rounds out among an executor's tasks."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress, product, takewhile
+from math import ceil
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from corewin_py.mars.gauntlet import Gauntlet
+from corewin_py.mars.layout import Array, Rounds
+from corewin_py.mars.match import Match
+from corewin_py.mars.placement import schedule
+from corewin_py.redcode import Rules, Warrior
+from corewin_py.redcode.template import Template
+from corewin_py.tournament.control import Control
+from corewin_py.tournament.executor import TASKS_PER_SLOT, Executor
+from corewin_py.tuning.optimiser.problem import Problem
+from corewin_py.tuning.optimiser.search import Heat
+from corewin_py.tuning.optimiser.space import Values
+
+# Longer runs of rounds are cut up, so that many cores can share even a single opponent.
+_LONGEST_LEG = 200
+
+
+class Leg(NamedTuple):
+    """Consecutive rounds against one opponent, played as one match."""
+
+    opponent: int
+    rounds: Rounds
+
+
+@dataclass(frozen=True)
+class _Field:
+    """What every task needs."""
+
+    template: Template
+    opponents: tuple[Warrior, ...]
+    rules: Rules
+
+
+class _Task(NamedTuple):
+    candidates: Sequence[Values]
+    legs: Sequence[Leg]
+
+
+class HeatPlayer:
+    """Plays heats for one problem. The results never depend on how the work was shared out."""
+
+    def __init__(self, problem: Problem, executor: Executor) -> None:
+        self._problem, self._executor = problem, executor
+        opponents = problem.challenge.lineup.without_sources().warriors[1:]
+        self._field = _Field(problem.template, opponents, problem.rules)
+        self._held_out = [self._final_positions(opponent) for opponent in range(len(opponents))]
+        self._seconds_per_round = 0.0
+
+    def play(
+        self, heat: Heat, on_rounds: Callable[[int], None], is_over: Callable[[], bool]
+    ) -> list[tuple[Values, float, float]]:
+        """Each candidate's score and its variance. Those left unfinished once `is_over` are left out.
+
+        `on_rounds` is told of rounds as they are finished, and is called at least ten times a second.
+        """
+        legs = self.legs(heat)
+        lengths = np.array([len(leg.rounds.sizes) for leg in legs])
+        shares = self._shares(len(heat.candidates), len(legs), int(lengths.sum()))
+        tasks = (_Task(heat.candidates[rows], legs[columns]) for rows, columns in shares)
+        counts = np.full((len(heat.candidates), len(legs), 2), -1)
+        for index, (part, seconds) in self._executor.as_completed(
+            _play_task, self._field, takewhile(lambda _: not is_over(), tasks), lambda: on_rounds(0)
+        ):
+            counts[shares[index]] = part
+            rounds = len(part) * int(lengths[shares[index][1]].sum())
+            self._seconds_per_round += (seconds / rounds - self._seconds_per_round) / 2
+            on_rounds(rounds)
+        scores, variances = self._scores(counts, legs, heat.blocks)
+        finished = (counts.min(axis=(1, 2)) >= 0).tolist()
+        return list(compress(zip(heat.candidates, scores, variances, strict=True), finished))
+
+    def legs(self, heat: Heat) -> list[Leg]:
+        """The rounds of a heat, opponent by opponent."""
+        problem, legs = self._problem, []
+        random = Random(f"{problem.seed:x}/placements/{heat.number}")
+        for opponent, block in enumerate(problem.block):
+            count = block * heat.blocks
+            rounds = self._placements(opponent, count, random.getrandbits(48))
+            length = block if problem.uses_pspace[opponent] else _LONGEST_LEG
+            for first in range(0, count, length):
+                legs.append(Leg(opponent, Rounds(*(column[first : first + length] for column in rounds))))
+        return legs
+
+    def _placements(self, opponent: int, count: int, seed: int) -> Rounds:
+        """So many rounds, at positions that the final scoring will not use."""
+        problem, drawn = self._problem, count
+        pair = [problem.original, problem.opponents[opponent].warrior]
+        if problem.exact_search:
+            return schedule(Match(pair, problem.rules, count, seed, permute=True), count)
+        while True:
+            drawn *= 4
+            rounds = schedule(Match(pair, problem.rules, drawn, seed), drawn)
+            free = [key not in self._held_out[opponent] for key in _position_keys(rounds)]
+            if sum(free) >= count:
+                kept = Rounds(*(column[np.flatnonzero(free)[:count]] for column in rounds))
+                return kept._replace(first_movers=rounds.first_movers[seed % 2 :][:count])
+
+    def _final_positions(self, opponent: int) -> set[tuple[int, int]]:
+        """The positions to keep from the search. There are none if the final scoring has nearly all of them.
+
+        Such a score is of the whole game, not of a sample that the search could have been lucky on.
+        """
+        problem = self._problem
+        matches = problem.final_matches(problem.original, opponent)
+        if 2 * sum(match.rounds for match in matches) > problem.placements:
+            return set()
+        return {key for match in matches for key in _position_keys(schedule(match, match.rounds))}
+
+    def _shares(self, candidates: int, legs: int, rounds: int) -> list[tuple[slice, slice]]:
+        """The candidates and legs of each task: enough tasks to keep every slot busy, and each one short."""
+        executor = self._executor
+        by_time = ceil(candidates * rounds * self._seconds_per_round / executor.task_seconds)
+        tasks = max(by_time or candidates, 2 * TASKS_PER_SLOT * executor.slots())
+        return list(product(_split(candidates, tasks), _split(legs, ceil(tasks / candidates))))
+
+    def _scores(self, counts: Array, legs: Sequence[Leg], blocks: int) -> tuple[list[float], list[float]]:
+        """From each leg's wins and ties, the mean score over the opponents, and its variance."""
+        problem = self._problem
+        firsts = np.flatnonzero(np.diff([leg.opponent for leg in legs], prepend=-1))
+        rounds = blocks * np.array(problem.block)
+        shares = np.add.reduceat(counts, firsts, axis=1) / rounds[:, None]
+        points = 100 * np.array(problem.challenge.points) / problem.score_scale
+        scores = (shares * points).sum(axis=2).mean(axis=1)
+        # The spread over all the opponents together, which can be told even from one round against each.
+        spread = (shares * points**2).sum(axis=2).mean(axis=1) - scores**2
+        return scores.tolist(), (np.maximum(spread, 0) * (1 / rounds).mean() / len(rounds)).tolist()
+
+
+def _position_keys(rounds: Rounds) -> Iterator[tuple[int, int]]:
+    return zip(rounds.sizes.tolist(), rounds.positions[:, 1].tolist(), strict=True)
+
+
+def _split(count: int, parts: int) -> list[slice]:
+    parts = min(parts, count)
+    return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
+
+
+def _play_task(field: _Field, task: _Task, control: Control) -> tuple[Array, float]:
+    """Each candidate's wins and ties in each leg, and the seconds that this took."""
+    started = time.perf_counter()
+    opponents = [field.opponents[leg.opponent] for leg in task.legs]
+    gauntlet = Gauntlet(opponents, field.rules, [leg.rounds for leg in task.legs], control.stop)
+    firsts = np.cumsum([0, *(len(leg.rounds.sizes) for leg in task.legs)])
+    alive = np.empty((len(task.candidates), firsts[-1], 2), np.bool_)
+    for row, values in zip(alive, task.candidates, strict=True):
+        control.check()
+        warrior = field.template.warrior(values)
+        assert warrior is not None, "the search has checked that it assembles"
+        row[:] = gauntlet.play(warrior)
+    mine, theirs = alive[:, :, 0], alive[:, :, 1]
+    counts = [
+        np.add.reduceat(each, firsts[:-1], axis=1, dtype=int) for each in (mine & ~theirs, mine & theirs)
+    ]
+    return np.stack(counts, axis=2), time.perf_counter() - started

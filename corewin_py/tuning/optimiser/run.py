@@ -1,0 +1,162 @@
+"""One run of the optimiser: the search, within its budget, and then the final scoring."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from corewin_py.redcode import AssemblyError, Refusal
+from corewin_py.tournament.executor import Executor
+from corewin_py.tuning.optimiser import journal
+from corewin_py.tuning.optimiser.heats import HeatPlayer
+from corewin_py.tuning.optimiser.model import Candidate
+from corewin_py.tuning.optimiser.problem import Problem
+from corewin_py.tuning.optimiser.search import Search
+from corewin_py.tuning.optimiser.space import Values
+from corewin_py.tuning.optimiser.verdict import Verdict, judge
+
+_SAVE_SECONDS = 5.0
+# The blocks that a search by time allows itself before it knows its speed.
+_FIRST_BLOCKS = 8
+_LONGEST_HISTORY = 2000
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a run has got. `share` is of the budget, or while `scoring`, of the final scoring."""
+
+    rounds: int  # of the search
+    seconds: float  # of the search, without pauses
+    tried: int
+    skipped: int
+    share: float
+    scoring: bool = False
+
+
+class Entry(NamedTuple):
+    """A candidate as the search sees it. Luck makes the leaders' scores and estimates too high."""
+
+    values: Values
+    score: float  # in the rounds that it has played
+    estimate: float
+    rounds: int
+
+
+class Optimiser:
+    """Call `run` once. Any thread may call `stop`, and may pause or cancel the executor's control.
+
+    With a `journal_path`, the search resumes from that file, and saves itself there every few seconds.
+    """
+
+    def __init__(self, problem: Problem, journal_path: Path | None = None) -> None:
+        self.problem, self._journal_path = problem, journal_path
+        saved = journal.load(journal_path, problem) if journal_path else None
+        self._saved = saved or journal.SavedSearch()
+        self._search = Search(
+            problem.space,
+            problem.start,
+            lambda values: problem.template.patch(values) is not None,
+            problem.seed,
+            problem.exact_search,
+            self._saved.state,
+        )
+        self._block_rounds = sum(problem.block)
+        self._rounds_in_heat, self._last_tick = 0, 0.0
+        self.stopped = False
+
+    def stop(self) -> None:
+        """End the search early. The best candidate so far still gets its final scoring."""
+        self.stopped = True
+
+    def run(self, executor: Executor, on_progress: Callable[[Progress], None] = lambda _: None) -> Verdict:
+        """Search, and score the winner. `on_progress` is called on this thread, and may read the results."""
+        winner = self.search(executor, on_progress)
+        searched = replace(self.progress(), scoring=True)
+        return judge(
+            self.problem, winner, executor, lambda share: on_progress(replace(searched, share=share))
+        )
+
+    def progress(self) -> Progress:
+        state, budget, seconds = self._search.state, self.problem.budget, self._saved.seconds
+        rounds = state.blocks * self._block_rounds + self._rounds_in_heat
+        share = rounds / budget.rounds if budget.rounds else seconds / (budget.seconds or 1)
+        return Progress(rounds, seconds, state.tried, state.skipped, min(share, 1.0))
+
+    def leaders(self, count: int) -> list[Entry]:
+        """The best candidates so far, best first."""
+        return [self._entry(each) for each in self._search.leaders[:count]]
+
+    def candidates(self, most: int) -> list[Entry]:
+        """An even sample of the candidates that have played."""
+        every = list(self._search.state.candidates.values())
+        return [self._entry(each) for each in every[:: len(every) // most + 1]]
+
+    def history(self) -> list[tuple[int, float]]:
+        """The leader's estimate, by rounds played."""
+        return list(self._saved.history)
+
+    def search(self, executor: Executor, on_progress: Callable[[Progress], None] = lambda _: None) -> Values:
+        """The first half of `run`: search until the budget is spent, and return the best values."""
+
+        def count_rounds(rounds: int) -> None:
+            now = time.monotonic()
+            if not executor.control.paused and executor.slots():
+                self._saved.seconds += now - self._last_tick
+            self._last_tick = now
+            self._rounds_in_heat += rounds
+            on_progress(self.progress())
+
+        player, search = HeatPlayer(self.problem, executor), self._search
+        self._save()  # A journal that cannot be written is reported at once.
+        saved_at = self._last_tick = time.monotonic()
+        while not self._is_over():
+            if (heat := search.next_heat(self._blocks_left())) is None:
+                break
+            results = player.play(heat, count_rounds, self._is_over)
+            self._rounds_in_heat = 0
+            if self.stopped and len(results) < len(heat.candidates):
+                break  # A resumed search plays this heat again, and ends as an unbroken one would.
+            search.record(heat, results)
+            self._add_to_history()
+            if time.monotonic() - saved_at >= _SAVE_SECONDS:
+                self._save()
+                saved_at = time.monotonic()
+        self._save()
+        return self._winner()
+
+    def _is_over(self) -> bool:
+        seconds = self.problem.budget.seconds
+        return self.stopped or (seconds is not None and self._saved.seconds >= seconds)
+
+    def _blocks_left(self) -> int:
+        budget, played, seconds = self.problem.budget, self._search.state.blocks, self._saved.seconds
+        if budget.seconds is None:
+            return (budget.rounds or 0) // self._block_rounds - played
+        return int(played * (budget.seconds - seconds) / seconds) if played and seconds else _FIRST_BLOCKS
+
+    def _winner(self) -> Values:
+        if self._search.leaders:
+            return self._search.leaders[0].values
+        try:
+            self.problem.template.assemble_in_full(self.problem.start)
+        except AssemblyError as error:
+            reason = error.diagnostics[0]
+            raise Refusal(
+                f"no values in the ranges were found that assemble (line {reason.line}: {reason.message})"
+            ) from None
+        return self.problem.start
+
+    def _entry(self, candidate: Candidate) -> Entry:
+        scale, rounds = self.problem.score_scale, candidate.blocks * self._block_rounds
+        return Entry(candidate.values, candidate.score * scale, candidate.estimate * scale, rounds)
+
+    def _add_to_history(self) -> None:
+        history = self._saved.history
+        if len(history) >= _LONGEST_HISTORY:
+            del history[1::2]
+        history += [(self.progress().rounds, leader.estimate) for leader in self.leaders(1)]
+
+    def _save(self) -> None:
+        if self._journal_path:
+            journal.save(self._journal_path, self.problem, self._saved)

@@ -1,0 +1,58 @@
+"""Small problems for the optimiser's tests."""
+
+from corewin_py import Rules, play
+from corewin_py.tournament.control import Control
+from corewin_py.tournament.executor import Threads
+from corewin_py.tournament.plan import Plan, make_tournament
+from corewin_py.tournament.schedule import Kind
+from corewin_py.tuning.optimiser.problem import Budget, Problem
+from corewin_py.tuning.optimiser.run import Optimiser
+
+NANO = Rules.preset("nano")
+# Too many placements to play them all, and yet quick.
+SAMPLED = Rules(core_size=1600, max_cycles=1500, max_processes=64, max_length=10)
+
+# With these values it soon bombs itself.
+BOMBER = """;name Bomber
+STEP    equ     1       ;tune 1..40
+FIRST   equ     0       ;tune 0..39
+aim     add.ab  #STEP, bomb
+        mov.i   bomb, @bomb
+        jmp     aim, <-9
+bomb    dat     #0, #FIRST-8
+"""
+OPPONENTS = {
+    "dwarf.red": ";name Dwarf\nadd #4, 3\nmov 2, @2\njmp -2\ndat #0, #0\n",
+    "sweep.red": ";name Sweep\nmov 2, <-1\njmp -1\ndat 0, 0\n",
+}
+
+
+def write_files(folder, source=BOMBER, opponents=OPPONENTS):
+    """The warrior's file, and the folder of its opponents."""
+    (folder / "field").mkdir(exist_ok=True)
+    for name, text in opponents.items():
+        (folder / "field" / name).write_text(text)
+    (folder / "mine.red").write_text(source)
+    return folder / "mine.red", folder / "field"
+
+
+def make_problem(
+    folder, source=BOMBER, rules=SAMPLED, budget=6000, seed=1, tune=(), opponents=OPPONENTS, final_rounds=300
+):
+    mine, field = write_files(folder, source, opponents)
+    challenge = make_tournament(Plan(Kind.CHALLENGE, (mine,), (field,), rules, seed=seed), print)
+    return Problem(challenge, budget if isinstance(budget, Budget) else Budget(budget), tune, final_rounds)
+
+
+def optimise(problem, threads=1, journal=None, on_progress=lambda optimiser, progress: None):
+    """The optimiser after its run, and its verdict."""
+    optimiser = Optimiser(problem, journal)
+    with Threads(Control(), problem.rules, threads) as executor:
+        return optimiser, optimiser.run(executor, lambda progress: on_progress(optimiser, progress))
+
+
+def independent_score(problem, warrior, rounds, **placement):
+    matches = [
+        play([warrior, each.warrior], problem.rules, rounds, **placement) for each in problem.opponents
+    ]
+    return 100 * sum(match.scores[0] for match in matches) / rounds / len(matches)
