@@ -136,11 +136,17 @@ class Engine(QObject):
         self._post(lambda: None)
         self._waiting.append((self._sent, call))
 
+    def compile_ahead(self) -> None:
+        """Once the first battle has loaded, compile the rest of the kernel at low priority until closing."""
+        self._worker.commands.put(partial(setattr, self._worker, "compiles_ahead", True))
+
     def close(self) -> None:
         self._frame.stop()
         self._worker.closing.set()
         self._worker.commands.put(lambda: None)
         self._worker.join(CLOSE_SECONDS)
+        if self._worker.background_build:
+            self._worker.background_build.stop()
         if not self._worker.is_alive() and self._worker.debugger:
             self.closed.emit(self._worker.debugger)
             self._worker.debugger = None

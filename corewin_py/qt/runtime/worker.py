@@ -15,7 +15,7 @@ from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import Match
 from corewin_py.mars.native import variants
-from corewin_py.mars.native.build import build, missing
+from corewin_py.mars.native.build import BackgroundBuild, build, missing
 from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
@@ -101,6 +101,8 @@ class Worker(threading.Thread):
         self.cancel = threading.Event()
         self.closing = threading.Event()
         self.latest_load: Load | None = None
+        self.compiles_ahead = False
+        self.background_build: BackgroundBuild | None = None
         self.debugger: Debugger | None = None
         self.speed: float | None = None
         self.serial = 0
@@ -153,6 +155,9 @@ class Worker(threading.Thread):
             except Cancelled:
                 self._between_battles = True
                 return
+        # Any sooner it would slow the build above. Any later, a run would wait for the fast loop.
+        if self.compiles_ahead and self.background_build is None:
+            self.background_build = BackgroundBuild()
         if self.debugger is None or self._new_breakpoints:
             from corewin_py.debug.debugger import Debugger
 

@@ -29,6 +29,7 @@ def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -
     collect_on_ui_thread(application)
     window = Window()
     window.session.threads = threads
+    window.session.engine.compile_ahead()
     shorten_stalls(window.session.engine)
     application.setWindowIcon(window.windowIcon())
     if sys.platform == "darwin":  # A filter here sees every event, so other systems are spared it.

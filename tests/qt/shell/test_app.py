@@ -9,10 +9,17 @@ import textwrap
 import psutil
 import pytest
 
+from corewin_py.mars.native import cache
+from corewin_py.mars.native.build import build, missing
+from corewin_py.mars.native.variants import FAST_DEBUG, Job, variants_for
+from corewin_py.redcode import Rules
+
 # Starts the real program, and calls `when_shown(window)` once its event loop is going.
 SCRIPT = """
-import multiprocessing, sys
+import sys
 from corewin_py.redcode import Rules
+
+shown_with = []
 
 def when_shown(window):
     engine = window.session.engine
@@ -23,9 +30,9 @@ if __name__ == "__main__":
     from corewin_py.qt.shell import app, window
 
     def show_event(self, event):
+        shown_with.extend(sys.modules)
         QTimer.singleShot(0, lambda: when_shown(self))
 
-    assert "numba" not in sys.modules
     window.Window.showEvent = show_event
     sys.exit(app.run(["imp", "imp"], Rules(max_cycles=2**31, early_draw=False)))
 """
@@ -80,7 +87,39 @@ def test_the_window_works_while_the_kernel_compiles_and_closes_without_waiting(s
     assert program.returncode == 0 and "Traceback" not in errors
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_a_battle_runs_on_the_general_loop_while_the_rest_compiles_until_the_window_closes(
+    start, tmp_path, monkeypatch
+):
+    general = variants_for(Job.DEBUG, Rules())
+    build(general)
+    codes = {variant: cache.read(cache.folder(), variant) for variant in general}
+    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path / "cache"))
+    for variant, code in codes.items():
+        cache.write(cache.folder(), variant, code)
+    program = start("""
+        import psutil
+
+        def check(snapshot):
+            if snapshot.status.steps > 10**6:
+                (child,) = psutil.Process().children()
+                print(child.pid, child.nice() != psutil.Process().nice() or child.nice() == 19, flush=True)
+                window.close()
+
+        engine.set_speed(None)
+        engine.run()
+        engine.published.connect(check)
+    """)
+    compiler, low_priority = program.communicate()[0].split()
+    assert low_priority == "True" and missing([FAST_DEBUG]) and not psutil.pid_exists(int(compiler))
+
+
+def test_the_window_appears_without_the_slow_modules(start):
+    program = start("print(*shown_with, flush=True); window.close()")
+    modules = set(program.communicate()[0].split())
+    slow = {"numba", "pyqtgraph", "OpenGL", "qtawesome", "dask", "sqlite3", "corewin_py.avatars.scene"}
+    assert "PySide6.QtWidgets" in modules and not slow & modules
+
+
 def test_garbage_is_collected_on_the_ui_thread_alone(start):
     program = start("""
         import threading
@@ -105,6 +144,7 @@ def test_garbage_is_collected_on_the_ui_thread_alone(start):
     assert program.communicate()[0].split() == ["MainThread"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_ends_it(start):
     program = start("print('shown', flush=True)")
     assert program.stdout.readline() == "shown\n"
