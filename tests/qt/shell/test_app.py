@@ -135,11 +135,7 @@ def test_garbage_is_collected_on_the_ui_thread_alone(start):
             del litter
             window.kept = [[] for _ in range(100_000)]
 
-        def started(snapshot):
-            engine.published.disconnect(started)
-            engine.ask(drop, None)
-
-        engine.published.connect(started)
+        engine.after_snapshot(lambda: engine.ask(drop, None))
     """)
     assert program.communicate()[0].split() == ["MainThread"]
 
