@@ -1,4 +1,4 @@
-"""The code is the body: which part an instruction is, and what an enemy has done to it."""
+"""Which body part represents an instruction, and how an enemy's write damages it."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from corewin_py.redcode.warrior import Warrior
 
 
 class Kind(StrEnum):
+    """The shape of a part, which depends on its opcode."""
+
     EYE = "eye"
     GEAR = "gear"
     POD = "ammo pod"
@@ -36,8 +38,8 @@ OPCODES = {
 _KINDS = {opcode: kind for kind, opcodes in OPCODES.items() for opcode in opcodes}
 
 
-class Look(NamedTuple):
-    """How a part appears. A converted part's `kind` is that of its new opcode."""
+class Appearance(NamedTuple):
+    """How a part is drawn. A converted part's `kind` is that of its new opcode."""
 
     kind: Kind
     damage: Damage | None = None
@@ -45,11 +47,11 @@ class Look(NamedTuple):
 
 
 class Part(NamedTuple):
-    """`line` is the source line of its instruction."""
+    """One instruction of a creature, with its source line and the cell that holds it."""
 
     line: int
     cell: BodyCell
-    look: Look
+    appearance: Appearance
 
 
 def kind_of(opcode: Opcode) -> Kind:
@@ -57,22 +59,22 @@ def kind_of(opcode: Opcode) -> Kind:
 
 
 def head_first(warrior: Warrior) -> list[int]:
-    """The listing's indexes from the start instruction to the end, then round from the top."""
+    """The indexes of a warrior's instructions, from its start instruction, wrapping round at the end."""
     length = len(warrior.instructions)
-    return [(warrior.start + place) % length for place in range(length)]
+    return [(warrior.start + offset) % length for offset in range(length)]
 
 
-def unharmed(warrior: Warrior) -> tuple[Look, ...]:
-    return tuple(Look(kind_of(warrior.instructions[index].opcode)) for index in head_first(warrior))
+def undamaged(warrior: Warrior) -> tuple[Appearance, ...]:
+    return tuple(Appearance(kind_of(warrior.instructions[index].opcode)) for index in head_first(warrior))
 
 
-def look_of(cell: BodyCell, owner: int) -> Look:
+def appearance_of(cell: BodyCell, owner: int) -> Appearance:
     attacker = _attacker(cell, owner)
     if attacker is None:
-        return Look(kind_of(cell.loaded.opcode))
+        return Appearance(kind_of(cell.loaded.opcode))
     damage = _damage(cell)
     shown = cell.now if damage is Damage.CONVERTED else cell.loaded
-    return Look(kind_of(shown.opcode), damage, attacker)
+    return Appearance(kind_of(shown.opcode), damage, attacker)
 
 
 def _attacker(cell: BodyCell, owner: int) -> int | None:

@@ -1,25 +1,27 @@
-"""The light on the stage: shots and their bursts, orbiting processes, glowing parts, and shadows."""
+"""The particle effects: shots and their bursts, orbiting sparks, glowing parts and shadows."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from corewin_py.avatars.frame import Array, Blot, Numbers, Pieces, blots
-from corewin_py.avatars.pose import GOLDEN
+from corewin_py.avatars.frame import Array, Instances, Numbers, Particle, particles
+from corewin_py.avatars.pose import GOLDEN_RATIO
 from corewin_py.avatars.scene import Shot
 
 FLIGHT_SECONDS = 0.5
 BURST_SECONDS = 0.45
-# Between shots that were all made since the last scene, so that each can be seen.
+# The delay between shots that are fired together, so that each can be seen.
 VOLLEY_SECONDS = 0.05
-# The drawing samples: a clear hits thousands of cells a second.
-MOST_FLIGHTS = 14
+# A core clear attacks thousands of cells a second, so only some shots are drawn.
+MAX_FLIGHTS = 14
 _TRAIL = np.linspace(0, 1, 14)
 
 
 @dataclass
 class Flight:
+    """A shot being animated. Its `age` in seconds is negative until it is fired."""
+
     shot: Shot
     age: float = 0.0
 
@@ -34,13 +36,13 @@ class Flight:
 
 def sampled(shots: list[Shot], flying: list[Flight]) -> list[Shot]:
     """The new shots worth drawing: those on a part first, and the rest spaced out in time."""
-    busy = {(flight.shot.hit.victim, flight.shot.target) for flight in flying if not flight.landed}
-    on_parts = {(shot.hit.victim, shot.target): shot for shot in shots if shot.target is not None}
+    busy = {(flight.shot.attack.victim, flight.shot.target) for flight in flying if not flight.landed}
+    on_parts = {(shot.attack.victim, shot.target): shot for shot in shots if shot.target is not None}
     chosen = [shot for key, shot in on_parts.items() if key not in busy]
-    just_fired = {flight.shot.hit.attacker for flight in flying if flight.age < 0.22}
-    strays = {shot.hit.attacker: shot for shot in shots if shot.target is None}
+    just_fired = {flight.shot.attack.attacker for flight in flying if flight.age < 0.22}
+    strays = {shot.attack.attacker: shot for shot in shots if shot.target is None}
     chosen += [shot for attacker, shot in strays.items() if attacker not in just_fired]
-    return chosen[: max(0, MOST_FLIGHTS - len(flying))]
+    return chosen[: max(0, MAX_FLIGHTS - len(flying))]
 
 
 def shot_lights(flight: Flight, start: Array, end: Array, colour: Array, size: float) -> Array:
@@ -54,75 +56,82 @@ def shot_lights(flight: Flight, start: Array, end: Array, colour: Array, size: f
     trail = _arc(flight.shot, start, end, along)
     return np.concatenate(
         [
-            blots(Blot.HALO, trail, size * (0.62 - 0.42 * _TRAIL), colour, 0.95 - 0.75 * _TRAIL),
-            blots(Blot.SPARK, trail[0], size * 1.25, colour, 1),
+            particles(Particle.HALO, trail, size * (0.62 - 0.42 * _TRAIL), colour, 0.95 - 0.75 * _TRAIL),
+            particles(Particle.SPARK, trail[0], size * 1.25, colour, 1),
         ]
     )
 
 
 def trace_lights(shot: Shot, start: Array, end: Array, colour: Array, size: float) -> Array:
-    """The dotted path of the hit that the last step made, which stays while the battle stands there."""
+    """The dotted path of an attack made by the last step, which is shown while paused there."""
     dots = _arc(shot, start, end, np.linspace(0, 1, 28))
     return np.concatenate(
-        [blots(Blot.SPARK, dots, 0.3 * size, colour, 0.9), blots(Blot.RING, end, 0.95 * size, colour, 1)]
-    )
-
-
-def _orbit(lots: Array, clock: Array | float, radius: float, height: float) -> Array:
-    """Points on tilted rings round a body whose feet are at the origin; each lot has its own ring."""
-    angles = lots * GOLDEN * math.tau + clock * (0.9 + 0.7 * (lots * 0.7549 % 1))
-    reach = radius + 0.3 + 0.8 * (lots * 0.5698 % 1)
-    levels = height * (0.2 + 0.5 * ((lots + 1) * 0.4142 % 1)) + 0.45 * np.sin(angles + lots)
-    return np.stack([reach * np.cos(angles), reach * np.sin(angles), levels], axis=-1)
-
-
-def spark_lights(colours: Array, clock: float, radius: float, height: float) -> Array:
-    lots, lags = np.arange(len(colours), dtype=float), np.arange(1, 4)
-    behind = np.tile(lags, len(lots))
-    tails = _orbit(lots.repeat(len(lags)), clock - 0.045 * behind, radius, height)
-    return np.concatenate(
         [
-            blots(Blot.HALO, tails, 0.24 - 0.04 * behind, colours.repeat(len(lags), 0), 1 - 0.2 * behind),
-            blots(Blot.SPARK, _orbit(lots, clock, radius, height), 0.46, colours, 1),
+            particles(Particle.SPARK, dots, 0.3 * size, colour, 0.9),
+            particles(Particle.RING, end, 0.95 * size, colour, 1),
         ]
     )
 
 
-def glow_lights(nodes: Array, pieces: Pieces, firsts: Numbers, size: float) -> Array:
-    """A halo round each part that glows. `firsts` has the first piece of each."""
-    glowing = np.flatnonzero(pieces.glows[firsts] > 0.05)
+def _orbit(seeds: Array, clock: Array | float, radius: float, height: float) -> Array:
+    """Points on tilted rings round a body whose feet are at the origin. Each seed gives its own ring."""
+    angles = seeds * GOLDEN_RATIO * math.tau + clock * (0.9 + 0.7 * (seeds * 0.7549 % 1))
+    reach = radius + 0.3 + 0.8 * (seeds * 0.5698 % 1)
+    levels = height * (0.2 + 0.5 * ((seeds + 1) * 0.4142 % 1)) + 0.45 * np.sin(angles + seeds)
+    return np.stack([reach * np.cos(angles), reach * np.sin(angles), levels], axis=-1)
+
+
+def spark_lights(colours: Array, clock: float, radius: float, height: float) -> Array:
+    seeds, lags = np.arange(len(colours), dtype=float), np.arange(1, 4)
+    behind = np.tile(lags, len(seeds))
+    tails = _orbit(seeds.repeat(len(lags)), clock - 0.045 * behind, radius, height)
+    return np.concatenate(
+        [
+            particles(
+                Particle.HALO, tails, 0.24 - 0.04 * behind, colours.repeat(len(lags), 0), 1 - 0.2 * behind
+            ),
+            particles(Particle.SPARK, _orbit(seeds, clock, radius, height), 0.46, colours, 1),
+        ]
+    )
+
+
+def glow_lights(nodes: Array, instances: Instances, firsts: Numbers, size: float) -> Array:
+    """A halo round each part that glows. `firsts` has the index of each part's first instance."""
+    glowing = np.flatnonzero(instances.glows[firsts] > 0.05)
     # Many halos close together would cost much, and add up to white.
     glowing = glowing[:: 1 + len(glowing) // 14]
     lit = firsts[glowing]
-    strengths = pieces.glows[lit] * 0.55 / (1 + 0.14 * len(lit))
-    return blots(Blot.HALO, nodes[glowing], 2.3 * size, pieces.colours[lit], strengths)
+    strengths = instances.glows[lit] * 0.55 / (1 + 0.14 * len(lit))
+    return particles(Particle.HALO, nodes[glowing], 2.3 * size, instances.colours[lit], strengths)
 
 
 def shadows(head: Array, nodes: Array, size: float) -> Array:
-    """A soft blot for the head and for some of the parts, cast back and to the right."""
+    """Soft shadows of the head and of some of the parts, cast back and to the right."""
     casting = np.concatenate([head[None], nodes[:: 1 + len(nodes) // 10]])
     heights = casting[:, 2:]
-    places = casting * (1, 1, 0) + heights * (0.2, 0.26, 0)
+    positions = casting * (1, 1, 0) + heights * (0.2, 0.26, 0)
     radii = max(size, 0.7) * 1.35 + 0.07 * heights[:, 0]
     radii[0] = 1.7
-    return blots(Blot.SHADOW, places, radii, 0, 0.75 / (1 + 0.22 * heights[:, 0]))
+    return particles(Particle.SHADOW, positions, radii, 0, 0.75 / (1 + 0.22 * heights[:, 0]))
 
 
 def _arc(shot: Shot, start: Array, end: Array, along: Array) -> Array:
-    rise = np.linalg.norm(end - start) * (0.1 + 0.14 * (shot.hit.step * GOLDEN % 1)) + 0.3
+    rise = np.linalg.norm(end - start) * (0.1 + 0.14 * (shot.attack.step * GOLDEN_RATIO % 1)) + 0.3
     points: Array = start + (end - start) * along[:, None]
     points[:, 2] += 4 * rise * along * (1 - along)
     return points
 
 
-def _burst(place: Array, share: float, colour: Array, size: float) -> Array:
+def _burst(position: Array, share: float, colour: Array, size: float) -> Array:
     spread, fading = size * (1 - (1 - share) ** 2), 1 - share
-    lots = np.arange(8) * GOLDEN * math.tau
-    splinters = place + np.stack([np.cos(lots), np.sin(lots * 2) / 2, np.sin(lots)], axis=1) * spread * 2
+    seeds = np.arange(8) * GOLDEN_RATIO * math.tau
+    splinters = (
+        position + np.stack([np.cos(seeds), np.sin(seeds * 2) / 2, np.sin(seeds)], axis=1) * spread * 2
+    )
     return np.concatenate(
         [
-            blots(Blot.SPARK, place, size * 1.8 * fading + 0.01, colour, fading),
-            blots(Blot.RING, place, 0.4 * size + 1.3 * spread, colour, fading),
-            blots(Blot.SPARK, splinters, 0.36 * size, colour, fading),
+            particles(Particle.SPARK, position, size * 1.8 * fading + 0.01, colour, fading),
+            particles(Particle.RING, position, 0.4 * size + 1.3 * spread, colour, fading),
+            particles(Particle.SPARK, splinters, 0.36 * size, colour, fading),
         ]
     )

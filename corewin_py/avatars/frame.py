@@ -1,4 +1,4 @@
-"""Everything that is to be seen at one moment. Both views paint the same frame, so they always agree."""
+"""The description of one picture. The flat view and the 3-D view both paint from it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,35 +7,35 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from corewin_py.avatars.solids import Colour, Form
+from corewin_py.avatars.primitives import Colour, Model
 
 Array = NDArray[np.float64]
 Numbers = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
-class Pieces:
-    """Forms on the stage. The columns of `axes[i]` are where form i's x, y and z point, and how far."""
+class Instances:
+    """Models placed in the world. The columns of `axes[i]` are model i's x, y and z axes, with its scale."""
 
-    forms: tuple[Form, ...]
-    places: Array
+    models: tuple[Model, ...]
+    positions: Array
     axes: Array
     colours: Array
     glows: Array
 
     @staticmethod
-    def join(groups: Sequence["Pieces"]) -> "Pieces":
-        return Pieces(
-            tuple(form for group in groups for form in group.forms),
-            np.concatenate([group.places for group in groups]),
+    def join(groups: Sequence["Instances"]) -> "Instances":
+        return Instances(
+            tuple(model for group in groups for model in group.models),
+            np.concatenate([group.positions for group in groups]),
             np.concatenate([group.axes for group in groups]),
             np.concatenate([group.colours for group in groups]),
             np.concatenate([group.glows for group in groups]),
         )
 
 
-class Blot(IntEnum):
-    """The soft round pictures. A shadow darkens what is behind it; the others add their light."""
+class Particle(IntEnum):
+    """The kinds of soft, round sprite. A shadow darkens what is behind it; the others add light."""
 
     HALO = 0
     SPARK = 1
@@ -44,23 +44,25 @@ class Blot(IntEnum):
     SHADOW = 4
 
 
-# The columns of an array of blots.
-PLACE, RADIUS, COLOUR, STRENGTH, BLOT = slice(0, 3), 3, slice(4, 7), 7, 8
-NO_BLOTS = np.empty((0, 9))
+# The columns of an array of particles.
+POSITION, RADIUS, COLOUR, STRENGTH, KIND = slice(0, 3), 3, slice(4, 7), 7, 8
+NO_PARTICLES = np.empty((0, 9))
 
 
-def blots(blot: Blot, places: ArrayLike, radii: ArrayLike, colours: ArrayLike, strengths: ArrayLike) -> Array:
-    """A row for each place. The other arguments may give one value for all."""
-    places = np.atleast_2d(np.asarray(places))
-    rows = np.empty((len(places), 9))
-    rows[:, PLACE], rows[:, RADIUS], rows[:, COLOUR] = places, radii, colours
-    rows[:, STRENGTH], rows[:, BLOT] = strengths, blot
+def particles(
+    particle: Particle, positions: ArrayLike, radii: ArrayLike, colours: ArrayLike, strengths: ArrayLike
+) -> Array:
+    """An array of particles, with a row for each position. The other arguments may be single values."""
+    positions = np.atleast_2d(np.asarray(positions))
+    rows = np.empty((len(positions), 9))
+    rows[:, POSITION], rows[:, RADIUS], rows[:, COLOUR] = positions, radii, colours
+    rows[:, STRENGTH], rows[:, KIND] = strengths, particle
     return rows
 
 
 @dataclass(frozen=True)
 class Label:
-    """The words and the body bar over a creature."""
+    """The text and the health bar over a creature."""
 
     name: str
     colour: Colour
@@ -71,10 +73,10 @@ class Label:
 
 
 @dataclass(frozen=True, eq=False)
-class Handles:
-    """Where each part can be pointed at. `parts[i]` is a warrior's number and a place in its body."""
+class PickTargets:
+    """The spheres by which the mouse picks parts. `parts[i]` is a warrior's number and a part's index."""
 
-    places: Array
+    positions: Array
     radii: Array
     parts: NDArray[np.int64]
 
@@ -87,12 +89,18 @@ class Ground:
     depth: float
     tiles: NDArray[np.uint8] | None = None
 
+    @property
+    def corners(self) -> Array:
+        """Back left, front left, front right and back right."""
+        signs = np.array([(-1, 1, 0), (-1, -1, 0), (1, -1, 0), (1, 1, 0)])
+        return np.asarray(signs * (self.width / 2, self.depth / 2, 0))
+
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
     """The touched cells of a volume, `size` across. `shades` picks each one's RGBA from `palette`."""
 
-    places: Array
+    positions: Array
     shades: NDArray[np.int64]
     palette: Array
     size: float
@@ -100,19 +108,23 @@ class Cloud:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`marks` lie on the ground and `lights` face the eye. Each label comes with the point it stands on."""
+    """Everything to draw.
+
+    `decals` are particles that lie on the ground, and `lights` are particles that face the camera. Each label
+    comes with the world position that it is drawn above.
+    """
 
     ground: Ground
-    marks: Array
-    pieces: Pieces
+    decals: Array
+    instances: Instances
     cloud: Cloud | None
     lights: Array
     labels: tuple[tuple[Label, Array], ...]
     caption: str
-    handles: Handles
+    targets: PickTargets
 
 
-def turned(yaw: Array, roll: Array, size: Array) -> Array:
+def rotation_axes(yaw: Array, roll: Array, size: Array) -> Array:
     """Axes that are rolled anticlockwise as seen from the front, then yawed about the vertical."""
     cos_yaw, sin_yaw, cos_roll, sin_roll = np.cos(yaw), np.sin(yaw), np.cos(roll), np.sin(roll)
     axes = np.zeros((len(yaw), 3, 3))
@@ -122,11 +134,11 @@ def turned(yaw: Array, roll: Array, size: Array) -> Array:
     return axes * size[:, None, None]
 
 
-def rods(form: Form, starts: Array, ends: Array, radius: float, colour: Array) -> Pieces:
-    """A form that stretches, laid from each start to its end."""
+def rods(model: Model, starts: Array, ends: Array, radius: float, colour: Array) -> Instances:
+    """Instances of a stretchable model, one from each start to its end."""
     along = ends - starts
     yaw = np.arctan2(along[:, 1], along[:, 0])
     roll = -np.arctan2(np.hypot(along[:, 0], along[:, 1]), along[:, 2])
-    axes = turned(yaw, roll, np.full(len(yaw), radius))
+    axes = rotation_axes(yaw, roll, np.full(len(yaw), radius))
     axes[:, :, 2] = along
-    return Pieces((form,) * len(yaw), starts, axes, np.tile(colour, (len(yaw), 1)), np.zeros(len(yaw)))
+    return Instances((model,) * len(yaw), starts, axes, np.tile(colour, (len(yaw), 1)), np.zeros(len(yaw)))

@@ -1,4 +1,4 @@
-"""Heads. The crest tells which kind of part a body has most of; the face, how its battle is going."""
+"""The models of heads. The crest shows the body's commonest kind of part, and the face its mood."""
 
 import math
 from collections import Counter
@@ -6,22 +6,22 @@ from enum import Enum, auto
 from functools import cache
 
 from corewin_py.avatars.body import Kind
-from corewin_py.avatars.solids import (
+from corewin_py.avatars.primitives import (
     BONE,
     BRASS,
     DEEP,
     INK,
     IRON,
+    MAIN,
     NEON,
     PALE,
-    SKIN,
     STEEL,
     WHITE,
     Ball,
-    Form,
-    Paint,
+    Material,
+    Model,
+    Primitive,
     Slab,
-    Solid,
     Tube,
     Vector,
     ball,
@@ -30,7 +30,7 @@ from corewin_py.avatars.solids import (
 )
 
 _SKULL = (1.08, 0.9, 0.88)
-_TONGUE = Paint(0, (1.0, 0.45, 0.55))
+_TONGUE = Material(0, (1.0, 0.45, 0.55))
 
 
 class Mood(Enum):
@@ -47,9 +47,9 @@ def crest_of(kinds: list[Kind]) -> Kind:
 
 
 @cache
-def head(crest: Kind, mood: Mood) -> Form:
+def head(crest: Kind, mood: Mood) -> Model:
     behind, over = _CRESTS[crest]
-    return Form((*behind, Ball((0, 0, 0), _SKULL, SKIN), *over, *_FACES[mood]), lift=0.8, turns=True)
+    return Model((*behind, Ball((0, 0, 0), _SKULL, MAIN), *over, *_FACES[mood]), lift=0.8, turns=True)
 
 
 def _on_face(x: float, z: float, out: float = 0.0) -> Vector:
@@ -57,8 +57,8 @@ def _on_face(x: float, z: float, out: float = 0.0) -> Vector:
     return x, -depth * math.sqrt(max(0.0, 1 - (x / width) ** 2 - (z / height) ** 2)) - out, z
 
 
-def _line(paint: Paint, *knots: tuple[float, float, float], out: float = 0.0) -> Tube:
-    return Tube(tuple(_on_face(x, z, out) for x, z, _ in knots), tuple(knot[2] for knot in knots), paint)
+def _line(material: Material, *knots: tuple[float, float, float], out: float = 0.0) -> Tube:
+    return Tube(tuple(_on_face(x, z, out) for x, z, _ in knots), tuple(knot[2] for knot in knots), material)
 
 
 def _curve(width: float, z: float, bend: float, radius: float) -> Tube:
@@ -71,7 +71,7 @@ def _curve(width: float, z: float, bend: float, radius: float) -> Tube:
 _WHITES = both_sides(Ball(_on_face(0.42, 0.08, -0.08), (0.31, 0.2, 0.33), WHITE))
 _SPIRAL = [(0.42 + 0.02 * at * math.cos(at), 0.08 + 0.02 * at * math.sin(at)) for at in range(1, 13)]
 
-_FACES: dict[Mood, tuple[Solid, ...]] = {
+_FACES: dict[Mood, tuple[Primitive, ...]] = {
     Mood.FIERCE: (
         *_WHITES,
         *both_sides(Ball((0.4, -0.9, 0.05), (0.16, 0.09, 0.19), INK)),
@@ -109,8 +109,8 @@ _FACES: dict[Mood, tuple[Solid, ...]] = {
 
 _HELMET = Ball((0, 0.06, 0.74), (0.88, 0.78, 0.42), STEEL)
 
-# What stands behind the skull, and what lies over it.
-_CRESTS: dict[Kind, tuple[tuple[Solid, ...], tuple[Solid, ...]]] = {
+# For each crest, the primitives behind the skull and those in front of it.
+_CRESTS: dict[Kind, tuple[tuple[Primitive, ...], tuple[Primitive, ...]]] = {
     Kind.CLAW: (
         both_sides(
             tube(BONE, (0.55, 0.55, 0.27), (0.9, 0.92, 0.21), (0.98, 1.3, 0.12), (0.8, 1.62, 0.02)),
@@ -146,7 +146,7 @@ _CRESTS: dict[Kind, tuple[tuple[Solid, ...], tuple[Solid, ...]]] = {
     ),
     Kind.JOINT: (
         both_sides(
-            Slab(((0.25, 0.7), (0.95, 0.05), (1.42, 0.7), (1.36, 1.68)), 0.05, 0.16, SKIN),
+            Slab(((0.25, 0.7), (0.95, 0.05), (1.42, 0.7), (1.36, 1.68)), 0.05, 0.16, MAIN),
             Slab(((0.6, 0.7), (0.95, 0.36), (1.22, 0.76), (1.2, 1.34)), -0.1, 0.06, DEEP),
         ),
         (),

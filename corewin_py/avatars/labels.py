@@ -1,28 +1,33 @@
-"""The words: over each creature, across the stage, and about one part."""
+"""The text of the view: each creature's label, the caption and a part's tooltip."""
 
 from corewin_py.avatars.body import Part
 from corewin_py.avatars.frame import Array, Label
+from corewin_py.avatars.primitives import Colour
 from corewin_py.avatars.scene import Creature, Scene
-from corewin_py.avatars.solids import Colour
 from corewin_py.redcode.shape import format_address
 from corewin_py.redcode.text import counted
 
-# In a larger crowd, full labels would hide the creatures behind.
-ROOM_FOR_COUNTS = 4
+# With more creatures, full labels would hide those behind.
+MAX_CREATURES_WITH_COUNTS = 4
 
 
 def label(scene: Scene, creature: Creature, palette: Array) -> Label:
-    hold, warriors = creature.hold, scene.status.warriors
+    captivity, warriors = creature.captivity, scene.status.warriors
     state, about = "", creature.number
     if creature.knocked_out:
         state = "knocked out"
-    elif hold.converted_to is not None:
-        state, about = f"converted → {warriors[hold.converted_to].name}", hold.converted_to
-        state += f" · {hold.share:.0%}" if hold.captor == about else ""
-    elif hold.captor is not None:
-        state, about = f"{max(hold.share, 0.01):.0%} held by {warriors[hold.captor].name}", hold.captor
-    counts = f"{counted(creature.processes, 'process', 'processes')} · {counted(creature.hits_made, 'hit')}"
-    if len(scene.creatures) > ROOM_FOR_COUNTS:
+    elif captivity.converted_to is not None:
+        state, about = f"converted → {warriors[captivity.converted_to].name}", captivity.converted_to
+        state += f" · {captivity.share:.0%}" if captivity.captor == about else ""
+    elif captivity.captor is not None:
+        state, about = (
+            f"{max(captivity.share, 0.01):.0%} held by {warriors[captivity.captor].name}",
+            captivity.captor,
+        )
+    counts = (
+        f"{counted(creature.processes, 'process', 'processes')} · {counted(creature.attack_count, 'hit')}"
+    )
+    if len(scene.creatures) > MAX_CREATURES_WITH_COUNTS:
         counts = ""
     own, other = _colour(palette[creature.number]), _colour(palette[about])
     return Label(creature.warrior.name, own, creature.health, counts, state, other)
@@ -38,17 +43,17 @@ def caption(scene: Scene) -> str:
 
 
 def describe(scene: Scene, creature: Creature, part: Part) -> str:
-    """A part's source line, and what has become of it."""
-    status, warrior, cell, look = scene.status, creature.warrior, part.cell, part.look
+    """A part's tooltip: its source line, what its cell holds now, and who damaged it."""
+    status, warrior, cell, appearance = scene.status, creature.warrior, part.cell, part.appearance
     address = format_address(cell.address, status.core_size, status.shape)
     lines = [
-        f"{warrior.name}, line {part.line}: {look.kind.value} at {address}",
+        f"{warrior.name}, line {part.line}: {appearance.kind.value} at {address}",
         " ".join(warrior.source.split("\n")[part.line - 1].split()),
     ]
     if cell.now != cell.loaded:
         lines.append(f"Now {cell.now.text(status.core_size, shape=status.shape)}")
-    if look.damage is not None and look.attacker is not None:
-        lines.append(f"{look.damage.value.capitalize()} by {status.warriors[look.attacker].name}")
+    if appearance.damage is not None and appearance.attacker is not None:
+        lines.append(f"{appearance.damage.value.capitalize()} by {status.warriors[appearance.attacker].name}")
     return "\n".join(lines)
 
 

@@ -1,4 +1,4 @@
-"""Battles between the bundled warriors that are good to watch."""
+"""Ready-made battles between bundled warriors, for the Pairings menu."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from corewin_py.redcode.rules import Rules
 
 @dataclass(frozen=True)
 class Pairing:
-    """`seed` places the warriors so that the first round tells the `story`, at `speed` steps a second."""
+    """A demonstration battle, run at `speed` steps a second. With this `seed`, `story` describes round 1."""
 
     title: str
     story: str

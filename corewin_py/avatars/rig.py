@@ -1,4 +1,4 @@
-"""Which forms hang on a skeleton to make a body. It changes only when a part is damaged or mended."""
+"""Attaches models to a skeleton to make a body."""
 
 import math
 from dataclasses import dataclass
@@ -8,19 +8,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corewin_py.avatars.body import Damage, Kind, Look
-from corewin_py.avatars.forms import HUBS, LIMBS, SCARS, WRECK
+from corewin_py.avatars.body import Appearance, Damage, Kind
+from corewin_py.avatars.models import DAMAGE_MARKS, LIMBS, SEGMENTS, WRECK
+from corewin_py.avatars.primitives import Model
 from corewin_py.avatars.skeleton import Skeleton, skeleton
-from corewin_py.avatars.solids import Form
 
 OWN_COLOUR = -1
 
 
-class Fitting(NamedTuple):
-    """One form on a part. It is a limb if it has a `side`, 1 or -1; `swing` and `spin` say how it moves."""
+class Attachment(NamedTuple):
+    """One of the models that make up a part, in the colour of `warrior`.
 
-    form: Form
-    wearer: int = OWN_COLOUR
+    A limb has a `side`, 1 or -1. `swing` and `spin` say how much the model moves.
+    """
+
+    model: Model
+    warrior: int = OWN_COLOUR
     shade: float = 1.0
     roll: float = 0.0
     side: float = 0.0
@@ -30,12 +33,12 @@ class Fitting(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rig:
-    """The fittings of a whole body as columns, and the part on which each hangs."""
+    """All of a body's attachments, as one array for each field. `parts` has the part of each."""
 
     skeleton: Skeleton
-    forms: tuple[Form, ...]
+    models: tuple[Model, ...]
     parts: NDArray[np.int64]
-    wearers: NDArray[np.int64]
+    warriors: NDArray[np.int64]
     shades: NDArray[np.float64]
     rolls: NDArray[np.float64]
     sides: NDArray[np.float64]
@@ -43,46 +46,52 @@ class Rig:
     spins: NDArray[np.float64]
 
 
-def fittings(look: Look, sides: tuple[int, ...] = (1, -1), raised: float = 0.0) -> list[Fitting]:
-    """The forms that show one part, with a limb on each of `sides`."""
-    attacker = OWN_COLOUR if look.attacker is None else look.attacker
-    scar = [Fitting(SCARS[look.damage], attacker)] if look.damage else []
-    if look.damage is Damage.SMASHED:
-        return [Fitting(WRECK), *scar]
-    stunned = look.damage is Damage.WEBBED
-    hub = Fitting(
-        HUBS[look.kind],
-        wearer=attacker if look.damage is Damage.CONVERTED else OWN_COLOUR,
+def attachments(
+    appearance: Appearance, sides: tuple[int, ...] = (1, -1), raised: float = 0.0
+) -> list[Attachment]:
+    """The models that make up one part, with a limb on each of `sides`."""
+    attacker = OWN_COLOUR if appearance.attacker is None else appearance.attacker
+    mark = [Attachment(DAMAGE_MARKS[appearance.damage], attacker)] if appearance.damage else []
+    if appearance.damage is Damage.SMASHED:
+        return [Attachment(WRECK), *mark]
+    stunned = appearance.damage is Damage.WEBBED
+    segment = Attachment(
+        SEGMENTS[appearance.kind],
+        warrior=attacker if appearance.damage is Damage.CONVERTED else OWN_COLOUR,
         shade=0.55 if stunned else 1.0,
-        roll=-0.2 if look.damage is Damage.CHIPPED else 0.0,
-        spin=float(look.kind is Kind.GEAR and not stunned),
+        roll=-0.2 if appearance.damage is Damage.CHIPPED else 0.0,
+        spin=float(appearance.kind is Kind.GEAR and not stunned),
     )
     limbs = [
-        hub._replace(form=LIMBS[look.kind], side=side, roll=-1.1 if stunned else raised, swing=not stunned)
-        for side in (sides if look.kind in LIMBS else ())
+        segment._replace(
+            model=LIMBS[appearance.kind], side=side, roll=-1.1 if stunned else raised, swing=not stunned
+        )
+        for side in (sides if appearance.kind in LIMBS else ())
     ]
-    return [*limbs, hub, *scar]
+    return [*limbs, segment, *mark]
 
 
 @lru_cache(maxsize=32)
-def rig(looks: tuple[Look, ...]) -> Rig:
-    bones = skeleton(len(looks))
-    limbed = [part for part, look in enumerate(looks) if look.kind in LIMBS]
-    hung = []
-    for part, look in enumerate(looks):
+def rig(appearances: tuple[Appearance, ...]) -> Rig:
+    bones = skeleton(len(appearances))
+    limbed = [part for part, appearance in enumerate(appearances) if appearance.kind in LIMBS]
+    attachments_by_part = []
+    for part, appearance in enumerate(appearances):
         if bones.coiled and part > 0:
             outwards = int(math.copysign(1, bones.nodes[part, 0]))
-            worn = fittings(look, (outwards,), 1.15 - 1.1 * abs(bones.yaws[part]))
+            attached = attachments(appearance, (outwards,), 1.15 - 1.1 * abs(bones.yaws[part]))
         else:
             # Limbs fan out, the top pair up and the bottom pair down, so that neighbours do not cross.
             rank = limbed.index(part) - (len(limbed) - 1) / 2 if part in limbed and not bones.coiled else 0
-            worn = fittings(look, raised=-0.05 - rank * 1.1 / max(len(limbed), 3))
-        hung += [(part, fitting) for fitting in worn]
-    columns = np.array([fitting[1:] for _, fitting in hung], dtype=float).reshape(-1, 6).T
+            attached = attachments(appearance, raised=-0.05 - rank * 1.1 / max(len(limbed), 3))
+        attachments_by_part += [(part, attachment) for attachment in attached]
+    columns = (
+        np.array([attachment[1:] for _, attachment in attachments_by_part], dtype=float).reshape(-1, 6).T
+    )
     return Rig(
         bones,
-        tuple(fitting.form for _, fitting in hung),
-        np.array([part for part, _ in hung], dtype=np.int64),
+        tuple(attachment.model for _, attachment in attachments_by_part),
+        np.array([part for part, _ in attachments_by_part], dtype=np.int64),
         columns[0].astype(np.int64),
         *columns[1:],
     )

@@ -1,4 +1,4 @@
-"""What each creature is at one position of a battle. The same position always gives the same scene."""
+"""The state of every creature at one step of a battle. The same step always gives the same scene."""
 
 import math
 from dataclasses import dataclass
@@ -6,49 +6,53 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corewin_py.avatars.body import Damage, Look, Part, head_first, look_of, unharmed
-from corewin_py.avatars.captivity import Hold, masters, next_hold
-from corewin_py.avatars.field import Field, Grid, read_field
+from corewin_py.avatars.body import Appearance, Damage, Part, appearance_of, head_first, undamaged
+from corewin_py.avatars.captivity import Captivity, code_owners, next_captivity
+from corewin_py.avatars.core_map import CoreMap, Grid, read_core_map
 from corewin_py.debug.views import Attack, Attacks, Census, Status
 from corewin_py.redcode.warrior import Warrior
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
-MOST_CREATURES = 8
-# A fraction of a second at a watchable speed, yet seldom enough for a seek to stay quick.
+MAX_CREATURES = 8
+# How often captivity is sampled: several times a second when watching, yet cheap enough for seeking.
 SAMPLE_CYCLES = 64
-# A share of many processes changes slowly and is costly to count: above this, the wait grows with them.
-_CROWD = 1024
+# Counting more processes than this is slow, so the interval between samples grows with their number.
+_MANY_PROCESSES = 1024
 
 
 @dataclass(frozen=True)
 class Sample:
-    """What a creature remembers from one sample to the next. `stand` is the address it stands over."""
+    """The part of a creature's state that depends on its past. It is updated at fixed cycles."""
 
-    hold: Hold
-    stand: int
+    captivity: Captivity
+    address: int
     processes: int = 0
 
 
 @dataclass(frozen=True)
 class Creature:
-    """`guise` is its captor's body while it is converted; `sparks` has a warrior's number for each spark."""
+    """One warrior at one step.
+
+    `captor_body` is its captor's body while it is converted. `sparks` has a warrior's number for each spark.
+    In map mode it is drawn at `address`.
+    """
 
     number: int
     warrior: Warrior
     parts: tuple[Part, ...]
     processes: int
     sparks: tuple[int, ...]
-    hold: Hold
-    guise: tuple[Look, ...] | None
-    stand: int
-    hits_made: int
+    captivity: Captivity
+    captor_body: tuple[Appearance, ...] | None
+    address: int
+    attack_count: int
 
     @property
     def health(self) -> float:
         """The share of its body that is still its own."""
-        return sum(part.look.damage is None for part in self.parts) / max(len(self.parts), 1)
+        return sum(part.appearance.damage is None for part in self.parts) / max(len(self.parts), 1)
 
     @property
     def knocked_out(self) -> bool:
@@ -57,60 +61,69 @@ class Creature:
 
 @dataclass(frozen=True)
 class Shot:
-    """A hit, with the places in the two bodies of the part that wrote and the part written, if any."""
+    """An attack, with the indexes of the attacker's part that wrote and the victim's part written, if any."""
 
-    hit: Attack
+    attack: Attack
     source: int | None
     target: int | None
 
 
 @dataclass(frozen=True)
 class Scene:
+    """The creatures, the latest attacks and, in map mode, the core."""
+
     status: Status
     creatures: tuple[Creature, ...]
-    hits: tuple[Attack, ...]
-    field: Field | None
+    attacks: tuple[Attack, ...]
+    core_map: CoreMap | None
 
     def shots(self, after: int) -> list[Shot]:
-        """The latest hits between creatures, from the step after `after`."""
+        """The recent attacks between creatures that were made after this step."""
         shown = len(self.creatures)
         return [
-            self._shot(hit) for hit in self.hits if hit.step > after and max(hit.attacker, hit.victim) < shown
+            self._shot(attack)
+            for attack in self.attacks
+            if attack.step > after and max(attack.attacker, attack.victim) < shown
         ]
 
-    def _shot(self, hit: Attack) -> Shot:
-        origin, source = hit.writer_origin, None
-        if origin is not None and origin.warrior == hit.attacker:
-            attacker = self.creatures[hit.attacker]
+    def _shot(self, attack: Attack) -> Shot:
+        origin, source = attack.writer_origin, None
+        if origin is not None and origin.warrior == attack.attacker:
+            attacker = self.creatures[attack.attacker]
             source = (origin.index - attacker.warrior.start) % len(attacker.parts)
-        parts = self.creatures[hit.victim].parts
-        target = next((place for place, part in enumerate(parts) if part.cell.address == hit.target), None)
-        return Shot(hit, source, target)
+        parts = self.creatures[attack.victim].parts
+        target = next(
+            (position for position, part in enumerate(parts) if part.cell.address == attack.target), None
+        )
+        return Shot(attack, source, target)
 
 
-def stop_watching(debugger: "Debugger") -> None:
-    """Spare the debugger the hit log and the samples that `read_scene` had it keep."""
+def stop_recording(debugger: "Debugger") -> None:
+    """Turn off the attack log and the sampling that `read_scene` turned on."""
     if debugger.sampled is not None:
         debugger.sample_every(SAMPLE_CYCLES, None)
     debugger.log_attacks(False)
 
 
-def read_scene(debugger: "Debugger", with_field: bool = False) -> Scene:
-    """The first call has the debugger log hits and take samples, for which it replays the round so far."""
+def read_scene(debugger: "Debugger", with_map: bool = False) -> Scene:
+    """The scene at the debugger's position.
+
+    The first call turns on the attack log and sampling, which replays the round so far.
+    """
     if debugger.sampled is None:
         debugger.log_attacks(True)
         debugger.sample_every(SAMPLE_CYCLES, _take_samples)
-    status, hits = debugger.status(), debugger.attacks()
-    numbers = range(min(len(status.warriors), MOST_CREATURES))
-    creatures = tuple(_read_creature(debugger, number, hits) for number in numbers)
-    return Scene(status, creatures, hits.recent, read_field(debugger) if with_field else None)
+    status, attacks = debugger.status(), debugger.attacks()
+    numbers = range(min(len(status.warriors), MAX_CREATURES))
+    creatures = tuple(_read_creature(debugger, number, attacks) for number in numbers)
+    return Scene(status, creatures, attacks.recent, read_core_map(debugger) if with_map else None)
 
 
 def damaging_step(debugger: "Debugger", warrior: int, part: Part) -> int:
-    """The step of the write that gave a damaged part its look. Later writes may have left the look alone."""
+    """The step of the write that gave a damaged part its appearance, which need not be the last write."""
     history = debugger.cell_history(part.cell.address)
     writes = [entry for entry in history if entry.warrior not in (None, warrior)]
-    if part.look.damage is not Damage.CHIPPED:
+    if part.appearance.damage is not Damage.CHIPPED:
         writes = (
             [entry for entry in writes if entry.before.opcode is not entry.after.opcode]
             or [entry for entry in writes if entry.event == "written"]
@@ -120,59 +133,63 @@ def damaging_step(debugger: "Debugger", warrior: int, part: Part) -> int:
 
 
 def _take_samples(previous: tuple[Sample, ...] | None, debugger: "Debugger") -> tuple[Sample, ...]:
-    numbers = range(min(len(debugger.warriors), MOST_CREATURES))
+    numbers = range(min(len(debugger.warriors), MAX_CREATURES))
     return tuple(_next_sample(debugger, number, _sample_of(debugger, previous, number)) for number in numbers)
 
 
 def _next_sample(debugger: "Debugger", number: int, last: Sample) -> Sample:
-    if debugger.cycle % (SAMPLE_CYCLES << (last.processes // _CROWD).bit_length()):
+    if debugger.cycle % (SAMPLE_CYCLES << (last.processes // _MANY_PROCESSES).bit_length()):
         return last
     census = debugger.census(number)
-    hold = next_hold(last.hold, census, number)
-    return Sample(hold, _stand(debugger, census, last.stand), len(census.addresses))
+    captivity = next_captivity(last.captivity, census, number)
+    return Sample(captivity, _nearest_process(debugger, census, last.address), len(census.addresses))
 
 
 def _sample_of(debugger: "Debugger", samples: tuple[Sample, ...] | None, number: int) -> Sample:
-    """A warrior made in the console may be younger than the last sample."""
+    """A warrior's latest sample, or a first one if it was added in the console since."""
     if samples is not None and number < len(samples):
         return samples[number]
-    return Sample(Hold(), debugger.status().warriors[number].position)
+    return Sample(Captivity(), debugger.status().warriors[number].position)
 
 
-def _stand(debugger: "Debugger", census: Census, stood: int) -> int:
+def _nearest_process(debugger: "Debugger", census: Census, previous: int) -> int:
+    """The address of the process that is nearest to `previous`, so that the creature moves little."""
     if not len(census.addresses):
-        return stood
-    return Grid(debugger.core_size, debugger.rules.shape).nearest(census.addresses, stood)
+        return previous
+    return Grid(debugger.core_size, debugger.rules.shape).nearest(census.addresses, previous)
 
 
-def _read_creature(debugger: "Debugger", number: int, hits: Attacks) -> Creature:
+def _read_creature(debugger: "Debugger", number: int, attacks: Attacks) -> Creature:
     warrior, cells, census = debugger.warriors[number], debugger.body(number), debugger.census(number)
     sample = _sample_of(debugger, debugger.sampled, number)
-    captor = sample.hold.converted_to
+    captor = sample.captivity.converted_to
     elsewhere = ~np.isin(census.addresses, [cell.address for cell in cells])
     return Creature(
         number=number,
         warrior=warrior,
         parts=tuple(
-            Part(warrior.lines[index], cells[index], look_of(cells[index], number))
+            Part(warrior.lines[index], cells[index], appearance_of(cells[index], number))
             for index in head_first(warrior)
         ),
         processes=len(census.addresses),
-        sparks=_sparks(np.bincount(masters(census, number)[elsewhere]).tolist()),
-        hold=sample.hold,
-        guise=None if captor is None else unharmed(debugger.warriors[captor]),
-        stand=_stand(debugger, census, sample.stand),
-        hits_made=int(hits.counts[number].sum()),
+        sparks=_sparks(np.bincount(code_owners(census, number)[elsewhere]).tolist()),
+        captivity=sample.captivity,
+        captor_body=None if captor is None else undamaged(debugger.warriors[captor]),
+        address=_nearest_process(debugger, census, sample.address),
+        attack_count=int(attacks.counts[number].sum()),
     )
 
 
 def _sparks(processes: list[int]) -> tuple[int, ...]:
-    """Two more sparks for each doubling, shared among the masters, of whom each gets one at least."""
+    """The warrior whose colour each spark has, given how many processes run each warrior's code.
+
+    There are two more sparks for each doubling of the processes, and at least one of each colour.
+    """
     total = sum(processes)
     sparks = min(total, 1 + 2 * math.log2(total or 1))
     return tuple(
-        master
-        for master, count in enumerate(processes)
+        owner
+        for owner, count in enumerate(processes)
         if count
         for _ in range(max(1, round(sparks * count / total)))
     )

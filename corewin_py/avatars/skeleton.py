@@ -1,4 +1,4 @@
-"""How a body of so many parts stands: a column on two legs, or a coil with its head raised."""
+"""Where a body's parts go: in a column on two legs or, if there are many, in a coil."""
 
 import math
 from dataclasses import dataclass
@@ -9,20 +9,20 @@ import numpy as np
 
 from corewin_py.avatars.frame import Array
 
-LONGEST_COLUMN = 8
+MAX_COLUMN_PARTS = 8
 SPACING = 1.36
 LEG_LENGTH = 1.25
 # Beyond this, parts would be specks, so every second or third is drawn. The bar still counts them all.
-MOST_PARTS = 250
+MAX_PARTS = 250
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
 class Skeleton:
-    """`nodes` are the middles of the parts, head first, and each part is `size` times its form.
+    """The layout of a body. `nodes` are the parts' centres, head first, and `size` is their scale.
 
-    `yaws` turn the parts of a coil outwards. `tail` carries a coil's spine on to its tip.
+    `yaws` turn the parts of a coil outwards. `tail` continues a coil's spine to its tip.
     """
 
     nodes: Array
@@ -35,7 +35,7 @@ class Skeleton:
 
     @property
     def coiled(self) -> bool:
-        return len(self.nodes) > LONGEST_COLUMN
+        return len(self.nodes) > MAX_COLUMN_PARTS
 
     @property
     def height(self) -> float:
@@ -44,16 +44,17 @@ class Skeleton:
 
 def stride(parts: int) -> int:
     """How many instructions there are to each part that is drawn."""
-    return max(1, math.ceil(parts / MOST_PARTS))
+    return max(1, math.ceil(parts / MAX_PARTS))
 
 
 def thinned(parts: tuple[T, ...]) -> tuple[T, ...]:
+    """The parts that are drawn: all of them, or evenly spaced ones of a very long body."""
     return parts[:: stride(len(parts))]
 
 
 @lru_cache(maxsize=64)
 def skeleton(parts: int) -> Skeleton:
-    return _column(parts) if parts <= LONGEST_COLUMN else _coil(parts)
+    return _column(parts) if parts <= MAX_COLUMN_PARTS else _coil(parts)
 
 
 def _column(parts: int) -> Skeleton:
@@ -69,11 +70,11 @@ def _column(parts: int) -> Skeleton:
 def _coil(parts: int) -> Skeleton:
     radii, angles, heights = _spiral(parts)
     at = np.zeros(parts, dtype=np.int64)
-    # Turning the spiral to bring the last part to the front moves the parts along it. A few goes settle it.
+    # Turning the spiral to bring the last part to the front moves the parts along it, so iterate.
     for _ in range(5):
         angles = angles + 0.5 - angles[at[parts - 1]]
         curve = np.stack([radii * np.sin(angles), -radii * np.cos(angles), heights], axis=1)
-        # In a short coil, distance away from the eye counts for less, so that no part hides behind the next.
+        # In a short coil, distance away from the camera counts for less, so that no part hides the next.
         seen = np.linalg.norm(np.diff(curve, axis=0, prepend=0) * (1, min(1, 0.3 + parts / 80), 1), axis=1)
         at = np.searchsorted(np.cumsum(seen), np.arange(parts + 3) * SPACING * 1.08)
     points, radius = curve[at], float(radii[at[-1]])
@@ -86,7 +87,7 @@ def _coil(parts: int) -> Skeleton:
 
 
 def _spiral(parts: int) -> tuple[Array, Array, Array]:
-    """Radii, bearings and heights from the neck down, circling ever wider and falling ever more gently."""
+    """The radii, angles and heights of a spiral from the neck down, which widens and flattens."""
     step = 0.05
     along = np.arange(0, 2 * (parts + 3) * SPACING, step)
     opening = 1 - np.exp(-((along / 3.2) ** 2))

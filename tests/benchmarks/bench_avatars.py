@@ -16,31 +16,31 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from corewin_py import Debugger, Rules, assemble
+from corewin_py.avatars.animation import Animation
 from corewin_py.avatars.scene import read_scene
-from corewin_py.avatars.show import Show
-from corewin_py.qt.features.avatars.flat import FlatView
-from corewin_py.qt.features.avatars.overlay import Picture
+from corewin_py.qt.features.avatars.flat_view import FlatView
+from corewin_py.qt.features.avatars.overlay import ViewState
 from corewin_py.qt.widgets.opengl import has_opengl
 
 RULES = Rules(early_draw=False)
 COLOURS = [(0.34, 0.71, 0.91), (0.94, 0.66, 0.19)]
-STEPS_A_FRAME = 16
+STEPS_PER_FRAME = 16
 WARM_UP_FRAMES = 30
 # Every kind of part, all of them run, and some that chip the enemy at 4000.
 LINES = ("mov.b 0, 0", "add.ab #0, 0", "jmp 1", "sne 0, 0", "nop <4000, 0", "mov.b 2, 2", "spl 2\ndat 0")
 
 
 def long_warrior(seed):
-    chance, lines = random.Random(seed), ["spl 0"]
+    rng, lines = random.Random(seed), ["spl 0"]
     while len(lines) < 97:
-        lines += chance.choice(LINES).splitlines()
+        lines += rng.choice(LINES).splitlines()
     lines += ["nop 0"] * (99 - len(lines))
     return assemble("\n".join([f";name Coil {seed}", *lines, "jmp -99"]), RULES)
 
 
-def measure(view, size, frames, with_field):
+def measure(view, size, frames, with_map):
     debugger = Debugger([long_warrior(1), long_warrior(2)], RULES, positions=[0, 4000])
-    show = Show(read_scene(debugger, with_field), COLOURS)
+    animation = Animation(read_scene(debugger, with_map), COLOURS)
     view.resize(*size)
     view.show()
     starts = []
@@ -48,10 +48,10 @@ def measure(view, size, frames, with_field):
         if frame == WARM_UP_FRAMES:
             cpu = time.process_time()
         starts.append(time.perf_counter())
-        debugger.step(STEPS_A_FRAME)
-        show.take(read_scene(debugger, with_field), COLOURS)
-        show.advance(1 / 30)
-        view.present(Picture(show.frame(), show.director.camera, at_rest=False))
+        debugger.step(STEPS_PER_FRAME)
+        animation.set_scene(read_scene(debugger, with_map), COLOURS)
+        animation.advance(1 / 30)
+        view.present(ViewState(animation.frame(), animation.controller.camera, at_rest=False))
         QApplication.processEvents()
     walls, cpu = (
         np.diff([*starts[WARM_UP_FRAMES:], time.perf_counter()]),
@@ -76,14 +76,14 @@ def main():
     gc.freeze()
     views = {"flat": FlatView()}
     if has_opengl():
-        from corewin_py.qt.features.avatars.solid import solid_view
+        from corewin_py.qt.features.avatars.gl_view import make_gl_view
 
-        views["3-D"] = solid_view()
+        views["3-D"] = make_gl_view()
     else:
         print("3-D: this display has no OpenGL")
     for name, view in views.items():
-        for setting in ("arena", "map"):
-            print(f"{name:4} {setting:5} {measure(view, options.size, options.frames, setting == 'map')}")
+        for mode in ("arena", "map"):
+            print(f"{name:4} {mode:5} {measure(view, options.size, options.frames, mode == 'map')}")
         view.hide()
 
 

@@ -18,10 +18,10 @@ def battle(*sources, positions=(0, 100), rules=RULES):
     return debugger
 
 
-def scene_after(debugger, steps, with_field=False):
+def scene_after(debugger, steps, with_map=False):
     debugger.seek(steps)
-    return read_scene(debugger, with_field)
+    return read_scene(debugger, with_map)
 
 
 def damage(creature):
-    return [part.look.damage and part.look.damage.value for part in creature.parts]
+    return [part.appearance.damage and part.appearance.damage.value for part in creature.parts]

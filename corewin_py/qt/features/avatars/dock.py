@@ -25,11 +25,11 @@ from corewin_py.qt.widgets.opengl import has_opengl
 # The rest of the feature is slow to import, so that waits until the dock is opened.
 if TYPE_CHECKING:
     from corewin_py.avatars.body import Part
+    from corewin_py.avatars.primitives import Colour
     from corewin_py.avatars.scene import Creature, Scene
-    from corewin_py.avatars.solids import Colour
 
 # Until the user says otherwise, the legend shows when the dock is at least this wide.
-ROOM_FOR_LEGEND = 900
+MIN_WIDTH_FOR_LEGEND = 900
 
 
 class AvatarsDock(Dock):
@@ -49,16 +49,19 @@ class AvatarsDock(Dock):
 
     def build(self) -> None:
         from corewin_py.qt.features.avatars.legend import Legend
-        from corewin_py.qt.features.avatars.theatre import Theatre
+        from corewin_py.qt.features.avatars.viewport import Viewport
 
-        self.theatre, self.legend, self.bar = Theatre(), Legend(), FittingToolBar("Avatars", 16)
+        self.viewport, self.legend, self.bar = Viewport(), Legend(), FittingToolBar("Avatars", 16)
         self._add_menu_button(self._pairings)
-        self.solid = self._add_switch(
-            "solid", "3-D", "cube-outline", "Lit and in depth; off gives the flat view", True
+        self.use_3d = self._add_switch(
+            "solid", "3-D", "cube-outline", "Draw in 3-D; off gives the flat view", True
         )
-        self.map_mode = self._add_switch("map", "Map", "grid", "Stand the creatures on the core itself")
-        self.still = self._add_switch(
-            "still", "Still", "motion-pause-outline", "Reduced motion: still the camera"
+        self.map_mode = self._add_switch("map", "Map", "grid", "Place the creatures on a map of the core")
+        self.reduced_motion = self._add_switch(
+            "still",
+            "Still",
+            "motion-pause-outline",
+            "Reduced motion: no swaying, and the camera moves only when you move it",
         )
         self.show_legend = self._add_switch("legend", "Legend", "help-box-outline", "What the shapes mean")
         self.fill = self._docks.maximise_action(self, self._theme.icon("mdi6.arrow-expand"))
@@ -69,31 +72,31 @@ class AvatarsDock(Dock):
         for button in self.bar.words:
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._lay_out()
-        self.solid.triggered.connect(self.theatre.use_solid)
+        self.use_3d.triggered.connect(self.viewport.use_3d)
         self.map_mode.toggled.connect(self.refresh)
-        self.still.toggled.connect(self.theatre.set_still)
+        self.reduced_motion.toggled.connect(self.viewport.set_reduced_motion)
         self.show_legend.toggled.connect(self.legend.setVisible)
-        self.theatre.set_still(self.still.isChecked())
-        self.theatre.part_clicked.connect(self._click)
-        self.theatre.breakpoint_wanted.connect(self._toggle_breakpoint)
-        self.theatre.menu_wanted.connect(self._offer_menu)
-        self.on_screen_changed.connect(self._come_or_go)
+        self.viewport.set_reduced_motion(self.reduced_motion.isChecked())
+        self.viewport.part_clicked.connect(self._click)
+        self.viewport.breakpoint_requested.connect(self._toggle_breakpoint)
+        self.viewport.menu_requested.connect(self._show_menu)
+        self.on_screen_changed.connect(self._on_screen_changed)
         self._fit_legend()
 
     def query(self) -> Query:
         from corewin_py.avatars.scene import read_scene
 
-        return partial(read_scene, with_field=self.map_mode.isChecked())
+        return partial(read_scene, with_map=self.map_mode.isChecked())
 
     def paint_snapshot(self, snapshot: Snapshot, answer: Scene) -> None:
-        if self.theatre.performance is None:
+        if self.viewport.animation is None:
             self._choose_view()
         colours = [
-            self._on_stage(self._theme.warrior(number))
+            self._display_colour(self._theme.warrior(number))
             for number in range(max(len(answer.status.warriors), 2))
         ]
         self.legend.set_colours(*colours[:2])
-        self.theatre.take(answer, colours)
+        self.viewport.set_scene(answer, colours)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -101,7 +104,9 @@ class AvatarsDock(Dock):
             self._fit_legend()
 
     def _fit_legend(self) -> None:
-        self.show_legend.setChecked(self._settings.get("avatars/legend", self.width() >= ROOM_FOR_LEGEND))
+        self.show_legend.setChecked(
+            self._settings.get("avatars/legend", self.width() >= MIN_WIDTH_FOR_LEGEND)
+        )
 
     def _add_menu_button(self, menu: QMenu) -> None:
         button = QToolButton()
@@ -128,30 +133,30 @@ class AvatarsDock(Dock):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
         grid.addWidget(self.bar, 0, 0, 1, 2)
-        grid.addWidget(self.theatre, 1, 0)
+        grid.addWidget(self.viewport, 1, 0)
         grid.addWidget(self.legend, 1, 1)
-        content.setFocusProxy(self.theatre)
+        content.setFocusProxy(self.viewport)
         self.legend.setVisible(self.show_legend.isChecked())
         self.set_content(content)
 
     def _choose_view(self) -> None:
-        """OpenGL is not even probed until there is something to draw."""
+        """Show the 3-D view or the flat one. This loads OpenGL, so it waits for the first scene."""
         if not has_opengl():
-            self.solid.setChecked(False)
-            self.solid.setEnabled(False)
-            self.solid.setToolTip("The 3-D view needs OpenGL, which this display does not offer")
-        self.theatre.use_solid(self.solid.isChecked())
+            self.use_3d.setChecked(False)
+            self.use_3d.setEnabled(False)
+            self.use_3d.setToolTip("The 3-D view needs OpenGL, which this display does not offer")
+        self.viewport.use_3d(self.use_3d.isChecked())
 
-    def _come_or_go(self, on_screen: bool) -> None:
-        from corewin_py.avatars.scene import stop_watching
+    def _on_screen_changed(self, on_screen: bool) -> None:
+        from corewin_py.avatars.scene import stop_recording
 
-        if not on_screen and self.theatre.performance is not None:
-            self.theatre.end()
+        if not on_screen and self.viewport.animation is not None:
+            self.viewport.end()
         if not on_screen and self.engine.snapshot is not None:
-            self.engine.send(stop_watching)
+            self.engine.send(stop_recording)
 
-    def _on_stage(self, colour: QColor) -> Colour:
-        """It is always night on the stage, so a colour meant for a white window is lightened."""
+    def _display_colour(self, colour: QColor) -> Colour:
+        """A warrior's colour on the view's background, which is dark in the light theme too."""
         saturation, value = colour.hsvSaturationF(), colour.valueF()
         if not self._theme.dark:
             saturation, value = saturation * 0.72, min(1.0, 0.45 + 0.68 * value)
@@ -159,7 +164,7 @@ class AvatarsDock(Dock):
         return colour.redF(), colour.greenF(), colour.blueF()
 
     def _click(self, creature: Creature, part: Part) -> None:
-        (self._go_to_damage if part.look.damage else self._open_cell)(creature, part)
+        (self._go_to_damage if part.appearance.damage else self._open_cell)(creature, part)
 
     def _open_cell(self, creature: Creature, part: Part) -> None:
         self._docks.unmaximise()
@@ -179,17 +184,17 @@ class AvatarsDock(Dock):
     def _toggle_breakpoint(self, creature: Creature, part: Part) -> None:
         def say(new: int | None) -> None:
             done = "Removed the breakpoint from" if new is None else f"Breakpoint {new} is on"
-            self._notices.say(f"{done} {creature.warrior.name}'s {part.look.kind.value}")
+            self._notices.say(f"{done} {creature.warrior.name}'s {part.appearance.kind.value}")
 
         self.engine.send(partial(toggle, Target(part.cell.address), BreakpointSettings()), say)
 
-    def _offer_menu(self, creature: Creature, part: Part, at: QPoint) -> None:
+    def _show_menu(self, creature: Creature, part: Part, at: QPoint) -> None:
         choices: dict[str, Callable[[Creature, Part], None]] = {
             "&Open Cell": self._open_cell,
             "Show &Source Line": self._show_source,
             "Toggle &Breakpoint": self._toggle_breakpoint,
         }
-        if part.look.damage:
+        if part.appearance.damage:
             choices["Go to the &Write That Did It"] = self._go_to_damage
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -11,7 +11,7 @@ from corewin_py.redcode import bundled_paths
 
 def install(session: Session) -> None:
     menu = session.actions.menu("pairings")
-    pieces = (
+    instances = (
         session.engine,
         session.selection,
         session.theme,
@@ -19,10 +19,10 @@ def install(session: Session) -> None:
         session.notices,
         session.docks,
     )
-    dock = AvatarsDock(*pieces, menu)
+    dock = AvatarsDock(*instances, menu)
     session.docks.add(dock, "map", shown=False)
     session.actions.bind("show_avatars", dock.reveal)
-    session.on_close(lambda: dock.theatre.end() if dock.built else None)
+    session.on_close(lambda: dock.viewport.end() if dock.built else None)
     menu.setToolTipsVisible(True)
     for pairing in PAIRINGS:
         menu.addAction(pairing.title, partial(_start, session, dock, pairing)).setToolTip(pairing.story)

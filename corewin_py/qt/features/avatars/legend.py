@@ -1,4 +1,4 @@
-"""What each shape means, drawn from the very forms that the views use."""
+"""The legend, which explains each shape with an icon painted from the views' own models."""
 
 import math
 
@@ -6,16 +6,16 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QListWidget, QListWidgetItem
 
-from corewin_py.avatars.body import OPCODES, Damage, Kind, Look
-from corewin_py.avatars.frame import Blot
-from corewin_py.avatars.rig import OWN_COLOUR, fittings
-from corewin_py.avatars.solids import Colour
-from corewin_py.qt.features.avatars.scenery import SLATE, canvas
-from corewin_py.qt.features.avatars.sprites import blot_sprite, sprite
+from corewin_py.avatars.body import OPCODES, Appearance, Damage, Kind
+from corewin_py.avatars.frame import Particle
+from corewin_py.avatars.primitives import Colour
+from corewin_py.avatars.rig import OWN_COLOUR, attachments
+from corewin_py.qt.features.avatars.sprites import particle_sprite, sprite
+from corewin_py.qt.features.avatars.textures import SLATE, canvas
 
 ICON = QSize(54, 38)
 # Icons are painted this much too large, so that they are sharp on any screen.
-_FINE = 3
+_OVERSAMPLE = 3
 _DAMAGE = {
     Damage.CHIPPED: "its numbers changed",
     Damage.SMASHED: "hit by a DAT",
@@ -46,9 +46,9 @@ class Legend(QListWidget):
         self.clear()
         for kind in (*OPCODES, Kind.PLATE):
             opcodes = " ".join(opcode.name for opcode in OPCODES.get(kind, ())) or "any other opcode"
-            self._add(_part_icon(Look(kind), own, enemy), kind.value, opcodes)
+            self._add(_part_icon(Appearance(kind), own, enemy), kind.value, opcodes)
         for damage, meaning in _DAMAGE.items():
-            self._add(_part_icon(Look(Kind.GEAR, damage, 1), own, enemy), damage.value, meaning)
+            self._add(_part_icon(Appearance(Kind.GEAR, damage, 1), own, enemy), damage.value, meaning)
         self._add(_spark_icon(own), "sparks", "processes elsewhere")
         self._add(_spark_icon(enemy), "enemy's sparks", "captive processes")
 
@@ -56,16 +56,16 @@ class Legend(QListWidget):
         self.addItem(QListWidgetItem(icon, f"{name.capitalize()}\n{meaning}"))
 
 
-class _Tile(QPainter):
-    """A painter on a patch of the stage, with its origin in the middle."""
+class _IconPainter(QPainter):
+    """Paints an icon on the colour of the arena's floor, with the origin at its centre."""
 
     def __init__(self) -> None:
-        self._image = canvas(ICON.width() * _FINE, ICON.height() * _FINE)
+        self._image = canvas(ICON.width() * _OVERSAMPLE, ICON.height() * _OVERSAMPLE)
         super().__init__(self._image)
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         self.setPen(Qt.PenStyle.NoPen)
         self.setBrush(SLATE)
-        self.drawRoundedRect(self._image.rect(), 5 * _FINE, 5 * _FINE)
+        self.drawRoundedRect(self._image.rect(), 5 * _OVERSAMPLE, 5 * _OVERSAMPLE)
         self.translate(self._image.rect().center())
 
     def icon(self) -> QIcon:
@@ -73,25 +73,27 @@ class _Tile(QPainter):
         return QIcon(QPixmap.fromImage(self._image))
 
 
-def _part_icon(look: Look, own: Colour, enemy: Colour) -> QIcon:
-    tile, worn = _Tile(), fittings(look, sides=(1,))
-    limbs = [fitting for fitting in worn if fitting.side]
-    scale = _FINE * (17.0 if look.damage else 20.0)
-    # A limb says more alone than on a body too small to see.
-    for fitting in sorted(limbs or worn, key=lambda fitting: fitting.form.lift):
-        red, green, blue = (fitting.shade * part for part in (own if fitting.wearer == OWN_COLOUR else enemy))
-        image, corner = sprite(fitting.form, (red, green, blue), 0, 0, scale)
+def _part_icon(appearance: Appearance, own: Colour, enemy: Colour) -> QIcon:
+    tile, attached = _IconPainter(), attachments(appearance, sides=(1,))
+    limbs = [attachment for attachment in attached if attachment.side]
+    scale = _OVERSAMPLE * (17.0 if appearance.damage else 20.0)
+    # A limb is shown alone, since with its segment it would be too small to recognise.
+    for attachment in sorted(limbs or attached, key=lambda attachment: attachment.model.lift):
+        red, green, blue = (
+            attachment.shade * part for part in (own if attachment.warrior == OWN_COLOUR else enemy)
+        )
+        image, corner = sprite(attachment.model, (red, green, blue), 0, 0, scale)
         tile.save()
-        tile.translate(-0.7 * fitting.form.middle * scale, 0.2 * fitting.form.middle * scale)
-        tile.rotate(-math.degrees(fitting.roll))
+        tile.translate(-0.7 * attachment.model.middle * scale, 0.2 * attachment.model.middle * scale)
+        tile.rotate(-math.degrees(attachment.roll))
         tile.drawImage(corner, image)
         tile.restore()
     return tile.icon()
 
 
 def _spark_icon(colour: Colour) -> QIcon:
-    tile = _Tile()
+    tile = _IconPainter()
     for x, y, size in ((-24, -12, 24), (-8, -19, 22), (0, -5, 24)):
-        box = QRectF(x * _FINE, y * _FINE, size * _FINE, size * _FINE)
-        tile.drawImage(box, blot_sprite(Blot.SPARK, colour, False))
+        box = QRectF(x * _OVERSAMPLE, y * _OVERSAMPLE, size * _OVERSAMPLE, size * _OVERSAMPLE)
+        tile.drawImage(box, particle_sprite(Particle.SPARK, colour, False))
     return tile.icon()

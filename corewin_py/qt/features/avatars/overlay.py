@@ -1,4 +1,4 @@
-"""What both views paint over the stage: labels with their body bars, the caption, and the part pointed at."""
+"""What is painted over either view: the labels, the caption and the outline of the hovered part."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPen
 
-from corewin_py.avatars.camera import Camera, Lens
+from corewin_py.avatars.camera import Camera, Projection
 from corewin_py.avatars.frame import Frame, Label
-from corewin_py.qt.features.avatars.scenery import canvas
+from corewin_py.qt.features.avatars.textures import canvas
 
 _PANEL = QColor(10, 11, 28, 205)
 _TEXT = QColor(240, 243, 255)
@@ -18,33 +18,34 @@ _MUTED = QColor(172, 180, 214)
 
 
 @dataclass(frozen=True)
-class Picture:
-    """All that a view is given. `pointed` is a warrior's number and a place in its body."""
+class ViewState:
+    """What a view shows. `hovered` is a warrior's number and the index of one of its parts."""
 
     frame: Frame
     camera: Camera
-    pointed: tuple[int, int] | None = None
+    hovered: tuple[int, int] | None = None
     at_rest: bool = True
 
 
-def paint_overlay(painter: QPainter, picture: Picture, lens: Lens) -> None:
-    frame, ratio = picture.frame, painter.device().devicePixelRatioF()
-    if picture.pointed is not None:
-        _ring_part(painter, picture, lens)
-    em = round(min(max(min(lens.height / 46, lens.width / (26 + 9 * len(frame.labels))), 10), 17))
+def paint_overlay(painter: QPainter, state: ViewState, projection: Projection) -> None:
+    frame, ratio = state.frame, painter.device().devicePixelRatioF()
+    if state.hovered is not None:
+        _outline_part(painter, state, projection)
+    em = round(min(max(min(projection.height / 46, projection.width / (26 + 9 * len(frame.labels))), 10), 17))
     taken: list[QRectF] = []
     if frame.caption:
-        image = _caption_image(frame.caption, round(1.7 * em), lens.width, ratio)
+        image = _caption_image(frame.caption, round(1.7 * em), projection.width, ratio)
         size = image.deviceIndependentSize()
-        taken.append(QRectF(QPointF((lens.width - size.width()) / 2, em), size))
+        taken.append(QRectF(QPointF((projection.width - size.width()) / 2, em), size))
         painter.drawImage(taken[0].topLeft().toPoint(), image)
     for label, place in frame.labels:
-        x, y = lens.project(place[None])[0][0].tolist()
-        if -em < x < lens.width + em:
+        x, y = projection.project(place[None])[0][0].tolist()
+        if -em < x < projection.width + em:
             image = _label_image(label, em, ratio)
             box = QRectF(QPointF(), image.deviceIndependentSize())
             box.moveTo(
-                min(max(x - box.width() / 2, 2), lens.width - box.width() - 2), max(y - box.height() - 2, 2)
+                min(max(x - box.width() / 2, 2), projection.width - box.width() - 2),
+                max(y - box.height() - 2, 2),
             )
             taken.append(_clear_of(box, taken))
             if taken[-1].top() < box.top():
@@ -65,12 +66,12 @@ def _clear_of(box: QRectF, taken: list[QRectF]) -> QRectF:
     return min(free, key=lambda place: (place.top() > box.top(), abs(place.top() - box.top())), default=box)
 
 
-def _ring_part(painter: QPainter, picture: Picture, lens: Lens) -> None:
-    handles = picture.frame.handles
-    chosen = (handles.parts == picture.pointed).all(axis=1)
+def _outline_part(painter: QPainter, state: ViewState, projection: Projection) -> None:
+    targets = state.frame.targets
+    chosen = (targets.parts == state.hovered).all(axis=1)
     if chosen.any():
-        pixels, _, scales = lens.project(handles.places[chosen])
-        radius = float((handles.radii[chosen] * scales).max()) * 1.1
+        pixels, _, scales = projection.project(targets.positions[chosen])
+        radius = float((targets.radii[chosen] * scales).max()) * 1.1
         (left, top), (right, bottom) = np.min(pixels, axis=0) - radius, np.max(pixels, axis=0) + radius
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(_TEXT, 2))
@@ -99,8 +100,8 @@ def _panel(width: int, height: int, ratio: float) -> QImage:
 def _write(painter: QPainter, box: QRectF, text: str, font: QFont, colour: QColor) -> None:
     painter.setFont(font)
     painter.setPen(colour)
-    fitting = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, fitting)
+    elided = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, elided)
 
 
 @lru_cache(maxsize=32)
@@ -112,7 +113,7 @@ def _label_image(label: Label, em: int, ratio: float) -> QImage:
     notes = [note for note in notes if note[0]]
     title = label.name, _font(em * 1.05, bold=True), _TEXT
     needed = max(QFontMetrics(font).horizontalAdvance(text) for text, font, _ in (title, *notes))
-    # In steps, so that the label does not tremble as its numbers change.
+    # The width grows in steps, so that it does not jitter as the numbers change.
     inner = min(max(6, needed // (2 * em) * 2 + 2), 20) * em
     image = _panel(inner + em, round(em * (2.75 + 1.15 * len(notes))), ratio)
     with QPainter(image) as painter:

@@ -10,24 +10,32 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QOpenGLContext
 from PySide6.QtOpenGL import QOpenGLBuffer, QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat
 
-from corewin_py.avatars.camera import Lens
-from corewin_py.avatars.frame import BLOT, COLOUR, PLACE, RADIUS, STRENGTH, Array, Blot, Cloud, Frame, Ground
+from corewin_py.avatars.camera import Projection
+from corewin_py.avatars.frame import (
+    COLOUR,
+    KIND,
+    POSITION,
+    RADIUS,
+    STRENGTH,
+    Array,
+    Cloud,
+    Frame,
+    Ground,
+    Particle,
+)
 from corewin_py.qt.features.avatars import shaders
 from corewin_py.qt.features.avatars.meshes import Mesh, merged
-from corewin_py.qt.features.avatars.scenery import blot_layers, ground_image, image_of, sky
+from corewin_py.qt.features.avatars.textures import ground_image, image_of, particle_layers, sky
 
 _CORNERS = np.array([(-1, 1), (-1, -1), (1, -1), (1, 1)])
-_SPOTS = (_CORNERS * (1, -1) + 1) / 2
-_LEVEL = np.identity(3)[:2]
-_QUAD_LAYOUT = {"a_position": 3, "a_spot": 2, "a_colour": 4}
+_UVS = (_CORNERS * (1, -1) + 1) / 2
+_GROUND_PLANE = np.identity(3)[:2]
+_QUAD_LAYOUT = {"a_position": 3, "a_uv": 2, "a_colour": 4}
 _MESH_LAYOUT = {"a_position": 3, "a_normal": 3, "a_colour": 3, "a_shine": 2}
 
 
 class Renderer:
-    """The whole frame in a handful of draw calls, since on software OpenGL each is costly.
-
-    It draws on a `target`, or with None on the widget whose context is current.
-    """
+    """Draws a frame in a few draw calls, since each is slow on software OpenGL."""
 
     def __init__(self) -> None:
         self._smooth: QOpenGLFramebufferObject | None = None
@@ -37,9 +45,17 @@ class Renderer:
         self._textures: dict[str, tuple[int, object]] = {}
 
     def paint(
-        self, frame: Frame, lens: Lens, size: QSize, target: QOpenGLFramebufferObject | None, fine: bool
+        self,
+        frame: Frame,
+        projection: Projection,
+        size: QSize,
+        target: QOpenGLFramebufferObject | None,
+        fine: bool,
     ) -> None:
-        """`fine` is with smooth edges and finer meshes, which halve the frame rate of software OpenGL."""
+        """Draw on `target`, or with None on the widget whose context is current.
+
+        `fine` turns on antialiasing and finer meshes, which halve the frame rate of software OpenGL.
+        """
         copies = QOpenGLFramebufferObject.hasOpenGLFramebufferBlit()
         GL.glViewport(0, 0, size.width(), size.height())
         GL.glDisable(GL.GL_DEPTH_TEST)
@@ -50,7 +66,7 @@ class Renderer:
             if not QOpenGLContext.currentContext().isOpenGLES():
                 GL.glEnable(GL.GL_MULTISAMPLE)  # QPainter turns it off. In OpenGL ES it is always on.
             self._paint_sky(size)
-            self._paint_stage(frame, lens, fine)
+            self._paint_world(frame, projection, fine)
             _copy(self._smooth, target)
             self._smooth.release()
             return
@@ -60,29 +76,31 @@ class Renderer:
             target.bind()
         if not copies:
             self._paint_sky(size)
-        self._paint_stage(frame, lens, fine)
+        self._paint_world(frame, projection, fine)
 
-    def _paint_stage(self, frame: Frame, lens: Lens, fine: bool) -> None:
-        matrix = lens.matrix()
+    def _paint_world(self, frame: Frame, projection: Projection, fine: bool) -> None:
+        matrix = projection.matrix()
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         self._paint_ground(frame.ground, matrix)
-        self._paint_blots(frame.marks, _LEVEL, matrix)
-        self._paint_mesh(merged(frame.pieces, lens.scale * (4 if fine else 1)), lens, matrix)
+        self._paint_particles(frame.decals, _GROUND_PLANE, matrix)
+        self._paint_mesh(merged(frame.instances, projection.scale * (4 if fine else 1)), projection, matrix)
         GL.glDepthMask(False)
         if frame.cloud is not None:
-            self._paint_cloud(frame.cloud, lens, matrix)
-        # Brought forward a little, a light spills over the part that it is in, but not through a body.
+            self._paint_cloud(frame.cloud, projection, matrix)
+        # Move the lights a little towards the camera, so that a glow covers its own part but not a body.
         lights = frame.lights.copy()
-        eye = lens.centre - lens.basis[2] * lens.distance
-        lights[:, PLACE] += (eye - lights[:, PLACE]) * lights[:, RADIUS, None] * 0.5 / lens.distance
-        self._paint_blots(lights, lens.basis[:2], matrix)
+        eye = projection.centre - projection.basis[2] * projection.distance
+        lights[:, POSITION] += (
+            (eye - lights[:, POSITION]) * lights[:, RADIUS, None] * 0.5 / projection.distance
+        )
+        self._paint_particles(lights, projection.basis[:2], matrix)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_DEPTH_TEST)
 
     def _sky(self, size: QSize) -> QOpenGLFramebufferObject:
-        """Software OpenGL copies a picture a hundred times faster than it draws one."""
+        """The sky in a framebuffer. Software OpenGL copies one much faster than it draws a texture."""
         if self._sky_copy is None or self._sky_copy.size() != size:
             self._sky_copy = QOpenGLFramebufferObject(size)
             self._sky_copy.bind()
@@ -93,42 +111,41 @@ class Renderer:
     def _paint_sky(self, size: QSize) -> None:
         if self._bind("sky", size):
             _upload(sky(size.width(), size.height()), GL.GL_NEAREST)
-        self._draw_quads(shaders.PICTURE, np.identity(4), (_CORNERS @ _LEVEL)[None], _SPOTS, 1)
+        self._draw_quads(shaders.PICTURE, np.identity(4), (_CORNERS @ _GROUND_PLANE)[None], _UVS, 1)
 
     def _paint_ground(self, ground: Ground, matrix: Array) -> None:
         if self._bind("ground", ground):
             _upload(ground_image(ground), GL.GL_LINEAR)
-        corners = _CORNERS * (ground.width / 2, ground.depth / 2) @ _LEVEL
-        self._draw_quads(shaders.PICTURE, matrix, corners[None], _SPOTS, 1)
+        self._draw_quads(shaders.PICTURE, matrix, ground.corners[None], _UVS, 1)
 
-    def _paint_blots(self, rows: Array, plane: Array, matrix: Array) -> None:
-        if self._bind("blots", None):
-            layers = np.concatenate([blot_layers(blot) for blot in Blot], axis=1)
+    def _paint_particles(self, rows: Array, plane: Array, matrix: Array) -> None:
+        if self._bind("particles", None):
+            layers = np.concatenate([particle_layers(particle) for particle in Particle], axis=1)
             _upload(image_of((np.insert(layers, 3, 1, axis=2) * 255).astype(np.uint8)), GL.GL_LINEAR)
-        corners = rows[:, None, PLACE] + rows[:, RADIUS, None, None] * (_CORNERS @ plane)
-        spots = (_SPOTS + rows[:, BLOT, None, None] * (1, 0)) / (len(Blot), 1)
+        corners = rows[:, None, POSITION] + rows[:, RADIUS, None, None] * (_CORNERS @ plane)
+        uvs = (_UVS + rows[:, KIND, None, None] * (1, 0)) / (len(Particle), 1)
         colours = np.column_stack([rows[:, COLOUR], rows[:, STRENGTH]])
-        self._draw_quads(shaders.BLOTS, matrix, corners, spots, colours[:, None])
+        self._draw_quads(shaders.PARTICLES, matrix, corners, uvs, colours[:, None])
 
-    def _paint_cloud(self, cloud: Cloud, lens: Lens, matrix: Array) -> None:
-        corners = cloud.places[:, None] + cloud.size * 0.4 * (_CORNERS @ lens.basis[:2])
-        colours = cloud.palette[cloud.shades] * (1, 1, 1, 0.7)
-        self._draw_quads(shaders.CELLS, matrix, corners, _SPOTS, colours[:, None])
+    def _paint_cloud(self, cloud: Cloud, projection: Projection, matrix: Array) -> None:
+        corners = cloud.positions[:, None] + cloud.size / 2 * (_CORNERS @ projection.basis[:2])
+        colours = cloud.palette[cloud.shades]
+        self._draw_quads(shaders.CELLS, matrix, corners, _UVS, colours[:, None])
 
-    def _paint_mesh(self, mesh: Mesh, lens: Lens, matrix: Array) -> None:
+    def _paint_mesh(self, mesh: Mesh, projection: Projection, matrix: Array) -> None:
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glEnable(GL.GL_CULL_FACE)
         GL.glDisable(GL.GL_BLEND)
         with shaders.LIT:
             GL.glUniformMatrix3fv(
-                shaders.LIT.uniform("u_basis"), 1, False, lens.basis.T.astype(np.float32, "C")
+                shaders.LIT.uniform("u_basis"), 1, False, projection.basis.T.astype(np.float32, "C")
             )
         self._draw(shaders.LIT, matrix, _MESH_LAYOUT, *mesh)
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glEnable(GL.GL_BLEND)
 
     def _bind(self, name: str, subject: object) -> bool:
-        """Bind the texture of that name. True if it does not yet show `subject`, and must be filled."""
+        """Bind the named texture. Returns True if it does not hold `subject` yet, and must be uploaded."""
         texture, shown = self._textures.get(name) or (GL.glGenTextures(1), self)
         self._textures[name] = texture, subject
         GL.glActiveTexture(GL.GL_TEXTURE0)
@@ -136,11 +153,11 @@ class Renderer:
         return bool(shown != subject)
 
     def _draw_quads(
-        self, program: ShaderProgram, matrix: Array, corners: Array, spots: Array, colours: ArrayLike
+        self, program: ShaderProgram, matrix: Array, corners: Array, uvs: Array, colours: ArrayLike
     ) -> None:
         if len(corners):
             vertices = np.empty((len(corners), 4, 9), dtype=np.float32)
-            vertices[..., :3], vertices[..., 3:5], vertices[..., 5:] = corners, spots, colours
+            vertices[..., :3], vertices[..., 3:5], vertices[..., 5:] = corners, uvs, colours
             triangles = 4 * np.arange(len(corners))[:, None] + (0, 1, 2, 0, 2, 3)
             self._draw(program, matrix, _QUAD_LAYOUT, vertices, triangles.astype(np.uint32))
 
@@ -175,7 +192,7 @@ class Renderer:
 def framebuffer(
     last: QOpenGLFramebufferObject | None, size: QSize, samples: int = 0
 ) -> QOpenGLFramebufferObject:
-    """One of this size with a depth buffer: the `last`, if it still fits."""
+    """A framebuffer of this size with a depth buffer. `last` is reused if it has that size."""
     if last is not None and last.size() == size:
         return last
     layout = QOpenGLFramebufferObjectFormat()

@@ -11,7 +11,7 @@ def _program(name: str, shared: str, vertex: str, fragment: str) -> ShaderProgra
     )
 
 
-# Lights are fixed to the eye: a warm key from the upper left, and a cool rim that lifts a body off the night.
+# The lights move with the camera: a warm key light from the upper left, and a cool rim light.
 LIT = _program(
     "lit",
     "varying vec3 v_normal; varying vec3 v_colour; varying vec2 v_shine;",
@@ -41,12 +41,12 @@ LIT = _program(
     """,
 )
 
-_QUAD_SHARED = "varying vec2 v_spot; varying vec4 v_colour;"
+_QUAD_SHARED = "varying vec2 v_uv; varying vec4 v_colour;"
 _QUAD_VERTEX = """
-    attribute vec2 a_spot; attribute vec4 a_colour;
+    attribute vec2 a_uv; attribute vec4 a_colour;
     void main() {
         gl_Position = u_matrix * vec4(a_position, 1.0);
-        v_spot = a_spot;
+        v_uv = a_uv;
         v_colour = a_colour;
     }
 """
@@ -55,18 +55,18 @@ PICTURE = _program(
     "picture",
     _QUAD_SHARED,
     _QUAD_VERTEX,
-    "uniform sampler2D u_picture; void main() { gl_FragColor = texture2D(u_picture, v_spot) * v_colour; }",
+    "uniform sampler2D u_picture; void main() { gl_FragColor = texture2D(u_picture, v_uv) * v_colour; }",
 )
 
-# The picture's channels are a blot's layers: its colour, white, and how much it hides.
-BLOTS = _program(
-    "blots",
+# The texture's channels are those of `textures.particle_layers`.
+PARTICLES = _program(
+    "particles",
     _QUAD_SHARED,
     _QUAD_VERTEX,
     """
     uniform sampler2D u_picture;
     void main() {
-        vec3 layers = texture2D(u_picture, v_spot).rgb;
+        vec3 layers = texture2D(u_picture, v_uv).rgb;
         gl_FragColor = vec4(v_colour.rgb * layers.r + layers.g, layers.b) * v_colour.a;
     }
     """,

@@ -1,11 +1,11 @@
-"""The cloud with OpenGL. Import this only once `has_opengl` has said yes."""
+"""Draws the cloud with OpenGL. Import this only if `has_opengl()` is true."""
 
 import numpy as np
 import pyqtgraph.opengl as gl
 from PySide6.QtGui import QColor
 
 from corewin_py.qt.features.map.glyphs import Floats
-from corewin_py.qt.features.map.orbit import FIELD_OF_VIEW, Eye, Scene
+from corewin_py.qt.features.map.orbit import FIELD_OF_VIEW, Geometry, Projection
 
 
 class GLSurface(gl.GLViewWidget):  # type: ignore[misc]
@@ -17,13 +17,15 @@ class GLSurface(gl.GLViewWidget):  # type: ignore[misc]
         self.addItem(self._lines)
         self.addItem(self._balls)
 
-    def show_scene(self, scene: Scene, eye: Eye, background: QColor) -> None:
+    def show_geometry(self, geometry: Geometry, projection: Projection, background: QColor) -> None:
         self.setBackgroundColor(background)
-        self._balls.setVisible(bool(len(scene.positions)))
-        self._balls.setData(pos=scene.positions, color=_rgba(scene.colours), size=scene.sizes)
-        self._lines.setData(pos=scene.lines, color=_rgba(scene.line_colours))
+        self._balls.setVisible(bool(len(geometry.positions)))
+        self._balls.setData(pos=geometry.positions, color=_rgba(geometry.colours), size=geometry.sizes)
+        self._lines.setData(pos=geometry.lines, color=_rgba(geometry.line_colours))
         self.setCameraPosition(
-            distance=eye.distance, elevation=eye.orbit.elevation, azimuth=eye.orbit.azimuth
+            distance=projection.distance,
+            elevation=projection.orbit.elevation,
+            azimuth=projection.orbit.azimuth,
         )
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget
 from corewin_py.qt.features.map.cloud import AXES, Cloud
 from corewin_py.qt.features.map.controls import Controls
 from corewin_py.qt.features.map.legend import Legend
-from corewin_py.qt.features.map.orbit import Sample, sample
+from corewin_py.qt.features.map.orbit import CloudCells, read_cloud_cells
 from corewin_py.qt.features.map.palette import COLOUR_MODES, MapStyle, Palette
 from corewin_py.qt.features.map.queries import MapData, read_map
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
@@ -78,12 +78,12 @@ class MapDock(Dock):
     def query(self) -> Query:
         opcodes = style_of(self._settings).colour_by == "opcode"
         return (
-            partial(sample, opcodes)
+            partial(read_cloud_cells, opcodes)
             if self.controls.cloud
             else partial(read_map, self.canvas.camera, opcodes)
         )
 
-    def paint_snapshot(self, snapshot: Snapshot, answer: MapData | Sample) -> None:
+    def paint_snapshot(self, snapshot: Snapshot, answer: MapData | CloudCells) -> None:
         status = snapshot.status
         if self.empty_text:
             self.show_empty(None)
@@ -92,7 +92,7 @@ class MapDock(Dock):
         if isinstance(answer, MapData):
             self.canvas.show_map(answer, status, self._palette)
         elif self.cloud:
-            self.cloud.show_sample(answer, status, self._palette)
+            self.cloud.show_cells(answer, status, self._palette)
         self._set_raster(
             Raster(status.core_size, status.shape), varies=snapshot.match.rules.min_core_size is not None
         )
@@ -142,8 +142,8 @@ class MapDock(Dock):
         self.legend.setVisible(self._settings.get(LEGEND, True))
         self.refresh()
 
-    def _caption(self, answer: MapData | Sample) -> str:
-        if isinstance(answer, Sample):
+    def _caption(self, answer: MapData | CloudCells) -> str:
+        if isinstance(answer, CloudCells):
             plane = self.controls.slice
             if plane:
                 return f"{AXES[plane[0]]} = {plane[1]}"

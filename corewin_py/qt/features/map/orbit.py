@@ -1,4 +1,4 @@
-"""A volume's cells as points in space, and the eye that circles them."""
+"""The geometry of the cloud: its cells as points in space, and the camera that orbits them."""
 
 from __future__ import annotations
 
@@ -23,16 +23,19 @@ if TYPE_CHECKING:
 FIELD_OF_VIEW = 35.0
 
 
-class Sample(NamedTuple):
-    """Point i stands for the `span` cells from i * span."""
+class CloudCells(NamedTuple):
+    """The cells that the cloud draws. Point i represents the `span` cells from i * span."""
 
     raster: Raster
     span: int
     survey: Survey
 
 
-class Scene(NamedTuple):
-    """Balls, farthest first, with colours from 0 to 255 and sizes in cells; and lines, as pairs of ends."""
+class Geometry(NamedTuple):
+    """What a surface draws: balls, farthest first, and lines as pairs of ends.
+
+    Colours run from 0 to 255, and sizes are in cells.
+    """
 
     positions: Floats
     colours: Floats
@@ -43,22 +46,22 @@ class Scene(NamedTuple):
 
 @dataclass(frozen=True)
 class Orbit:
-    """Angles are in degrees. At a `nearness` of 1 the whole volume just fits."""
+    """The camera's angles in degrees, and its zoom. At a zoom of 1 the whole volume just fits."""
 
     azimuth: float = -65.0
     elevation: float = 28.0
-    nearness: float = 1.0
+    zoom: float = 1.0
 
     def turned(self, right: float, down: float) -> Orbit:
         return replace(self, azimuth=self.azimuth - right, elevation=max(-89, min(self.elevation + down, 89)))
 
     def zoomed(self, steps: float) -> Orbit:
-        return replace(self, nearness=max(1, min(self.nearness * 1.25**steps, 40)))
+        return replace(self, zoom=max(1, min(self.zoom * 1.25**steps, 40)))
 
 
 @dataclass(frozen=True)
-class Eye:
-    """An orbit round a volume, in a view of some size. Both surfaces draw by it, and clicks pick by it."""
+class Projection:
+    """Maps positions in a volume to the pixels of a view, for both drawing and picking."""
 
     orbit: Orbit
     shape: Shape
@@ -67,20 +70,20 @@ class Eye:
 
     @property
     def focal(self) -> float:
-        """The pixels that a unit at a distance of one takes up."""
+        """The focal length in pixels."""
         return float(self.width / 2 / np.tan(np.radians(FIELD_OF_VIEW / 2)))
 
     @property
     def distance(self) -> float:
-        """Far enough for the volume to fit from any side at this elevation, so that turning never zooms."""
+        """The camera's distance. At a zoom of 1 the volume fits from every side at this elevation."""
         radius, half = np.hypot(*self.shape[:2]) / 2, self.shape[2] / 2
         tilt = np.radians(abs(self.orbit.elevation))
         tall = radius * np.sin(tilt) + half * np.cos(tilt)
         fitted = max(radius / self.width, tall / self.height) * 2 * self.focal + radius * 0.4 + half * 0.3
-        return float(fitted / self.orbit.nearness)
+        return float(fitted / self.orbit.zoom)
 
     def project(self, positions: Floats) -> tuple[Floats, Floats, Floats]:
-        """Pixels across and down, and depth."""
+        """Each position's x and y in pixels, and its depth."""
         turn, tilt = np.radians([self.orbit.azimuth, self.orbit.elevation])
         back = np.array([np.cos(tilt) * np.cos(turn), np.cos(tilt) * np.sin(turn), np.sin(tilt)])
         right = np.array([-np.sin(turn), np.cos(turn), 0])
@@ -90,10 +93,10 @@ class Eye:
         return self.width / 2 + x * scale, self.height / 2 - y * scale, depth
 
 
-def sample(opcodes: bool, debugger: Debugger) -> Sample:
+def read_cloud_cells(opcodes: bool, debugger: Debugger) -> CloudCells:
     raster = raster_of(debugger)
     span = next(1 << power for power in count() if ceil_div(raster.size, 1 << power) <= MAX_SINGLE_CELLS)
-    return Sample(raster, span, debugger.survey(0, span, ceil_div(raster.size, span), opcodes=opcodes))
+    return CloudCells(raster, span, debugger.survey(0, span, ceil_div(raster.size, span), opcodes=opcodes))
 
 
 @lru_cache(maxsize=2)
@@ -104,8 +107,8 @@ def points(raster: Raster, span: int) -> Numbers:
     )
 
 
-def in_space(cells: Numbers | Floats, shape: Shape) -> Floats:
-    """The volume's middle is the origin. y runs towards the viewer, as it runs down the layers."""
+def to_world(cells: Numbers | Floats, shape: Shape) -> Floats:
+    """The positions of cells, with the volume's centre as the origin and y running towards the viewer."""
     return np.asarray((cells - (np.array(shape) - 1) / 2) * (1, -1, 1), np.float32)
 
 
@@ -113,4 +116,4 @@ def box(low: tuple[float, ...], high: tuple[float, ...], shape: Shape) -> Floats
     """The ends of the twelve edges round the cells from `low` up to `high`."""
     corners = np.array(list(product(*zip(low, high, strict=True))), np.float32) - 0.5
     edges = [(one, other) for one, other in combinations(range(8), 2) if (one ^ other).bit_count() == 1]
-    return in_space(corners[np.ravel(edges)], shape)
+    return to_world(corners[np.ravel(edges)], shape)

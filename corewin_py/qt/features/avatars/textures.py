@@ -1,4 +1,4 @@
-"""The pictures that both views use: the sky, the ground and the blots of light."""
+"""The images that both views use: the sky, the ground and the particles."""
 
 import math
 from functools import cache
@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QRadialGradient
 
-from corewin_py.avatars.frame import Array, Blot, Ground
-from corewin_py.avatars.stage import RIM
+from corewin_py.avatars.environment import RIM
+from corewin_py.avatars.frame import Array, Ground, Particle
 
 NIGHT = QColor(9, 10, 24)
 SLATE = QColor(44, 48, 94)
-BLOT_PIXELS = 128
+PARTICLE_PIXELS = 128
 
 
 def canvas(width: int, height: int) -> QImage:
@@ -30,7 +30,7 @@ def image_of(pixels: NDArray[np.uint8]) -> QImage:
 
 
 def sky(width: int, height: int) -> QImage:
-    """Night, with a glow low down and far-off towers of core against it."""
+    """The background: a night sky with a skyline of towers."""
     image = canvas(width, height)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -38,13 +38,13 @@ def sky(width: int, height: int) -> QImage:
         dusk = QLinearGradient(0, 0, 0, height)
         dusk.setStops([(0, NIGHT), (0.3, QColor(19, 18, 50)), (0.6, QColor(54, 36, 96)), (1, NIGHT)])
         painter.fillRect(image.rect(), dusk)
-        chance = np.random.default_rng(1984)
-        for x, y, light in chance.random((140, 3)).tolist():
+        rng = np.random.default_rng(1984)
+        for x, y, light in rng.random((140, 3)).tolist():
             painter.setBrush(QColor(205, 215, 255, int(200 * light * (1 - y))))
             radius = (0.5 + light**3) * max(height / 800, 0.8)
             painter.drawEllipse(QPointF(x * width, y * height * 0.55), radius, radius)
         for colour, tallest in ((QColor(34, 27, 74), 0.24), (QColor(21, 19, 52), 0.14)):
-            _towers(painter, chance, colour, tallest, width, height)
+            _towers(painter, rng, colour, tallest, width, height)
         mist = QLinearGradient(0, height * 0.52, 0, height * 0.8)
         mist.setStops([(0, QColor(30, 24, 70, 0)), (0.45, QColor(24, 21, 58, 235)), (1, NIGHT)])
         painter.fillRect(image.rect(), mist)
@@ -52,18 +52,18 @@ def sky(width: int, height: int) -> QImage:
 
 
 def _towers(
-    painter: QPainter, chance: np.random.Generator, colour: QColor, tallest: float, width: int, height: int
+    painter: QPainter, rng: np.random.Generator, colour: QColor, tallest: float, width: int, height: int
 ) -> None:
     x, cell = 0.0, height / 110
     while x < width:
-        columns, tall = int(chance.integers(3, 8)), chance.random()
+        columns, tall = int(rng.integers(3, 8)), rng.random()
         # Lower in the middle, so that the fight has clear sky behind it.
         top = height * (0.6 - tallest * (0.25 + 0.75 * tall) * (0.4 + 1.3 * abs(x / width - 0.5)))
         painter.fillRect(QRectF(x, top, columns * cell, height - top), colour)
-        for column, row in chance.integers((0, 1), (columns - 1, 18), (7, 2)).tolist():
+        for column, row in rng.integers((0, 1), (columns - 1, 18), (7, 2)).tolist():
             window = QRectF(x + (column + 0.7) * cell, top + row * cell, cell * 0.5, cell * 0.5)
             painter.fillRect(window, QColor(130, 140, 255, 60))
-        x += (columns + chance.random() * 2) * cell
+        x += (columns + rng.random() * 2) * cell
 
 
 def ground_image(ground: Ground) -> QImage:
@@ -86,7 +86,7 @@ def _tiled(tiles: NDArray[np.uint8]) -> QImage:
 
 @cache
 def _arena() -> QImage:
-    """Core as a ring of cells round a lit floor."""
+    """The arena's floor: a lit disc with a ring of cells round it."""
     half = 512
     image, rim, middle = canvas(2 * half, 2 * half), half * RIM, QPointF()
     with QPainter(image) as painter:
@@ -122,23 +122,23 @@ def _arena() -> QImage:
 
 
 @cache
-def blot_layers(blot: Blot) -> Array:
-    """For each pixel of a blot: how much of its colour, how much white, and how much it hides."""
-    y, x = np.abs(np.mgrid[-1 : 1 : BLOT_PIXELS * 1j, -1 : 1 : BLOT_PIXELS * 1j])
+def particle_layers(particle: Particle) -> Array:
+    """A particle's image in three channels: the amount of its colour, of white, and of shadow."""
+    y, x = np.abs(np.mgrid[-1 : 1 : PARTICLE_PIXELS * 1j, -1 : 1 : PARTICLE_PIXELS * 1j])
     out = np.hypot(x, y)
     inside, none = np.clip(1 - out, 0, 1), 0 * out
 
     def band(at: float, width: float) -> Array:
         return np.asarray(np.exp(-(((out - at) / width) ** 2)))
 
-    if blot is Blot.HALO:
+    if particle is Particle.HALO:
         layers = [inside**2 * (3 - 2 * inside) * (0.4 + 0.6 * inside), none, none]
-    elif blot is Blot.SPARK:
+    elif particle is Particle.SPARK:
         rays = np.exp(-np.minimum(x, y) * 26) * inside
         layers = [inside**2.4 + rays * 0.7, band(0, 0.16) + rays * inside * 0.4, none]
-    elif blot is Blot.RING:
+    elif particle is Particle.RING:
         layers = [band(0.8, 0.08), band(0.8, 0.03) * 0.5, none]
-    elif blot is Blot.PAD:
+    elif particle is Particle.PAD:
         layers = [0.42 * inside**0.9 + 0.55 * band(0.8, 0.022) + 0.14 * band(0.8, 0.09), none, none]
     else:
         layers = [none, none, inside**2 * (3 - 2 * inside)]

@@ -1,4 +1,4 @@
-"""The battlefield of map mode: core as a floor of tiles, or a volume as a cloud of cells."""
+"""The core as map mode shows it: a ring as a floor of tiles, a volume as a cloud of cells."""
 
 import math
 from dataclasses import dataclass
@@ -15,21 +15,21 @@ if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
 
 # A larger core is summarised (the ring) or thinned (a volume), so that a frame's cost stays the same.
-MOST_TILES = 8192
-# The longest side of the field, in the units of the stage.
+MAX_TILES = 8192
+# The map's longest side, in world units.
 LENGTH = 30.0
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Where each address lies. The ring is folded into rows, `span` cells to a tile."""
+    """Maps addresses to world positions. The ring is folded into rows, with `span` cells to a tile."""
 
     core_size: int
     shape: Shape | None
 
     @property
     def span(self) -> int:
-        return 1 << ((self.core_size - 1) // MOST_TILES).bit_length()
+        return 1 << ((self.core_size - 1) // MAX_TILES).bit_length()
 
     @property
     def sides(self) -> Shape:
@@ -46,12 +46,12 @@ class Grid:
 
     @property
     def pitch(self) -> float:
-        """The distance between neighbouring cells on the stage."""
+        """The distance between neighbouring cells, in world units."""
         return LENGTH / max(self.sides)
 
     @property
     def extent(self) -> Array:
-        """The field's width, depth and height on the stage. A floor has no height."""
+        """The map's width, depth and height in world units. A floor has no height."""
         columns, rows, layers = self.sides
         return np.array([columns * self.pitch, rows * self.pitch, layers * self.pitch * self.is_cloud])
 
@@ -63,15 +63,15 @@ class Grid:
         # `to_point` is plain arithmetic, which works on whole columns.
         return np.asarray(np.stack(to_point(cast(int, addresses), self.shape), axis=-1) % self.shape)
 
-    def places(self, addresses: NDArray[np.int64]) -> Array:
-        """The middle of each address's cell on the stage. Row 0 is at the back, as on the map."""
+    def positions(self, addresses: NDArray[np.int64]) -> Array:
+        """The world position of each cell's centre. Row 0 is at the back."""
         middles = (self.points(addresses) + 0.5) * self.pitch * (1, -1, self.is_cloud)
-        places: Array = middles + self.extent * (-0.5, 0.5, 0)
-        return places
+        positions: Array = middles + self.extent * (-0.5, 0.5, 0)
+        return positions
 
-    def place(self, address: int) -> Array:
-        place: Array = self.places(np.array([address]))[0]
-        return place
+    def position(self, address: int) -> Array:
+        position: Array = self.positions(np.array([address]))[0]
+        return position
 
     def nearest(self, addresses: NDArray[np.int64], to: int) -> int:
         """The address that is closest to another, going round the ring or the torus."""
@@ -83,8 +83,11 @@ class Grid:
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
-    """`survey` describes the cells at `addresses`, which fill `counts` columns, rows and layers."""
+class CoreMap:
+    """The cells that map mode draws.
+
+    `survey` describes the cells at `addresses`, which fill `counts` columns, rows and layers.
+    """
 
     grid: Grid
     counts: Shape
@@ -92,15 +95,15 @@ class Field:
     survey: Survey
 
 
-def read_field(debugger: "Debugger") -> Field:
+def read_core_map(debugger: "Debugger") -> CoreMap:
     grid = Grid(debugger.core_size, debugger.rules.shape)
     if grid.shape is None:
         addresses = np.arange(0, grid.core_size, grid.span)
-        return Field(grid, grid.sides, addresses, debugger.survey(0, grid.span, len(addresses)))
+        return CoreMap(grid, grid.sides, addresses, debugger.survey(0, grid.span, len(addresses)))
     stride = 1
-    while math.prod(math.ceil(side / stride) for side in grid.shape) > MOST_TILES:
+    while math.prod(math.ceil(side / stride) for side in grid.shape) > MAX_TILES:
         stride += 1
     x, y, z = ((np.arange(0, side, stride) + side // 2) % side - side // 2 for side in grid.shape)
     width, depth, _ = grid.shape
     addresses = (x + width * (y[:, None] + depth * z[:, None, None])).ravel() % grid.core_size
-    return Field(grid, (len(x), len(y), len(z)), addresses, debugger.survey_cells(addresses))
+    return CoreMap(grid, (len(x), len(y), len(z)), addresses, debugger.survey_cells(addresses))
