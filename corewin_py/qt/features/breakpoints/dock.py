@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
@@ -28,6 +28,7 @@ from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.field import named
 from corewin_py.qt.widgets.plain import plain_label
 
+_ROOMY = 180  # characters across
 _EMPTY = (
     "No breakpoints yet. Click in the margin of a core view or of the editor, or press F9.\n"
     "Shift+F9 tracks an instruction, and lists every copy that is made of it."
@@ -53,10 +54,11 @@ class BreakpointsDock(Dock):
         self._list.addWidget(self.table)
         content = self._panel = QWidget()
         layout = QHBoxLayout(content)
-        layout.setContentsMargins(0, 0, 8, 0)
+        layout.setContentsMargins(0, 0, 2, 0)
         layout.addWidget(self._list, 1)
         layout.addLayout(self._make_buttons(actions))
-        layout.addLayout(self._make_halts(actions))
+        self._halts = self._make_halts(actions)
+        layout.addWidget(self._halts)
         self.set_content(content)
         self._show_list(False)
 
@@ -85,6 +87,22 @@ class BreakpointsDock(Dock):
         self._panel.setFocusProxy(self.table if listed else self._buttons["new"])
         if had_focus:
             self._panel.setFocus()
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        """Give a narrow dock to the table. The halts are in the Breakpoints menu too."""
+        roomy = (
+            self._list.currentWidget() is self.hint
+            or self.width() >= _ROOMY * self.fontMetrics().averageCharWidth()
+        )
+        self._halts.setVisible(roomy)
+        styles = Qt.ToolButtonStyle
+        for button in self._buttons.values():
+            button.setToolButtonStyle(styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly)
 
     def _make_row_actions(self) -> None:
         self._menu = QMenu(self)
@@ -141,17 +159,18 @@ class BreakpointsDock(Dock):
         self.row_actions["go"].setIconText("Go To")
         buttons = {"new": new, **{name: self.row_actions[name] for name in ("go", "edit", "delete")}}
         for name, action in (buttons | {"delete_all": remove_all}).items():
-            button = named(QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), name)
+            button = named(QToolButton(), name)
             button.setDefaultAction(action)
             self._buttons[name] = button
             column.addWidget(button)
         column.addStretch()
         return column
 
-    def _make_halts(self, actions: Actions) -> QVBoxLayout:
-        column = QVBoxLayout()
-        column.setSpacing(2)
-        column.setContentsMargins(4, 6, 0, 0)
+    def _make_halts(self, actions: Actions) -> QWidget:
+        halts = QWidget()
+        column = QVBoxLayout(halts)
+        column.setSpacing(1)
+        column.setContentsMargins(4, 4, 6, 0)
         column.addWidget(plain_label("Also halt when", "muted"))
         for name, words in HALT_NAMES.items():
             action = actions[f"halt_{name}"]
@@ -160,7 +179,7 @@ class BreakpointsDock(Dock):
             action.toggled.connect(box.setChecked)
             column.addWidget(box)
         column.addStretch()
-        return column
+        return halts
 
     def _enable_actions(self) -> None:
         row, count = self.table.chosen, self.table.selected_count

@@ -28,7 +28,7 @@ _HEADINGS = {
     Column.COPIES: ("Copies", "How often a MOV.I has carried it in this round"),
     Column.PLACES: ("Places", "At how many addresses it is now"),
     Column.CYCLE: ("In cycle", "When the copy was made"),
-    Column.DETAILS: ("  Conditions, and each copy's origin", ""),
+    Column.DETAILS: ("  Details", ""),
 }
 _ICONS = {
     Shape.FIXED: "square",

@@ -17,12 +17,12 @@ _MARGIN = 6
 # In characters, until something longer has to be shown.
 _WIDTHS = {
     Column.BREAKPOINT: 16,
-    Column.ADDRESS: 10,
+    Column.ADDRESS: 8,
     Column.INSTRUCTION: 21,
-    Column.HITS: 7,
-    Column.COPIES: 8,
-    Column.PLACES: 8,
-    Column.CYCLE: 9,
+    Column.HITS: 6,
+    Column.COPIES: 7,
+    Column.PLACES: 7,
+    Column.CYCLE: 8,
 }
 
 

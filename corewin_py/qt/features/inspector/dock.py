@@ -56,7 +56,7 @@ class InspectorDock(Dock):
         panes = QSplitter(childrenCollapsible=False)
         panes.addWidget(self.next_step)
         panes.addWidget(self._lay_out_tabs())
-        panes.setSizes([3200, 6800])
+        panes.setSizes([3600, 6400])
         self.set_content(panes)
         self.tabs.currentChanged.connect(self._switch)
         selection.changed.connect(self.refresh)
