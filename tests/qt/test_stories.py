@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from support.clicks import click_link
 from support.core_docks import place_of
 from support.window import LEFT, answer_with, choose_files, click, press
 
@@ -87,11 +88,11 @@ def test_lose_open_the_post_mortem_jump_to_the_fatal_write_fix_it_and_win(make_w
     click(window.status_line.link)
     settle(session)
     post_mortem = session.docks.find("inspector").post_mortem
-    assert post_mortem.isVisible() and post_mortem.heading.text() == "Why Clumsy died"
+    assert post_mortem.isVisible() and post_mortem.heading.text().startswith("Clumsy killed itself")
 
-    click(post_mortem.links["fatal_write"])
+    click_link(post_mortem.text, "Fatal write")
     settle(session)
-    assert status(window).steps == post_mortem.report.fatal_write.step
+    assert status(window).steps == post_mortem.story.events[0].step
     press(window, "Ctrl+1")
     editor = QApplication.focusWidget()
     assert "mov     bomb, @bomb" in editor.textCursor().block().text()

@@ -43,3 +43,10 @@ def click_cell(table, row, column, double=False, inset=None, modifier=Qt.Keyboar
     QTest.mouseClick(table.viewport(), LEFT, modifier, point)
     if double:
         QTest.mouseDClick(table.viewport(), LEFT, pos=point)
+
+
+def click_link(browser, text):
+    cursor = browser.document().find(text)
+    cursor.setPosition(cursor.selectionStart() + 1)
+    browser.setTextCursor(cursor)
+    QTest.mouseClick(browser.viewport(), LEFT, pos=browser.cursorRect(cursor).center())

@@ -18,6 +18,7 @@ from corewin_py.qt.features.timeline.dock import TimelineDock
 from corewin_py.qt.features.tournament import feature as tournament
 from corewin_py.qt.features.versions import feature as versions
 from corewin_py.qt.features.warriors import WarriorsDock
+from corewin_py.qt.features.watch import dock as watch
 from corewin_py.qt.session import Session
 
 
@@ -30,6 +31,7 @@ def install_features(session: Session) -> None:
     avatars.install(session)
     inspector.install(session)
     breakpoints.install(session)
+    watch.install(session)
     processes.install(session)
     pspace.install(session)
     editor.install(session)

@@ -1,5 +1,8 @@
 """Following one warrior, and the copy of it that is really running."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from support.clicks import click_cell, pick
 
 
@@ -59,3 +62,27 @@ def test_a_core_view_ends_where_its_warrior_died(player):
     player.press("F5")
     view = player.open("coreview-1")
     assert view.shows(1001) and 1001 in view.table.marks.deaths
+
+
+def test_go_to_offers_a_label_live_and_as_loaded(player):
+    player.go_to_cycle(10)
+    player.press("Ctrl+G")
+    player.type("ga")
+    popup = QApplication.activePopupWidget()
+    offered = [popup.model().index(row, 0).data().split() for row in range(popup.model().rowCount())]
+    assert offered == [["live(gate)", "1000", "live", "copy"], ["gate", "0", "as", "loaded"]]
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Return):
+        QTest.keyClick(popup, key)
+    player.settle()
+    assert player.session.selection.address == 1000
+    player.press("Ctrl+G")
+    player.enter("loop+BOOT+1")
+    assert player.session.selection.address == 1002
+
+
+def test_the_editor_shows_a_line_in_core_live_or_as_loaded(player):
+    player.go_to_cycle(10)
+    for key, address in (("Ctrl+J", 1002), ("Ctrl+Shift+J", 2)):
+        player.put_caret(5)
+        player.press(key)
+        assert player.session.selection.address == address

@@ -99,6 +99,7 @@ class Commands:
             "track": lambda page: debugging.toggle(page, page.code.line, tracking=True),
             "new_breakpoint": debugging.new_breakpoint,
             "edit_breakpoint": debugging.edit_breakpoint,
+            "add_watch": debugging.add_watch,
             "run_to_cursor": debugging.run_to_caret,
             "help_redcode": self._help,
         }

@@ -30,7 +30,7 @@ def install(session: Session) -> None:
     session.docks.add(dock, "bottom")
 
     def show_post_mortem(warrior: int) -> None:
-        selection.select_warrior(warrior)
+        dock.post_mortem.show_warrior(warrior)
         dock.reveal()
         dock.tabs.setCurrentIndex(POST_MORTEM)
         dock.post_mortem.text.setFocus()
@@ -50,7 +50,7 @@ class InspectorDock(Dock):
         self._selection = selection
         self.next_step = NextStepPane(selection, theme)
         self.history = HistoryPane(engine, selection, theme)
-        self.post_mortem = PostMortemPane(engine, selection)
+        self.post_mortem = PostMortemPane(engine, selection, theme)
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Post-mortem or cell history")
         panes = QSplitter(childrenCollapsible=False)

@@ -1,110 +1,119 @@
-"""How a warrior died, with links to the moments that decided it."""
+"""The story of my warrior's round: its first wound, the decisive one and its death, each with a link."""
 
 from functools import partial
+from html import escape
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPlainTextEdit, QPushButton
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QTextBrowser
 
-from corewin_py.debug.provenance import PostMortem
-from corewin_py.debug.text import Phrases
+from corewin_py.debug.provenance import SourceLine, Story, StoryEvent
 from corewin_py.qt.features.inspector.pane import Pane
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.selection import Selection
+from corewin_py.qt.state.theme import Theme
 
-_LINKS = {
-    "fatal_write": ("Fatal write", "Go to the moment when the instruction that killed it was written"),
-    "death": ("Death", "Go to just before its last process died"),
-    "contact": ("First contact", "Go to the first time that one warrior touched another"),
-}
-_EMPTY = "When a warrior dies, this says what killed it, and who wrote that, when and from which line."
+_EMPTY = "Pause to see what has wounded my warrior, when, and from which line."
 
 
 class PostMortemPane(Pane):
-    """A report stays while one goes back through the round, until an edit changes what lies ahead."""
+    """The story stays as it is while the user goes back through the round, so that its links keep working.
 
-    def __init__(self, engine: Engine, selection: Selection) -> None:
+    It is fetched again at a later step, or when an edit has discarded the steps that it covers.
+    """
+
+    def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         super().__init__()
-        self._engine, self._selection = engine, selection
-        self.report: PostMortem | None = None
-        self._round: object = None
-        self._asked: int | None = None
-        self._dead: list[int] = []
-        self._moments: dict[str, Moment] = {}
-        self.text = QPlainTextEdit(readOnly=True, placeholderText=_EMPTY)
+        self._engine, self._selection, self._theme = engine, selection, theme
+        self.story: Story | None = None
+        self._subject: object = None  # the match, round and warrior
+        self._covered = (-1, 0)  # the step at which the story was asked for, and the warrior's processes then
+        self._requested: tuple[object, int] | None = None  # a round, and the warrior to show in it
+        self._fetching = False
+        self._html = ""
+        self.text = QTextBrowser(openLinks=False)
+        self.text.setPlaceholderText(_EMPTY)
         self.text.setAccessibleName("Post-mortem")
         self.text.setMinimumSize(40, 20)
-        self.body.addWidget(self.text)  # first, so that Tab goes from the report to its links
-        self.warriors = QComboBox()
-        self.warriors.setAccessibleName("Dead warrior")
-        self.warriors.setMaximumWidth(140)
-        self.warriors.hide()
-        self.warriors.activated.connect(lambda index: selection.select_warrior(self._dead[index]))
-        row = QHBoxLayout()
-        self.body.addLayout(row)
-        row.addWidget(self.warriors)
-        self.links = {name: QPushButton(words[0], flat=True) for name, words in _LINKS.items()}
-        for name, link in self.links.items():
-            row.addWidget(link)
-            link.setToolTip(_LINKS[name][1])
-            link.clicked.connect(partial(self._visit, name))
+        self.text.document().setDocumentMargin(0)
+        self.text.anchorClicked.connect(self._visit)
+        selection.warrior_changed.connect(self.show_warrior)
+        self.body.addWidget(self.text)
         self._show(None)
 
+    def show_warrior(self, warrior: int) -> None:
+        """Show any warrior's story for the rest of this round, without making it my warrior."""
+        snapshot = self._engine.snapshot
+        self._requested = ((snapshot.match, snapshot.status.round), warrior) if snapshot else None
+        self.stale.emit()
+
     def invalidate(self) -> None:
-        """The round may have been edited and replayed while nobody was looking."""
-        self._asked = None
+        """Fetch the story again: the round may have been edited while the dock was hidden."""
+        self._subject = None
 
     def follow(self, snapshot: Snapshot) -> None:
-        status, report = snapshot.status, self.report
-        dead = [index for index, warrior in enumerate(status.warriors) if not warrior.processes]
-        this_round = (snapshot.match, status.round)
-        outlived = report and (
-            status.furthest < report.step or (status.steps >= report.step and report.warrior not in dead)
+        status = snapshot.status
+        warrior = self._selection.warrior
+        if self._requested and self._requested[0] == (snapshot.match, status.round):
+            warrior = self._requested[1]
+        subject = (snapshot.match, status.round, warrior)
+        if subject != self._subject or status.furthest < self._covered[0]:
+            self._subject, self._covered, self.story = subject, (-1, 0), None
+        if warrior < len(status.warriors) and not (snapshot.running or self._fetching):
+            now = (status.steps, status.warriors[warrior].processes)
+            if now != self._covered and status.steps >= self._covered[0]:
+                self._covered, self._fetching = now, True
+                take = partial(self._take, subject)
+                self._engine.ask(
+                    lambda debugger: debugger.story(warrior), take, partial(self._cancelled, subject)
+                )
+        self._show(None if snapshot.running and status.steps > self._covered[0] else self.story)
+
+    def _take(self, subject: object, story: Story | None) -> None:
+        self._fetching = False
+        if subject == self._subject:
+            self.story = story
+        self.stale.emit()
+
+    def _cancelled(self, subject: object, _: ValueError) -> None:
+        self._take(subject, None)
+
+    def _show(self, story: Story | None) -> None:
+        self.heading.setText(story.headline if story else "")
+        html = story_html(story, self._theme) if story else ""
+        if html != self._html:
+            self._html = html
+            self.text.setHtml(html)
+
+    def _visit(self, link: QUrl) -> None:
+        if self.story:
+            event = self.story.events[int(link.fragment())]
+            Moment(event.step, event.address, event.line, event.by_line).visit(self._engine, self._selection)
+
+
+def story_html(story: Story, theme: Theme) -> str:
+    """A line for each event, with its link and its two source lines. The full sentences follow."""
+    muted = theme.colour("muted").name()
+    wounds = {"first_wound": story.first_wound, "decisive_wound": story.decisive_wound}
+
+    def code(source: SourceLine) -> str:
+        colour = theme.warrior(source.warrior).name()
+        return f'<font color="{colour}"><b>{source.line}</b> {escape(source.code)}</font>'
+
+    def row(number: int, event: StoryEvent) -> str:
+        wound = wounds.get(event.kind)
+        cells = (
+            f'<a href="#{number}">{escape(event.title)}</a>',
+            f"cycle {event.cycle:,}",
+            wound.kind if wound else "",
         )
-        if this_round != self._round or outlived:
-            self._round, self._asked = this_round, None
-            self._show(None)
-        warrior = self._selection.warrior if self._selection.warrior in dead else next(iter(dead), None)
-        if self.report and self.report.warrior not in dead and warrior != self._selection.warrior:
-            warrior = None
-        self._offer(dead, warrior, Phrases(status))
-        if warrior is None:
-            self._asked = None
-        elif warrior != self._asked and not snapshot.running:
-            self._asked = warrior
-            take = partial(self._take, this_round, Phrases(status).warrior(warrior))
-            self._engine.ask(
-                lambda debugger: debugger.post_mortem(warrior), take, lambda _: self.stale.emit()
-            )
+        lines = " ← ".join(code(source) for source in (event.line, event.by_line) if source)
+        narrow = "".join(
+            f'<td style="white-space: nowrap; padding-right: 10px">{cell}</td>' for cell in cells
+        )
+        return f"<tr>{narrow}<td>{lines}</td></tr>"
 
-    def _offer(self, dead: list[int], chosen: int | None, phrases: Phrases) -> None:
-        if dead != self._dead:
-            self._dead = dead
-            self.warriors.clear()
-            self.warriors.addItems([phrases.warrior(index) for index in dead])
-            self.warriors.setVisible(len(dead) > 1)
-        self.warriors.setCurrentIndex(-1 if chosen is None else dead.index(chosen))
-
-    def _take(self, this_round: object, name: str, report: PostMortem | None) -> None:
-        if this_round == self._round:
-            self._show(report, name)
-
-    def _show(self, report: PostMortem | None, name: str = "") -> None:
-        self.report = report
-        self._moments = _moments(report) if report else {}
-        self.heading.setText(f"Why {name} died" if report else "Post-mortem")
-        self.text.setPlainText("\n".join(report.sentences) if report else "")
-        for link_name, link in self.links.items():
-            link.setVisible(link_name in self._moments)
-            link.setEnabled(link_name in self._moments)
-
-    def _visit(self, name: str) -> None:
-        self._moments[name].visit(self._engine, self._selection)
-
-
-def _moments(report: PostMortem) -> dict[str, Moment]:
-    moments = {"death": Moment(report.step - 1, report.address)}
-    if (write := report.fatal_write) is not None and write.writer is not None:
-        moments["fatal_write"] = Moment(write.step, report.address, by_line=write.source)
-    if report.first_contact is not None:
-        moments["contact"] = Moment(report.first_contact.steps)
-    return moments
+    rows = "".join(row(*each) for each in enumerate(story.events))
+    html = f'<table cellspacing="0">{rows}</table>' if rows else ""
+    html += "".join(f'<p style="margin: 4px 0">{escape(event.text)}</p>' for event in story.events)
+    return html + f'<p style="margin: 4px 0; color: {muted}">{escape(" ".join(story.notes))}</p>'

@@ -22,16 +22,12 @@ if TYPE_CHECKING:
 MAX_CURVES = 16
 # The chart changes slowly during a run, so it leaves most frames to the map.
 REDRAW_SECONDS = 0.15
-# Wounds are found by replay in a second core. Past so many cells or steps, only the post-mortem does that.
-MAX_REPLAYED = 2**21
 TITLE = "Timeline: processes by cycle"
 EMPTY = "Each warrior's processes, cycle by cycle, will be charted here."
 
 
 def read_timeline(wounds: bool, debugger: Debugger) -> tuple[Chart, tuple[Mark, ...] | None]:
-    """The chart, and the wounds if they are wanted and cheap to find."""
-    cheap = max(debugger.core_size, debugger.status().furthest) <= MAX_REPLAYED
-    return debugger.chart(), () if wounds and cheap else None
+    return debugger.chart(), debugger.wound_marks() if wounds else None
 
 
 class TimelineDock(Dock):
@@ -73,7 +69,7 @@ class TimelineDock(Dock):
         self.plot.show_chart(chart, self._wounds, snapshot.status)
 
     def _visit(self, mark: Mark) -> None:
-        Moment(mark.steps, mark.address).visit(self.engine, self._selection)
+        Moment(mark.steps, mark.address, mark.line, mark.by_line).visit(self.engine, self._selection)
 
     def _retitle(self, warriors: int) -> None:
         self.setWindowTitle(

@@ -35,4 +35,4 @@ def test_the_keys_are_those_of_the_actions(desk):
     group = keys.tree.topLevelItem(0)
     listed = {group.child(i).text(0): group.child(i).text(1) for i in range(group.childCount())}
     assert keys.tree.topLevelItemCount() == 1
-    assert listed["Step Instruction"] == "F11" and len(listed) == 2
+    assert listed["Step Instruction"] == "F11" and listed["Step My Warrior"] == "Ctrl+F11"
