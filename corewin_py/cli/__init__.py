@@ -12,6 +12,7 @@ COMMANDS = {
     "mars": "play a match, with pMARS's options and output",
     "debug": "debug a battle in the terminal",
     "tournament": "play many matches and rank the warriors",
+    "analyse": "say why a warrior loses",
     "compare": "say whether a change to a warrior helped",
     "optimise": "search for better values of a warrior's constants",
     "steps": "list good bombing, scanning and imp steps",

@@ -124,13 +124,15 @@ class PlayingCommand:
         return self.make_tournament(plan)
 
     @contextmanager
-    def executor(self, warriors: int = 2, on_ctrl_c: Callable[[], None] | None = None) -> Iterator[Executor]:
+    def executor(
+        self, warriors: int = 2, on_ctrl_c: Callable[[], None] | None = None, statistics: bool = False
+    ) -> Iterator[Executor]:
         """The threads or the cluster, for matches of so many warriors. By default Ctrl-C cancels it."""
         control = Control()
         executor: Executor
         if self.options.cluster is None:
-            compile_first(self.rules, match_job(warriors))
-            executor = Threads(control, self.rules, self.options.threads, warriors)
+            compile_first(self.rules, match_job(warriors, statistics))
+            executor = Threads(control, self.rules, self.options.threads, warriors, statistics)
         else:
             # Dask logs a traceback for a lost scheduler, which ClusterError reports in one line.
             logging.getLogger("distributed.client").disabled = True

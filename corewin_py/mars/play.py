@@ -54,11 +54,17 @@ def play_stages(
 class Arena:
     """A match under way, with a machine for each thread.
 
-    With `statistics`, no round is drawn early, so that they are those of the whole round.
+    With `statistics`, no round is drawn early, so that they are those of the whole round. With `latest_only`
+    they cover just the rounds of the last call to `play`, and so do not grow with the match.
     """
 
     def __init__(
-        self, match: Match, threads: int | None = None, cancel: Cancel | None = None, statistics: bool = False
+        self,
+        match: Match,
+        threads: int | None = None,
+        cancel: Cancel | None = None,
+        statistics: bool = False,
+        latest_only: bool = False,
     ) -> None:
         rules, warriors = match.rules, match.warriors
         if not warriors:
@@ -78,23 +84,31 @@ class Arena:
         self._scheduler = machine.new_scheduler(rules, len(warriors), variant.narrow)
         self._counters: list[Counters] = []
         self.statistics: Statistics | None = None
+        self._latest_only = statistics and latest_only
+        self._sizes = Sizes(rules.core_size, len(warriors), len(self._code.cells) + 1, wounds=True)
         if statistics:
-            sizes = Sizes(rules.core_size, len(warriors), len(self._code.cells) + 1, wounds=True)
-            row_bytes = sum(array.nbytes for array in new_statistics(1, sizes))
-            memory.require(match.rounds * row_bytes, "rounds", f"of {match.rounds:,} with statistics")
-            self.statistics = new_statistics(match.rounds, sizes)
-            self._counters = [arrays.allocate(Counters, sizes) for _ in range(self.threads)]
+            rows = 0 if latest_only else match.rounds
+            row_bytes = sum(array.nbytes for array in new_statistics(1, self._sizes))
+            memory.require(rows * row_bytes, "rounds", f"of {match.rounds:,} with statistics")
+            self.statistics = new_statistics(rows, self._sizes)
+            self._counters = [arrays.allocate(Counters, self._sizes) for _ in range(self.threads)]
 
     def play(self, count: int) -> Rounds:
         """Play on until `count` rounds are done, and return those."""
-        rounds = Rounds(*(column[:count] for column in self._rounds))
+        # The kernel takes row 0 for the start of a match, so it is always shown the last round played.
+        first = max(0, self._done - 1) if self._latest_only else 0
+        rounds, played = Rounds(*(column[first:count] for column in self._rounds)), self._done - first
+        if self._latest_only:
+            self.statistics = new_statistics(count - first, self._sizes)
         pspace = self._machines[0].pspace.copy()
-        while count > self._done and ExitReason.NEEDS_ROOM in self._run(rounds):
+        while count > self._done and ExitReason.NEEDS_ROOM in self._run(rounds, played):
             # Rare enough that starting again is simpler than resuming, and at most a third more work.
             self._make_room()
             self._machines[0].pspace[:] = pspace
+        if self._latest_only and self.statistics:
+            self.statistics = Statistics(*(column[played:] for column in self.statistics))
         self._done = count
-        return rounds
+        return Rounds(*(column[:count] for column in self._rounds))
 
     def pspace(self, warrior: int) -> Array:
         """A copy of a warrior's P-space as the next round will find it. This needs `threads=1`."""
@@ -105,12 +119,12 @@ class Arena:
             self._scheduler = self._scheduler._replace(processes=machine.larger_queues(self._scheduler))
         self._counters = [each._replace(wounds=machine.larger_wounds(each.wounds)) for each in self._counters]
 
-    def _run(self, rounds: Rounds) -> list[int]:
-        next_round, batch = np.array([self._done], np.int64), max(1, _BATCH_STEPS // self.round_steps)
+    def _run(self, rounds: Rounds, played: int) -> list[int]:
+        next_round, batch = np.array([played], np.int64), max(1, _BATCH_STEPS // self.round_steps)
         work = Work(self._imp_draws, self._late_draws, next_round, batch, self._cancel.flag)
         calls = [self._bind(thread, rounds, work) for thread in range(self.threads)]
         # For long work this thread only waits, and so can be interrupted.
-        own = int((len(rounds.sizes) - self._done) * self.round_steps <= _UNINTERRUPTED_STEPS)
+        own = int((len(rounds.sizes) - played) * self.round_steps <= _UNINTERRUPTED_STEPS)
         reasons = [calls[0]()] if own == self.threads else self._run_on_threads(calls[:own], calls[own:])
         if self._cancel.is_set():
             raise Cancelled

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, compress
 
-from corewin_py.mars.layout import Record
+import numpy as np
+
+from corewin_py.mars.layout import Array, Record
 from corewin_py.mars.records import FieldDamage, Statistics
 from corewin_py.redcode import Warrior
 from corewin_py.redcode.instruction import Opcode
@@ -59,6 +61,11 @@ class WarriorStatistics:
     decisive_wound: Wound | None
 
 
+def kind_name(kind: int) -> str:
+    """The name of a kind of damage, as in `Wound.kind`."""
+    return Opcode(kind).name if kind < len(Opcode) else FieldDamage(kind).name.lower()
+
+
 class StatisticsReader:
     """Turns the kernel's numbers for these warriors' instructions back into warriors and lines."""
 
@@ -70,7 +77,7 @@ class StatisticsReader:
         """Each warrior's statistics for one round."""
         found = []
         for number, (death_cycle, *counts) in enumerate(statistics.totals[index].tolist()):
-            ran = statistics.ran[index, self._firsts[number] + 1 : self._firsts[number + 1] + 1].tolist()
+            ran = statistics.ran[index, self._origins(number)].tolist()
             lines = frozenset(compress(self._warriors[number].lines, ran))
             first, decisive = map(self.wound, statistics.wounds[index, number])
             spawned, peak, cells_run, cells_written = counts
@@ -86,7 +93,6 @@ class StatisticsReader:
         victim, writer = self._locate(damage["origin"]), self._locate(damage["by_origin"])
         if victim is None:
             return None
-        kind = damage["kind"]
         same = (
             "step",
             "cycle",
@@ -100,13 +106,27 @@ class StatisticsReader:
         )
         return Wound(
             line=self._line(*victim),
-            kind=Opcode(kind).name if kind < len(Opcode) else FieldDamage(kind).name.lower(),
+            kind=kind_name(damage["kind"]),
             by_line=self._line(*writer) if writer and writer[0] == damage["by"] else None,
             index=victim[1],
             writer_origin=writer,
             bomb_origin=self._locate(damage["bomb_origin"]),
             **{name: damage[name] for name in same},
         )
+
+    def lines(self, origins: Array, warrior: int) -> Array:
+        """The source line of each origin, or 0 where it is not one of this warrior's instructions."""
+        table = np.zeros(self._firsts[-1] + 1, np.int32)
+        table[self._origins(warrior)] = self._warriors[warrior].lines
+        return np.asarray(table[origins])
+
+    def lines_run(self, statistics: Statistics, warrior: int) -> dict[int, Array]:
+        """For each of a warrior's lines of code, whether it ran in each round."""
+        ran, lines = statistics.ran[:, self._origins(warrior)], np.array(self._warriors[warrior].lines)
+        return {line: np.asarray(ran[:, lines == line].any(axis=1)) for line in np.unique(lines).tolist()}
+
+    def _origins(self, warrior: int) -> slice:
+        return slice(self._firsts[warrior] + 1, self._firsts[warrior + 1] + 1)
 
     def _locate(self, origin: int) -> tuple[int, int] | None:
         warrior = bisect_left(self._firsts, origin) - 1

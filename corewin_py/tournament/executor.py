@@ -139,9 +139,16 @@ class Threads(Executor):
 
     task_seconds = 0.15
 
-    def __init__(self, control: Control, rules: Rules, threads: int | None = None, warriors: int = 2) -> None:
+    def __init__(
+        self,
+        control: Control,
+        rules: Rules,
+        threads: int | None = None,
+        warriors: int = 2,
+        statistics: bool = False,
+    ) -> None:
         super().__init__(control)
-        self._threads = memory.threads_that_fit(rules, warriors, threads)
+        self._threads = memory.threads_that_fit(rules, warriors, threads, statistics)
         self._pool = ThreadPoolExecutor(self._threads, "corewin-executor")
 
     def slots(self) -> int:

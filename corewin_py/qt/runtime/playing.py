@@ -16,6 +16,7 @@ def job_threads(
     threads: int | None,
     *,
     warriors: int = 2,
+    statistics: bool = False,
     control: Control | None = None,
     on_compiling: Callable[[], object] = lambda: None,
 ) -> Threads:
@@ -25,14 +26,18 @@ def job_threads(
     """
     control = control or Control()
     job.on_cancel(control.cancel)
-    wait_for_simulator(job, rules, warriors, on_compiling)
-    return Threads(control, rules, threads, warriors)
+    wait_for_simulator(job, rules, warriors, on_compiling, statistics)
+    return Threads(control, rules, threads, warriors, statistics)
 
 
 def wait_for_simulator(
-    job: Job, rules: Rules, warriors: int = 2, on_compiling: Callable[[], object] = lambda: None
+    job: Job,
+    rules: Rules,
+    warriors: int = 2,
+    on_compiling: Callable[[], object] = lambda: None,
+    statistics: bool = False,
 ) -> None:
     """Have a child process compile what matches under these rules need, unless that is done already."""
-    if wanted := missing(variants_for(match_job(warriors), rules)):
+    if wanted := missing(variants_for(match_job(warriors, statistics), rules)):
         on_compiling()
         build(wanted, lambda: job.cancelled)

@@ -1,0 +1,100 @@
+"""Analysing a challenge: playing its matches with statistics, and grouping their rounds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+
+from corewin_py.mars.cancel import Cancelled
+from corewin_py.mars.layout import Array
+from corewin_py.mars.match import Match
+from corewin_py.redcode import Warrior
+from corewin_py.tournament.counts import Outcome
+from corewin_py.tournament.executor import Executor
+from corewin_py.tournament.schedule import Tournament
+from corewin_py.tuning.losses.groups import Group
+from corewin_py.tuning.losses.tally import Assignment, Question, Tally, Topic, tally_match
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A challenger's rounds against some of its opponents. `tallies` are by entrant."""
+
+    tournament: Tournament
+    tallies: Mapping[int, Tally]
+
+    @property
+    def warrior(self) -> Warrior:
+        return self.tournament.entrants[0].warrior
+
+    @property
+    def complete(self) -> bool:
+        return self.total.rounds == self.tournament.matches * self.tournament.rounds
+
+    @cached_property
+    def total(self) -> Group:
+        return self.groups(Question(Topic.ALL)).get(0, Group())
+
+    def against(self, opponent: int) -> "Analysis":
+        return Analysis(self.tournament, {opponent: self.tallies[opponent]})
+
+    def name(self, opponent: int) -> str:
+        return self.tournament.entrants[opponent].name
+
+    def match(self, opponent: int) -> Match:
+        return self.tournament.match(self.tournament.number(0, opponent))
+
+    def score(self, group: Group) -> float:
+        """The mean points a round × 100, as in a tournament. The group must not be empty."""
+        win, tie = self.tournament.points
+        return 100 * (win * group.counts[Outcome.WIN] + tie * group.counts[Outcome.TIE]) / group.rounds
+
+    def ended(self, outcome: Outcome) -> Group:
+        """The rounds with one outcome. It can be split by opponent, kind and lines with exact counts."""
+        return self._by_cause.where("outcome", outcome)
+
+    def numbers(self, topic: Topic) -> list[int]:
+        """The lines that ever ran, or the P-space cells that were ever set."""
+        asked = {question for tally in self.tallies.values() for question in tally.buckets}
+        return sorted(question.number for question in asked if question.topic is topic)
+
+    def groups(self, question: Question) -> dict[int, Group]:
+        """The rounds with each answer to a question, in the order of the answers."""
+        samples: defaultdict[int, list[Array]] = defaultdict(list)
+        for tally in self.tallies.values():
+            for answer, parts in tally.samples(question).items():
+                samples[answer] += parts
+        return {answer: Group(samples[answer]) for answer in sorted(samples)}
+
+    @cached_property
+    def _by_cause(self) -> Group:
+        samples = (tally.samples(Question(Topic.CAUSE)) for tally in self.tallies.values())
+        return Group(part for by_cause in samples for parts in by_cause.values() for part in parts)
+
+
+def analyse(
+    challenge: Tournament,
+    executor: Executor,
+    on_progress: Callable[[int, int], None] = lambda played, total: None,
+) -> Analysis:
+    """Play the very rounds that the challenge plays. After a cancel, the result has those played so far."""
+    opponents = challenge.opponents(0).tolist()
+    threads = ceil(max(1, executor.slots()) / len(opponents))
+    assignments = [Assignment(each, challenge.spec(challenge.number(0, each)), threads) for each in opponents]
+    tallies: dict[int, Tally] = {}
+    under_way = executor.control.partial_rows
+    under_way.clear()
+
+    def report() -> None:
+        played = {opponent: int(row[0]) for opponent, row in under_way.copy().items()}
+        played |= {opponent: tally.played for opponent, tally in tallies.items()}
+        on_progress(sum(played.values()), len(opponents) * challenge.rounds)
+
+    with suppress(Cancelled):
+        for index, tally in executor.as_completed(tally_match, challenge.lineup, assignments, report):
+            if tally.played:
+                tallies[opponents[index]] = tally
+    report()
+    return Analysis(challenge, dict(sorted(tallies.items())))

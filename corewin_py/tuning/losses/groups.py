@@ -1,0 +1,98 @@
+"""A group of analysed rounds, such as the losses with one cause: its counts, and a typical round."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from corewin_py.mars.layout import Array
+from corewin_py.mars.statistics import kind_name
+from corewin_py.tournament.counts import Outcome
+from corewin_py.tuning.losses.tally import NO_WOUND, ROUND
+
+
+class Example(NamedTuple):
+    """A round to open in the debugger, and the moment of its decisive wound, or else its end.
+
+    The wound is the opponent's if the round was won. `round` counts from 0.
+    """
+
+    opponent: int
+    round: int
+    outcome: Outcome
+    step: int
+    cycle: int
+    kind: str | None
+    address: int | None
+    my_line: int | None
+    their_line: int | None
+
+
+class Group:
+    """Some rounds, known by a weighted `sample` of ROUND records whose weights add up to the exact counts."""
+
+    def __init__(self, samples: Iterable[Array] = ()) -> None:
+        self.sample: Array = np.concatenate([np.zeros(0, ROUND), *samples], dtype=ROUND)
+        counts = np.bincount(self.sample["outcome"], self.sample["weight"], len(Outcome))
+        self.counts: list[int] = [round(count) for count in counts.tolist()]  # by Outcome
+        self.rounds = sum(self.counts)
+
+    def where(self, field: str, value: int) -> "Group":
+        """Those with this value in a field of ROUND."""
+        return Group([self.sample[self.sample[field] == value]])
+
+    def split(self, *fields: str) -> list["Group"]:
+        """A group for each combination of values in these fields of ROUND, the largest first."""
+        if not self.rounds:
+            return []
+        keys = np.array([self.sample[field] for field in reversed(fields)])
+        order = np.lexsort(keys)
+        starts = np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1
+        groups = [Group([part]) for part in np.split(self.sample[order], starts)] if len(starts) else [self]
+        return sorted(groups, key=lambda group: -group.rounds)
+
+    def values(self, field: str) -> list[int]:
+        """The values that occur in a field of ROUND, the commonest first."""
+        values, which = np.unique(self.sample[field], return_inverse=True)
+        weights = np.bincount(which, self.sample["weight"]).round()
+        return list(values[np.argsort(-weights, kind="stable")].tolist())
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """The kinds of wound, the commonest first."""
+        return [kind_name(kind) for kind in self.values("kind") if kind != NO_WOUND]
+
+    def median(self, field: str) -> float:
+        """The median of a field of ROUND. The group must not be empty."""
+        ordered = self.sample[np.argsort(self.sample[field], kind="stable")]
+        below = ordered["weight"].cumsum()
+        middle = [
+            np.searchsorted(below, below[-1] / 2, "left"),
+            np.searchsorted(below, below[-1] / 2, "right"),
+        ]
+        return float(ordered[field][middle].mean())
+
+    def example(self, outcome: Outcome | None = None) -> Example:
+        """A typical round: of those with the commonest cause, the nearest to the median cycle.
+
+        It has this outcome if any round has, and otherwise the commonest. The group must not be empty.
+        """
+        if outcome is None or not self.counts[outcome]:
+            outcome = Outcome(self.counts.index(max(self.counts)))
+        alike = self.where("outcome", outcome)
+        for field in ("my_line", "kind", "opponent", "their_line"):
+            alike = alike.where(field, alike.values(field)[0])
+        row = alike.sample[np.abs(alike.sample["cycle"] - alike.median("cycle")).argmin()]
+        wounded = row["kind"] != NO_WOUND
+        return Example(
+            opponent=int(row["opponent"]),
+            round=int(row["round"]),
+            outcome=outcome,
+            step=int(row["step"]),
+            cycle=int(row["cycle"]),
+            kind=kind_name(int(row["kind"])) if wounded else None,
+            address=int(row["address"]) if wounded else None,
+            my_line=int(row["my_line"]) or None,
+            their_line=int(row["their_line"]) or None,
+        )
