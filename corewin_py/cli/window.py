@@ -1,7 +1,8 @@
 """`corewin` with no command: open the window."""
 
 import argparse
-from importlib import metadata
+import gc
+import os
 from pathlib import Path
 
 from corewin_py.cli import COMMANDS, command_named
@@ -23,12 +24,22 @@ def run(argv: list[str]) -> int:
         metavar="WARRIOR",
         help="a Redcode file, a bundled warrior such as dwarf, or one workspace (default: the last used)",
     )
-    parser.add_argument("--version", action="version", version=f"CoreWin-py {metadata.version('corewin-py')}")
+    parser.add_argument("--version", action="store_true", help="show the version number and exit")
     add_shared_options(parser, letters=True)
     options = parser.parse_intermixed_args(argv)
+    if options.version:
+        from importlib.metadata import version  # slow to import
+
+        print(f"CoreWin-py {version('corewin-py')}")
+        parser.exit()
     if options.files and command_named(options.files[0]) and not Path(options.files[0]).is_file():
         parser.error(f"the command '{options.files[0]}' must come before the options")
     rules = rules_from(parser, options)
+
+    # For a quicker start. The window collects garbage from a timer, and has no use for NumPy's threads.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    import numpy  # noqa: F401  Once Qt is loaded, it reads the source of every module that is imported.
 
     from corewin_py.qt.shell import app
 

@@ -44,7 +44,8 @@ class Probe(QObject):
     def check(self, snapshot):
         if snapshot.status.steps:
             mark("first step")
-            if self.window.session.engine.idle:
+            docks = [dock for dock in self.window.session.docks.all if dock.on_screen]
+            if self.window.session.engine.idle and all(getattr(dock, "built", True) for dock in docks):
                 mark("all painted")
                 QTimer.singleShot(0, self.window.close)
 

@@ -63,6 +63,9 @@ class ProcessesDock(Dock):
         self._selection, self._theme, self._settings = selection, theme, settings
         self._refused = lambda error: say(reason(error))
         self._swatches: list[QIcon] = []
+
+    def build(self) -> None:
+        selection, theme, settings = self._selection, self._theme, self._settings
         self.table = LiveTable("Process queues", theme)
         self.table.live.first_heading = 1
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -189,4 +192,4 @@ def install(session: Session) -> None:
         session.engine, session.selection, session.theme, session.settings, session.notices.say
     )
     session.docks.add(dock, "bottom")
-    session.actions.bind("edit_cell", dock.table.edit_current, within=dock)
+    session.actions.bind("edit_cell", lambda: dock.table.edit_current(), within=dock)

@@ -76,7 +76,10 @@ class PSpaceDock(Dock):
         say: Callable[[str], None],
     ) -> None:
         super().__init__("pspace", "P-space", engine)
-        self._settings, self._say = settings, say
+        self._selection, self._theme, self._settings, self._say = selection, theme, settings, say
+
+    def build(self) -> None:
+        selection, theme, settings = self._selection, self._theme, self._settings
         self._shown_warrior = selection.warrior
         self.warrior = WarriorBox(theme, "Warrior", "Whose P-space to show")
         self.note = plain_label(role="muted")

@@ -1,7 +1,5 @@
 """The About box."""
 
-from importlib.metadata import version
-
 from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QMessageBox, QWidget
 
@@ -9,6 +7,8 @@ from corewin_py.qt.widgets.plain import PRODUCT
 
 
 def show_about(parent: QWidget) -> None:
+    from importlib.metadata import version  # slow to import
+
     QMessageBox.about(
         parent,
         f"About {PRODUCT}",

@@ -52,7 +52,10 @@ class Docks(QObject):
         return next((dock for dock in self._places if focus and dock.isAncestorOf(focus)), None)
 
     def find(self, name: str) -> Dock:
-        return {dock.objectName(): dock for dock in self._places}[name]
+        """The dock of this name, built and ready to use."""
+        dock = {dock.objectName(): dock for dock in self._places}[name]
+        dock.ensure_built()
+        return dock
 
     def add(self, dock: Dock, place: str, *, shown: bool = True) -> None:
         """Add a dock at one of the places in `default_layouts`. Tabs come in the order of adding."""

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
 from corewin_py.debug.text import HALT_NAMES
 from corewin_py.qt.features.breakpoints import commands
 from corewin_py.qt.features.breakpoints.rows import Page, Request, Row, RowRun
-from corewin_py.qt.features.breakpoints.table import BreakpointTable
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.selection import Selection
@@ -38,7 +37,12 @@ _EMPTY = (
 class BreakpointsDock(Dock):
     def __init__(self, engine: Engine, selection: Selection, theme: Theme, actions: Actions) -> None:
         super().__init__("breakpoints", "Breakpoints", engine)
-        self._selection, self._theme = selection, theme
+        self._selection, self._theme, self._window_actions = selection, theme, actions
+
+    def build(self) -> None:
+        from corewin_py.qt.features.breakpoints.table import BreakpointTable
+
+        engine, selection, theme, actions = self.engine, self._selection, self._theme, self._window_actions
         self.table = BreakpointTable(theme)
         self.row_actions: dict[str, QAction] = {}
         self._applies: dict[QAction, Callable[[Row], object] | None] = {}
@@ -71,6 +75,8 @@ class BreakpointsDock(Dock):
         self.table.customContextMenuRequested.connect(
             lambda point: self._menu.popup(self.table.viewport().mapToGlobal(point))
         )
+        for name in ("edit_breakpoint", "edit_cell"):
+            actions.bind(name, self.row_actions["edit"].trigger, within=self.table)
         self._enable_actions()
 
     def query(self) -> Request:
@@ -91,7 +97,8 @@ class BreakpointsDock(Dock):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        if self.built:
+            self._fit()
 
     def _fit(self) -> None:
         """Give a narrow dock to the table. The halts are in the Breakpoints menu too."""

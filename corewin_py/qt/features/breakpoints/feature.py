@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState
 from corewin_py.debug.stop import HALTS
 from corewin_py.qt.features.breakpoints import commands
-from corewin_py.qt.features.breakpoints.dialog import BreakpointDialog
 from corewin_py.qt.features.breakpoints.dock import BreakpointsDock
 from corewin_py.qt.runtime.engine import Snapshot
 from corewin_py.qt.session import Session
@@ -49,8 +48,6 @@ class _BreakpointActions(QObject):
             actions.bind(f"halt_{name}", partial(self._set_halt, name))
         actions.bind("new_breakpoint", lambda: self._new(Target.under(selection)))
         actions.bind("edit_breakpoint", self._edit_selected)
-        for name in ("edit_breakpoint", "edit_cell"):
-            actions.bind(name, dock.row_actions["edit"].trigger, within=dock.table)
         actions.bind("remove_all_breakpoints", lambda: engine.send(commands.remove_all))
         actions.bind("show_breakpoints", dock.reveal)
         selection.new_breakpoint.connect(lambda address, count: self._new(Target(address, count)))
@@ -80,8 +77,7 @@ class _BreakpointActions(QObject):
     def _toggle(self, settings: BreakpointSettings) -> None:
         def show_copies(id: int | None) -> None:
             if id is not None and settings.tracking:
-                self._dock.show()
-                self._dock.raise_()
+                self._dock.bring_forward()
 
         self._engine.send(partial(toggle, Target.under(self._selection), settings), show_copies)
 
@@ -113,6 +109,9 @@ class _BreakpointActions(QObject):
         self, state: BreakpointState | None, address: int, count: int, source: tuple[int, int] | None = None
     ) -> None:
         if self._engine.snapshot is not None:
+            from corewin_py.qt.features.breakpoints.dialog import BreakpointDialog
+
+            self._dock.ensure_built()
             dialog = BreakpointDialog(self._engine, state, address, count, source, self._window)
             dialog.stored.connect(self._dock.table.select_breakpoint)
             dialog.open()

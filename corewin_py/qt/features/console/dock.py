@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from corewin_py.debug.console import PROMPT, Console, Reply, complete
 from corewin_py.qt.features.console.terminal import CommandLine, Transcript
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.session import Session
@@ -20,6 +19,7 @@ from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.redcode import terminal_text
 
 if TYPE_CHECKING:
+    from corewin_py.debug.console import Reply
     from corewin_py.debug.debugger import Debugger
 
 _CHOICES_SHOWN = 60
@@ -40,19 +40,23 @@ class ConsoleDock(Dock):
     def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         super().__init__("console", "Console", engine)
         self._selection, self._theme = selection, theme
+
+    def build(self) -> None:
+        from corewin_py.debug.console import PROMPT, Console
+
         self._console = Console()  # Only the worker touches it.
         self._waiting: deque[str] = deque()
         self._busy = False
         self._awaiting_stop = False
         self._shared_address: int | None = None
-        self.transcript = Transcript(theme)
+        self.transcript = Transcript(self._theme)
         self.prompt = plain_label(PROMPT, "muted")
         self.line = CommandLine()
         self._lay_out()
         self.line.entered.connect(self._enqueue)
         self.line.completing.connect(self._complete)
         self.line.interrupted.connect(self._interrupt)
-        engine.published.connect(self._report_stop)
+        self.engine.published.connect(self._report_stop)
 
     def _lay_out(self) -> None:
         for widget in (self.transcript, self.prompt, self.line):
@@ -133,6 +137,8 @@ class ConsoleDock(Dock):
             self.engine.cancel()
 
     def _complete(self, typed: str) -> None:
+        from corewin_py.debug.console import complete
+
         def finish(found: tuple[int, list[str]]) -> None:
             start, choices = found
             if not choices or self.line.text()[: self.line.cursorPosition()] != typed:

@@ -30,14 +30,15 @@ def install(session: Session) -> None:
     session.docks.add(dock, "bottom")
 
     def show_post_mortem(warrior: int) -> None:
+        dock.ensure_built()
         dock.post_mortem.show_warrior(warrior)
         dock.reveal()
         dock.tabs.setCurrentIndex(POST_MORTEM)
         dock.post_mortem.text.setFocus()
 
     def show_history() -> None:
-        dock.tabs.setCurrentIndex(HISTORY)
         dock.bring_forward()
+        dock.tabs.setCurrentIndex(HISTORY)
 
     session.actions.bind("post_mortem", lambda: show_post_mortem(selection.warrior))
     session.actions.bind("cell_history", show_history)
@@ -47,7 +48,10 @@ def install(session: Session) -> None:
 class InspectorDock(Dock):
     def __init__(self, engine: Engine, selection: Selection, theme: Theme) -> None:
         super().__init__("inspector", "Inspector", engine)
-        self._selection = selection
+        self._selection, self._theme = selection, theme
+
+    def build(self) -> None:
+        engine, selection, theme = self.engine, self._selection, self._theme
         self.next_step = NextStepPane(selection, theme)
         self.history = HistoryPane(engine, selection, theme)
         self.post_mortem = PostMortemPane(engine, selection, theme)
