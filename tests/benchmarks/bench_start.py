@@ -3,7 +3,7 @@
     python tests/benchmarks/bench_start.py [--runs N] [--empty-cache] [OTHER_PYTHON ...]
 
 Each other interpreter has another version of CoreWin-py installed, and takes turns with this one. The
-figures are medians, in seconds of the clock and (in brackets) of the window's own processor time.
+figures are medians, in seconds of the clock and (in brackets) of processor time, the compiler's included.
 """
 
 import argparse
@@ -25,7 +25,10 @@ from corewin_py.cli import main
 marks, run_events = {}, QApplication.exec
 
 def mark(name):
-    marks.setdefault(name, (time.time() - float(sys.argv[1]), time.process_time()))
+    clock, processor = time.time() - float(sys.argv[1]), sum(os.times()[:4])
+    if psutil := sys.modules.get("psutil"):  # A compiler that has yet to exit is not in os.times.
+        processor += sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+    marks.setdefault(name, (clock, processor))
 
 class Probe(QObject):
     def eventFilter(self, window, event):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import threading
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -24,8 +25,9 @@ T = TypeVar("T")
 Then = Callable[[T], object] | None
 Failed = Callable[[Refusal], object] | None
 
-# The worker leaves any long operation within milliseconds. This only keeps a bug from hanging the exit.
+# The worker leaves any long operation within milliseconds. These limits only keep a bug from hanging it.
 CLOSE_SECONDS = 10
+HOLD_SECONDS = 2
 
 
 class Engine(QObject):
@@ -135,6 +137,12 @@ class Engine(QObject):
         """Call this once the docks have painted the effect of every command sent so far."""
         self._post(lambda: None)
         self._waiting.append((self._sent, call))
+
+    def hold(self) -> Callable[[], None]:
+        """Keep the engine's thread from running commands until the returned function is called."""
+        released = threading.Event()
+        self._worker.commands.put(partial(released.wait, HOLD_SECONDS))
+        return released.set
 
     def compile_ahead(self) -> None:
         """Once the first battle has loaded, compile the rest of the kernel at low priority until closing."""

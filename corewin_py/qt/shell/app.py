@@ -39,8 +39,11 @@ def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -
         signal.signal(
             number, lambda number, frame: QTimer.singleShot(0, lambda: application.exit(128 + number))
         )
+    # The engine's imports would compete with the window for the GIL, so the window goes first.
+    release_engine = window.session.engine.hold()
     window.start(files, rules)
     window.show()
+    QTimer.singleShot(0, release_engine)
     try:
         return application.exec()
     finally:
