@@ -73,7 +73,7 @@ class Debugger:
         self._lock = RLock()
         self._state = DebugState(match, round, breakpoints or BreakpointSet(), self._lock)
 
-    # The battle, and where it stands
+    # The battle and the present moment
 
     @property
     def match(self) -> Match:

@@ -54,7 +54,7 @@ class WarriorStatus:
 
 @dataclass(frozen=True)
 class Status:
-    """Where a round stands.
+    """The state of a round at one step.
 
     `round` counts from 0, `cycle` is the number completed, and `furthest` is the last step reached so far.
     `shown_cycle` is the one to show the user: `cycle` or, once a death has ended the round, that death's.

@@ -29,7 +29,7 @@ def test_anything_else_plays_on(sources, rules):
 
 @pytest.mark.parametrize(("fake", "rules"), [("mov.ab #0, 1", {}), (IMP, {"write_limit": 1})])
 def test_what_only_looks_like_an_imp_still_dies(fake, rules):
-    # It stands on copies of itself at the first looks for an early draw, and then runs off their end.
+    # It is on copies of itself at the first checks for an early draw, and then runs off their end.
     debugger = scene(fake, fake, **rules)
     debugger.fill(0, 600, fake)
     debugger.fill(4000, 300, fake)

@@ -76,6 +76,15 @@ def test_a_distance_breakpoint_halts_when_the_live_pointer_nears_the_live_code(c
     assert debugger.run().steps == carried.run().steps == steps
 
 
+def test_a_live_copy_under_a_bomb_is_still_taken_for_its_own_line():
+    debugger = scene(BOOTER, "djn 0, #99 | mov 2, -3001 | jmp 0 | dat 1, 1")
+    debugger.seek_cycle(110)
+    assert (debugger.source_line(1000).warrior, debugger.expression_for(1000)) == (1, "live(ptr)")
+    debugger.add_distance_breakpoint(1000, "b", 5)
+    debugger.seek(0)
+    assert (debugger.run().address, debugger.cell(1000).b) == (1000, 8)
+
+
 def test_a_distance_works_as_a_condition_and_can_be_added_by_a_change():
     debugger = scene(BOOTER, "jmp 0")
     breakpoint = debugger.add_line_breakpoint(0, 2, events={"incdec"})

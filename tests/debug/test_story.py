@@ -5,6 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.scenes import battle, everything, scene
 
+from corewin_py import Debugger, Warrior
+from corewin_py.debug.timeline import wound_replay
+
 # Decrements the victim's pointer, stuns its loop, waits, and then kills it.
 HUNTER = (
     ";name Hunter | nop <4002 | mov stun, 3999 | djn 0, #20 | mov bomb, 3998 | mov bomb, 3996 | jmp 0 | "
@@ -41,6 +44,16 @@ def test_the_story_goes_from_the_first_wound_to_the_decisive_one_to_the_death():
     )
     assert "That is a copy of Hunter's line 9 (bomb dat 1, 1)." in story.events[-1].text
     assert (story, story.self_inflicted) == (debugger.story(1), False)
+
+
+def test_an_early_stun_is_in_the_headline_even_if_a_later_one_is_decisive():
+    hunter = ";name H | mov 6, 4000 | djn 0, #5 | mov 5, 3999 | djn 0, #40 |"
+    hunter += " mov 4, 3997 | jmp 0 | spl 1 | spl 0 | dat 1"
+    debugger = scene(hunter, ";name V | nop 0 | jmp -1", max_processes=4)
+    debugger.run()
+    assert debugger.story(1).headline.startswith(
+        "V was stunned by H in cycle 0 and again in cycle 6, and died"
+    )
 
 
 def test_a_living_warrior_has_a_story_but_no_post_mortem():
@@ -150,6 +163,25 @@ def test_seeking_gives_the_story_that_playing_gave(seed, steps):
     straight.step(steps[-1])
     assert stories == [straight.story(warrior) for warrior in (0, 1)]
     assert debugger.steps == straight.steps
+
+
+def test_a_warrior_built_by_hand_has_a_story_without_lines():
+    assembled = scene(HUNTER, VICTIM)
+    bare = [Warrior(each.name, "me", 0, each.instructions) for each in assembled.warriors]
+    debugger = Debugger(bare, assembled.rules, positions=assembled.positions)
+    debugger.run()
+    assert "Hunter put a SPL on cell 4000, from the instruction at 1." in debugger.story(1).events[1].text
+    assert (debugger.address_of("live(4001)"), debugger.expression_for(1)) == (4001, "1")
+
+
+def test_a_large_core_is_not_doubled_just_to_mark_wounds(monkeypatch):
+    monkeypatch.setattr(wound_replay, "_SMALL_CORE", 100)
+    debugger = scene(HUNTER, VICTIM)
+    debugger.run()
+    assert debugger.story(1).decisive_wound.kind == "SPL"
+    assert debugger.wound_marks() == ()
+    debugger.address_of("live(ptr)")
+    assert len(debugger.wound_marks()) == 2
 
 
 def test_telling_the_story_changes_nothing():

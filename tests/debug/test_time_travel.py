@@ -77,7 +77,7 @@ def test_any_way_of_getting_to_a_step_gives_the_state_of_running_straight_there(
             straight.step(steps - straight.steps)
             made[index] = getattr(straight, name)(*arguments)
     straight.step(debugger.steps - straight.steps)
-    # One that is set later stands at its address, uncounted.
+    # One that is set later is at its address, uncounted.
     expected["breakpoints"], found = [], []
     set_ones = [(index, action) for index, (_, action) in enumerate(events) if action[0] == "add_breakpoint"]
     for breakpoint, (index, action) in zip(debugger.breakpoints, set_ones, strict=True):

@@ -12,6 +12,7 @@ from corewin_py.debug.breakpoints import anchors
 from corewin_py.debug.breakpoints.breakpoint import Breakpoint
 from corewin_py.debug.breakpoints.settings import MAX_RANGE, BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.breakpoints.table import BreakpointTable
+from corewin_py.debug.queries.live import instruction_meant
 from corewin_py.debug.state import DebugState
 from corewin_py.mars.recorded import Array, RecordedRound
 from corewin_py.redcode import Refusal
@@ -34,12 +35,13 @@ def add_on_line(state: DebugState, warrior: int, line: int, settings: Breakpoint
 def add_distance(state: DebugState, address: int, field: str, cells: int) -> Breakpoint:
     """Set a breakpoint that halts when a field of a cell comes to point within `cells` of live code.
 
-    If the cell descends from a line, the breakpoint is on every copy of that instruction from step 0.
+    If the cell is a warrior's code, the breakpoint is on every copy of that instruction from step 0.
     """
     if field.upper() not in ("A", "B") or cells < 0:
         raise Refusal("a distance is a number of cells, from the A-field's or the B-field's target")
     sources, address = state.sources, address % state.recorded.size
-    origin = sources.origin(state.recorded.origin(address))
+    with state.wounds.temporarily():
+        origin = instruction_meant(state, address)
     settings = BreakpointSettings(
         frozenset(), movable=origin is not None, test=f"{field.upper()}_DISTANCE <= {cells}"
     )

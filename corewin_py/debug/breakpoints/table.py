@@ -45,6 +45,8 @@ class BreakpointTable:
 
     def at(self, address: int) -> list[Breakpoint]:
         """The visible breakpoints on a cell, oldest first."""
+        if not self._entries:
+            return []
         found = map(self.in_slot, self.round.slots.at(address))
         return sorted((each for each in found if each.id), key=lambda each: each.id)
 

@@ -74,12 +74,12 @@ def delete(context: Context, text: str) -> None:
     if text.lower() in HALT_NAMES:
         debugger.halt_on -= {text.lower()}
         return context.say(f"No longer halts when {HALT_NAMES[text.lower()]}.")
-    doomed = (
+    chosen = (
         list(debugger.breakpoints) if text.lower() == "all" else [debugger.breakpoint(context.number(text))]
     )
-    for breakpoint in doomed:
+    for breakpoint in chosen:
         debugger.remove_breakpoint(breakpoint)
-    context.say(f"Deleted {counted(len(doomed), 'breakpoint')}.")
+    context.say(f"Deleted {counted(len(chosen), 'breakpoint')}.")
 
 
 def list_breakpoints(context: Context, text: str) -> None:

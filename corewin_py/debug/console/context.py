@@ -1,20 +1,18 @@
 """What a command works with: the debugger, the cursor, parsers for its arguments, and its output."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from corewin_py.debug.debugger import Debugger
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import CellView
 from corewin_py.mars.addresses import address_after
 from corewin_py.redcode import Refusal, to_point
 from corewin_py.redcode.shape import split_commas
 from corewin_py.redcode.text import counted, quoted
-
-if TYPE_CHECKING:
-    from corewin_py.debug.debugger import Debugger
 
 # The longest listing. It is more than anyone reads, and still prints at once.
 MAX_LINES = 10_000
@@ -38,7 +36,7 @@ class Context:
     `repeat` is the line that Enter will repeat. `runs` asks the caller to start a run, and `quits` to leave.
     """
 
-    debugger: "Debugger"
+    debugger: Debugger
     cursor: int
     log: Path | None
     lines: list[str] = field(default_factory=list)
@@ -79,7 +77,10 @@ class Context:
 
     def path(self, text: str) -> Path:
         try:
+            os.fsencode(text)
             return Path(text[1:-1] if re.fullmatch("\".+\"|'.+'", text) else text).expanduser()
+        except UnicodeError:
+            raise Refusal(f"{quoted(text)} is not a valid file name") from None
         except RuntimeError:
             raise Refusal(f"the home folder in {quoted(text)} does not exist") from None
 

@@ -90,9 +90,10 @@ def load(context: Context, text: str) -> None:
     match = context.debugger.match
     count = len(match.warriors) + 1
     added = assemble_file(context.path(text), match.rules, count, match.rounds)
-    # The others are assembled again, since WARRIORS has changed.
+    # The others are assembled again, since WARRIORS has changed. One built by hand has no source.
     others = [
-        assemble(each.source, match.rules, count, match.rounds, path=each.path) for each in match.warriors
+        assemble(each.source, match.rules, count, match.rounds, path=each.path) if each.source else each
+        for each in match.warriors
     ]
     context.debugger.reload(replace(match, warriors=(*others, added), positions=None, permute=False))
     context.say(*(warning.text(added.path) for warning in added.warnings))

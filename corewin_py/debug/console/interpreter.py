@@ -4,17 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from corewin_py.debug.console import editing, inspecting
 from corewin_py.debug.console.commands import find
 from corewin_py.debug.console.context import Context, Question
+from corewin_py.debug.debugger import Debugger
 from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.redcode import AssemblyError, Refusal, terminal_text
-
-if TYPE_CHECKING:
-    from corewin_py.debug.debugger import Debugger
 
 PROMPT = "(corewin) "
 MAX_LINE_LENGTH = 10_000
@@ -48,7 +45,7 @@ class Console:
         self._question: Question | None = None
         self._log: Path | None = None
 
-    def execute(self, debugger: "Debugger", line: str) -> Reply:
+    def execute(self, debugger: Debugger, line: str) -> Reply:
         question, self._question = self._question, None
 
         def run_line(context: Context) -> None:
@@ -64,7 +61,7 @@ class Console:
 
         return self._reply(debugger, run_line, self._prompt + line)
 
-    def greet(self, debugger: "Debugger") -> Reply:
+    def greet(self, debugger: Debugger) -> Reply:
         def introduce(context: Context) -> None:
             context.say("Type 'help' for the commands.")
             if debugger.warriors:
@@ -72,7 +69,7 @@ class Console:
 
         return self._reply(debugger, introduce)
 
-    def stopped(self, debugger: "Debugger", stop: Stop | None) -> Reply:
+    def stopped(self, debugger: Debugger, stop: Stop | None) -> Reply:
         """Report the end of a run. There is no `stop` if the user interrupted it."""
 
         def report(context: Context) -> None:
@@ -82,9 +79,7 @@ class Console:
 
         return self._reply(debugger, report)
 
-    def _reply(
-        self, debugger: "Debugger", action: Callable[[Context], None], echo: str | None = None
-    ) -> Reply:
+    def _reply(self, debugger: Debugger, action: Callable[[Context], None], echo: str | None = None) -> Reply:
         context = Context(debugger, self.cursor % debugger.core_size, self._log)
         error = None
         try:

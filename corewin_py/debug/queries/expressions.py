@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from corewin_py.debug.provenance import Origin
+from corewin_py.debug.queries.live import instruction_meant, live_address
 from corewin_py.debug.queries.status import status
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import FieldTarget, Watch
 from corewin_py.mars.addresses import pointed_at
-from corewin_py.mars.recorded.wounds import live_copies
 from corewin_py.redcode import Refusal, evaluate_text, expand_equs, format_address
 from corewin_py.redcode.text import did_you_mean, quoted
 
@@ -56,8 +57,7 @@ def names(state: DebugState) -> list[str]:
 def expression_for(state: DebugState, address: int, live: bool) -> str:
     """An expression for a cell: by its line if it has one, so that it holds in other rounds too."""
     recorded, sources = state.recorded, state.sources
-    origin = sources.origin(recorded.origin(address)) if live else None
-    origin = origin or sources.loaded_at(address)
+    origin = instruction_meant(state, address) if live else sources.loaded_at(address)
     if origin is None or sources.line_number(origin) is None:
         return format_address(address, recorded.size, recorded.rules.shape)
     return _expression(state, origin, live)
@@ -114,18 +114,14 @@ class _Evaluator:
         if _LIVE.search(text):
             raise Refusal("live() cannot be used inside live()")
         state, self._named_a_line = self._state, False
-        value = self._calculate(text, self._live_address)
+        value = self._calculate(text, partial(live_address, state))
         self.named_a_cell = True
         if self._named_a_line:
             return value
-        address = value % state.recorded.size
-        origin = state.sources.origin(state.recorded.origin(address)) or state.sources.loaded_at(address)
+        origin = instruction_meant(state, value % state.recorded.size)
         if origin is None:
             raise Refusal(f"{quoted(text.strip())} is not part of a warrior's code, so it has no live copy")
-        return self._live_address(origin)
-
-    def _live_address(self, origin: Origin) -> int:
-        return int(live_copies(self._state.wounds.now(), origin.warrior).addresses[origin.index])
+        return live_address(state, origin)
 
     def _calculate(self, text: str, locate: Callable[[Origin], int]) -> int:
         numbers = _TERM.sub(lambda term: self._replace(term, locate), text)

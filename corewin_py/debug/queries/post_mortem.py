@@ -20,10 +20,10 @@ from corewin_py.debug.queries.status import status
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.text import Phrases
-from corewin_py.debug.text.story import Narrator
+from corewin_py.debug.text.story import HOLDING, Narrator
 from corewin_py.debug.timeline.chart import contact_mark
 from corewin_py.mars.recorded import DeathCause, RecordedRound, reading
-from corewin_py.mars.recorded.preview import rehearse
+from corewin_py.mars.recorded.preview import dry_run
 from corewin_py.mars.recorded.wounds import damage_at, notable_wounds
 from corewin_py.mars.statistics import Wound
 from corewin_py.redcode import Opcode
@@ -34,8 +34,6 @@ _CAUSES = {
     DeathCause.EMPTY_CORE: "empty core",
     DeathCause.DIVISION: "division by zero",
 }
-# The kinds of wound that hold a process without killing it.
-_HOLDING = ("SPL", "JMP")
 
 
 def story(state: DebugState, warrior: int) -> Story:
@@ -69,9 +67,8 @@ def wound_marks(state: DebugState) -> tuple[Mark, ...]:
     """Each warrior's first and decisive wound, as far as the round has been run."""
     if not state.wounds.is_affordable:
         return ()
-    recorded, marks = state.wounds.at(state.timeline.furthest), []
-    for warrior in range(len(recorded.warriors)):
-        first, decisive = notable_wounds(recorded, warrior)
+    marks = []
+    for warrior, (first, decisive) in enumerate(state.wounds.notable_so_far()):
         for wound, kind in {first: "first_wound", decisive: "decisive_wound"}.items():
             if wound is not None:
                 injury = _injury(state.sources, warrior, wound)
@@ -101,7 +98,7 @@ def _tell(state: DebugState, warrior: int) -> tuple[Story, Death | None]:
             warrior
         ].instructions
         self_inflicted = not wounds and not by_user
-        headline = narrator.death_headline(death, decisive, self_inflicted)
+        headline = narrator.death_headline(death, first, decisive, self_inflicted)
         fatal = narrator.fatal_write(death)
         if fatal and all((fatal.step, fatal.address) != (wound.step, wound.address) for wound in wounds):
             events.append(fatal)
@@ -119,12 +116,12 @@ def _holding_wound(
     replay: RecordedRound, warrior: int, first: Wound | None, decisive: Wound | None
 ) -> Wound | None:
     """The wound that began a stun or a trap, if the decisive wound is one and a process is still caught."""
-    if first is None or decisive is None or decisive.kind not in _HOLDING:
+    if first is None or decisive is None or decisive.kind not in HOLDING:
         return None
     addresses = np.unique(replay.processes(warrior))
     on_enemy_code = decisive.by in reading.authors(replay, reading.origins(replay, addresses))
     if not on_enemy_code and not any(
-        each and each.kind in _HOLDING for each in damage_at(replay, warrior, addresses)
+        each and each.kind in HOLDING for each in damage_at(replay, warrior, addresses)
     ):
         return None
     return first if first.kind == decisive.kind and first.step < decisive.step else decisive
@@ -187,7 +184,7 @@ def _last_jump(state: DebugState, ending: reading.Death) -> tuple[int | None, So
     while replay.turn not in (ending.warrior, None) and replay.steps < ending.step:
         replay = state.wounds.at(replay.steps + 1)
     # The user may have added or moved the process instead.
-    if replay.turn != ending.warrior or ending.address not in rehearse(replay, ending.warrior).successors:
+    if replay.turn != ending.warrior or ending.address not in dry_run(replay, ending.warrior).successors:
         return None, None
     address = replay.next_address(ending.warrior) or 0
     return address, state.sources.line_of(replay.origin(address))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import Change, Comparison, Fold, Preview
 from corewin_py.mars.recorded import DeathCause, RecordedRound
-from corewin_py.mars.recorded.preview import Rehearsal, rehearse
+from corewin_py.mars.recorded.preview import DryRun, dry_run
 from corewin_py.redcode import Instruction, Modifier, Opcode
 
 _COMPARISONS = (Opcode.CMP, Opcode.SEQ, Opcode.SNE, Opcode.SLT)
@@ -18,7 +18,7 @@ def preview(state: DebugState, warrior: int | None) -> Preview | None:
     warrior = recorded.turn if warrior is None else state.check_warrior(warrior)
     if warrior is None or recorded.over or (address := recorded.next_address(warrior)) is None:
         return None
-    effect, instruction = rehearse(recorded, warrior), recorded.cell(address)
+    effect, instruction = dry_run(recorded, warrior), recorded.cell(address)
     death = "it divides by zero" if effect.death == DeathCause.DIVISION else "it runs a DAT"
     return Preview(
         warrior=warrior,
@@ -37,7 +37,7 @@ def preview(state: DebugState, warrior: int | None) -> Preview | None:
     )
 
 
-def _compared(recorded: RecordedRound, instruction: Instruction, effect: Rehearsal) -> tuple[Comparison, ...]:
+def _compared(recorded: RecordedRound, instruction: Instruction, effect: DryRun) -> tuple[Comparison, ...]:
     if instruction.opcode in _CONDITIONAL_JUMPS:
         return tuple(Comparison(field, None, right) for field, (_, right) in effect.fields.items())
     if instruction.opcode not in _COMPARISONS:
@@ -50,11 +50,11 @@ def _compared(recorded: RecordedRound, instruction: Instruction, effect: Rehears
     return (Comparison(None, left, replace(recorded.cell(effect.b_source), a=right_a, b=right_b)),)
 
 
-def _folds(recorded: RecordedRound, warrior: int, effect: Rehearsal) -> Iterator[Fold]:
+def _folds(recorded: RecordedRound, warrior: int, effect: DryRun) -> Iterator[Fold]:
     """The addresses that would be different without the read and write limits."""
     if not (recorded.rules.read_limit or recorded.rules.write_limit):
         return
-    free = rehearse(recorded, warrior, ignore_limits=True)
+    free = dry_run(recorded, warrior, ignore_limits=True)
     operands = (
         ("A", free.a_pointer, effect.a_pointer, free.a_target, effect.a_target, effect.a_source),
         ("B", free.b_pointer, effect.b_pointer, free.b_target, effect.b_target, effect.b_source),

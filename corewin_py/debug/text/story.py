@@ -5,6 +5,8 @@ from corewin_py.debug.text.phrases import Phrases
 from corewin_py.mars.statistics import Wound
 from corewin_py.redcode import Opcode
 
+# The kinds of wound that hold a process without killing it.
+HOLDING = ("SPL", "JMP")
 _FIELD_DAMAGE = {"decrement": "decremented", "increment": "incremented", "fields": "changed a field of"}
 _WOUNDED = {"SPL": "stunned", "JMP": "trapped", "DAT": "bombed"}
 _LIVING = {None: "is alive", "win": "won the round", "draw": "survived to the end of the round"}
@@ -31,13 +33,20 @@ class Narrator:
     def removed_headline(self) -> str:
         return f"{self._name} has no process, but did not die in battle."
 
-    def death_headline(self, death: Death, decisive: Wound | None, self_inflicted: bool) -> str:
+    def death_headline(
+        self, death: Death, first: Wound | None, decisive: Wound | None, self_inflicted: bool
+    ) -> str:
         if self_inflicted:
             return f"{self._name} killed itself in cycle {death.cycle:,}: {self._mistake(death)}."
         if decisive is None:
             return f"{self._name} died in cycle {death.cycle:,}."
         how = ", on an instruction that it wrote itself" if self._wrote_its_own_death(death) else ""
-        return f"{self._name} was {self._wounded(decisive)}, and died in cycle {death.cycle:,}{how}."
+        wounded = self._wounded(decisive)
+        # A warrior may be stunned long before the stun on which it spends the most turns.
+        if first and first.kind in HOLDING and first.by == decisive.by and first.cycle < decisive.cycle:
+            again = "again" if first.kind == decisive.kind else _verb(decisive)
+            wounded = f"{self._wounded(first)} and {again} in cycle {decisive.cycle:,}"
+        return f"{self._name} was {wounded}, and died in cycle {death.cycle:,}{how}."
 
     # Events
 
@@ -123,8 +132,7 @@ class Narrator:
 
     def _wounded(self, wound: Wound) -> str:
         enemy = self._phrases.warrior(wound.by)
-        verb = _WOUNDED.get(wound.kind, "wounded" if wound.kind in _FIELD_DAMAGE else "overwritten")
-        return f"{verb} by {enemy} in cycle {wound.cycle:,}"
+        return f"{_verb(wound)} by {enemy} in cycle {wound.cycle:,}"
 
     def _cell(self, line: SourceLine | None, address: int) -> str:
         return self._owned(line, self._warrior) if line else f"cell {self._phrases.address(address)}"
@@ -145,6 +153,10 @@ class Narrator:
         """A line with its owner, which is "its" if that warrior is the sentence's subject."""
         owner = "its" if line.warrior == subject else f"{self._phrases.warrior(line.warrior)}'s"
         return f"{owner} line {line.line}"
+
+
+def _verb(wound: Wound) -> str:
+    return _WOUNDED.get(wound.kind, "wounded" if wound.kind in _FIELD_DAMAGE else "overwritten")
 
 
 def _code(line: SourceLine) -> str:

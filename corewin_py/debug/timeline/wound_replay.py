@@ -5,6 +5,10 @@ from contextlib import contextmanager
 
 from corewin_py.debug.timeline.timeline import Timeline
 from corewin_py.mars.recorded import RecordedRound, Recording
+from corewin_py.mars.recorded.wounds import notable_wounds
+from corewin_py.mars.statistics import Wound
+
+Notable = tuple[Wound | None, Wound | None]
 
 _CHECKPOINT_BUDGET = 32 * 2**20
 # A second core of up to this many cells is too small to matter. A larger one is kept only if it is needed.
@@ -21,6 +25,8 @@ class WoundReplay:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self._fork: Timeline | None = None
+        # Cached, since the timeline asks again at every step back.
+        self._furthest: tuple[int, list[Notable]] = (-1, [])
 
     @property
     def is_affordable(self) -> bool:
@@ -41,6 +47,17 @@ class WoundReplay:
     def now(self) -> RecordedRound:
         """The round at the debugger's present step."""
         return self.at(self._timeline.recorded.steps)
+
+    def notable_so_far(self) -> list[Notable]:
+        """Each warrior's first and decisive wound at the furthest step."""
+        furthest = self._timeline.furthest
+        if furthest != self._furthest[0]:
+            recorded = self.at(furthest)
+            self._furthest = (
+                furthest,
+                [notable_wounds(recorded, each) for each in range(len(recorded.warriors))],
+            )
+        return self._furthest[1]
 
     @contextmanager
     def temporarily(self) -> Iterator[None]:

@@ -115,8 +115,9 @@ class BreakpointSlots:
         records, slots = self._recorded.records, []
         index = int(records.provenance["site"][address])
         while index:
-            slots.append(int(records.sites["breakpoint"][index]))
-            index = int(records.sites["next"][index])
+            site = records.sites[index]
+            slots.append(int(site["breakpoint"]))
+            index = int(site["next"])
         return [slot for slot in slots if slot >= SPARE_ROWS]
 
     def _compile(self, text: str | None) -> int:

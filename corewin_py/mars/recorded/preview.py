@@ -11,7 +11,7 @@ from corewin_py.mars.records import PREVIEW, DeathCause, HaltCause
 from corewin_py.redcode import Instruction
 
 
-class Rehearsal(NamedTuple):
+class DryRun(NamedTuple):
     """The effect of one instruction. A source is the cell that an operand read: nearly always its target.
 
     `changes` has each changed cell before and after, and `stores` a P-space index and its new value. `fields`
@@ -32,7 +32,7 @@ class Rehearsal(NamedTuple):
     stores: tuple[int, int] | None
 
 
-def rehearse(recorded: RecordedRound, warrior: int, *, ignore_limits: bool = False) -> Rehearsal:
+def dry_run(recorded: RecordedRound, warrior: int, *, ignore_limits: bool = False) -> DryRun:
     """The warrior must have a process. With `ignore_limits`, it runs as if no limit folded an address."""
     real = machine = recorded.machine
     if machine.status is not None:
@@ -47,7 +47,7 @@ def rehearse(recorded: RecordedRound, warrior: int, *, ignore_limits: bool = Fal
         recorded.machine = real
     changes, stores = _undo(recorded)
     found = dict(zip(PREVIEW.names or (), out[0].item(), strict=True))
-    return Rehearsal(
+    return DryRun(
         a_pointer=None if found["a_pointer"] == NOWHERE else found["a_pointer"],
         a_source=found["a_source"],
         a_target=found["a_target"],

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from corewin_py import Debugger, Rules, assemble, assemble_file
+from corewin_py import Debugger, Rules, Warrior, assemble, assemble_file
 from corewin_py.debug.console import Console, complete
 from corewin_py.debug.console.commands import COMMANDS, find
 
@@ -235,6 +235,13 @@ def test_load_adds_a_file_or_a_bundled_warrior(tmp_path):
     assert "Warrior 2 is \\x1b[2JEvil" in shell(f'load "{tmp_path / "my one.red"}"')
 
 
+def test_load_keeps_a_warrior_that_was_built_by_hand():
+    shell, imp = Terminal(), assemble("mov 0, 1", Rules())
+    shell.debugger = Debugger([Warrior("Mine", "me", 0, imp.instructions)], Rules())
+    shell("load dwarf")
+    assert (shell.debugger.warriors[0].name, shell.cell(0)) == ("Mine", "MOV.I $0, $1")
+
+
 def test_a_volume_speaks_in_vectors_and_follows_rows():
     shell = Terminal(rules=Rules.preset("volume"))
     shell("d [19,2,1]", "nop [0,1,0]", "jmp -1", "d [19,2,1]", "new 1")
@@ -288,6 +295,7 @@ def test_completion(duel, line, start, choices):
         ("seek round 4", "has 3 rounds"),
         ("new 4", "number 3"),
         ("load missing.red", "missing.red"),
+        ("write \ud800", "file name"),
         ("write no/such/folder", "folder"),
     ],
 )
