@@ -8,6 +8,7 @@ import numpy as np
 from corewin_py.mars.cancel import Cancel
 from corewin_py.mars.layout import Array, Rounds
 from corewin_py.mars.match import Match
+from corewin_py.mars.play import Arena
 from corewin_py.mars.volume import has_rows
 from corewin_py.redcode import format_number, to_number, to_point
 from corewin_py.tournament.counts import Outcome
@@ -16,8 +17,6 @@ from corewin_py.tournament.results import Results
 
 def replay(results: Results, number: int, cancel: Cancel) -> Rounds:
     """Play a match again, for as many rounds as the tournament did."""
-    from corewin_py.mars.play import Arena
-
     return Arena(results.tournament.match(number), None, cancel).play(results.rounds_of(number))
 
 

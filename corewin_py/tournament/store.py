@@ -87,7 +87,7 @@ class Store:
     def finish(self, results: Results) -> Standings:
         """Keep a tournament if it is complete, and give its standings with the change since the last run.
 
-        Trouble with the store is only a warning, since the results are good without it.
+        An error in the store is only a warning, since the results are good without it.
         """
         if not results.complete:
             if results.tournament.kind is Kind.HILL:  # Its next challenge goes on from here.
@@ -103,7 +103,7 @@ class Store:
         return standings or Standings(results)
 
     def reuse_matches(self, results: Results) -> None:
-        """Fill in the matches of a hill that have been played before. Trouble is only a warning."""
+        """Fill in the matches of a hill that have been played before. Errors are only warnings."""
         tournament = results.tournament
         if tournament.kind is Kind.HILL:
             keys = [tournament.lineup.key(tournament.spec(number)) for number in range(tournament.matches)]
@@ -114,7 +114,7 @@ class Store:
                     results.matches_reused += 1
 
     def find_matches(self, keys: Iterable[bytes]) -> dict[bytes, StoredMatch]:
-        """Those of the matches that are stored, by `Lineup.key`. Trouble is only a warning."""
+        """Those of the matches that are stored, by `Lineup.key`. Errors are only warnings."""
         keys = list(keys)
 
         def find(db: Connection) -> dict[bytes, StoredMatch]:
@@ -132,7 +132,7 @@ class Store:
             return {}
 
     def add_matches(self, matches: Mapping[bytes, StoredMatch]) -> None:
-        """Keep matches for `find_matches`. Trouble is only a warning."""
+        """Keep matches for `find_matches`. Errors are only warnings."""
         try:
             self._database.transact(lambda db: _insert_matches(db, matches.items()))
         except StoreError as error:
@@ -298,14 +298,8 @@ def _results_from(
         return Entrant(name, Path(file), assemble(source, rules, in_core, rounds, path=Path(file)))
 
     entrants = tuple(entrant(*each) for each in description["entrants"])
-    candidates, permute, seed = (
-        description["candidates"],
-        description["permute"],
-        int(description["seed"], 16),
-    )
-    results = Results(
-        Tournament(kind, entrants, candidates, rules, rounds, permute, seed, description["challenger"])
-    )
+    settings = {name: description[name] for name in ("candidates", "challenger", "rounds", "permute")}
+    results = Results(Tournament(kind, entrants, rules=rules, seed=int(description["seed"], 16), **settings))
     results.record(0, counts.reshape(results.rows.shape))
     return results
 

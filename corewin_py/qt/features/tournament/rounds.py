@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter
 
 from corewin_py.mars.layout import Array, Rounds
 from corewin_py.qt.features.tournament.distance import DistancePlot
@@ -13,6 +13,7 @@ from corewin_py.qt.features.tournament.standings_page import LOWEST_TO_STACK
 from corewin_py.qt.runtime.jobs import Job, Jobs
 from corewin_py.qt.runtime.playing import wait_for_simulator
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.placeholder import Placeholder
 from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.qt.widgets.plots import captioned, outcome_column
 from corewin_py.qt.widgets.tables import ArrayColumn, ArrayTable, number_column
@@ -30,31 +31,25 @@ class _Replay(NamedTuple):
     rounds: int
 
 
-class RoundsPage(QStackedWidget):
+class RoundsPage(Placeholder):
     """A tournament keeps only totals, so this page has a job play its one match again."""
 
     opened = Signal(object, int, int)  # match, round, the warrior whose outcomes are shown
 
     def __init__(self, theme: Theme, jobs: Jobs) -> None:
-        super().__init__()
+        table, split = ArrayTable("Rounds", theme), QSplitter(childrenCollapsible=False)
+        super().__init__(split, table)
+        self.table, self._split = table, split
         self.pairing: Pairing | None = None
         self._jobs = jobs
         self._replay: _Replay | None = None
         self._pair = (0, 0)
         self._played: Rounds | None = None
-        self.table = ArrayTable("Rounds", theme)
         self.plot = DistancePlot(theme)
         self._caption = plain_label(role="muted")
-        self._waiting = plain_label(role="muted")
-        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._waiting.setWordWrap(True)
-        self._waiting.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # It holds the focus until the table appears.
-        self._split = QSplitter(childrenCollapsible=False)
         self._split.addWidget(captioned(self.plot, self._caption, ("won", "tied", "lost")))
         self._split.addWidget(self.table)
         self._split.setSizes([5000, 5000])
-        self.addWidget(self._waiting)
-        self.addWidget(self._split)
         self.table.opened.connect(self._open)
         self.plot.opened.connect(self._open)
 
@@ -79,10 +74,7 @@ class RoundsPage(QStackedWidget):
         self._jobs.discard(self)
         if rounds:
             self._jobs.start(work, self._show_rounds, key=self)
-        self._waiting.setText(
-            f"{self._title()}: {'playing the rounds again…' if rounds else 'not played yet'}"
-        )
-        self._turn_to(self._waiting, self._waiting)
+        self.show_message(f"{self._title()}: {'playing the rounds again…' if rounds else 'not played yet'}")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -104,16 +96,9 @@ class RoundsPage(QStackedWidget):
         self.table.show_columns(_columns(self.pairing, [tournament.entrants[each].name for each in entrants]))
         self.plot.show_pairing(self.pairing)
         self._caption.setText(f"{self._title()}, by starting distance. Double-click a round to debug it.")
-        self._turn_to(self._split, self.table)
+        self.show_content()
         first_loss = int(np.argmax(self.pairing.outcomes[self.table.order] == Outcome.LOSS))
         self.table.selectRow(first_loss)
-
-    def _turn_to(self, page: QWidget, focus: QWidget) -> None:
-        focused = self.hasFocus()
-        self.setCurrentWidget(page)
-        self.setFocusProxy(focus)
-        if focused:
-            self.setFocus()
 
     def _open(self, round: int) -> None:
         if self.pairing:

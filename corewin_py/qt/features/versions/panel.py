@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QInputDialog,
     QProgressBar,
     QSplitter,
-    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -28,7 +27,7 @@ from corewin_py.qt.state.action_table import native_text
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import action_button
 from corewin_py.qt.widgets.dock import Dock
-from corewin_py.qt.widgets.plain import plain_label
+from corewin_py.qt.widgets.placeholder import Placeholder
 from corewin_py.tournament.history import History
 from corewin_py.tournament.store import Store, StoredScore, Version
 from corewin_py.tuning.comparison import Comparison, Matchup, assemble_version, compare
@@ -48,8 +47,8 @@ class VersionsPanel(QWidget):
         self.show_results = self._action("Results", "Show this version's run in Results", self._show_run)
         self.versions = VersionList(session.theme, [self.restore, self.rename, self.pin, self.show_results])
         self.comparison = ComparisonView(session.theme)
-        self._empty = plain_label(role="muted")
-        self._pages = QStackedWidget()
+        self._content = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._pages = Placeholder(self._content, self.versions.table)
         self._lay_out()
         self.versions.shown.connect(self._show_selected)
         self.versions.table.opened.connect(lambda: self.comparison.tabs.currentWidget().setFocus())
@@ -75,16 +74,10 @@ class VersionsPanel(QWidget):
         self._session.tuning.percent_played.connect(progress.setValue)
         bar.row.addWidget(progress)
         bar.row.addWidget(action_button(self._session.actions["score_warrior"], "Score"))
-        self._content = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._content.addWidget(self.versions)
         self._content.addWidget(self.comparison)
         self._content.setSizes([3800, 6200])
-        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._empty.setWordWrap(True)
-        self._empty.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # It holds the focus until the list appears.
-        self._pages.addWidget(self._empty)
-        self._pages.addWidget(self._content)
-        self.setFocusProxy(self._empty)
+        self.setFocusProxy(self._pages)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -99,13 +92,13 @@ class VersionsPanel(QWidget):
                 self._compared = None
         elif path is None:
             session.jobs.discard(self)
-            self._show_empty("Open a warrior, and each version that you score appears here.")
+            self._pages.show_message("Open a warrior, and each version that you score appears here.")
         else:
             store = session.tuning.store()
             session.jobs.start(
                 lambda job: _read_history(store, path),
                 partial(self._show_history, path),
-                failed=lambda error: self._show_empty(f"The versions cannot be shown: {error}."),
+                failed=lambda error: self._pages.show_message(f"The versions cannot be shown: {error}."),
                 key=self,
             )
 
@@ -138,24 +131,15 @@ class VersionsPanel(QWidget):
         if score := self.versions.score(version):
             self._session.tuning.show_run.emit(score.run)
 
-    def _show_empty(self, text: str) -> None:
-        self._empty.setText(text)
-        self._turn_to(self._empty, self._empty)
-
-    def _turn_to(self, page: QWidget, focus: QWidget) -> None:
-        focused = self.hasFocus()
-        self._pages.setCurrentWidget(page)
-        self.setFocusProxy(focus)
-        if focused:
-            self.setFocus()
-
     def _show_history(self, path: Path, history: History) -> None:
         self._path = path
         self.versions.show_history(history, self._editor_text())
         if history.versions:
-            self._turn_to(self._content, self.versions.table)
+            self._pages.show_content()
         else:
-            self._show_empty(f"Each time that you score {path.name}, its text and results are kept here.")
+            self._pages.show_message(
+                f"Each time that you score {path.name}, its text and results are kept here."
+            )
 
     def _editor_text(self) -> str | None:
         with suppress(OSError):
@@ -192,11 +176,8 @@ class VersionsPanel(QWidget):
             self._compare(path, baseline, version, score)
 
     def _compare(self, path: Path, old: Version, new: Version, score: StoredScore) -> None:
-        store, threads, say = (
-            self._session.tuning.store(),
-            self._session.threads,
-            self.comparison.remark.setText,
-        )
+        store, threads = self._session.tuning.store(), self._session.threads
+        say = self.comparison.remark.setText
 
         def work(job: Job) -> Comparison:
             tournament = store.load_run(score.run, job.check).tournament
@@ -222,10 +203,8 @@ class VersionsPanel(QWidget):
         old = new and self.versions.history.baseline(new)
         assert comparison and new and old
         old_match, new_match = comparison.matches(matchup, match)
-        shown, other = (
-            self._side(new, new_match, matchup.position),
-            self._side(old, old_match, matchup.position),
-        )
+        shown = self._side(new, new_match, matchup.position)
+        other = self._side(old, old_match, matchup.position)
         self._session.tuning.keep_warrior()  # It may be about to leave the battle.
         self._swap.open(shown, other, round, matchup.position)
 
