@@ -14,7 +14,7 @@ from corewin_py.qt.runtime.jobs import Job, Jobs
 from corewin_py.qt.runtime.playing import wait_for_simulator
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.placeholder import Placeholder
-from corewin_py.qt.widgets.plain import plain_label
+from corewin_py.qt.widgets.plain import ElidedLabel
 from corewin_py.qt.widgets.plots import captioned, outcome_column
 from corewin_py.qt.widgets.tables import ArrayColumn, ArrayTable, number_column
 from corewin_py.tournament.counts import Outcome
@@ -46,7 +46,7 @@ class RoundsPage(Placeholder):
         self._pair = (0, 0)
         self._played: Rounds | None = None
         self.plot = DistancePlot(theme)
-        self._caption = plain_label(role="muted")
+        self._caption = ElidedLabel(role="muted")
         self._split.addWidget(captioned(self.plot, self._caption, ("won", "tied", "lost")))
         self._split.addWidget(self.table)
         self._split.setSizes([5000, 5000])
