@@ -88,7 +88,7 @@ def test_lose_open_the_post_mortem_jump_to_the_fatal_write_fix_it_and_win(make_w
     click(window.status_line.link)
     settle(session)
     post_mortem = session.docks.find("inspector").post_mortem
-    assert post_mortem.isVisible() and post_mortem.heading.text().startswith("Clumsy killed itself")
+    assert post_mortem.isVisible() and post_mortem.text.toPlainText().startswith("Clumsy killed itself")
 
     click_link(post_mortem.text, "Fatal write")
     settle(session)

@@ -7,12 +7,10 @@ from corewin_py.debug.provenance import SourceLine
 from corewin_py.debug.stop import Stop
 from corewin_py.qt.features.editor.code_view import selection
 from corewin_py.qt.features.editor.dock import EditorDock
-from corewin_py.qt.features.editor.moment_bar import SHADE
 from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.runtime.engine import Snapshot
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.moment import Moment
-from corewin_py.qt.state.theme import faint
 from corewin_py.redcode.text import distinct_name
 
 
@@ -96,7 +94,7 @@ class Following:
     def _mark_moment(self) -> None:
         """Shade the moment's lines, and put the one that is not in the front tab in the bar."""
         line, by_line = (self._moment.line, self._moment.by_line) if self._moment else (None, None)
-        shade = faint(self._session.theme.colour("warning"), SHADE)
+        shade = self._session.theme.colour("banner")
         for page in self._dock.pages:
             rows = [
                 page.present_line(each.line)

@@ -4,11 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from corewin_py.debug.provenance import SourceLine
-from corewin_py.qt.state.theme import Theme, faint
+from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import button
 from corewin_py.qt.widgets.plain import ElidedLabel
-
-SHADE = 0.25  # of the warning colour, here and on the lines in the text
 
 
 class MomentBar(QWidget):
@@ -47,5 +45,5 @@ class MomentBar(QWidget):
 
     def _recolour(self) -> None:
         palette = self.palette()
-        palette.setColor(self.backgroundRole(), faint(self._theme.colour("warning"), SHADE))
+        palette.setColor(self.backgroundRole(), self._theme.colour("banner"))
         self.setPalette(palette)

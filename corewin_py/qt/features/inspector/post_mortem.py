@@ -13,6 +13,7 @@ from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 
+_LEGEND = "the line that was hit ← the line that hit it"
 _EMPTY = "Pause to see what has wounded my warrior, when, and from which line."
 
 
@@ -38,6 +39,7 @@ class PostMortemPane(Pane):
         self.text.document().setDocumentMargin(0)
         self.text.anchorClicked.connect(self._visit)
         selection.warrior_changed.connect(self.show_warrior)
+        self.heading.setProperty("role", "muted")
         self.body.addWidget(self.text)
         self._show(None)
 
@@ -79,7 +81,7 @@ class PostMortemPane(Pane):
         self._take(subject, None)
 
     def _show(self, story: Story | None) -> None:
-        self.heading.setText(story.headline if story else "")
+        self.heading.setText(_LEGEND if story and story.events else "")
         html = story_html(story, self._theme) if story else ""
         if html != self._html:
             self._html = html
@@ -92,13 +94,13 @@ class PostMortemPane(Pane):
 
 
 def story_html(story: Story, theme: Theme) -> str:
-    """A line for each event, with its link and its two source lines. The full sentences follow."""
+    """The headline, a row for each event with its link and source lines, and then the full sentences."""
     muted = theme.colour("muted").name()
     wounds = {"first_wound": story.first_wound, "decisive_wound": story.decisive_wound}
 
     def code(source: SourceLine) -> str:
         colour = theme.warrior(source.warrior).name()
-        return f'<font color="{colour}"><b>{source.line}</b> {escape(source.code)}</font>'
+        return f'<font color="{colour}"><b>{source.line}:</b> {escape(source.code)}</font>'
 
     def row(number: int, event: StoryEvent) -> str:
         wound = wounds.get(event.kind)
@@ -114,6 +116,7 @@ def story_html(story: Story, theme: Theme) -> str:
         return f"<tr>{narrow}<td>{lines}</td></tr>"
 
     rows = "".join(row(*each) for each in enumerate(story.events))
-    html = f'<table cellspacing="0">{rows}</table>' if rows else ""
+    html = f'<p style="margin: 0 0 2px 0"><b>{escape(story.headline)}</b></p>'
+    html += f'<table cellspacing="0">{rows}</table>' if rows else ""
     html += "".join(f'<p style="margin: 4px 0">{escape(event.text)}</p>' for event in story.events)
     return html + f'<p style="margin: 4px 0; color: {muted}">{escape(" ".join(story.notes))}</p>'

@@ -10,7 +10,7 @@ from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import FieldTarget, Watch
 from corewin_py.qt.features.watch.queries import Readings
 from corewin_py.qt.features.watch.watches import Watches
-from corewin_py.qt.state.theme import Theme, faint
+from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.live_table import MIDDLE, ROOT, Index, Role
 from corewin_py.qt.widgets.plain import tooltip
 
@@ -107,18 +107,20 @@ class WatchModel(QAbstractTableModel):
         if column in HALT_FIELDS:
             tip = f"Run until the {HALT_FIELDS[column].upper()}-field points near its warrior's own code"
             return {
-                Role.DecorationRole: theme.icon("mdi6.ray-end-arrow", "accent"),
+                Role.DecorationRole: theme.icon("mdi6.play-circle-outline", "accent"),
                 Role.ToolTipRole: tip,
                 Role.AccessibleTextRole: tip,
             }
         earlier = self._earlier.get(watched)
         changed = isinstance(earlier, Watch) and _shown(part_of(earlier, column)) != _shown(part)
         text = self._text(part, phrases)
-        line = f"  {phrases.line(part.source)}" if part.source and column != Column.VALUE else ""
+        line = ""
+        if part.source and column != Column.VALUE:
+            line = f"  {phrases.warrior(part.source.warrior)}:{part.source.line}"
         return {
             Role.DisplayRole: text + line,
             Role.ToolTipRole: tooltip(f"{text}\n{phrases.source(part.source)}" if part.source else text),
-            Role.BackgroundRole: faint(theme.colour("warning"), 0.3) if changed else None,
+            Role.BackgroundRole: theme.colour("banner") if changed else None,
             Role.ForegroundRole: theme.warrior(part.source.warrior) if part.source and line else None,
         }
 

@@ -104,7 +104,7 @@ class WatchPanel(QWidget):
 
     def _lay_out(self) -> None:
         strip, arrow = Strip(), plain_label()
-        arrow.setPixmap(self._session.theme.icon("mdi6.ray-end-arrow", "accent").pixmap(16))
+        arrow.setPixmap(self._session.theme.icon("mdi6.play-circle-outline", "accent").pixmap(16))
         strip.row.addWidget(self.input, 1)
         strip.row.addWidget(tool_button(self.remove))
         strip.row.addSpacing(16)

@@ -47,7 +47,7 @@ def test_a_living_warrior_has_a_story_too(player):
     pane = post_mortem(player)
     assert not pane.story.events
     player.go_to_cycle(150)
-    assert pane.story.decisive_wound.kind == "JMP" and "100" in pane.heading.text()
+    assert pane.story.decisive_wound.kind == "JMP" and "since cycle 100" in pane.text.toPlainText()
 
 
 def test_so_has_one_that_tied(make_window, settle, qtbot):

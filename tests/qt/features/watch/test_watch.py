@@ -26,7 +26,7 @@ def test_a_watch_follows_the_live_copy_and_shows_where_its_fields_point(player, 
     assert cell(panel, 0, Column.VALUE).split() == ["0", "DAT.F", "$0,", "$-30"]
     player.go_to_cycle(5)
     assert cell(panel, 0, Column.VALUE).split() == ["1000", "DAT.F", "$0,", "$-29"]
-    assert cell(panel, 0, Column.A_TARGET).endswith("Booter, line 3")
+    assert cell(panel, 0, Column.A_TARGET).endswith("Booter:3")
     assert cell(panel, 0, Column.B_TARGET).split() == ["971", "DAT.F", "$0,", "$0"]
     assert (cell(panel, 1, Column.VALUE), cell(panel, 1, Column.A_TARGET)) == ("2000", None)
     click_cell(panel.table, 0, Column.B_TARGET)
