@@ -7,13 +7,14 @@ from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QTextBrowser
 
 from corewin_py.debug.provenance import SourceLine, Story, StoryEvent
+from corewin_py.debug.text import Phrases
 from corewin_py.qt.features.inspector.pane import Pane
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 
-_LEGEND = "the line that was hit ← the line that hit it"
+_LEGEND = "what was hit ← the line that hit it"
 _EMPTY = "Pause to see what has wounded my warrior, when, and from which line."
 
 
@@ -41,7 +42,6 @@ class PostMortemPane(Pane):
         selection.warrior_changed.connect(self.show_warrior)
         self.heading.setProperty("role", "muted")
         self.body.addWidget(self.text)
-        self._show(None)
 
     def show_warrior(self, warrior: int) -> None:
         """Show any warrior's story for the rest of this round, without making it my warrior."""
@@ -69,7 +69,9 @@ class PostMortemPane(Pane):
                 self._engine.ask(
                     lambda debugger: debugger.story(warrior), take, partial(self._cancelled, subject)
                 )
-        self._show(None if snapshot.running and status.steps > self._covered[0] else self.story)
+        self._show(
+            None if snapshot.running and status.steps > self._covered[0] else self.story, Phrases(status)
+        )
 
     def _take(self, subject: object, story: Story | None) -> None:
         self._fetching = False
@@ -80,9 +82,9 @@ class PostMortemPane(Pane):
     def _cancelled(self, subject: object, _: ValueError) -> None:
         self._take(subject, None)
 
-    def _show(self, story: Story | None) -> None:
+    def _show(self, story: Story | None, phrases: Phrases) -> None:
         self.heading.setText(_LEGEND if story and story.events else "")
-        html = story_html(story, self._theme) if story else ""
+        html = story_html(story, phrases, self._theme) if story else ""
         if html != self._html:
             self._html = html
             self.text.setHtml(html)
@@ -93,7 +95,7 @@ class PostMortemPane(Pane):
             Moment(event.step, event.address, event.line, event.by_line).visit(self._engine, self._selection)
 
 
-def story_html(story: Story, theme: Theme) -> str:
+def story_html(story: Story, phrases: Phrases, theme: Theme) -> str:
     """The headline, a row for each event with its link and source lines, and then the full sentences."""
     muted = theme.colour("muted").name()
     wounds = {"first_wound": story.first_wound, "decisive_wound": story.decisive_wound}
@@ -109,7 +111,8 @@ def story_html(story: Story, theme: Theme) -> str:
             f"cycle {event.cycle:,}",
             wound.kind if wound else "",
         )
-        lines = " ← ".join(code(source) for source in (event.line, event.by_line) if source)
+        lines = code(event.line) if event.line else f"cell {phrases.address(event.address)}"
+        lines += f" ← {code(event.by_line)}" if event.by_line else ""
         narrow = "".join(
             f'<td style="white-space: nowrap; padding-right: 10px">{cell}</td>' for cell in cells
         )

@@ -25,7 +25,7 @@ DEFAULT_DISTANCE = 10
 def watched_in(session: Session, expression: str, warrior: int) -> Watched:
     warriors = session.battle.warriors
     return (
-        Watched(expression, warriors[warrior].name, warrior)
+        Watched(expression, warriors[warrior].name, warrior + 1)
         if warrior < len(warriors)
         else Watched(expression)
     )

@@ -15,16 +15,16 @@ class Watched:
     """An expression, and the warrior whose labels and EQUs it uses.
 
     The warrior is known by its name, since it may be the first in one battle and the second in the next.
-    Its `index` only tells apart warriors of the same name.
+    Its `number`, from 1, only tells apart warriors of the same name.
     """
 
     expression: str
     warrior: str = ""
-    index: int = 0
+    number: int = 1
 
     def find_warrior(self, names: list[str]) -> int | None:
-        if names[self.index : self.index + 1] == [self.warrior]:
-            return self.index
+        if names[self.number - 1 : self.number] == [self.warrior]:
+            return self.number - 1
         return names.index(self.warrior) if self.warrior in names else None
 
 
@@ -55,7 +55,7 @@ class Watches(QObject):
             raise Refusal("it is from another version of CoreWin-py")
         items = table.get("items", [])
         if not isinstance(items, list) or not all(map(_is_valid, items)):
-            raise Refusal("each of its items needs an expression, and may have a warrior and an index")
+            raise Refusal("each of its items needs an expression, and may have a warrior and a number")
         self._set(tuple(Watched(**each) for each in items))
 
     def _set(self, items: tuple[Watched, ...]) -> None:
@@ -65,10 +65,10 @@ class Watches(QObject):
 
 
 def _is_valid(item: object) -> bool:
-    types = {"expression": str, "warrior": str, "index": int}
+    types = {"expression": str, "warrior": str, "number": int}
     return (
         isinstance(item, dict)
         and "expression" in item
         and all(type(value) is types.get(key) for key, value in item.items())
-        and item.get("index", 0) >= 0
+        and item.get("number", 1) >= 1
     )

@@ -1,9 +1,14 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import Qt
+from support.booting import Player
 from support.clicks import click_cell
 
 from corewin_py.qt.features.watch.model import Column
 from corewin_py.qt.features.watch.watches import Watched, Watches
+from corewin_py.qt.shell.window import Window
 from corewin_py.redcode import Refusal
 
 
@@ -107,12 +112,21 @@ def test_a_watch_keeps_to_its_warrior_when_the_warriors_change_places(player, pa
     assert cell(panel, 0, Column.VALUE).split()[:2] == ["4001", "ADD.AB"]
 
 
-def test_watches_are_part_of_the_workspace(player, panel):
-    player.enter("live(gate)")
-    parts = player.session.workspace_parts
-    saved = parts.save()
-    assert parts.restore({}) == [] and expressions(panel) == []
-    assert parts.restore(saved) == [] and expressions(panel) == ["live(gate)"]
+def test_watches_are_read_from_a_workspace_and_saved_in_it(start_session, settle, qtbot, tmp_path):
+    def launch():
+        window = Window()
+        window.start([str(path)], None)
+        settle(start_session(window.session))
+        return Player(window, settle, qtbot)
+
+    path = Path(shutil.copy(Path(__file__).with_name("version1.toml"), tmp_path))
+    player = launch()
+    assert "DAT.F" in cell(player.open("watch").panel, 0, Column.VALUE)
+    player.enter("pc")
+    player.press("Ctrl+Alt+S")
+    player.window.close()
+    assert "pc" in path.read_text().partition("[window.watch]")[2]
+    assert expressions(launch().open("watch").panel) == ["live(bomb)", "4000", "pc"]
 
 
 @pytest.mark.parametrize(
