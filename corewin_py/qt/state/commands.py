@@ -24,10 +24,11 @@ class Target:
 
     @classmethod
     def under(cls, selection: Selection) -> Target:
+        """The target that the user has selected."""
         return cls(selection.address, selection.count, selection.source)
 
     def cells(self, debugger: Debugger) -> tuple[int, int]:
-        """The first and how many. For a line, that is where it was loaded."""
+        """The first address and the number of cells. For a line, that is where it was loaded."""
         if self.source is not None:
             warrior, line = self.source
             lines = debugger.warriors[warrior].lines
@@ -38,8 +39,8 @@ class Target:
             return self.address, self.count
         return debugger.address_of("0" if debugger.turn is None else "pc"), 1
 
-    def standing(self, debugger: Debugger) -> list[BreakpointState]:
-        """The breakpoints set on the line, or standing on the first cell."""
+    def breakpoints(self, debugger: Debugger) -> list[BreakpointState]:
+        """The breakpoints set on the line, or those at the first cell."""
         if self.source is None:
             return [each.state() for each in debugger.breakpoints_at(self.cells(debugger)[0])]
         states = (each.state() for each in debugger.breakpoints)
@@ -49,16 +50,16 @@ class Target:
 
 
 def toggle(target: Target, settings: BreakpointSettings, debugger: Debugger) -> int | None:
-    """Set a breakpoint and return its id, or take away those of its sort. Tracking is a sort apart."""
-    alike = [each for each in target.standing(debugger) if each.settings.tracking == settings.tracking]
-    if not alike:
+    """Set a breakpoint and return its id, or remove the similar ones. Trackers toggle separately."""
+    similar = [each for each in target.breakpoints(debugger) if each.settings.tracking == settings.tracking]
+    if not similar:
         if target.source is not None:
             return debugger.add_line_breakpoint(*target.source, frequency=settings.frequency).id
         address, count = target.cells(debugger)
         return debugger.add_breakpoint(address, count=count, **vars(settings)).id
-    for state in alike:
+    for state in similar:
         breakpoint = debugger.breakpoint(state.id)
-        # Only part of a fixed range can be spared: a movable one would be back with its next copy.
+        # Only a fixed range can be removed in part: a movable one would come back with its next copy.
         if target.source is not None or state.settings.movable:
             debugger.remove_breakpoint(breakpoint)
         else:
@@ -67,7 +68,7 @@ def toggle(target: Target, settings: BreakpointSettings, debugger: Debugger) -> 
 
 
 def run_to(debugger: Debugger, address: int | None, source: tuple[int, int] | None) -> Stop:
-    """Run flat out to an address, or to any copy of a (warrior, line), or to any halt before that."""
+    """Run at full speed to an address, or to any copy of a (warrior, line), or to an earlier halt."""
     debugger.aim(address, source)
     try:
         return debugger.run()

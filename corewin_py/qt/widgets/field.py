@@ -31,9 +31,9 @@ def named(widget: W, name: str, spoken: str = "") -> W:
     return widget
 
 
-def set_note(label: QLabel, text: str, fault: bool) -> None:
+def set_note(label: QLabel, text: str, is_error: bool) -> None:
     label.setText(text)
-    restyle(label, "role", "error" if fault else "muted")
+    restyle(label, "role", "error" if is_error else "muted")
 
 
 class Form(QWidget):
@@ -70,8 +70,8 @@ class Form(QWidget):
         self._grid.setRowStretch(row, 0)
         self._grid.setRowStretch(row + 1, 1)
 
-    def show_notes(self, hints: Mapping[str, str], faults: Mapping[str, str]) -> None:
+    def show_notes(self, hints: Mapping[str, str], errors: Mapping[str, str]) -> None:
         for name, note in self.notes.items():
-            text = faults.get(name) or hints.get(name, "")
-            set_note(note, text[:1].upper() + text[1:], name in faults)
+            text = errors.get(name) or hints.get(name, "")
+            set_note(note, text[:1].upper() + text[1:], name in errors)
             self.fields[name].setAccessibleDescription(text)

@@ -161,7 +161,7 @@ class BreakpointDialog(QDialog):
 
     def _refused(self, error: ValueError) -> None:
         self._storing = False
-        set_note(self._error_label, str(error), fault=True)
+        set_note(self._error_label, str(error), is_error=True)
 
     def _look_up_address(self) -> None:
         self._engine.ask(partial(_describe_cell, self._address.text()), self._show_cell, self._show_no_cell)

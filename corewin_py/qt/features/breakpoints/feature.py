@@ -88,7 +88,7 @@ class _BreakpointActions(QObject):
 
         self._dock.reveal()
         if address is not None:
-            self._engine.ask(Target(address).standing, select)
+            self._engine.ask(Target(address).breakpoints, select)
 
     def _new(self, target: Target) -> None:
         self._engine.ask(target.cells, lambda cells: self._open(None, *cells, target.source))
@@ -99,7 +99,8 @@ class _BreakpointActions(QObject):
     def _edit_selected(self) -> None:
         target = Target.under(self._selection)
         self._engine.ask(
-            target.standing, lambda states: self._open_existing(states[-1]) if states else self._new(target)
+            target.breakpoints,
+            lambda states: self._open_existing(states[-1]) if states else self._new(target),
         )
 
     def _open_existing(self, state: BreakpointState) -> None:

@@ -44,7 +44,7 @@ class ConsoleDock(Dock):
     def build(self) -> None:
         from corewin_py.debug.console import PROMPT, Console
 
-        self._console = Console()  # Only the worker touches it.
+        self._console = Console()  # Used only on the engine's thread.
         self._waiting: deque[str] = deque()
         self._busy = False
         self._awaiting_stop = False

@@ -62,7 +62,7 @@ def toggle_breakpoint(debugger: "Debugger", warriors: tuple[int, ...], line: int
     marked = [
         each
         for each in targets
-        if any(state.settings.tracking == tracking for state in each.standing(debugger))
+        if any(state.settings.tracking == tracking for state in each.breakpoints(debugger))
     ]
     for target in marked or targets:
         toggle(target, BreakpointSettings(movable=True, frequency=0 if tracking else 1), debugger)
