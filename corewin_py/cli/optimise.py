@@ -14,7 +14,7 @@ from corewin_py.redcode.text import counted, quoted
 from corewin_py.redcode.tune import set_values
 from corewin_py.tournament.export import settings_fields
 from corewin_py.tournament.formats import Column, json_object
-from corewin_py.tuning.optimiser.journal import journal_seed
+from corewin_py.tuning.optimiser.journal import read_heading
 from corewin_py.tuning.optimiser.problem import Budget, Problem
 from corewin_py.tuning.optimiser.run import Optimiser, Progress
 from corewin_py.tuning.optimiser.verdict import OPPONENT_COLUMNS, Verdict
@@ -85,8 +85,8 @@ def _optimise(command: PlayingCommand) -> int:
 
 def _problem(command: PlayingCommand) -> Problem:
     options = command.options
-    if options.seed is None and options.journal:
-        options.seed = journal_seed(options.journal)
+    if options.seed is None and options.journal and (heading := read_heading(options.journal)):
+        options.seed = heading.seed
     challenge = command.against_opponents(options.warrior)
     original = challenge.entrants[0].warrior
     print_diagnostics(original.warnings, original.path)  # An ;assert above its EQU has no effect, for one.
@@ -139,8 +139,7 @@ def _report(command: PlayingCommand, optimiser: Optimiser, verdict: Verdict) -> 
     sentences = [
         f"{problem.original.name} against {counted(len(problem.opponents), 'opponent')}, "
         f"{problem.rules.preset_name or 'custom'} rules, seed {problem.seed}",
-        f"Searched {counted(progress.tried, 'candidate')} in {counted(progress.rounds, 'round')}"
-        + f"; skipped {progress.skipped:,} that do not assemble or fail an ;assert" * bool(progress.skipped),
+        progress.summary(),
         "",
         *(f"{each.name:{width}} equ {values[each.name]:<8} (was {each.text})" for each in problem.constants),
         "",

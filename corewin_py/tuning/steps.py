@@ -8,7 +8,7 @@ O(log N), without visiting its hits.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
-from math import gcd
+from math import gcd, isqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -112,6 +112,19 @@ def hit_addresses(core_size: int, step: int, count: int) -> Numbers:
     """The first `count` cells that a step hits, or fewer if it is back at 0 before then."""
     count = min(count, core_size // gcd(step, core_size))
     return np.arange(count, dtype=np.int64) * (step % core_size) % core_size
+
+
+def longest_gap(core_size: int, hits: Numbers) -> tuple[int, int]:
+    """The first cell and the length of the longest run of cells that `hit_addresses` leaves untouched."""
+    cells = np.sort(hits)
+    lengths = np.diff(cells, append=core_size) - 1
+    return int(cells[lengths.argmax()]) + 1, int(lengths.max())
+
+
+def possible_mods(core_size: int) -> list[int]:
+    """The mods that steps can have: the divisors of the core size, but for itself."""
+    small = [mod for mod in range(1, isqrt(core_size) + 1) if core_size % mod == 0]
+    return sorted({*small, *(core_size // mod for mod in small[1:])})
 
 
 def _score(core_size: int, steps: Numbers, find: int | None) -> tuple[Numbers, Numbers]:

@@ -3,7 +3,14 @@ from math import gcd
 import pytest
 
 from corewin_py.mars.cancel import Cancel, Cancelled
-from corewin_py.tuning.steps import best_steps, hit_addresses, imp_steps, score_steps
+from corewin_py.tuning.steps import (
+    best_steps,
+    hit_addresses,
+    imp_steps,
+    longest_gap,
+    possible_mods,
+    score_steps,
+)
 
 
 @pytest.mark.parametrize(
@@ -69,3 +76,13 @@ def test_the_search_for_steps_can_be_cancelled():
 
 def test_the_hits_end_when_the_step_is_back_at_the_start():
     assert hit_addresses(20, -8, 100).tolist() == [0, 12, 4, 16, 8]
+
+
+def test_the_longest_gap_agrees_with_find_x():
+    assert longest_gap(8000, hit_addresses(8000, 3039, 128))[1] >= 100
+    assert longest_gap(8000, hit_addresses(8000, 3039, 129))[1] < 100
+    assert longest_gap(20, hit_addresses(20, 3, 2)) == (4, 16)
+
+
+def test_the_possible_mods():
+    assert possible_mods(36) == [1, 2, 3, 4, 6, 9, 12, 18]

@@ -13,7 +13,9 @@ from corewin_py.qt.features.editor import feature as editor
 from corewin_py.qt.features.help import feature as help_menu
 from corewin_py.qt.features.inspector import dock as inspector
 from corewin_py.qt.features.map import feature as core_map
+from corewin_py.qt.features.optimiser import feature as optimiser
 from corewin_py.qt.features.options import feature as options
+from corewin_py.qt.features.steps import feature as steps
 from corewin_py.qt.features.timeline.dock import TimelineDock
 from corewin_py.qt.features.tournament import feature as tournament
 from corewin_py.qt.features.versions import feature as versions
@@ -38,5 +40,7 @@ def install_features(session: Session) -> None:
     console.install(session)
     tournament.install(session)
     versions.install(session)
+    optimiser.install(session)
+    steps.install(session)
     options.install(session)
     help_menu.install(session)

@@ -91,6 +91,7 @@ EDIT = (
     None,
     Row("toggle_comment", "Toggle Co&mment", "Ctrl+/"),
     Row("format_document", "Format Document", "Ctrl+Shift+I", tip="Line up labels, opcodes and comments"),
+    Row("tune_number", "Tune This Num&ber", "Ctrl+K", tip="Make it an EQU for the optimiser to tune"),
     Row("complete", "Complete &Word", "Ctrl+Space"),
     Row("go_to_definition", "Go to &Definition", "F12"),
     Row("go_to_line", "Go to &Line…", "Ctrl+L"),
@@ -234,6 +235,8 @@ TOURNAMENT = (
     Row("show_results", "Show &Results", "Ctrl+E"),
     Row("show_versions", "Show &Versions", "Ctrl+Shift+D", "history"),
     Row("swap_versions", "S&wap Versions", "Ctrl+D", tip="Show the other version's round at the same cycle"),
+    Row("show_optimiser", "Show &Optimiser", "Ctrl+Shift+P", "auto-fix"),
+    Row("show_steps", "Step Ca&lculators", "Ctrl+Shift+K", "calculator-variant-outline"),
     Row("export_results", "&Export Results…", "Ctrl+Shift+E", "export"),
 )
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from corewin_py.qt.runtime.dispatcher import Dispatcher
-from corewin_py.qt.runtime.jobs import Jobs
+from corewin_py.qt.runtime.jobs import Job, Jobs
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.notices import Notices
@@ -122,11 +122,16 @@ class Tuning(QObject):
 
         return Store(lambda message: self._dispatcher.post(self._warn, message))
 
-    def record_version(self, path: Path, source: str, note: str = "") -> None:
-        """Add a version that has not been played, such as the optimiser's."""
-        self._jobs.start(
-            lambda job: self.store().add_version(path, source, note), lambda _: self.store_changed.emit()
-        )
+    def record_version(self, path: Path, source: str, note: str = "", after: str | None = None) -> None:
+        """Add a version that has not been played, and before it the text that it came `after`."""
+
+        def work(job: Job) -> None:
+            store = self.store()
+            if after is not None:
+                store.add_version(path, after)
+            store.add_version(path, source, note)
+
+        self._jobs.start(work, lambda _: self.store_changed.emit())
 
     def _warn(self, message: str) -> None:
         self._notices.warn(f"{message[:1].upper()}{message[1:]}.", topic="store")

@@ -4,14 +4,16 @@ It is one JSON object, replaced atomically each time.
 """
 
 import json
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from corewin_py.redcode.files import replace_file
 from corewin_py.tournament.journal import JournalError
-from corewin_py.tuning.optimiser.model import Candidate
-from corewin_py.tuning.optimiser.problem import Problem
+from corewin_py.tuning.optimiser.model import Candidate, Entry
+from corewin_py.tuning.optimiser.problem import Budget, Problem
 from corewin_py.tuning.optimiser.search import Heat, SearchState
 
 VERSION = 1
@@ -22,19 +24,33 @@ _COUNTERS: dict[str, Any] = {
 }
 
 
+class OtherSearchError(JournalError):
+    """The journal is of a search with other warriors or settings."""
+
+
+class Heading(NamedTuple):
+    """What is needed, besides the opponents and the rules, to set up a journal's search again."""
+
+    seed: int
+    budget: Budget
+    source: str
+
+
 @dataclass
 class SavedSearch:
-    """A search between two heats. `history` has the rounds played and the best estimate after each heat."""
+    """A search between two heats. `history` has the rounds played and the leader after each heat."""
 
     state: SearchState = field(default_factory=SearchState)
     seconds: float = 0.0
-    history: list[tuple[int, float]] = field(default_factory=list)
+    history: list[tuple[int, Entry]] = field(default_factory=list)
 
 
-def journal_seed(path: Path) -> int | None:
-    """The seed of the search in a journal, or None if none has been started there."""
-    document = _read(path)
-    return None if document is None else int(document["seed"])
+def read_heading(path: Path) -> Heading | None:
+    """The heading of a journal, or None if no search has been started there. Raises JournalError."""
+    if (document := _read(path)) is None:
+        return None
+    with _damage_reported(path):
+        return Heading(int(document["seed"]), Budget(**document["budget"]), str(document["source"]))
 
 
 def load(path: Path, problem: Problem) -> SavedSearch | None:
@@ -43,11 +59,11 @@ def load(path: Path, problem: Problem) -> SavedSearch | None:
     if document is None:
         return None
     if document.get("problem") != problem.fingerprint():
-        raise JournalError(
+        raise OtherSearchError(
             f"{path} is the journal of another search: the warriors, ranges, rules, budget or seed differ. "
             "Name another file, or delete it to start afresh"
         )
-    try:
+    with _damage_reported(path):
         candidates = [_candidate(row, len(problem.names)) for row in document["candidates"]]
         state = SearchState(
             {each.values: each for each in candidates},
@@ -56,10 +72,10 @@ def load(path: Path, problem: Problem) -> SavedSearch | None:
         )
         if heat := document["heat"]:
             state.heat = Heat(state.heats, [tuple(each) for each in heat["candidates"]], int(heat["blocks"]))
-        history = [(int(rounds), float(score)) for rounds, score in document["history"]]
+        history = [
+            (int(rounds), Entry(tuple(values), *rest)) for rounds, (values, *rest) in document["history"]
+        ]
         return SavedSearch(state, float(document["seconds"]), history)
-    except (ValueError, LookupError, TypeError, OverflowError):
-        raise JournalError(f"{path} is damaged. Name another file, or delete it to start afresh") from None
 
 
 def save(path: Path, problem: Problem, saved: SavedSearch) -> None:
@@ -69,6 +85,8 @@ def save(path: Path, problem: Problem, saved: SavedSearch) -> None:
         "journal": _KIND,
         "version": VERSION,
         "seed": problem.seed,
+        "budget": asdict(problem.budget),
+        "source": problem.original.source,
         "problem": problem.fingerprint(),
         "seconds": saved.seconds,
         **{name: getattr(state, name) for name in _COUNTERS},
@@ -84,6 +102,14 @@ def save(path: Path, problem: Problem, saved: SavedSearch) -> None:
         replace_file(path, json.dumps(document, separators=(",", ":")).encode() + b"\n")
     except OSError as error:
         raise JournalError(f"the journal {path} cannot be written: {error.strerror or error}") from error
+
+
+@contextmanager
+def _damage_reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, OverflowError):
+        raise JournalError(f"{path} is damaged. Name another file, or delete it to start afresh") from None
 
 
 def _read(path: Path) -> dict[str, Any] | None:
@@ -102,7 +128,7 @@ def _read(path: Path) -> dict[str, Any] | None:
         version = None
     if version is not None and version > VERSION:
         raise JournalError(f"{path} is from a newer CoreWin-py")
-    if version is None or not isinstance(document.get("seed"), int):
+    if version is None:
         raise JournalError(f"{path} is not the journal of a search, or is damaged. It was left as it is")
     return document
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +47,15 @@ class Candidate:
     @property
     def blocks(self) -> int:
         return sum(self.heats.values())
+
+
+class Entry(NamedTuple):
+    """A candidate as it is shown to the user. Luck makes the leaders' scores and estimates too high."""
+
+    values: Values
+    score: float  # in the rounds that it has played
+    estimate: float
+    rounds: int
 
 
 class Model:

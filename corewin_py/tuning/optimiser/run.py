@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from corewin_py.redcode import AssemblyError, Refusal
+from corewin_py.redcode.text import counted
 from corewin_py.tournament.executor import Executor
 from corewin_py.tuning.optimiser import journal
 from corewin_py.tuning.optimiser.heats import HeatPlayer
-from corewin_py.tuning.optimiser.model import Candidate
+from corewin_py.tuning.optimiser.model import Candidate, Entry
 from corewin_py.tuning.optimiser.problem import Problem
 from corewin_py.tuning.optimiser.search import Search
 from corewin_py.tuning.optimiser.space import Values
@@ -33,14 +33,17 @@ class Progress:
     share: float
     scoring: bool = False
 
+    @property
+    def seconds_left(self) -> float | None:
+        """Of the search, or None until there is a pace to go by."""
+        return self.seconds * (1 - self.share) / self.share if self.share > 0 and self.seconds > 1 else None
 
-class Entry(NamedTuple):
-    """A candidate as the search sees it. Luck makes the leaders' scores and estimates too high."""
-
-    values: Values
-    score: float  # in the rounds that it has played
-    estimate: float
-    rounds: int
+    def summary(self) -> str:
+        skipped = f", and {self.skipped:,} skipped that do not assemble or fail an ;assert"
+        return (
+            f"{counted(self.tried, 'candidate')} tried in {counted(self.rounds, 'round')}"
+            + skipped * bool(self.skipped)
+        )
 
 
 class Optimiser:
@@ -92,8 +95,8 @@ class Optimiser:
         every = list(self._search.state.candidates.values())
         return [self._entry(each) for each in every[:: len(every) // most + 1]]
 
-    def history(self) -> list[tuple[int, float]]:
-        """The leader's estimate, by rounds played."""
+    def history(self) -> list[tuple[int, Entry]]:
+        """The leader after each heat, with the rounds played until then."""
         return list(self._saved.history)
 
     def search(self, executor: Executor, on_progress: Callable[[Progress], None] = lambda _: None) -> Values:
@@ -155,7 +158,7 @@ class Optimiser:
         history = self._saved.history
         if len(history) >= _LONGEST_HISTORY:
             del history[1::2]
-        history += [(self.progress().rounds, leader.estimate) for leader in self.leaders(1)]
+        history += [(self.progress().rounds, leader) for leader in self.leaders(1)]
 
     def _save(self) -> None:
         if self._journal_path:

@@ -194,9 +194,9 @@ def test_a_version_1_journal_resumes(tmp_path):
     problem = make_problem(tmp_path, budget=4000)
     stored, resumed = json.loads(journal.read_text()), Optimiser(problem, journal)
     assert len(resumed.candidates(1000)) == len(stored["candidates"]) > 10
-    optimiser, verdict = optimise(problem, journal=journal)
+    _, verdict = optimise(problem, journal=journal)
     assert verdict.improved
-    assert optimiser.history()[: len(stored["history"])] == [tuple(each) for each in stored["history"]]
+    assert json.loads(journal.read_text())["history"][: len(stored["history"])] == stored["history"]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ _OPTIONS = ("show_load_file", "show_run_counts", "wrap_lines")
 _CONTEXT_MENU = (
     ("toggle_breakpoint", "track", "new_breakpoint", "add_watch", "run_to_cursor"),
     ("show_live_copy", "show_loaded_cell"),
-    ("go_to_definition", "toggle_comment", "format_document", "help_redcode"),
+    ("go_to_definition", "toggle_comment", "format_document", "tune_number", "help_redcode"),
     ("cut", "copy", "paste"),
 )
 

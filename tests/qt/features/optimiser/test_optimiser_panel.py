@@ -1,0 +1,143 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget
+from support.optimiser import BOMBER, NANO, SAMPLED, write_files
+
+from corewin_py.qt.features.optimiser.constants import BEST, NAME, RANGE
+from corewin_py.tournament.counts import Outcome
+
+PATIENCE_MS = 400_000
+
+
+class Player:
+    """A window with the Optimiser in front."""
+
+    def __init__(self, qtbot, window, field):
+        self.session, self.path = window.session, window.session.battle.paths[0]
+        self.wait = lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        self.session.tuning.choose_opponents([field])
+        self.session.actions["show_optimiser"].trigger()
+        self.panel = window.findChild(QDockWidget, "optimiser").panel
+        self.code = window.findChild(QDockWidget, "editor").page.code
+        self.wait(lambda: self.panel.headline.text())
+
+    @property
+    def text(self):
+        return self.session.documents.text(self.path)
+
+    def start(self, rounds):
+        self.panel.budget.unit.setCurrentText("rounds")
+        self.panel.budget.amount.setValue(rounds)
+        self.wait(self.panel.start.isEnabled)
+        self.panel.start.click()
+
+    def finish(self):
+        self.wait(lambda: not self.panel.runner.running)
+        return self.panel.report and self.panel.report.verdict
+
+
+@pytest.fixture
+def make_player(qtbot, make_window, tmp_path):
+    def make(source=BOMBER, rules=NANO):
+        mine, field = write_files(tmp_path, source)
+        return Player(qtbot, make_window(mine, field / "dwarf.red", rules=rules), field)
+
+    return make
+
+
+def test_ticking_a_constant_and_typing_its_range_write_the_comment(make_player):
+    player = make_player("STEP equ 4\njmp STEP\n")
+    table = player.panel.constants
+    player.wait(table.rowCount)
+    assert not player.panel.start.isEnabled()
+    table.item(0, NAME).setCheckState(Qt.CheckState.Checked)
+    player.wait(lambda: table.item(0, RANGE).text() == "any")
+    assert player.text.splitlines()[0].split() == ["STEP", "equ", "4", ";tune"]
+    table.item(0, RANGE).setText("2..20 by 2")
+    player.wait(lambda: table.constants[0].tune == "2..20 by 2")
+    table.item(0, RANGE).setText("20..2")
+    player.wait(lambda: table.item(0, RANGE).text() == "2..20 by 2")
+    table.item(0, NAME).setCheckState(Qt.CheckState.Unchecked)
+    player.wait(lambda: player.text == "STEP equ 4\njmp STEP\n")
+
+
+def test_a_number_becomes_a_tuned_equ_in_one_step_of_undo(make_player):
+    player = make_player()
+    player.code.moveCursor(player.code.textCursor().MoveOperation.Start)
+    player.code.find("<-9")
+    player.session.actions["tune_number"].trigger()
+    player.wait(lambda: player.panel.constants.rowCount() == 3)
+    assert "<-CONST1" in player.text and player.panel.constants.constants[2].tune == ""
+    player.code.undo()
+    assert player.text == BOMBER
+
+
+def test_a_search_fills_the_panel_and_apply_is_one_change_and_a_version(make_player):
+    player = make_player()
+    player.start(20_000)
+    verdict, panel = player.finish(), player.panel
+    step, first = verdict.values
+    assert "is real" in panel.headline.text() and "exact" in panel.detail.text()
+    assert panel.results.leaderboard.rows[0].values == verdict.values
+    assert [row.name for row in panel.results.final.rows] == ["Dwarf", "Sweep"]
+    assert panel.constants.item(0, BEST).text() == str(step)
+    assert [plot.points[-1][0] for plot in panel.plots.plots[1:]] == [step, first]
+    panel.apply.click()
+    player.wait(lambda: panel.apply.text() == "Applied")
+    assert player.text == verdict.winner.source and player.path.read_text() == BOMBER
+    store = player.session.tuning.store()
+    player.wait(lambda: len(store.versions(player.path)) == 2)
+    assert store.versions(player.path)[1].note == f"Optimised: STEP={step}, FIRST={first}"
+    player.code.undo()
+    assert player.text == BOMBER
+
+
+def test_the_figures_lead_to_their_rounds(make_player, settle, look):
+    player = make_player()
+    player.start(20_000)
+    verdict, panel, session = player.finish(), player.panel, player.session
+    panel.results.final.opened.emit(1)
+    settle(session)
+    assert [each.instructions for each in session.battle.warriors] == [
+        verdict.winner.instructions,
+        verdict.problem.opponents[1].warrior.instructions,
+    ]
+    number = look(session, lambda debugger: debugger.round)
+    row = verdict.opponents[1]
+    assert (row.old_outcomes[0, number], row.new_outcomes[0, number]) == (Outcome.LOSS, Outcome.WIN)
+    assert look(session, lambda debugger: (debugger.run(), bool(debugger.processes(1)))[1]) is False
+
+    plot = panel.plots.plots[1]
+    assert "STEP" in plot.describe(*plot.points[0])
+    plot.open_at(*plot.points[0])
+    wanted = verdict.problem.warrior(plot.entries[0].values)
+    player.wait(lambda: session.battle.warriors[0].source == wanted.source)
+    assert player.text == BOMBER and session.tuning.warrior == player.path and panel.report.verdict is verdict
+
+
+def test_a_search_can_be_paused_stopped_and_resumed_in_another_window(make_player):
+    player = make_player(rules=SAMPLED)
+    player.start(10**7)
+    panel = player.panel
+    player.wait(lambda: panel.report and panel.report.leaders)
+    panel.pause.click()
+    player.wait(lambda: panel.headline.text() == "Paused")
+    panel.stop.click()
+    assert player.finish()
+    stopped = panel.report
+
+    panel = (player := make_player(rules=SAMPLED)).panel
+    player.wait(panel.resume.isVisible)
+    panel.resume.click()
+    player.wait(lambda: panel.report)
+    assert panel.report.history[: len(stopped.history)] == stopped.history
+    assert panel.report.problem.budget.rounds == 10**7
+
+
+def test_a_bad_range_is_reported_with_its_line(make_player):
+    player = make_player(BOMBER.replace("0..39", "0.."))
+    player.start(20_000)
+    assert not player.finish()
+    assert player.panel.detail.text().startswith("Line 3: a number is missing")
+    player.code.setPlainText(BOMBER)
+    player.wait(lambda: player.panel.headline.text().startswith("Ready"))
