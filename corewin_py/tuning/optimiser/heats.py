@@ -120,8 +120,10 @@ class HeatPlayer:
     def _shares(self, candidates: int, legs: int, rounds: int) -> list[tuple[slice, slice]]:
         """The candidates and legs of each task: enough tasks to keep every slot busy, and each one short."""
         executor = self._executor
-        by_time = ceil(candidates * rounds * self._seconds_per_round / executor.task_seconds)
-        tasks = max(by_time or candidates, 2 * TASKS_PER_SLOT * executor.slots())
+        slots = max(1, executor.slots())
+        seconds = candidates * rounds * self._seconds_per_round
+        # Setting up a task takes milliseconds, so these are longer than the executor's usual ones.
+        tasks = slots * (ceil(seconds / slots / (2 * executor.task_seconds)) or TASKS_PER_SLOT)
         return list(product(_split(candidates, tasks), _split(legs, ceil(tasks / candidates))))
 
     def _scores(self, counts: Array, legs: Sequence[Leg], blocks: int) -> tuple[list[float], list[float]]:
@@ -147,8 +149,8 @@ def _split(count: int, parts: int) -> list[slice]:
 
 
 def _play_task(field: _Field, task: _Task, control: Control) -> tuple[Array, float]:
-    """Each candidate's wins and ties in each leg, and the seconds that this took."""
-    started = time.perf_counter()
+    """Each candidate's wins and ties in each leg, and the processor time that this took."""
+    started = time.thread_time()
     opponents = [field.opponents[leg.opponent] for leg in task.legs]
     gauntlet = Gauntlet(opponents, field.rules, [leg.rounds for leg in task.legs], control.stop)
     firsts = np.cumsum([0, *(len(leg.rounds.sizes) for leg in task.legs)])
@@ -162,4 +164,4 @@ def _play_task(field: _Field, task: _Task, control: Control) -> tuple[Array, flo
     counts = [
         np.add.reduceat(each, firsts[:-1], axis=1, dtype=int) for each in (mine & ~theirs, mine & theirs)
     ]
-    return np.stack(counts, axis=2), time.perf_counter() - started
+    return np.stack(counts, axis=2), time.thread_time() - started

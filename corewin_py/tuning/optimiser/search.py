@@ -141,7 +141,7 @@ class Search:
     def _heat_size(self, total_blocks: int) -> tuple[int, int]:
         """The number of new candidates in a heat, and the blocks that each plays."""
         if self._exact:
-            return min(max(8, round(sqrt(total_blocks))), 512), 1
+            return min(max(8, round(2 * sqrt(total_blocks))), 512), 1
         length = max(1, round(sqrt(total_blocks / 1000)))
         return min(max(6, round(sqrt(total_blocks / length) / 2)), 64), length
 

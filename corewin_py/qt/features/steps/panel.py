@@ -43,8 +43,10 @@ class StepsPanel(QWidget):
             QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents),
         )
         self.kind.addItems([OPTIMA, FIND, IMP])
-        self.core_size = QSpinBox(minimum=MIN_CORE_SIZE, maximum=MAX_CORE_SIZE, keyboardTracking=False)
-        self.length = QSpinBox(minimum=1, maximum=999_999, value=100, prefix="X = ", keyboardTracking=False)
+        self.core_size = QSpinBox(minimum=MIN_CORE_SIZE, maximum=MAX_CORE_SIZE)
+        self.length = QSpinBox(minimum=1, maximum=999_999, value=100, prefix="X = ")
+        for box in (self.core_size, self.length):
+            box.setKeyboardTracking(False)
         self.own = field("Your step", clearable=True)
         self.own.setValidator(QRegularExpressionValidator(QRegularExpression("-?[0-9]{1,9}"), self))
         self.own.setMaximumWidth(110)
