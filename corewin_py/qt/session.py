@@ -76,12 +76,14 @@ class Session(QObject):
         step: int = 0,
         address: int | None = None,
         line: int | None = None,
+        line_of: int | None = None,
         by_line: tuple[int, int] | None = None,
     ) -> None:
         """Debug a round of any match, in the Debug layout. Breakpoints follow their warriors into it.
 
         It opens after `step` steps, with `warrior`, the cell at `address` and the warrior's `line` selected.
-        `by_line` is the (warrior, line) that hit that line, which the editor shows too.
+        `by_line` is the (warrior, line) that hit that line, which the editor shows too. If `line` is another
+        warrior's, `line_of` says whose.
         """
 
         def source(index: int, number: int) -> SourceLine:
@@ -89,7 +91,8 @@ class Session(QObject):
 
         def point() -> None:
             if self.battle.match is match:
-                lines = source(warrior, line) if line else None, source(*by_line) if by_line else None
+                owner = warrior if line_of is None else line_of
+                lines = source(owner, line) if line else None, source(*by_line) if by_line else None
                 Moment(step, address, *lines).show(self.selection)
 
         self.opening_round.emit()

@@ -98,9 +98,7 @@ def test_an_example_is_the_step_of_the_wound_or_else_the_last(challenge):
             debugger.step()
             assert debugger.cell(example.address) != before
         else:
-            assert not debugger.over
-            debugger.step()
-            assert debugger.over
+            assert debugger.run().steps == example.step
 
 
 def test_splits_by_line_first_mover_and_distance_count_the_right_rounds(challenge):

@@ -12,6 +12,7 @@ from corewin_py.qt.features.coreview import feature as core_views
 from corewin_py.qt.features.editor import feature as editor
 from corewin_py.qt.features.help import feature as help_menu
 from corewin_py.qt.features.inspector import dock as inspector
+from corewin_py.qt.features.losses import feature as losses
 from corewin_py.qt.features.map import feature as core_map
 from corewin_py.qt.features.optimiser import feature as optimiser
 from corewin_py.qt.features.options import feature as options
@@ -39,6 +40,7 @@ def install_features(session: Session) -> None:
     editor.install(session)
     console.install(session)
     tournament.install(session)
+    losses.install(session)
     versions.install(session)
     optimiser.install(session)
     steps.install(session)

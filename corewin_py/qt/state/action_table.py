@@ -233,6 +233,7 @@ TOURNAMENT = (
     Row("cancel_tournament", "&Cancel Tournament", icon="stop", tip="Stop, keeping the results so far"),
     None,
     Row("show_results", "Show &Results", "Ctrl+E"),
+    Row("show_losses", "S&how Losses", "Ctrl+Shift+Y", "target", "Show why the warrior being tuned loses"),
     Row("show_versions", "Show &Versions", "Ctrl+Shift+D", "history"),
     Row("swap_versions", "S&wap Versions", "Ctrl+D", tip="Show the other version's round at the same cycle"),
     Row("show_optimiser", "Show &Optimiser", "Ctrl+Shift+P", "auto-fix"),

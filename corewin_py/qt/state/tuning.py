@@ -38,6 +38,7 @@ class Tuning(QObject):
     changed = Signal()  # the challenge or the last plan
     store_changed = Signal()  # a run or a version has been added
     playing = Signal(bool)  # whether a tournament is under way
+    challenge_played = Signal()  # the warrior being tuned has been scored
     percent_played = Signal(int)
     show_run = Signal(int)  # asks Results to show a stored run
 

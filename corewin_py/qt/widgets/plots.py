@@ -87,14 +87,13 @@ class _Legend(QLabel):
 
     def _recolour(self) -> None:
         fills = (outcome_fill(self._theme, outcome).name() for outcome in Outcome)
-        keys = (
-            f'<font color="{fill}">■</font> {word}' for fill, word in zip(fills, self._words, strict=True)
-        )
+        pairs = zip(fills, self._words, strict=True)
+        keys = (f'<font color="{fill}">■</font> {word}' for fill, word in pairs if word)
         self.setText(" &nbsp;".join(keys))
 
 
 def captioned(plot: Plot, caption: QLabel, legend: tuple[str, str, str]) -> QWidget:
-    """The plot under a line with its caption, and a word for each outcome's colour."""
+    """The plot under a line with its caption, and a word for each outcome's colour that it uses."""
     caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     line = QHBoxLayout()
     line.setContentsMargins(6, 1, 6, 1)

@@ -35,7 +35,7 @@ class Analysis:
 
     @cached_property
     def total(self) -> Group:
-        return self.groups(Question(Topic.ALL)).get(0, Group())
+        return self.groups(Question(Topic.ALL)).get(0) or Group.join([])
 
     def against(self, opponent: int) -> "Analysis":
         return Analysis(self.tournament, {opponent: self.tallies[opponent]})
@@ -66,12 +66,12 @@ class Analysis:
         for tally in self.tallies.values():
             for answer, parts in tally.samples(question).items():
                 samples[answer] += parts
-        return {answer: Group(samples[answer]) for answer in sorted(samples)}
+        return {answer: Group.join(samples[answer]) for answer in sorted(samples)}
 
     @cached_property
     def _by_cause(self) -> Group:
         samples = (tally.samples(Question(Topic.CAUSE)) for tally in self.tallies.values())
-        return Group(part for by_cause in samples for parts in by_cause.values() for part in parts)
+        return Group.join(part for by_cause in samples for parts in by_cause.values() for part in parts)
 
 
 def analyse(

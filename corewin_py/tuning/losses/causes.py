@@ -73,7 +73,7 @@ class Cause:
 def causes(analysis: Analysis, outcome: Outcome, grouping: Grouping = Grouping.WOUND) -> list[Cause]:
     """The causes of one outcome, the commonest first. Rounds with no wound are always kept apart."""
     ended = analysis.ended(outcome)
-    wounded = Group([ended.sample[ended.sample["kind"] != NO_WOUND]])
+    wounded = Group(ended.sample[ended.sample["kind"] != NO_WOUND])
     groups = wounded.split(*grouping.value) + ended.where("kind", NO_WOUND).split(*grouping.value)
     groups.sort(key=lambda group: -group.rounds)
     return [Cause(analysis, outcome, group, 100 * group.rounds / ended.rounds) for group in groups]

@@ -32,15 +32,21 @@ class Example(NamedTuple):
 class Group:
     """Some rounds, known by a weighted `sample` of ROUND records whose weights add up to the exact counts."""
 
-    def __init__(self, samples: Iterable[Array] = ()) -> None:
-        self.sample: Array = np.concatenate([np.zeros(0, ROUND), *samples], dtype=ROUND)
+    def __init__(self, sample: Array) -> None:
+        self.sample = sample
         counts = np.bincount(self.sample["outcome"], self.sample["weight"], len(Outcome))
         self.counts: list[int] = [round(count) for count in counts.tolist()]  # by Outcome
         self.rounds = sum(self.counts)
 
+    @classmethod
+    def join(cls, samples: Iterable[Array]) -> "Group":
+        # As bytes, because NumPy would compare the fields of every pair of arrays.
+        return cls(np.frombuffer(b"".join(sample.tobytes() for sample in samples), ROUND))
+
     def where(self, field: str, value: int) -> "Group":
         """Those with this value in a field of ROUND."""
-        return Group([self.sample[self.sample[field] == value]])
+        matches = self.sample[field] == value
+        return self if matches.all() else Group(self.sample[matches])
 
     def split(self, *fields: str) -> list["Group"]:
         """A group for each combination of values in these fields of ROUND, the largest first."""
@@ -49,11 +55,13 @@ class Group:
         keys = np.array([self.sample[field] for field in reversed(fields)])
         order = np.lexsort(keys)
         starts = np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1
-        groups = [Group([part]) for part in np.split(self.sample[order], starts)] if len(starts) else [self]
+        groups = [Group(part) for part in np.split(self.sample[order], starts)] if len(starts) else [self]
         return sorted(groups, key=lambda group: -group.rounds)
 
     def values(self, field: str) -> list[int]:
         """The values that occur in a field of ROUND, the commonest first."""
+        if len(only := set(self.sample[field].tolist())) < 2:  # usual, and much quicker
+            return list(only)
         values, which = np.unique(self.sample[field], return_inverse=True)
         weights = np.bincount(which, self.sample["weight"]).round()
         return list(values[np.argsort(-weights, kind="stable")].tolist())

@@ -96,8 +96,9 @@ class Tournaments(QObject):
         docks, focus = self._session.docks, self._session.window.focusWidget()
         if plan.kind is not Kind.MELEE and docks.layout is not TUNE and docks.maximised is not self.dock:
             docks.switch(TUNE)
-        versions_shown = any(dock.objectName() == "versions" and dock.on_screen for dock in docks.all)
-        if not (versions_shown and plan.kind is Kind.CHALLENGE):  # Versions shows the new score too.
+        # These panels show the new score too.
+        shown = any(dock.objectName() in ("losses", "versions") and dock.on_screen for dock in docks.all)
+        if not (shown and plan.kind is Kind.CHALLENGE):
             self.dock.bring_forward()
         if focus and focus.isVisible():
             focus.setFocus()
@@ -155,6 +156,9 @@ class Tournaments(QObject):
     def _finish(self, report: Report) -> None:
         self._show(report)
         self._tuning.store_changed.emit()
+        results = report.standings and report.standings.results
+        if results and results.complete and results.tournament.kind.has_challenger:
+            self._tuning.challenge_played.emit()
         notices, documents = self._session.notices, self._session.documents
 
         def is_users(path: Path) -> bool:

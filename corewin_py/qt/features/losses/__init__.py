@@ -1,0 +1,1 @@
+"""The Losses panel: why the warrior being tuned loses."""

@@ -1,0 +1,234 @@
+"""The Losses panel: the job that analyses the challenge, and its progress."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+
+from corewin_py.mars.cancel import Cancelled
+from corewin_py.qt.features.losses.view import AnalysisView
+from corewin_py.qt.runtime.jobs import Job
+from corewin_py.qt.runtime.playing import job_threads
+from corewin_py.qt.session import Session
+from corewin_py.qt.widgets.challenge_bar import ChallengeBar
+from corewin_py.qt.widgets.controls import button
+from corewin_py.qt.widgets.plain import plain_label
+from corewin_py.redcode import Refusal
+from corewin_py.redcode.text import counted
+from corewin_py.tournament.counts import Outcome
+from corewin_py.tournament.entrants import Skipped
+from corewin_py.tournament.export import describe_settings
+from corewin_py.tournament.plan import Plan, make_tournament
+from corewin_py.tuning.losses.analysis import Analysis, analyse
+from corewin_py.tuning.losses.groups import Example
+
+
+class _Progress(NamedTuple):
+    text: str
+    percent: int | None = None
+
+
+@dataclass(frozen=True)
+class _Result:
+    analysis: Analysis
+    skipped: list[Skipped]
+
+
+class LossesPanel(QWidget):
+    """Analyses the warrior being tuned, and shows the result until another warrior or field is chosen."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._job: Job | None = None
+        self._plan: Plan | None = None  # of the analysis that is shown or under way
+        self._result: _Result | None = None
+        self.view = AnalysisView(session.theme, session.jobs, session.settings)
+        self.start = button(
+            QPushButton(), "Analyse", self._start_or_cancel, "Find out why this warrior loses"
+        )
+        self.progress = QProgressBar(textVisible=False)
+        self.message = plain_label(role="muted")
+        self._pages = QStackedWidget()
+        self._lay_out()
+        self.view.opened.connect(self._open_round)
+        self.view.figures_changed.connect(self._show_figures)
+        session.tuning.changed.connect(self._follow_challenge)
+        session.tuning.playing.connect(self._follow_tournament)
+        session.documents.edited.connect(self._show_status)
+        self._follow_challenge()
+
+    def analyse(self) -> None:
+        """Play the challenge, with each warrior as it stands in the editor."""
+        session, plan = self._session, self._session.tuning.challenge
+        if plan is None:
+            return
+        self._plan, texts, threads = plan, session.tuning.texts(plan), session.threads
+        self._job = session.jobs.start(
+            lambda job: _analyse(job, plan, texts, threads),
+            self._finish,
+            progress=self._show_progress,
+            failed=self._fail,
+            key=self,
+        )
+        self._show_progress(_Progress("Analysing…"))
+
+    def _lay_out(self) -> None:
+        bar = ChallengeBar(self._session.tuning, self._session.battle)
+        self.progress.setAccessibleName("Analysis's progress")
+        self.progress.setFixedSize(140, 8)
+        bar.row.addWidget(self.progress)
+        bar.row.addWidget(self.start)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setWordWrap(True)
+        self.message.setMargin(12)
+        self._pages.addWidget(self.message)
+        self._pages.addWidget(self.view)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(bar)
+        layout.addWidget(self._pages, 1)
+
+    def _start_or_cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+        else:
+            self.analyse()
+
+    def _follow_challenge(self) -> None:
+        """Drop an analysis of another warrior or field. One with other rounds or another seed still holds."""
+        old, new = self._plan, self._session.tuning.challenge
+        if not (old and new and _subject(old) == _subject(new)):
+            self._clear(_invitation(new))
+        self.start.setEnabled(new is not None)
+
+    def _follow_tournament(self, playing: bool) -> None:
+        if playing and not self._job:
+            self.view.status.setText("Waiting for the tournament to end…")
+        else:
+            self._show_status()
+
+    def _clear(self, message: str) -> None:
+        self._session.jobs.discard(self)
+        self.view.show_analysis(None)
+        self._plan = self._result = None
+        self.message.setText(message)
+        self._end_job(self.message, self.start)
+
+    def _end_job(self, page: QWidget, focus: QWidget) -> None:
+        focused, self._job = self.hasFocus(), None
+        self.start.setText("Analyse")
+        self.progress.hide()
+        self._pages.setCurrentWidget(page)
+        self.setFocusProxy(focus)
+        if focused:
+            self.setFocus()
+
+    def _show_progress(self, progress: _Progress) -> None:
+        self.start.setText("Cancel")
+        self.progress.show()
+        self.progress.setRange(0, 0 if progress.percent is None else 100)
+        self.progress.setValue(progress.percent or 0)
+        self.message.setText(progress.text)
+        self.view.status.setText(progress.text)
+
+    def _finish(self, result: _Result) -> None:
+        self._result = result
+        self.view.show_analysis(result.analysis)
+        self._end_job(self.view, self.view)
+        self._show_status()
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, Cancelled):
+            self._clear(f"Not analysed: {error}")
+        elif self._result:
+            self._end_job(self.view, self.view)
+            self._show_status()
+        else:
+            self._clear(_invitation(self._plan))
+
+    def _show_status(self) -> None:
+        if self._job or not self._result:
+            return
+        analysis, skipped = self._result.analysis, self._result.skipped
+        notes = [describe_settings(analysis.tournament)]
+        if skipped:
+            notes.insert(0, f"{counted(len(skipped), 'file')} skipped")
+        if not analysis.complete:
+            notes.insert(0, f"Stopped after {counted(analysis.total.rounds, 'round')}")
+        if self._edited(analysis):
+            notes.insert(0, "Edited since this analysis")
+        self.view.status.setText(" · ".join(notes))
+
+    def _edited(self, analysis: Analysis) -> bool:
+        try:
+            return self._session.documents.text(_document(analysis)) != analysis.warrior.source
+        except OSError:
+            return False
+
+    def _show_figures(self) -> None:
+        if self._result:
+            self._session.documents.set_line_figures(_document(self._result.analysis), self.view.figures)
+
+    def _open_round(self, analysis: Analysis, example: Example) -> None:
+        sides = [(0, example.my_line), (1, example.their_line)]
+        (victim, line), (attacker, by_line) = sides[::-1] if example.outcome is Outcome.WIN else sides
+        self._session.tuning.keep_warrior()
+        self._session.open_round(
+            analysis.match(example.opponent),
+            example.round,
+            step=example.step,
+            address=example.address,
+            line=line,
+            line_of=victim,
+            by_line=(attacker, by_line) if by_line else None,
+        )
+
+
+def _subject(plan: Plan) -> tuple[object, ...]:
+    return plan.warriors, plan.opponents, plan.rules
+
+
+def _invitation(plan: Plan | None) -> str:
+    if plan is None:
+        return "Open a warrior, and this panel can show why it loses."
+    return (
+        f"Press Analyse to see why {plan.warriors[0].name} loses: which of its lines are hit, by what, and "
+        f"when.\nIt plays {counted(plan.match_rounds, 'round')} against each opponent."
+    )
+
+
+def _document(analysis: Analysis) -> Path:
+    """The path by which the editor knows the analysed warrior."""
+    path = analysis.tournament.entrants[0].path
+    return path.resolve() if path.is_absolute() else path
+
+
+def _analyse(job: Job, plan: Plan, texts: Mapping[Path, str], threads: int | None) -> _Result:
+    """The work of the job."""
+    skipped: list[Skipped] = []
+
+    def skip(file: Skipped) -> None:
+        if file.path == plan.warriors[0]:
+            raise Refusal(f"{file.path.name} does not assemble.\n{file.message.splitlines()[0]}")
+        skipped.append(file)
+
+    def report(played: int, total: int) -> None:
+        job.report(_Progress(f"Analysing: {played:,} of {total:,} rounds…", 100 * played // total))
+
+    challenge = make_tournament(plan, skip, texts, job.check)
+    with job_threads(
+        job,
+        plan.rules,
+        threads,
+        statistics=True,
+        on_compiling=lambda: job.report(_Progress("Compiling the simulator, for this first use only…")),
+    ) as executor:
+        analysis = analyse(challenge, executor, report)
+    if not analysis.total.rounds:
+        raise Cancelled
+    return _Result(analysis, skipped)
