@@ -158,7 +158,7 @@ def test_sentences_name_the_line_and_keep_self_inflicted_losses_apart(challenge,
     (sentence,) = findings(sitter)
     assert sentence.text.startswith("100% of your losses to Stun: a DAT on 'gate' (line 1), around cycle ")
     (sentence,) = findings(analysed(challenge("nop 0\ndat 0", 10)))[:1]
-    assert sentence.text.startswith("100% of your losses: self-inflicted")
+    assert sentence.text.startswith("100% of your losses, to 3 opponents: self-inflicted")
     assert findings(analysed(challenge("mov 0, 1", 4, ["imp"])))[0].text == "You lost no round."
     assert [percent(part, 1000) for part in (0, 1, 620, 999, 1000)] == ["0%", "<1%", "62%", ">99%", "100%"]
 

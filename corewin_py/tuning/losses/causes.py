@@ -56,12 +56,9 @@ class Cause:
 
     @cached_property
     def their_line_text(self) -> str:
-        """Left out if there are several opponents, whose lines have nothing in common."""
-        if len(self.group.values("opponent")) > 1:
-            return ""
-        return self._line_text(
-            self.example.opponent, self.example.their_line, self.group.values("their_line")
-        )
+        """Of several opponents, this is about the one that `opponent_text` names."""
+        theirs = self.group.where("opponent", self.example.opponent)
+        return self._line_text(self.example.opponent, self.example.their_line, theirs.values("their_line"))
 
     def _line_text(self, entrant: int, line: int | None, lines: list[int]) -> str:
         if not self.group.kinds:

@@ -12,6 +12,7 @@ from corewin_py.tuning.losses.lines import line_name
 # A cause other than the commonest is mentioned only from this percentage on, and so are ties.
 _NOTABLE_SHARE = 10
 _KINDS_NAMED = 3
+_PREPOSITIONS = {Outcome.LOSS: "to", Outcome.TIE: "with", Outcome.WIN: "over"}
 _FIELD_KINDS = {"decrement": "a decrement", "increment": "an increment", "fields": "a change of fields"}
 
 
@@ -50,15 +51,20 @@ def findings(analysis: Analysis) -> list[Sentence]:
 
 def _main_causes(analysis: Analysis, outcome: Outcome, count: int) -> Iterator[Sentence]:
     """The commonest causes. Where the loser had no wound that often, it is said as well."""
-    rounds = f"your {PLURALS[outcome]}"
-    if len(analysis.tallies) == 1:
-        preposition = ("over", "with", "to")[outcome]
-        rounds += f" {preposition} {analysis.name(next(iter(analysis.tallies)))}"
     for rank, cause in enumerate(causes(analysis, outcome, Grouping.LINE_AND_KIND)):
         if cause.group.kinds:
             count -= 1
         if rank == 0 or (cause.share >= _NOTABLE_SHARE and (count >= 0 or not cause.group.kinds)):
-            yield Sentence(f"{percent(cause.share)} of {rounds}: {_describe(cause)}.", cause.example)
+            yield Sentence(f"{_share(cause)}: {_describe(cause)}.", cause.example)
+
+
+def _share(cause: Cause) -> str:
+    """`62% of your losses to Iron Gate`, or in a field `14% of your losses, to 8 opponents`."""
+    analysis, opponents = cause.analysis, cause.group.values("opponent")
+    whom = analysis.name(opponents[0]) if len(opponents) == 1 else f"{len(opponents):,} opponents"
+    link = "" if len(analysis.tallies) == 1 else ", all" if len(opponents) == 1 else ","
+    rounds = f"your {PLURALS[cause.outcome]}{link} {_PREPOSITIONS[cause.outcome]} {whom}"
+    return f"{percent(cause.share)} of {rounds}"
 
 
 def _kinds_of_loss(by_kind: list[Cause]) -> Sentence:

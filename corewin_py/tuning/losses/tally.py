@@ -12,7 +12,6 @@ import numpy as np
 
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.layout import Array, Rounds, fields
-from corewin_py.mars.match import Match
 from corewin_py.mars.play import Arena
 from corewin_py.mars.records import Statistics
 from corewin_py.mars.statistics import StatisticsReader
@@ -36,15 +35,15 @@ ROUND = np.dtype(
     ]
 )
 NO_WOUND = 255
-DISTANCE_BANDS = 16
-CYCLE_BANDS = 40
+_DISTANCE_BANDS = 16
+_CYCLE_BANDS = 40
 # A cause's median cycle is exact up to so many rounds against one opponent. Beyond, it is a sample's.
 CAUSE_SAMPLE = 1000
 # Other groups need only enough rounds to choose a typical one from.
 _GROUP_SAMPLE = 15
 # Rounds are tallied in stages of about so many steps, or so many rounds or P-space cells if that is less.
 # Stages do not depend on the clock, so that the samples are the same on every machine.
-_STAGE_STEPS = 64_000_000
+_STAGE_STEPS = 16_000_000
 _STAGE_ROUNDS = 8192
 _STAGE_PSPACE_CELLS = 1_000_000
 
@@ -155,14 +154,21 @@ def distance_edges(rules: Rules) -> Array:
         low, high = 0, int(np.linalg.norm(np.array(rules.shape) // 2))
     else:
         low, high = rules.min_distance, rules.core_size - rules.min_distance
-    inner = np.linspace(0, high + low, DISTANCE_BANDS, endpoint=False).astype(np.int64)
+    inner = np.linspace(0, high + low, _DISTANCE_BANDS, endpoint=False).astype(np.int64)
     return np.unique([low, *inner[(inner > low) & (inner <= high)], high + 1])
 
 
-def cycle_edges(rules: Rules) -> Array:
-    """Where each band of cycles begins, and where the last ends. After the first they grow geometrically."""
-    end = rules.max_cycles + 1
-    return np.unique([0, *np.geomspace(min(10, end), end, CYCLE_BANDS).round().astype(np.int64)])
+def cycle_edges(rules: Rules, topic: Topic) -> Array:
+    """Where each band of cycles begins, and where the last ends.
+
+    Most wounds come early, so their bands start narrow and grow. Deaths' bands are all alike.
+    """
+    end = rules.max_cycles
+    if topic is Topic.WOUND_CYCLE:
+        edges = np.geomspace(min(10, end), end, _CYCLE_BANDS)
+    else:
+        edges = np.linspace(0, end, _CYCLE_BANDS + 1)
+    return np.unique([0, *edges.round().astype(np.int64)])
 
 
 def _play_together(arena: Arena, numbers: range) -> tuple[Rounds, Statistics, dict[Question, Array]]:
@@ -207,20 +213,20 @@ def _summarise(pairing: Pairing, statistics: Statistics) -> Array:
 
 
 def _answers(pairing: Pairing, statistics: Statistics, rounds: Array) -> dict[Question, Array]:
-    match: Match = pairing.match
-    cycles, distances = cycle_edges(match.rules), distance_edges(match.rules)
+    match, rules = pairing.match, pairing.match.rules
     lines = rounds["my_line"] * np.int64(max(match.warriors[1].lines) + 1) + rounds["their_line"]
 
     def band(edges: Array, values: Array) -> Array:
         return np.asarray(np.searchsorted(edges[1:-1], values, "right"))
 
+    wound_bands = band(cycle_edges(rules, Topic.WOUND_CYCLE), rounds["cycle"])
     answers = {
         Topic.ALL: np.zeros(len(rounds), np.int64),
         Topic.CAUSE: lines * (NO_WOUND + 1) + rounds["kind"],
         Topic.FIRST_MOVER: pairing.rounds.first_movers,
-        Topic.DISTANCE: band(distances, pairing.distances),
-        Topic.WOUND_CYCLE: np.where(rounds["kind"] == NO_WOUND, -1, band(cycles, rounds["cycle"])),
-        Topic.LAST_CYCLE: band(cycles, rounds["last_cycle"]),
+        Topic.DISTANCE: band(distance_edges(rules), pairing.distances),
+        Topic.WOUND_CYCLE: np.where(rounds["kind"] == NO_WOUND, -1, wound_bands),
+        Topic.LAST_CYCLE: band(cycle_edges(rules, Topic.LAST_CYCLE), rounds["last_cycle"]),
     }
     ran = StatisticsReader(match.warriors).lines_run(statistics, 0)
     return {Question(topic): values for topic, values in answers.items()} | {

@@ -43,7 +43,8 @@ class CycleChart(Plot):
             counts = np.array([self._count(band, outcome) for band in places.tolist()])
             self._bars[outcome].setOpts(x0=places + _GAP, width=1 - 2 * _GAP, height=direction * counts)
             peaks.append(direction * int(counts.max()))
-        cycles = 10 ** np.arange(1, len(str(edges[-1] - 1)))
+        even = np.ptp(np.diff(edges)) <= 1
+        cycles = np.arange(4) * edges[-1] // 4 if even else 10 ** np.arange(1, len(str(edges[-1] - 1)))
         ticks = zip(np.interp(cycles, edges, np.arange(len(edges))), cycles, strict=True)
         self.getPlotItem().getAxis("bottom").setTicks([[(x, f"{cycle:,}") for x, cycle in ticks]])
         self.getPlotItem().getAxis("left").setTicks([[(y, f"{abs(y):,}") for y in {*peaks, 0}]])

@@ -38,6 +38,7 @@ from corewin_py.tuning.losses.tally import Question, Topic, cycle_edges
 _IN_EDITOR = "losses/in_editor"
 _GROUPINGS = {
     "A row for each wound": Grouping.WOUND,
+    "A row for each line and kind": Grouping.LINE_AND_KIND,
     "A row for each of my lines": Grouping.MY_LINE,
     "A row for each kind of wound": Grouping.KIND,
 }
@@ -185,7 +186,7 @@ class AnalysisView(QWidget):
                 cause_columns(outcome, len(analysis.tallies) > 1), contents.causes[outcome], _colour
             )
         for topic, chart in self.charts.items():
-            chart.show_bands(cycle_edges(analysis.tournament.rules), contents.bands[topic])
+            chart.show_bands(cycle_edges(analysis.tournament.rules, topic), contents.bands[topic])
         self.figures_changed.emit()
 
     def _follow_tab(self) -> None:

@@ -72,7 +72,10 @@ def test_the_whole_loop(qtbot, player, look, settle):
     player.score(SITTER)
     press(window, "Ctrl+Shift+Y")
     player.wait()
-    assert "100% of your losses: a DAT on &#x27;sit&#x27; (line 2), around cycle" in view.sentences.text()
+    assert (
+        "100% of your losses, to 2 opponents: a DAT on &#x27;sit&#x27; (line 2), around cycle"
+        in view.sentences.text()
+    )
     assert (column(player.losses, "My line")[0], column(player.losses, "Wound")[0]) == ("2: sit jmp 0", "DAT")
     assert player.figures == {2: "100%"}
     first_headline, example = view.headline.text(), player.losses.rows[0].example
