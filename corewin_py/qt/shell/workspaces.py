@@ -121,7 +121,7 @@ class Workspaces(QObject):
         for attempt in (usable, ()):
             if battle.start(breakpoints_of(last) if last else None, **vars(setup.changed(paths=attempt))):
                 break
-        self._session.workspace_parts.restore(self._state.without_view(last).window if last else {})
+        self._session.workspace_parts.restore(last.window if last else {})
         if battle.paths != setup.paths:
             battle.change(paths=paths)  # This fails, says why, and offers what would help.
         self._set_file(None)
