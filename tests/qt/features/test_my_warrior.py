@@ -42,6 +42,14 @@ def test_the_editor_turns_to_my_warrior(player):
     assert player.editor.page.warriors == (1,)
 
 
+def test_the_editor_says_when_my_warrior_is_running_an_enemys_code(player):
+    player.go_to_cycle(150)
+    assert player.editor.footer.status.text() == "Running <b>Stunner</b>, line 7"
+    assert not player.editor.page.code.gutter.marks.processes
+    player.go_to_cycle(50)
+    assert player.editor.footer.status.text() == "7 instructions"
+
+
 def test_looking_at_the_enemys_processes_or_pspace_does_not_change_my_warrior(player):
     table = player.open("processes").table
     click_cell(table, 0, 1)

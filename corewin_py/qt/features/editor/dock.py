@@ -112,7 +112,10 @@ class EditorDock(Dock):
         if not page or not answer or answer[0] != page.buffer.path:
             return
         halted = {halt.breakpoint for halt in snapshot.stop.halts} if snapshot.stop else set()
+        elsewhere = page.code.gutter.marks.elsewhere
         page.show_marks(answer[1], halted, self._selection.warrior)
+        if answer[1].elsewhere != elsewhere:
+            self._update_footer()
         self.marks_shown.emit(page, snapshot)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState
+from corewin_py.debug.text import Phrases
 from corewin_py.qt.state.commands import Target, toggle
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class Marks:
     processes: Mapping[int, int] = field(default_factory=dict)
     runs: Mapping[int, int] = field(default_factory=dict)
     breakpoints: Mapping[int, tuple[BreakpointState, ...]] = field(default_factory=dict)
+    elsewhere: str = ""  # where my warrior is, if its next instruction is not one of its own lines
 
     def moved(self, lines: Mapping[int, int]) -> "Marks":
         """The same marks, renumbered by a map from old lines to new."""
@@ -53,7 +55,8 @@ def read_marks(debugger: "Debugger", warriors: tuple[int, ...], mine: int) -> Ma
         if activity.next_line is not None and (warrior == mine or activity.next_line not in next_lines):
             next_lines[activity.next_line] = warrior
     source = debugger.warriors[warriors[0]].source
-    return Marks(source, next_lines, +processes, +runs, _breakpoints(debugger, warriors))
+    elsewhere = _elsewhere(debugger, mine) if mine in warriors and mine not in next_lines.values() else ""
+    return Marks(source, next_lines, +processes, +runs, _breakpoints(debugger, warriors), elsewhere)
 
 
 def toggle_breakpoint(debugger: "Debugger", warriors: tuple[int, ...], line: int, tracking: bool) -> None:
@@ -66,6 +69,13 @@ def toggle_breakpoint(debugger: "Debugger", warriors: tuple[int, ...], line: int
     ]
     for target in marked or targets:
         toggle(target, BreakpointSettings(movable=True, frequency=0 if tracking else 1), debugger)
+
+
+def _elsewhere(debugger: "Debugger", warrior: int) -> str:
+    for address in debugger.processes(warrior, 0, 1):
+        phrases, source = Phrases(debugger.status()), debugger.source_line(address)
+        return f"Running {phrases.line(source) if source else f'cell {phrases.address(address)}'}"
+    return ""
 
 
 def _breakpoints(debugger: "Debugger", warriors: tuple[int, ...]) -> dict[int, tuple[BreakpointState, ...]]:

@@ -40,7 +40,7 @@ class MomentBar(QWidget):
     def show_line(self, title: str, line: SourceLine) -> None:
         self._line = line
         self.title.setText(title)
-        self.code.setText("  ".join(line.text.split()))
+        self.code.setText(line.code)
         self.show()
 
     def _recolour(self) -> None:
