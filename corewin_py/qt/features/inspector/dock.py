@@ -102,7 +102,6 @@ class InspectorDock(Dock):
 
     def _switch(self) -> None:
         self.history.invalidate()
-        self.post_mortem.invalidate()
         self.refresh()
 
 

@@ -41,6 +41,7 @@ class PostMortemPane(Pane):
         self.text.anchorClicked.connect(self._visit)
         selection.warrior_changed.connect(self.show_warrior)
         self.heading.setProperty("role", "muted")
+        engine.published.connect(self._drop_if_edited)
         self.body.addWidget(self.text)
 
     def show_warrior(self, warrior: int) -> None:
@@ -49,9 +50,10 @@ class PostMortemPane(Pane):
         self._requested = ((snapshot.match, snapshot.status.round), warrior) if snapshot else None
         self.stale.emit()
 
-    def invalidate(self) -> None:
-        """Fetch the story again: the round may have been edited while the dock was hidden."""
-        self._subject = None
+    def _drop_if_edited(self, snapshot: Snapshot) -> None:
+        """Forget a story whose steps an edit has discarded. This runs while the pane is hidden too."""
+        if snapshot.status.furthest < self._covered[0]:
+            self._subject = None
 
     def follow(self, snapshot: Snapshot) -> None:
         status = snapshot.status

@@ -66,6 +66,19 @@ def test_the_story_goes_when_an_edit_changes_what_lies_ahead(player):
     assert not pane.story.events
 
 
+def test_the_story_outlasts_a_look_at_other_panels_but_not_an_edit_made_there(player):
+    player.press("F5")
+    pane = post_mortem(player)
+    player.go_to_cycle(50)
+    player.press("Ctrl+Shift+H", "Ctrl+Alt+W")
+    assert post_mortem(player).story.events
+    player.press("Ctrl+Alt+W")
+    player.do(lambda debugger: debugger.set_cell(4001, "jmp 0"))
+    player.press("F5")
+    player.go_to_cycle(50)
+    assert post_mortem(player) is pane and not pane.story.events
+
+
 def test_it_is_the_story_of_my_warrior(player):
     player.press("F5")
     pane = post_mortem(player)
