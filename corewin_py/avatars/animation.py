@@ -8,7 +8,7 @@ import numpy as np
 
 from corewin_py.avatars import effects
 from corewin_py.avatars.avatar import Avatar
-from corewin_py.avatars.body import Appearance, Part, kind_of
+from corewin_py.avatars.body import Part, undamaged
 from corewin_py.avatars.camera import Camera, CameraController
 from corewin_py.avatars.effects import Flight
 from corewin_py.avatars.environment import build_environment
@@ -24,7 +24,7 @@ from corewin_py.avatars.frame import (
     particles,
 )
 from corewin_py.avatars.labels import caption, label
-from corewin_py.avatars.pose import GOLDEN_RATIO, PosedBody
+from corewin_py.avatars.pose import GOLDEN_RATIO, PosedBody, shed_skin
 from corewin_py.avatars.primitives import Colour
 from corewin_py.avatars.scene import Creature, Scene, Shot
 from corewin_py.avatars.skeleton import thinned
@@ -104,27 +104,27 @@ class Animation:
         falling = any(avatar.creature.knocked_out and avatar.fall < 0.6 for avatar in self._avatars)
         return Frame(
             ground=environment.ground,
-            decals=np.concatenate([NO_PARTICLES, *(self._decals(*member) for member in posed)]),
-            instances=Instances.join([environment.decor, *(self._instances(*member) for member in posed)]),
+            decals=np.concatenate([NO_PARTICLES, *(self._decals(*pair) for pair in posed)]),
+            instances=Instances.join([environment.decor, *(self._instances(*pair) for pair in posed)]),
             cloud=environment.cloud,
             lights=np.concatenate(
-                [environment.lights, *(self._lights(*member) for member in posed), *self._shots(bodies)]
+                [environment.lights, *(self._lights(*pair) for pair in posed), *self._shots(bodies)]
             ),
             labels=labels,
             caption="" if falling else caption(self.scene),
             targets=self._pick_targets(posed),
         )
 
-    def part(self, number: int, position: int) -> tuple[Creature, Part] | None:
+    def part(self, number: int, place: int) -> tuple[Creature, Part] | None:
         """The part drawn at this place in a body, and whose it is: a converted creature has its captor's."""
         creatures = self.scene.creatures
         owner = self._avatars[number].body_owner if number < len(creatures) else number
         parts = thinned(creatures[owner].parts) if owner < len(creatures) else ()
-        if position >= len(parts):
+        if place >= len(parts):
             return None
-        part = parts[position]
+        part = parts[place]
         if owner != number:
-            part = part._replace(appearance=Appearance(kind_of(part.cell.loaded.opcode)))
+            part = replace(part, appearance=undamaged(part))
         return creatures[owner], part
 
     def _store_scene(self, scene: Scene, colours: Sequence[Colour]) -> None:
@@ -189,11 +189,14 @@ class Animation:
         return rows
 
     def _instances(self, avatar: Avatar, body: PosedBody) -> Instances:
-        instances = body.instances
-        return replace(
-            instances,
-            positions=self._to_world(avatar, instances.positions),
-            axes=instances.axes * self._environment.size,
+        """The body and its shed skin, placed in the world."""
+        creature, size = avatar.creature, self._environment.size
+        skin = shed_skin(len(creature.skin), self._palette[creature.number])
+        return Instances.join(
+            [
+                body.instances.placed(avatar.position, size),
+                skin.placed(self._environment.skins[creature.number], size),
+            ]
         )
 
     def _decals(self, avatar: Avatar, body: PosedBody) -> Array:
@@ -232,20 +235,22 @@ class Animation:
     def _ends(self, shot: Shot, bodies: list[PosedBody]) -> tuple[Array, Array]:
         """Where a shot starts and ends.
 
-        It starts at the part that wrote, or else at the head. It ends at the part written, or else just short
-        of the body. In map mode it ends at the cell written.
+        It starts at the part that wrote, or else at the head. It ends at the part or the skin written, or
+        else just short of the body. In map mode it ends at the cell written.
         """
         attack = shot.attack
         attacker, victim = self._avatars[attack.attacker], self._avatars[attack.victim]
-        start = self._to_world(attacker, _node(attacker, bodies[attack.attacker], shot.source))
+        start = self._to_world(attacker, attacker.locate(bodies[attack.attacker], shot.source))
         if self.scene.core_map is not None:
             return start, self.scene.core_map.grid.position(attack.target)
+        if shot.on_skin:
+            return start, self._environment.skins[attack.victim] + (0, 0, 0.6)
         if shot.target is None:
             side = math.copysign(victim.radius + 0.7, attacker.position[0] - victim.position[0])
             return start, victim.position + np.array(
                 [side, 0, victim.height * (0.15 + 0.6 * (attack.target * GOLDEN_RATIO % 1))]
             )
-        return start, self._to_world(victim, _node(victim, bodies[attack.victim], shot.target))
+        return start, self._to_world(victim, victim.locate(bodies[attack.victim], shot.target))
 
     def _pick_targets(self, posed: list[tuple[Avatar, PosedBody]]) -> PickTargets:
         positions, radii, parts = [np.empty((0, 3))], [np.empty(0)], [np.empty((0, 2), dtype=np.int64)]
@@ -265,9 +270,3 @@ def _identity(scene: Scene) -> tuple[object, ...]:
     """What two scenes must share for one to be animated into the other."""
     grid = None if scene.core_map is None else scene.core_map.grid
     return grid, len(scene.status.warriors), *(creature.warrior for creature in scene.creatures)
-
-
-def _node(avatar: Avatar, body: PosedBody, part: int | None) -> Array:
-    if part is None or avatar.looks_converted:
-        return np.asarray(body.instances.positions[0])
-    return np.asarray(body.nodes[part // avatar.stride])

@@ -1,5 +1,6 @@
 """Which body part represents an instruction, and how an enemy's write damages it."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -46,9 +47,11 @@ class Appearance(NamedTuple):
     attacker: int | None = None
 
 
-class Part(NamedTuple):
-    """One instruction of a creature, with its source line and the cell that holds it."""
+@dataclass(frozen=True)
+class Part:
+    """One instruction of a creature: its index in the listing, its source line and its cell."""
 
+    index: int
     line: int
     cell: BodyCell
     appearance: Appearance
@@ -64,12 +67,12 @@ def head_first(warrior: Warrior) -> list[int]:
     return [(warrior.start + offset) % length for offset in range(length)]
 
 
-def undamaged(warrior: Warrior) -> tuple[Appearance, ...]:
-    return tuple(Appearance(kind_of(warrior.instructions[index].opcode)) for index in head_first(warrior))
+def undamaged(part: Part) -> Appearance:
+    return Appearance(kind_of(part.cell.loaded.opcode))
 
 
-def appearance_of(cell: BodyCell, owner: int) -> Appearance:
-    attacker = _attacker(cell, owner)
+def appearance_of(cell: BodyCell, attacker: int | None) -> Appearance:
+    """How a cell is drawn, given the enemy that has damaged it, if any."""
     if attacker is None:
         return Appearance(kind_of(cell.loaded.opcode))
     damage = _damage(cell)
@@ -77,7 +80,8 @@ def appearance_of(cell: BodyCell, owner: int) -> Appearance:
     return Appearance(kind_of(shown.opcode), damage, attacker)
 
 
-def _attacker(cell: BodyCell, owner: int) -> int | None:
+def enemy_in(cell: BodyCell, owner: int) -> int | None:
+    """The enemy that last wrote a loaded cell, or from whose code it descends."""
     if cell.writer not in (None, owner):
         return cell.writer
     if cell.origin is not None and cell.origin.warrior != owner:

@@ -23,8 +23,8 @@ from corewin_py.avatars.frame import (
     rotation_axes,
 )
 from corewin_py.avatars.models import BEAM, PYLON
-from corewin_py.avatars.scene import Scene
-from corewin_py.avatars.skeleton import skeleton, thinned
+from corewin_py.avatars.scene import Creature, Scene
+from corewin_py.avatars.skeleton import MAX_PARTS, skeleton
 from corewin_py.debug.views import Touch
 
 # The arena's lit rim, as a share of its ground's half width.
@@ -34,16 +34,20 @@ _EMPTY_TILE = (0.085, 0.1, 0.18)
 # A cell's brightness when it is read, written or run, recently touched, and holding a process.
 _SHADES = np.array([0.3, 0.56, 0.95, 1.0])
 _RECENT_STEPS = 300
+# The share of a volume's outline that its cells may cover.
+_MAX_CLOUD_COVER = 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class Environment:
     """The ground, the decorations and the camera's overview.
 
-    `positions` are where the creatures' feet go, and `size` is the scale at which the creatures are drawn.
+    `positions` are where the creatures' feet go, and `skins` where their shed skins lie. `size` is the scale
+    at which both are drawn.
     """
 
     positions: Array
+    skins: Array
     size: float
     overview: Camera
     ground: Ground
@@ -54,11 +58,11 @@ class Environment:
 
 def build_environment(scene: Scene, palette: Array) -> Environment:
     if scene.core_map is None:
-        tallest = max(
-            (skeleton(len(thinned(creature.parts))).height for creature in scene.creatures), default=6.0
-        )
+        # Measured as loaded, so that the arena stays the same when a creature sheds its skin.
+        lengths = [min(len(creature.warrior.instructions), MAX_PARTS) for creature in scene.creatures]
+        tallest = max((skeleton(length).height for length in lengths), default=6.0)
         return _arena(len(scene.creatures), tallest)
-    return _map_environment(scene.core_map, [creature.address for creature in scene.creatures], palette)
+    return _map_environment(scene.core_map, scene.creatures, palette)
 
 
 @lru_cache(maxsize=8)
@@ -80,37 +84,42 @@ def _arena(creatures: int, tallest: float) -> Environment:
     axes = rotation_axes(-0.4 * np.cos(bearings), 0 * bearings, 0 * bearings + 0.8)
     decor = Instances((PYLON,) * len(feet), feet, axes, np.tile(_TRIM, (len(feet), 1)), 0 * bearings)
     lamps = particles(Particle.HALO, feet + np.array([0, 0, 3.2]), 1.2, _TRIM, 0.6)
-    return Environment(positions, 1.0, overview, Ground(2 * rim / RIM, 2 * rim / RIM), decor, lamps)
+    # Behind each creature, and towards the middle, where the camera sees it.
+    skins = positions + np.where(positions[:, :1] > 0, (-3.5, 4.5, 0), (3.5, 4.5, 0))
+    return Environment(positions, skins, 1.0, overview, Ground(2 * rim / RIM, 2 * rim / RIM), decor, lamps)
 
 
-def _map_environment(core_map: CoreMap, addresses: list[int], palette: Array) -> Environment:
+def _map_environment(core_map: CoreMap, creatures: tuple[Creature, ...], palette: Array) -> Environment:
     grid = core_map.grid
     width, depth, height = grid.extent
-    positions = grid.positions(np.array(addresses, dtype=np.int64))
-    elevation = 0.4 if grid.is_cloud else 0.58
-    above = (depth * math.sin(elevation) + (height + 6.2) * math.cos(elevation)) / 2 + 1.9
-    overview = Camera(0, 0, height / 2 + 3.1, 0, elevation, max(width, depth) / 2 + 4, above)
+    positions = grid.positions(np.array([creature.address for creature in creatures], np.int64))
+    skins = grid.positions(
+        np.array([creature.skin[0] if creature.skin else 0 for creature in creatures], np.int64)
+    )
+    # A volume is seen from a little to one side, or its cells would line up in stripes.
+    azimuth, elevation = (0.2, 0.4) if grid.is_cloud else (0.0, 0.58)
+    seen_depth = depth * math.cos(azimuth) + width * math.sin(azimuth)
+    above = (seen_depth * math.sin(elevation) + (height + 6.2) * math.cos(elevation)) / 2 + 1.9
+    overview = Camera(0, 0, height / 2 + 3.1, azimuth, elevation, max(width, depth) / 2 + 4, above)
     colours, shades = _cell_colours(core_map, palette)
-    if not grid.is_cloud:
-        ground = Ground(width, depth, _tiles(core_map, colours, shades))
-        return Environment(positions, 0.68, overview, ground, _edges(width, depth, height), NO_PARTICLES)
-    touched = shades >= 0
-    size = grid.pitch * grid.sides[0] / core_map.counts[0] * 0.24
-    cloud = Cloud(
-        grid.positions(core_map.addresses[touched]), shades[touched], colours * (1, 1, 1, 0.7), min(size, 0.4)
-    )
-    floor = np.full(
-        (core_map.counts[1], core_map.counts[0], 3), np.multiply(_EMPTY_TILE, 190), dtype=np.uint8
-    )
-    return Environment(
-        positions,
-        0.68,
-        overview,
-        Ground(width, depth, floor),
-        _edges(width, depth, height),
-        NO_PARTICLES,
-        cloud,
-    )
+    if grid.is_cloud:
+        columns, rows, _ = core_map.counts
+        tiles = np.full((rows, columns, 3), np.multiply(_EMPTY_TILE, 190), dtype=np.uint8)
+        cloud = _cloud(core_map, colours, shades)
+    else:
+        tiles, cloud = _tiles(core_map, colours, shades), None
+    ground, edges = Ground(width, depth, tiles), _edges(width, depth, height)
+    return Environment(positions, skins, 0.68, overview, ground, edges, NO_PARTICLES, cloud)
+
+
+def _cloud(core_map: CoreMap, colours: Array, shades: Numbers) -> Cloud:
+    """The touched cells. They shrink as the core fills, so that the creatures among them stay visible."""
+    grid, touched = core_map.grid, shades >= 0
+    width, depth, height = grid.extent
+    size = min(0.24 * width / core_map.counts[0], 0.4)
+    side_area = (width * depth + width * height + depth * height) / 2
+    size = min(size, math.sqrt(_MAX_CLOUD_COVER * side_area / max(touched.sum(), 1)))
+    return Cloud(grid.positions(core_map.addresses[touched]), shades[touched], colours * (1, 1, 1, 0.7), size)
 
 
 def _cell_colours(core_map: CoreMap, palette: Array) -> tuple[Array, Numbers]:

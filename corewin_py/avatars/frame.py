@@ -1,7 +1,7 @@
 """The description of one picture. The flat view and the 3-D view both paint from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -22,6 +22,9 @@ class Instances:
     axes: Array
     colours: Array
     glows: Array
+
+    def placed(self, origin: Array, scale: float) -> "Instances":
+        return replace(self, positions=origin + self.positions * scale, axes=self.axes * scale)
 
     @staticmethod
     def join(groups: Sequence["Instances"]) -> "Instances":

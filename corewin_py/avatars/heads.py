@@ -1,4 +1,4 @@
-"""The models of heads. The crest shows the body's commonest kind of part, and the face its mood."""
+"""The models of heads. The crest shows the body's most characteristic part, and the face its mood."""
 
 import math
 from collections import Counter
@@ -31,6 +31,17 @@ from corewin_py.avatars.primitives import (
 
 _SKULL = (1.08, 0.9, 0.88)
 _TONGUE = Material(0, (1.0, 0.45, 0.55))
+# Every warrior has MOVs and jumps, so they count for little. Comparisons mark a scanner, arithmetic a stone,
+# SPLs a paper and DATs a core clear.
+_CREST_WEIGHTS = {
+    Kind.EYE: 2.0,
+    Kind.GEAR: 2.2,
+    Kind.ARM: 1.2,
+    Kind.POD: 0.9,
+    Kind.PLATE: 0.5,
+    Kind.JOINT: 0.4,
+    Kind.CLAW: 0.3,
+}
 
 
 class Mood(Enum):
@@ -42,8 +53,11 @@ class Mood(Enum):
 
 
 def crest_of(kinds: list[Kind]) -> Kind:
+    """The kind of part that is most characteristic of a body."""
     counts = Counter(kinds)
-    return max(Kind, key=lambda kind: counts[kind])
+    if counts[Kind.EYE]:
+        del counts[Kind.GEAR]  # Its arithmetic moves the scan along, and does not make it a stone.
+    return max(Kind, key=lambda kind: counts[kind] * _CREST_WEIGHTS[kind])
 
 
 @cache

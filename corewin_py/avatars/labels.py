@@ -25,7 +25,7 @@ def label(scene: Scene, creature: Creature, palette: Array) -> Label:
             captivity.captor,
         )
     counts = (
-        f"{counted(creature.processes, 'process', 'processes')} · {counted(creature.attack_count, 'hit')}"
+        f"{counted(creature.processes, 'process', 'processes')} · {counted(creature.attack_count, 'attack')}"
     )
     if len(scene.creatures) > MAX_CREATURES_WITH_COUNTS:
         counts = ""

@@ -7,6 +7,7 @@ from corewin_py.avatars.primitives import (
     BONE,
     BRASS,
     DEEP,
+    FADED,
     INK,
     IRON,
     MAIN,
@@ -173,6 +174,16 @@ DAMAGE_MARKS = {
     Damage.WEBBED: Model(_web(), lift=0.6),
     Damage.CONVERTED: Model((_star((1.2, 0.72) * 10, 0.22, 0.05, NEON),), lift=-0.3),
 }
+
+# A shed skin is a row of hollow rings behind an empty head.
+HUSK = Model((tube(FADED, *((*_polar(0.3, at / 8), 0.075) for at in range(9))),))
+EMPTY_HEAD = Model(
+    (
+        Ball((0, 0, 0.1), (0.62, 0.5, 0.46), FADED),
+        *both_sides(Ball((0.24, -0.42, 0.16), (0.15, 0.08, 0.17), INK)),
+    ),
+    lift=0.5,
+)
 
 SPINE = Model((tube(DEEP, (0, 0, 1), (0, 1, 1)),), lift=-3, stretches=True)
 TAIL = Model((tube(DEEP, (0, 0, 1), (0, 1, 0.05)),), lift=-3, stretches=True)

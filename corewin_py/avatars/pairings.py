@@ -31,7 +31,7 @@ PAIRINGS = (
     Pairing("Scanner against Paper", "Scanner's stun bombs web Paper", ("scanner", "paper"), 3, 200),
     Pairing("Scanner against Imp", "Imp runs over Scanner, which becomes an imp", ("scanner", "imp"), 4, 500),
     Pairing("Vampire against Paper", "Vampire takes Paper's processes captive", ("vampire", "paper"), 5, 500),
-    Pairing("Hybrid against Vampire", "A long body coils, and is bitten", ("hybrid", "vampire"), 5, 500),
+    Pairing("Hybrid against Vampire", "Hybrid sheds its skin, and is bitten", ("hybrid", "vampire"), 5, 500),
     Pairing("Eight at Once", "A free-for-all", _EIGHT, 1, 1000),
     Pairing("On the Map", "Paper spreads under Stone's bombs", ("paper", "stone"), 1, 500, on_map=True),
     Pairing(

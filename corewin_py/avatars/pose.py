@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corewin_py.avatars.frame import Array, Instances, Numbers, rods, rotation_axes
-from corewin_py.avatars.models import LEG, SPINE, TAIL
+from corewin_py.avatars.models import EMPTY_HEAD, HUSK, LEG, SPINE, TAIL
 from corewin_py.avatars.primitives import Model
 from corewin_py.avatars.rig import OWN_COLOUR, Rig
 from corewin_py.avatars.skeleton import LEG_LENGTH, SPACING
 
 # Used in place of random numbers: its multiples are evenly spread, and the same in every replay.
 GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
+INSTRUCTIONS_PER_HUSK = 5
+MAX_HUSKS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,10 @@ class PosedBody:
     size: float
 
 
-def pose(rig: Rig, head: Model, motion: Motion, colour: Array, palette: Array) -> PosedBody:
+def pose(
+    rig: Rig, head: Model, motion: Motion, colour: Array, part_colour: Array, palette: Array
+) -> PosedBody:
+    """The head, spine and legs have `colour`. Damage has its attacker's colour from the `palette`."""
     bones = rig.skeleton
     spine = _bent(np.concatenate([bones.head[None], bones.nodes, bones.tail]), motion, bones.height)
     nodes = spine[1 : len(bones.nodes) + 1]
@@ -53,7 +58,7 @@ def pose(rig: Rig, head: Model, motion: Motion, colour: Array, palette: Array) -
     head_axes = rotation_axes(np.array([motion.facing * 1.15]), np.array([tilt]), np.array([bones.head_size]))
     groups = [
         Instances((head,), spine[:1], _pitch_axes(motion.gaze) @ head_axes, colour[None], np.zeros(1)),
-        _parts(rig, nodes, motion, colour, palette),
+        _parts(rig, nodes, motion, part_colour, palette),
         _spine(rig, spine, colour),
     ]
     if not bones.coiled:
@@ -62,6 +67,17 @@ def pose(rig: Rig, head: Model, motion: Motion, colour: Array, palette: Array) -
     parts = np.full(len(instances.models), -1)
     parts[1 : len(rig.parts) + 1] = rig.parts
     return PosedBody(instances, parts, nodes, bones.size)
+
+
+def shed_skin(instructions: int, colour: Array) -> Instances:
+    """An empty skin that winds along the floor. Its length shows how many instructions were shed."""
+    count = min(math.ceil(instructions / INSTRUCTIONS_PER_HUSK), MAX_HUSKS)
+    along = np.arange(count, dtype=float)
+    sizes = 1 - 0.5 * (along / MAX_HUSKS) ** 2
+    x, y = 0.23 * (along - count / 2), 0.9 * np.sin(0.5 * along) - 0.5
+    axes = rotation_axes(0 * along, 0.3 * np.cos(0.5 * along) + 0.15, sizes)
+    models = tuple(EMPTY_HEAD if at == 0 and count > 2 else HUSK for at in range(count))
+    return Instances(models, np.stack([x, y, 0.36 * sizes], axis=1), axes, np.tile(colour, (count, 1)), 0 * x)
 
 
 def morphed(body: PosedBody, into: PosedBody, share: float) -> PosedBody:
@@ -156,7 +172,6 @@ def _dimmed(nodes: Array, radius: float) -> Array:
 def _spine(rig: Rig, spine: Array, colour: Array) -> Instances:
     bones = rig.skeleton
     if not bones.coiled:
-        spine = np.concatenate([spine, [[0, 0, (LEG_LENGTH - 0.1) * bones.size]]])
         return rods(SPINE, spine[:-1], spine[1:], 0.24 * bones.size, colour)
     if len(spine) > 50:  # The parts cover nearly all of it, so half as many rods will do.
         spine = np.concatenate([spine[:4], spine[4:-3:2], spine[-3:]])

@@ -24,6 +24,7 @@ class Material:
 MAIN = Material(1.0)
 PALE = Material(0.5, (0.5, 0.5, 0.48))
 DEEP = Material(0.5, (0.02, 0.02, 0.07))
+FADED = Material(0.35, (0.36, 0.36, 0.4))
 STEEL = Material(0.1, (0.62, 0.66, 0.73))
 IRON = Material(0.1, (0.33, 0.35, 0.44))
 BRASS = Material(0.0, (1.0, 0.8, 0.36))

@@ -1,6 +1,5 @@
 """Attaches models to a skeleton to make a body."""
 
-import math
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -72,26 +71,23 @@ def attachments(
 
 
 @lru_cache(maxsize=32)
-def rig(appearances: tuple[Appearance, ...]) -> Rig:
-    bones = skeleton(len(appearances))
+def rig(appearances: tuple[Appearance, ...], crest: Kind) -> Rig:
+    bones = skeleton(len(appearances), crest)
     limbed = [part for part, appearance in enumerate(appearances) if appearance.kind in LIMBS]
-    attachments_by_part = []
+    rows = []
     for part, appearance in enumerate(appearances):
-        if bones.coiled and part > 0:
-            outwards = int(math.copysign(1, bones.nodes[part, 0]))
-            attached = attachments(appearance, (outwards,), 1.15 - 1.1 * abs(bones.yaws[part]))
+        if bones.sides[part]:
+            attached = attachments(appearance, (int(bones.sides[part]),), bones.limb_angles[part])
         else:
             # Limbs fan out, the top pair up and the bottom pair down, so that neighbours do not cross.
             rank = limbed.index(part) - (len(limbed) - 1) / 2 if part in limbed and not bones.coiled else 0
             attached = attachments(appearance, raised=-0.05 - rank * 1.1 / max(len(limbed), 3))
-        attachments_by_part += [(part, attachment) for attachment in attached]
-    columns = (
-        np.array([attachment[1:] for _, attachment in attachments_by_part], dtype=float).reshape(-1, 6).T
-    )
+        rows += [(part, attachment) for attachment in attached]
+    columns = np.array([attachment[1:] for _, attachment in rows], dtype=float).reshape(-1, 6).T
     return Rig(
         bones,
-        tuple(attachment.model for _, attachment in attachments_by_part),
-        np.array([part for part, _ in attachments_by_part], dtype=np.int64),
+        tuple(attachment.model for _, attachment in rows),
+        np.array([part for part, _ in rows], dtype=np.int64),
         columns[0].astype(np.int64),
         *columns[1:],
     )

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corewin_py.avatars.body import Appearance, Damage, Part, appearance_of, head_first, undamaged
+from corewin_py.avatars.body import Appearance, Damage, Part, appearance_of, enemy_in, head_first, undamaged
 from corewin_py.avatars.captivity import Captivity, code_owners, next_captivity
 from corewin_py.avatars.core_map import CoreMap, Grid, read_core_map
+from corewin_py.avatars.live_code import live_code
 from corewin_py.debug.views import Attack, Attacks, Census, Status
 from corewin_py.redcode.warrior import Warrior
 
@@ -35,14 +36,17 @@ class Sample:
 class Creature:
     """One warrior at one step.
 
-    `captor_body` is its captor's body while it is converted. `sparks` has a warrior's number for each spark.
-    In map mode it is drawn at `address`.
+    `skin` has the addresses of the loaded instructions that are no longer among its `parts`. `free_processes`
+    are those that are not captive. `captor_body` is its captor's body while it is converted. `sparks` has a
+    warrior's number for each spark. In map mode it is drawn at `address`.
     """
 
     number: int
     warrior: Warrior
     parts: tuple[Part, ...]
+    skin: tuple[int, ...]
     processes: int
+    free_processes: int
     sparks: tuple[int, ...]
     captivity: Captivity
     captor_body: tuple[Appearance, ...] | None
@@ -51,8 +55,12 @@ class Creature:
 
     @property
     def health(self) -> float:
-        """The share of its body that is still its own."""
-        return sum(part.appearance.damage is None for part in self.parts) / max(len(self.parts), 1)
+        """The share of its parts that are undamaged, times the share of its processes that are free.
+
+        One bomb can stun or kill a warrior while the rest of its code is whole, so parts alone would mislead.
+        """
+        undamaged_parts = sum(part.appearance.damage is None for part in self.parts)
+        return undamaged_parts * self.free_processes / max(len(self.parts) * self.processes, 1)
 
     @property
     def knocked_out(self) -> bool:
@@ -61,11 +69,15 @@ class Creature:
 
 @dataclass(frozen=True)
 class Shot:
-    """An attack, with the indexes of the attacker's part that wrote and the victim's part written, if any."""
+    """An attack, with the indexes of the instruction that wrote and of the one written, if they are parts.
+
+    `on_skin` is true if it struck the code that the victim has shed.
+    """
 
     attack: Attack
     source: int | None
     target: int | None
+    on_skin: bool
 
 
 @dataclass(frozen=True)
@@ -87,15 +99,10 @@ class Scene:
         ]
 
     def _shot(self, attack: Attack) -> Shot:
-        origin, source = attack.writer_origin, None
-        if origin is not None and origin.warrior == attack.attacker:
-            attacker = self.creatures[attack.attacker]
-            source = (origin.index - attacker.warrior.start) % len(attacker.parts)
-        parts = self.creatures[attack.victim].parts
-        target = next(
-            (position for position, part in enumerate(parts) if part.cell.address == attack.target), None
-        )
-        return Shot(attack, source, target)
+        origin, victim = attack.writer_origin, self.creatures[attack.victim]
+        source = origin.index if origin is not None and origin.warrior == attack.attacker else None
+        target = next((part.index for part in victim.parts if part.cell.address == attack.target), None)
+        return Shot(attack, source, target, target is None and attack.target in victim.skin)
 
 
 def stop_recording(debugger: "Debugger") -> None:
@@ -105,9 +112,10 @@ def stop_recording(debugger: "Debugger") -> None:
     debugger.log_attacks(False)
 
 
-def read_scene(debugger: "Debugger", with_map: bool = False) -> Scene:
+def read_scene(debugger: "Debugger", with_map: bool = False, as_loaded: bool = False) -> Scene:
     """The scene at the debugger's position.
 
+    Bodies are made of the live copies, or with `as_loaded` of all the cells that the warrior was loaded into.
     The first call turns on the attack log and sampling, which replays the round so far.
     """
     if debugger.sampled is None:
@@ -115,12 +123,14 @@ def read_scene(debugger: "Debugger", with_map: bool = False) -> Scene:
         debugger.sample_every(SAMPLE_CYCLES, _take_samples)
     status, attacks = debugger.status(), debugger.attacks()
     numbers = range(min(len(status.warriors), MAX_CREATURES))
-    creatures = tuple(_read_creature(debugger, number, attacks) for number in numbers)
+    creatures = tuple(_read_creature(debugger, number, attacks, as_loaded) for number in numbers)
     return Scene(status, creatures, attacks.recent, read_core_map(debugger) if with_map else None)
 
 
 def damaging_step(debugger: "Debugger", warrior: int, part: Part) -> int:
     """The step of the write that gave a damaged part its appearance, which need not be the last write."""
+    if part.cell.damage is not None:
+        return part.cell.damage.step
     history = debugger.cell_history(part.cell.address)
     writes = [entry for entry in history if entry.warrior not in (None, warrior)]
     if part.appearance.damage is not Damage.CHIPPED:
@@ -159,25 +169,47 @@ def _nearest_process(debugger: "Debugger", census: Census, previous: int) -> int
     return Grid(debugger.core_size, debugger.rules.shape).nearest(census.addresses, previous)
 
 
-def _read_creature(debugger: "Debugger", number: int, attacks: Attacks) -> Creature:
-    warrior, cells, census = debugger.warriors[number], debugger.body(number), debugger.census(number)
-    sample = _sample_of(debugger, debugger.sampled, number)
-    captor = sample.captivity.converted_to
-    elsewhere = ~np.isin(census.addresses, [cell.address for cell in cells])
+def _read_creature(debugger: "Debugger", number: int, attacks: Attacks, as_loaded: bool) -> Creature:
+    census, sample = debugger.census(number), _sample_of(debugger, debugger.sampled, number)
+    parts, skin = _read_body(debugger, number, as_loaded)
+    captor_body = None
+    if sample.captivity.converted_to is not None:
+        captor_parts, _ = _read_body(debugger, sample.captivity.converted_to, as_loaded)
+        captor_body = tuple(map(undamaged, captor_parts))
+    owners = code_owners(census, number)
+    elsewhere = ~np.isin(census.addresses, [part.cell.address for part in parts])
     return Creature(
         number=number,
-        warrior=warrior,
-        parts=tuple(
-            Part(warrior.lines[index], cells[index], appearance_of(cells[index], number))
-            for index in head_first(warrior)
-        ),
-        processes=len(census.addresses),
-        sparks=_sparks(np.bincount(code_owners(census, number)[elsewhere]).tolist()),
+        warrior=debugger.warriors[number],
+        parts=parts,
+        skin=skin,
+        processes=len(owners),
+        free_processes=int((owners == number).sum()),
+        sparks=_sparks(np.bincount(owners[elsewhere]).tolist()),
         captivity=sample.captivity,
-        captor_body=None if captor is None else undamaged(debugger.warriors[captor]),
+        captor_body=captor_body,
         address=_nearest_process(debugger, census, sample.address),
         attack_count=int(attacks.counts[number].sum()),
     )
+
+
+def _read_body(
+    debugger: "Debugger", number: int, as_loaded: bool
+) -> tuple[tuple[Part, ...], tuple[int, ...]]:
+    """A warrior's parts, head first, and the addresses of the instructions that it has shed."""
+    warrior, cells = debugger.warriors[number], debugger.body(number, live=not as_loaded)
+    if as_loaded:
+        kept = set(range(len(cells)))
+        attackers = [enemy_in(cell, number) for cell in cells]
+    else:
+        kept = live_code(cells, set(debugger.processes(number)), len(debugger.warriors), debugger.core_size)
+        attackers = [None if cell.damage is None else cell.damage.by for cell in cells]
+    parts = tuple(
+        Part(index, warrior.lines[index], cells[index], appearance_of(cells[index], attackers[index]))
+        for index in head_first(warrior)
+        if index in kept
+    )
+    return parts, tuple(cell.loaded_address for index, cell in enumerate(cells) if index not in kept)
 
 
 def _sparks(processes: list[int]) -> tuple[int, ...]:

@@ -217,6 +217,7 @@ class BodyCell:
 
     `writer` is None, and `step` 0, until a warrior writes there. The rest is set only for live copies:
     `damage` is an enemy's damage to the cell, and an `abandoned` instruction was left behind by a boot.
+    `last_used` is the last step at which the warrior ran a copy, or used one as a pointer or a value, or 0.
     """
 
     address: int
@@ -230,6 +231,7 @@ class BodyCell:
     loaded_address: int = 0
     damage: Wound | None = None
     abandoned: bool = False
+    last_used: int = 0
 
 
 @dataclass(frozen=True, eq=False)

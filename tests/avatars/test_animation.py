@@ -1,3 +1,5 @@
+from itertools import compress
+
 import numpy as np
 import pytest
 from support.creatures import COLOURS, SITTER, SWEEP, battle, scene_after
@@ -49,6 +51,16 @@ def test_eight_parts_stand_in_a_column_and_nine_coil():
     assert np.ptp(skeleton(9).nodes[:, 0]) > 1
     around = np.unwrap(np.arctan2(*skeleton(100).nodes[10:, :2].T))
     assert np.ptp(around) > 4 * np.pi
+
+
+@pytest.mark.parametrize("parts", [9, 14, 20])
+def test_papers_stones_and_scanners_differ_in_outline_with_room_for_each_part(parts):
+    ring, pairs, coil = (skeleton(parts, crest) for crest in (Kind.ARM, Kind.GEAR, Kind.EYE))
+    assert [bones.coiled for bones in (ring, pairs, coil)] == [False, False, True]
+    assert np.ptp(ring.nodes[:, 0]) > 2 * np.ptp(pairs.nodes[:, 0]) > 0
+    for bones in (ring, pairs):
+        apart = np.linalg.norm(bones.nodes[:, None] - bones.nodes, axis=2) + 9 * np.identity(parts)
+        assert apart.min() > 1.2 * bones.size
 
 
 @pytest.mark.parametrize("parts", [1, 4, 8, 9, 13, 30, 100, MAX_PARTS])
@@ -107,7 +119,7 @@ def test_the_drawing_samples_a_storm_of_attacks():
     assert 0 < (lights[:, KIND] == Particle.RING).sum() <= MAX_FLIGHTS
     assert (
         animation.frame().labels[0][0].counts
-        == f"1 process · {animation.scene.creatures[0].attack_count} hits"
+        == f"1 process · {animation.scene.creatures[0].attack_count} attacks"
     )
 
 
@@ -137,13 +149,17 @@ def test_going_back_shows_what_opening_there_shows():
     assert back.lights == pytest.approx(fresh.lights)
 
 
-def test_a_converted_creature_slides_into_its_captors_shape_and_colour():
+def test_a_converted_creature_takes_its_captors_body_but_keeps_its_own_head_and_legs():
     animation = start(battle("imp", SITTER), 600)
     assert SEGMENTS[Kind.GEAR] in play(animation, 0.5).instances.models
     frame = rest(animation)
     assert set(frame.instances.models) & set(SEGMENTS.values()) == {SEGMENTS[Kind.CLAW]}
-    legs = frame.instances.colours[[model is LEG for model in frame.instances.models]]
-    assert legs == pytest.approx(np.tile(COLOURS[0], (4, 1)))
+    on_the_right = frame.instances.positions[:, 0] > 0
+    colour_of = dict(
+        compress(zip(frame.instances.models, frame.instances.colours, strict=True), on_the_right)
+    )
+    assert colour_of[SEGMENTS[Kind.CLAW]] == pytest.approx(COLOURS[0])
+    assert {tuple(colour_of[model]) for model in (head(Kind.JOINT, Mood.DAZED), LEG)} == {COLOURS[1]}
     assert frame.labels[1][0].state.startswith("converted → Imp")
     assert set(map(tuple, frame.targets.parts.tolist())) == {(0, 0), (1, 0)}
     assert animation.part(1, 0) == animation.part(0, 0)

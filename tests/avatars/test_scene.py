@@ -58,7 +58,7 @@ def test_a_clear_smashes_dwarf_and_knocks_it_out():
     assert not clear.knocked_out
     smashed = [part for part in dwarf.parts if part.appearance.damage]
     assert {(part.appearance.damage, part.appearance.attacker) for part in smashed} == {(Damage.SMASHED, 0)}
-    assert dwarf.health == 1 - len(smashed) / 4
+    assert dwarf.health == 0
 
 
 @pytest.mark.parametrize("bomb", ["spl #0, #0", "jmp 0, 9"])
@@ -67,7 +67,8 @@ def test_stun_bombs_web_the_parts_that_they_land_on(bomb):
     on_the_jump = "chipped" if bomb.startswith("jmp") else "webbed"
     assert damage(sitter) == [on_the_jump, "webbed", "webbed", None, None]
     assert kinds(sitter) == ["joint", "gear", "claw", "eye", "ammo pod"]
-    assert sitter.health == pytest.approx(2 / 5)
+    assert sitter.health == pytest.approx(2 / 5 * sitter.free_processes / sitter.processes)
+    assert sitter.free_processes < sitter.processes
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_stun_bombs_web_the_parts_that_they_land_on(bomb):
         ("nop }101, 0", Appearance(Kind.GEAR, Damage.CHIPPED, 0)),
         ("mov.ab #5, 101", Appearance(Kind.GEAR, Damage.CHIPPED, 0)),
         ("nop <104, 0", Appearance(Kind.POD, Damage.CHIPPED, 0)),
-        ("mov.i 2, 104\njmp 0\ndat 7, 8", Appearance(Kind.POD, Damage.SMASHED, 0)),
+        ("mov.i 2, 104\njmp 0\ndat 7, 9", Appearance(Kind.POD, Damage.SMASHED, 0)),
         ("mov.i 2, 101\njmp 0\nadd 9, 9", Appearance(Kind.GEAR, Damage.CHIPPED, 0)),
         ("mov.i 2, 101\njmp 0\nslt 9, 9", Appearance(Kind.EYE, Damage.CONVERTED, 0)),
         ("mov.i 50, 101", Appearance(Kind.GEAR, Damage.SMASHED, 0)),
@@ -89,22 +90,24 @@ def test_one_write_gives_one_appearance(attack, appearance):
     assert (attacker.attack_count, sitter.attack_count) == (1, 0)
 
 
-def test_its_own_writes_do_no_damage_and_mend_a_chip():
+def test_as_loaded_its_own_writes_do_no_damage_and_mend_a_chip():
     debugger = battle("nop <103, 0\njmp 0", "dwarf")
-    assert damage(scene_after(debugger, 1).creatures[1]) == [None, None, None, "chipped"]
-    assert damage(scene_after(debugger, 2).creatures[1]) == [None] * 4
+    assert damage(scene_after(debugger, 1, as_loaded=True).creatures[1]) == [None, None, None, "chipped"]
+    assert damage(scene_after(debugger, 2, as_loaded=True).creatures[1]) == [None] * 4
 
 
-def test_a_part_stays_damaged_while_its_origin_is_an_enemy():
+@pytest.mark.parametrize("as_loaded", [False, True])
+def test_a_part_stays_damaged_while_its_origin_is_an_enemy(as_loaded):
     debugger = battle("mov.i 2, 103\njmp 0\ndat 0, 40", "dwarf")
-    pod = scene_after(debugger, 20).creatures[1].parts[3]
+    pod = scene_after(debugger, 20, as_loaded=as_loaded).creatures[1].parts[3]
     assert (pod.cell.writer, pod.appearance) == (1, Appearance(Kind.POD, Damage.SMASHED, 0))
     assert damaging_step(debugger, 1, pod) == 1
 
 
-def test_the_write_that_did_it_is_not_a_later_decrement():
+@pytest.mark.parametrize("as_loaded", [False, True])
+def test_the_write_that_did_it_is_not_a_later_decrement(as_loaded):
     debugger = battle("mov.i 2, 101\njmp 0, <100\ndat 0, 0", SITTER)
-    gear = scene_after(debugger, 40).creatures[1].parts[1]
+    gear = scene_after(debugger, 40, as_loaded=as_loaded).creatures[1].parts[1]
     assert gear.cell.step > 30
     assert damaging_step(debugger, 1, gear) == 1
 
@@ -112,7 +115,7 @@ def test_the_write_that_did_it_is_not_a_later_decrement():
 def test_a_shot_flies_from_the_part_that_a_booted_copy_descends_from():
     booter = "dat 0\ngo mov.i gun, 50\njmp 49\ngun mov.i 9, 51\nend go"
     (shot,) = scene_after(battle(booter, SITTER), 5).shots(after=0)
-    assert (shot.attack.writer, shot.source, shot.target) == (51, 2, 2)
+    assert (shot.attack.writer, shot.source, shot.target) == (51, 3, 2)
 
 
 def test_counts_are_exact_though_few_attacks_are_kept():

@@ -18,9 +18,9 @@ def battle(*sources, positions=(0, 100), rules=RULES):
     return debugger
 
 
-def scene_after(debugger, steps, with_map=False):
+def scene_after(debugger, steps, with_map=False, as_loaded=False):
     debugger.seek(steps)
-    return read_scene(debugger, with_map)
+    return read_scene(debugger, with_map, as_loaded)
 
 
 def damage(creature):

@@ -6,7 +6,7 @@ from corewin_py.debug.provenance import Origin
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import Attack, Attacks, BodyCell, Census
 from corewin_py.mars.recorded import Array, reading
-from corewin_py.mars.recorded.wounds import damage_at, live_copies
+from corewin_py.mars.recorded.wounds import damage_at, last_uses, live_copies
 from corewin_py.mars.statistics import Wound
 
 
@@ -17,7 +17,9 @@ def body(state: DebugState, warrior: int, live: bool) -> tuple[BodyCell, ...]:
     addresses = loaded = np.array([sources.address(origin) for origin in origins], np.int64)
     abandoned: Array = np.zeros(len(origins), np.bool_)
     damages: list[Wound | None] = [None] * len(origins)
+    uses = [0] * len(origins)
     if live:
+        uses = last_uses(state.wounds.now(), warrior).tolist()
         addresses, abandoned = live_copies(state.wounds.now(), warrior)
         damages = damage_at(state.wounds.now(), warrior, addresses)
     now, provenance = reading.instructions(recorded, addresses), reading.provenance(recorded, addresses)
@@ -38,6 +40,7 @@ def body(state: DebugState, warrior: int, live: bool) -> tuple[BodyCell, ...]:
             loaded_address=int(loaded[index]),
             damage=damages[index],
             abandoned=bool(abandoned[index]),
+            last_used=uses[index],
         )
         for index, (number, owner, step) in enumerate(rows)
     )

@@ -36,6 +36,12 @@ def damage_at(recorded: RecordedRound, warrior: int, addresses: Array) -> list[W
     return [reader.wound(wounds.damages[index]) if index else None for index in indexes]
 
 
+def last_uses(recorded: RecordedRound, warrior: int) -> Array:
+    """For each of a warrior's instructions, the last step at which it ran or used any copy, or 0."""
+    first, end = recorded.code.firsts[warrior : warrior + 2].tolist()
+    return np.array(recorded.records.copies["used_step"][first + 1 : end + 1], np.int64)
+
+
 def live_copies(recorded: RecordedRound, warrior: int) -> LiveCopies:
     """A cell that an enemy has replaced stays the live copy only if wounds are recorded too."""
     assert len(recorded.records.copies), "live copies are not being recorded"

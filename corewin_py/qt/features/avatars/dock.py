@@ -57,6 +57,12 @@ class AvatarsDock(Dock):
             "solid", "3-D", "cube-outline", "Draw in 3-D; off gives the flat view", True
         )
         self.map_mode = self._add_switch("map", "Map", "grid", "Place the creatures on a map of the core")
+        self.as_loaded = self._add_switch(
+            "as_loaded",
+            "As Loaded",
+            "file-code-outline",
+            "Build bodies from all the loaded code, not the live copies",
+        )
         self.reduced_motion = self._add_switch(
             "still",
             "Still",
@@ -74,6 +80,7 @@ class AvatarsDock(Dock):
         self._lay_out()
         self.use_3d.triggered.connect(self.viewport.use_3d)
         self.map_mode.toggled.connect(self.refresh)
+        self.as_loaded.toggled.connect(self.refresh)
         self.reduced_motion.toggled.connect(self.viewport.set_reduced_motion)
         self.show_legend.toggled.connect(self.legend.setVisible)
         self.viewport.set_reduced_motion(self.reduced_motion.isChecked())
@@ -86,7 +93,7 @@ class AvatarsDock(Dock):
     def query(self) -> Query:
         from corewin_py.avatars.scene import read_scene
 
-        return partial(read_scene, with_map=self.map_mode.isChecked())
+        return partial(read_scene, with_map=self.map_mode.isChecked(), as_loaded=self.as_loaded.isChecked())
 
     def paint_snapshot(self, snapshot: Snapshot, answer: Scene) -> None:
         if self.viewport.animation is None:

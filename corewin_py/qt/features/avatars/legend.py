@@ -2,12 +2,13 @@
 
 import math
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QListWidget, QListWidgetItem
 
 from corewin_py.avatars.body import OPCODES, Appearance, Damage, Kind
 from corewin_py.avatars.frame import Particle
+from corewin_py.avatars.models import EMPTY_HEAD, HUSK
 from corewin_py.avatars.primitives import Colour
 from corewin_py.avatars.rig import OWN_COLOUR, attachments
 from corewin_py.qt.features.avatars.sprites import particle_sprite, sprite
@@ -49,6 +50,7 @@ class Legend(QListWidget):
             self._add(_part_icon(Appearance(kind), own, enemy), kind.value, opcodes)
         for damage, meaning in _DAMAGE.items():
             self._add(_part_icon(Appearance(Kind.GEAR, damage, 1), own, enemy), damage.value, meaning)
+        self._add(_skin_icon(own), "shed skin", "decoys and unused code")
         self._add(_spark_icon(own), "sparks", "processes elsewhere")
         self._add(_spark_icon(enemy), "enemy's sparks", "captive processes")
 
@@ -74,7 +76,7 @@ class _IconPainter(QPainter):
 
 
 def _part_icon(appearance: Appearance, own: Colour, enemy: Colour) -> QIcon:
-    tile, attached = _IconPainter(), attachments(appearance, sides=(1,))
+    painter, attached = _IconPainter(), attachments(appearance, sides=(1,))
     limbs = [attachment for attachment in attached if attachment.side]
     scale = _OVERSAMPLE * (17.0 if appearance.damage else 20.0)
     # A limb is shown alone, since with its segment it would be too small to recognise.
@@ -83,17 +85,25 @@ def _part_icon(appearance: Appearance, own: Colour, enemy: Colour) -> QIcon:
             attachment.shade * part for part in (own if attachment.warrior == OWN_COLOUR else enemy)
         )
         image, corner = sprite(attachment.model, (red, green, blue), 0, 0, scale)
-        tile.save()
-        tile.translate(-0.7 * attachment.model.middle * scale, 0.2 * attachment.model.middle * scale)
-        tile.rotate(-math.degrees(attachment.roll))
-        tile.drawImage(corner, image)
-        tile.restore()
-    return tile.icon()
+        painter.save()
+        painter.translate(-0.7 * attachment.model.middle * scale, 0.2 * attachment.model.middle * scale)
+        painter.rotate(-math.degrees(attachment.roll))
+        painter.drawImage(corner, image)
+        painter.restore()
+    return painter.icon()
+
+
+def _skin_icon(colour: Colour) -> QIcon:
+    painter = _IconPainter()
+    for model, x, y in ((HUSK, 18, 2), (HUSK, 11, -2), (HUSK, 3, -1), (EMPTY_HEAD, -11, 3)):
+        image, corner = sprite(model, colour, 0, 0, 20.0 * _OVERSAMPLE)
+        painter.drawImage(corner + QPointF(x, y) * _OVERSAMPLE, image)
+    return painter.icon()
 
 
 def _spark_icon(colour: Colour) -> QIcon:
-    tile = _IconPainter()
+    painter = _IconPainter()
     for x, y, size in ((-24, -12, 24), (-8, -19, 22), (0, -5, 24)):
         box = QRectF(x * _OVERSAMPLE, y * _OVERSAMPLE, size * _OVERSAMPLE, size * _OVERSAMPLE)
-        tile.drawImage(box, particle_sprite(Particle.SPARK, colour, False))
-    return tile.icon()
+        painter.drawImage(box, particle_sprite(Particle.SPARK, colour, False))
+    return painter.icon()

@@ -36,7 +36,12 @@ def paint_overlay(painter: QPainter, state: ViewState, projection: Projection) -
     if frame.caption:
         image = _caption_image(frame.caption, round(1.7 * em), projection.width, ratio)
         size = image.deviceIndependentSize()
-        taken.append(QRectF(QPointF((projection.width - size.width()) / 2, em), size))
+        taken.append(
+            QRectF(
+                QPointF((projection.width - size.width()) / 2, projection.height - size.height() - em / 2),
+                size,
+            )
+        )
         painter.drawImage(taken[0].topLeft().toPoint(), image)
     for label, place in frame.labels:
         x, y = projection.project(place[None])[0][0].tolist()

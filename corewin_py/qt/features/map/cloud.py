@@ -1,5 +1,6 @@
 """The map's 3-D view of a volume: a cloud of cells that can be rotated, sliced and clicked."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from corewin_py.qt.widgets.controls import WHEEL_NOTCH
 from corewin_py.qt.widgets.opengl import has_opengl
 from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.qt.widgets.raster import Numbers
+from corewin_py.redcode import Shape
 
 AXES = "xyz"
 # A ball's diameter in cells. It shows the kind of access, as the glyph does on the flat map.
@@ -35,6 +37,8 @@ SIZES = {
 }
 NEXT_SIZE = 1.4
 OUTSIDE_SLICE_OPACITY = 0.26
+# The balls' total area is kept below this share of the volume's outline.
+MAX_COVER = 0.4
 FOG = 0.55
 DEGREES_PER_PIXEL = 0.4
 DEGREES_PER_KEY = 6
@@ -49,6 +53,15 @@ def make_surface() -> Any:
     from corewin_py.qt.features.map.cloud_gl import GLSurface
 
     return GLSurface()
+
+
+def _shrinkage(diameters: Floats, shape: Shape) -> float:
+    """The factor by which balls must shrink so that the inside of a full core can be seen."""
+    x, y, z = shape
+    # The mean area of a box's outline, over all directions, is a quarter of its surface.
+    outline = (x * y + x * z + y * z) / 2
+    covered = float(np.pi / 4 * (diameters**2).sum())
+    return math.sqrt(MAX_COVER * outline / covered) if covered > MAX_COVER * outline else 1.0
 
 
 class Cloud(QWidget):
@@ -182,6 +195,9 @@ class Cloud(QWidget):
             in_slice = cells[:, self._slice[0]] == self._slice[1]
             drawn = drawn | in_slice
             sizes[~in_slice] *= 0.45
+        ordinary = drawn & ~marked & ~(in_slice & bool(self._slice))
+        ordinary[next_cells] = False
+        sizes[ordinary] *= _shrinkage(sizes[ordinary], projection.shape)
         self._pickable = np.flatnonzero(in_slice)
         chosen: Numbers = np.flatnonzero(drawn)
         positions = to_world(cells[chosen], projection.shape)

@@ -43,9 +43,10 @@ def _balls(geometry: Geometry, projection: Projection, ratio: float) -> QImage:
         (depth > 1) & (x >= 0) & (x < projection.width) & (y >= 0) & (y < projection.height)
     )
     limit = min(MAX_DIAMETER, int(np.sqrt(MAX_BALL_PIXELS / max(1, len(seen)))))
-    diameters = np.clip(
-        np.rint(geometry.sizes[seen] * projection.focal * ratio / depth[seen]), 2, limit
-    ).astype(int)
+    # One pixel is hard to see, but in a small view two would leave no gaps in a full core.
+    smallest = 2 if 40 * len(seen) < projection.width * projection.height * ratio**2 else 1
+    diameters = np.rint(geometry.sizes[seen] * projection.focal * ratio / depth[seen])
+    diameters = np.clip(diameters, smallest, limit).astype(int)
     width, height = (int(length * ratio) + 1 + 2 * limit for length in (projection.width, projection.height))
     centres = ((y[seen] * ratio).astype(int) + limit) * width + (x[seen] * ratio).astype(int) + limit
     nearest = np.zeros(width * height, np.int32)

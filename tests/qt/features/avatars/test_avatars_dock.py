@@ -108,6 +108,17 @@ def test_map_mode_shows_the_cells_as_they_are_written(open_avatars, rest, gl, pr
     assert pixels(dock.viewport.view)[y, x, 1] > before[y, x, 1] + 40
 
 
+def test_as_loaded_brings_back_the_code_that_was_shed_and_is_remembered(open_avatars, rest):
+    session, dock = open_avatars("imp", SITTER, positions=(0, 4000))
+    session.engine.move(lambda debugger: debugger.step(200))
+    rest(session)
+    assert dock.viewport.pixel_of(1, 1) is None
+    dock.as_loaded.trigger()
+    rest(session)
+    assert dock.viewport.pixel_of(1, 4) is not None
+    assert session.settings.get("avatars/as_loaded", False) is True
+
+
 def test_switching_views_keeps_the_animation(open_avatars, rest):
     session, dock = open_avatars("dwarf", "imp", gl=True)
     animation = dock.viewport.animation
@@ -196,7 +207,7 @@ def test_it_follows_a_run_and_going_backwards(open_avatars, rest):
 
     session, dock = open_avatars(SWEEP.format(bomb="dat 0"), SITTER)
     session.engine.run()
-    assert labels() == [(1, ""), (0.8, "knocked out")]
+    assert labels() == [(1, ""), (0, "knocked out")]
     session.engine.move(lambda debugger: debugger.back(2))
     assert labels() == [(1, ""), (1, "")]
 

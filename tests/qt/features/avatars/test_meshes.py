@@ -4,11 +4,31 @@ import pytest
 from corewin_py.avatars.body import Kind
 from corewin_py.avatars.frame import Instances
 from corewin_py.avatars.heads import Mood, head
-from corewin_py.avatars.models import DAMAGE_MARKS, LEG, LIMBS, PYLON, SEGMENTS, SPINE, WRECK
+from corewin_py.avatars.models import (
+    DAMAGE_MARKS,
+    EMPTY_HEAD,
+    HUSK,
+    LEG,
+    LIMBS,
+    PYLON,
+    SEGMENTS,
+    SPINE,
+    WRECK,
+)
 from corewin_py.avatars.primitives import MAIN, Model, ball
 from corewin_py.qt.features.avatars.meshes import merged
 
-MODELS = (*SEGMENTS.values(), *LIMBS.values(), *DAMAGE_MARKS.values(), WRECK, LEG, PYLON, SPINE)
+MODELS = (
+    *SEGMENTS.values(),
+    *LIMBS.values(),
+    *DAMAGE_MARKS.values(),
+    WRECK,
+    HUSK,
+    EMPTY_HEAD,
+    LEG,
+    PYLON,
+    SPINE,
+)
 HEADS = tuple(head(kind, mood) for kind in Kind for mood in Mood)
 
 

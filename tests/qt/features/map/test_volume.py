@@ -89,6 +89,22 @@ def test_a_slice_brings_out_one_plane_and_any_cell_in_it_can_be_picked(in_cloud)
     assert core.session.selection.address == empty
 
 
+@pytest.mark.parametrize("opengl", [False, True])
+def test_a_full_core_leaves_gaps_to_see_through(show_core, monkeypatch, opengl):
+    if opengl and not has_opengl():
+        pytest.skip("needs OpenGL")
+    monkeypatch.setattr(cloud, "has_opengl", lambda: opengl)
+    filler = "loop mov.ab #1, >gate\njmp loop\ngate dat 0, 1"
+    core = show_core(filler, rules=Rules.preset("volume", early_draw=False), positions=(0,))
+    core.step(15_000)
+    core.choose(core.map.controls.volume_view, "Cloud")
+    core.settle()
+    picture = pixels(core.map.cloud)
+    y, x = picture.shape[0] // 2, picture.shape[1] // 2
+    background = np.abs(picture[y - 20 : y + 20, x - 20 : x + 20] - core.rgb("core")).sum(axis=2) < 12
+    assert 0.2 < background.mean() < 0.9
+
+
 def test_the_cloud_gives_way_to_the_sheet_when_the_rules_become_a_ring(in_cloud):
     assert in_cloud.session.battle.change(paths=(), rules=Rules(), positions=None)
     in_cloud.settle()
