@@ -128,7 +128,7 @@ def _json_fields(
         **settings_fields(tournament, command.skipped),
         "warrior": analysis.name(0),
         "file": str(tournament.entrants[0].path),
-        "score": analysis.score(analysis.total),
+        "score": analysis.score(analysis.total.counts),
         "sentences": (sentence.text for sentence in findings(analysis)),
         "opponents": (_opponent_fields(analysis.against(each), each) for each in analysis.tallies),
         **{plural: records(outcome) for outcome, plural in PLURALS.items()},
@@ -142,5 +142,5 @@ def _opponent_fields(analysis: Analysis, opponent: int) -> dict[str, Value]:
         "file": str(analysis.tournament.entrants[opponent].path),
         "seed": analysis.match(opponent).seed,
         **{plural: analysis.total.counts[outcome] for outcome, plural in PLURALS.items()},
-        "score": rounded(analysis.score(analysis.total)),
+        "score": rounded(analysis.score(analysis.total.counts)),
     }

@@ -1,7 +1,7 @@
 """Analysing a challenge: playing its matches with statistics, and grouping their rounds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,10 +46,10 @@ class Analysis:
     def match(self, opponent: int) -> Match:
         return self.tournament.match(self.tournament.number(0, opponent))
 
-    def score(self, group: Group) -> float:
-        """The mean points a round × 100, as in a tournament. The group must not be empty."""
+    def score(self, counts: Sequence[int]) -> float:
+        """The mean points a round × 100, as in a tournament, of some rounds counted by Outcome."""
         win, tie = self.tournament.points
-        return 100 * (win * group.counts[Outcome.WIN] + tie * group.counts[Outcome.TIE]) / group.rounds
+        return 100 * (win * counts[Outcome.WIN] + tie * counts[Outcome.TIE]) / sum(counts)
 
     def ended(self, outcome: Outcome) -> Group:
         """The rounds with one outcome. It can be split by opponent, kind and lines with exact counts."""

@@ -33,7 +33,7 @@ def percent(part: float, whole: float = 100) -> str:
 
 def headline(analysis: Analysis) -> str:
     wins, ties, losses = analysis.total.counts
-    return f"Score {analysis.score(analysis.total):.1f}: {wins:,} won, {ties:,} tied, {losses:,} lost."
+    return f"Score {analysis.score(analysis.total.counts):.1f}: {wins:,} won, {ties:,} tied, {losses:,} lost."
 
 
 def findings(analysis: Analysis) -> list[Sentence]:
@@ -68,8 +68,11 @@ def _share(cause: Cause) -> str:
 
 
 def _kinds_of_loss(by_kind: list[Cause]) -> Sentence:
-    shares = (f"{percent(cause.share)} {cause.kind_text}" for cause in by_kind[:_KINDS_NAMED])
-    return Sentence(f"Your losses by kind of wound: {', '.join(shares)}.")
+    wounds = [f"{percent(cause.share)} {cause.kind_text}" for cause in by_kind if cause.group.kinds]
+    text = f"Your losses by kind of wound: {', '.join(wounds[:_KINDS_NAMED])}."
+    if own := next((cause for cause in by_kind if not cause.group.kinds), None):
+        return Sentence(f"{text} Self-inflicted: {percent(own.share)}.", own.example)
+    return Sentence(text)
 
 
 def _worst_opponent(analysis: Analysis) -> Sentence:

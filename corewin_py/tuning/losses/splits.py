@@ -116,23 +116,27 @@ def by_first_mover(analysis: Analysis) -> Split:
 def by_distance(analysis: Analysis) -> Split:
     """By how far ahead the opponent was loaded; in a volume, how far away."""
     edges, groups = distance_edges(analysis.tournament.rules), analysis.groups(Question(Topic.DISTANCE))
-    named = [(f"{edges[band]} to {edges[band + 1] - 1}", group) for band, group in groups.items()]
+
+    def name(first: int, end: int) -> str:
+        return f"{first} to {end - 1}" if end - first > 1 else str(first)
+
+    named = [(name(*edges[band : band + 2]), group) for band, group in groups.items()]
     return _ranked(analysis, "Distance", named, "at a distance of {}")
 
 
 def by_opponent(analysis: Analysis) -> Split:
-    groups = sorted(analysis.total.split("opponent"), key=analysis.score)
+    groups = sorted(analysis.total.split("opponent"), key=lambda group: analysis.score(group.counts))
     named = [(analysis.name(group.values("opponent")[0]), group) for group in groups]
     return _ranked(analysis, "Opponent", named, "against {}")
 
 
 def _parts(analysis: Analysis, groups: Sequence[tuple[str, Group]]) -> list[Part]:
-    rounds, points = analysis.total.rounds, analysis.score(analysis.total) * analysis.total.rounds
-
     def part(name: str, group: Group) -> Part:
-        score, rest = analysis.score(group), rounds - group.rounds
-        others = abs(points - score * group.rounds) / rest if rest else None
-        return Part(name, group, 100 * group.rounds / rounds, score, others)
+        rest = np.subtract(analysis.total.counts, group.counts).tolist()
+        share = 100 * group.rounds / analysis.total.rounds
+        return Part(
+            name, group, share, analysis.score(group.counts), analysis.score(rest) if any(rest) else None
+        )
 
     return [part(*each) for each in groups]
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.qt.features.losses.view import AnalysisView
@@ -15,7 +14,7 @@ from corewin_py.qt.runtime.playing import job_threads
 from corewin_py.qt.session import Session
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import button
-from corewin_py.qt.widgets.plain import plain_label
+from corewin_py.qt.widgets.placeholder import Placeholder
 from corewin_py.redcode import Refusal
 from corewin_py.redcode.text import counted
 from corewin_py.tournament.counts import Outcome
@@ -51,10 +50,11 @@ class LossesPanel(QWidget):
             QPushButton(), "Analyse", self._start_or_cancel, "Find out why this warrior loses"
         )
         self.progress = QProgressBar(textVisible=False)
-        self.message = plain_label(role="muted")
-        self._pages = QStackedWidget()
+        self._pages = Placeholder(self.view, self.view)
+        self.message = self._pages.message
         self._lay_out()
         self.view.opened.connect(self._open_round)
+        self.view.filled.connect(self._pages.show_content)
         self.view.figures_changed.connect(self._show_figures)
         session.tuning.changed.connect(self._follow_challenge)
         session.tuning.playing.connect(self._follow_tournament)
@@ -82,11 +82,7 @@ class LossesPanel(QWidget):
         self.progress.setFixedSize(140, 8)
         bar.row.addWidget(self.progress)
         bar.row.addWidget(self.start)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.message.setWordWrap(True)
-        self.message.setMargin(12)
-        self._pages.addWidget(self.message)
-        self._pages.addWidget(self.view)
+        self.setFocusProxy(self._pages)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -116,17 +112,14 @@ class LossesPanel(QWidget):
         self._session.jobs.discard(self)
         self.view.show_analysis(None)
         self._plan = self._result = None
-        self.message.setText(message)
-        self._end_job(self.message, self.start)
+        self._pages.show_message(message)
+        self._end_job()
 
-    def _end_job(self, page: QWidget, focus: QWidget) -> None:
-        focused, self._job = self.hasFocus(), None
+    def _end_job(self) -> None:
+        self._job = None
         self.start.setText("Analyse")
         self.progress.hide()
-        self._pages.setCurrentWidget(page)
-        self.setFocusProxy(focus)
-        if focused:
-            self.setFocus()
+        self._show_status()
 
     def _show_progress(self, progress: _Progress) -> None:
         self.start.setText("Cancel")
@@ -139,15 +132,13 @@ class LossesPanel(QWidget):
     def _finish(self, result: _Result) -> None:
         self._result = result
         self.view.show_analysis(result.analysis)
-        self._end_job(self.view, self.view)
-        self._show_status()
+        self._end_job()
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, Cancelled):
             self._clear(f"Not analysed: {error}")
         elif self._result:
-            self._end_job(self.view, self.view)
-            self._show_status()
+            self._end_job()
         else:
             self._clear(_invitation(self._plan))
 

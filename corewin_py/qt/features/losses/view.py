@@ -60,6 +60,7 @@ class AnalysisView(QWidget):
     """Shows an analysis against all its opponents, or against the one that the user chooses."""
 
     opened = Signal(object, object)  # an Analysis, and an Example from it
+    filled = Signal()
     figures_changed = Signal()
 
     def __init__(self, theme: Theme, jobs: Jobs, settings: Settings) -> None:
@@ -187,6 +188,7 @@ class AnalysisView(QWidget):
             )
         for topic, chart in self.charts.items():
             chart.show_bands(cycle_edges(analysis.tournament.rules, topic), contents.bands[topic])
+        self.filled.emit()
         self.figures_changed.emit()
 
     def _follow_tab(self) -> None:
