@@ -140,7 +140,7 @@ def test_pspace_is_split_as_each_round_found_it(challenge, monkeypatch):
             value: counts(outcomes) for value, outcomes in expected.items()
         }
     assert splits.by_pspace(analysis, 0).summary.startswith(
-        "Your score runs from 0 when cell 0 starts as 1 ("
+        "You do worst when cell 0 starts as 1 (after a win), scoring 0,"
     )
     assert [part.name for part in splits.by_pspace(analysis, 9).parts] == ["0"]
 

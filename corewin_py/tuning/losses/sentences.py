@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from corewin_py.redcode.text import counted
 from corewin_py.tournament.counts import Outcome
 from corewin_py.tuning.losses.analysis import Analysis
 from corewin_py.tuning.losses.causes import PLURALS, Cause, Grouping, causes
@@ -76,14 +77,14 @@ def _kinds_of_loss(by_kind: list[Cause]) -> Sentence:
 
 
 def _worst_opponent(analysis: Analysis) -> Sentence:
+    """The opponent that won most, and how, unless the first sentence is about just that."""
     opponent = analysis.ended(Outcome.LOSS).values("opponent")[0]
     theirs = analysis.against(opponent)
     cause, lost = causes(theirs, Outcome.LOSS, Grouping.LINE_AND_KIND)[0], theirs.total.counts[Outcome.LOSS]
-    return Sentence(
-        f"You lose most to {analysis.name(opponent)}, {lost:,} of {theirs.total.rounds:,}. "
-        f"{percent(cause.share)} of those: {_describe(cause)}.",
-        cause.example,
-    )
+    text = f"You lose most to {analysis.name(opponent)}, {lost:,} of {counted(theirs.total.rounds, 'round')}."
+    if causes(analysis, Outcome.LOSS, Grouping.LINE_AND_KIND)[0].group.values("opponent") != [opponent]:
+        text += f" {percent(cause.share)} of those: {_describe(cause)}."
+    return Sentence(text, cause.example)
 
 
 def _describe(cause: Cause) -> str:

@@ -146,11 +146,13 @@ def _ranked(analysis: Analysis, title: str, groups: Sequence[tuple[str, Group]],
     parts = _parts(analysis, groups)
     large = [part for part in parts if part.share >= _SMALLEST_SHARE] or parts
     ordered = sorted(large, key=lambda part: part.score)
-    worst, best = (f"{part.score:.0f} {phrase.format(part.name)}" for part in (ordered[0], ordered[-1]))
+    worst, best = (
+        f"{phrase.format(part.name)}, scoring {part.score:.0f}" for part in (ordered[0], ordered[-1])
+    )
     if len(large) == 1:
-        return Split(title, parts, f"You score {worst}, which is {percent(large[0].share)} of the rounds.")
+        return Split(title, parts, f"{percent(large[0].share)} of the rounds are played {worst}.")
     caution = _caution(analysis, ordered[0], ordered[-1], len(large))
-    return Split(title, parts, f"Your score runs from {worst} to {best}{caution}.")
+    return Split(title, parts, f"You do worst {worst}, and best {best}{caution}.")
 
 
 def _caution(analysis: Analysis, one: Part, other: Part, parts: int = 2) -> str:

@@ -103,10 +103,20 @@ class LossesPanel(QWidget):
         self.start.setEnabled(new is not None)
 
     def _follow_tournament(self, playing: bool) -> None:
-        if playing and not self._job:
-            self.view.status.setText("Waiting for the tournament to end…")
+        """Say that a challenge is being scored, since its analysis will follow."""
+        tuning = self._session.tuning
+        if self._job or not (tuning.last_plan and tuning.last_plan.kind.has_challenger):
+            return
+        if playing:
+            self._say("Scoring…")
         else:
+            self.message.setText(_invitation(tuning.challenge))
             self._show_status()
+
+    def _say(self, text: str) -> None:
+        """Show a status, both over an earlier analysis and in place of one."""
+        self.message.setText(text)
+        self.view.status.setText(text)
 
     def _clear(self, message: str) -> None:
         self._session.jobs.discard(self)
@@ -126,8 +136,7 @@ class LossesPanel(QWidget):
         self.progress.show()
         self.progress.setRange(0, 0 if progress.percent is None else 100)
         self.progress.setValue(progress.percent or 0)
-        self.message.setText(progress.text)
-        self.view.status.setText(progress.text)
+        self._say(progress.text)
 
     def _finish(self, result: _Result) -> None:
         self._result = result
