@@ -28,7 +28,7 @@ GROUPS = (
 
 
 class SpeedControl(QWidget):
-    """A slider for the speed of a run, and a label that gives the speed."""
+    """A slider for the speed of a run. The toolbar shows its `label` while there is room."""
 
     def __init__(self, engine: Engine, actions: Actions, settings: Settings) -> None:
         super().__init__()
@@ -46,9 +46,8 @@ class SpeedControl(QWidget):
         self.label = plain_label()
         self.label.setFixedWidth(self.fontMetrics().horizontalAdvance("1,000,000 steps/s "))
         row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
+        row.setContentsMargins(0, 0, 6, 0)
         row.addWidget(self.slider)
-        row.addWidget(self.label)
         engine.set_speed(max(0, settings.get("run/speed", DEFAULT_SPEED)) or None)
         self._follow_engine()
         engine.speed_changed.connect(self._follow_engine)
@@ -121,6 +120,7 @@ class Toolbar(FittingToolBar):
             self.addSeparator()
         speed = self._add_label("Speed")
         self.addWidget(self.speed)
+        self.addWidget(self.speed.label)
         self.addSeparator()
         rules = self._add_label("Rules")
         self.addWidget(self.preset)
@@ -136,7 +136,7 @@ class Toolbar(FittingToolBar):
         labels |= {"new_tournament": "Tournament", "show_avatars": "Avatars"}
         for name, label in labels.items():
             actions[name].setIconText(label)
-        self.words = [*map(self.button, labels), rules, speed]
+        self.words = [self.speed.label, *map(self.button, labels), rules, speed]
         run = self.button("run")
         run.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         run.setObjectName("run")
