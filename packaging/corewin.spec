@@ -5,8 +5,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
-from PySide6.QtGui import QImageReader
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
+
+from corewin_py.mars.native import cache
+from corewin_py.mars.native.build import missing
+from corewin_py.mars.native.variants import all_variants
 
 sys.path.insert(0, SPECPATH)
 import notices
@@ -21,17 +25,23 @@ def icon_as(suffix):
     return str(path)
 
 
+def machine_code():
+    """The compiled kernel, placed where the program takes it in preference to compiling."""
+    if missing(all_variants()):
+        sys.exit("Run `corewin compile` first.")
+    return [(str(cache.folder() / "*.bin"), "corewin_py/mars/native/prebuilt")]
+
+
+KERNEL = "corewin_py.mars.kernel"
 icon = icon_as({"win32": "ico", "darwin": "icns"}.get(sys.platform, "png"))
 # The window finds this font by its package, which it never imports.
 icon_font = collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"])
 
 analysis = Analysis(
     ["launcher.py"],
-    hiddenimports=[*collect_submodules("corewin_py"), "qtawesome"],
-    datas=collect_data_files("corewin_py") + copy_metadata("corewin-py") + icon_font,
-    # Numba keeps a compiled kernel only for functions whose source files it can see.
-    module_collection_mode={"corewin_py": "py"},
-    excludes=["readline", "tkinter"],
+    hiddenimports=[*collect_submodules("corewin_py", lambda name: not name.startswith(KERNEL)), "qtawesome"],
+    datas=collect_data_files("corewin_py") + copy_metadata("corewin-py") + icon_font + machine_code(),
+    excludes=[KERNEL, "numba", "readline", "tkinter"],
 )
 # The system's OpenGL driver may need newer ones than this machine has.
 analysis.binaries = [
@@ -44,19 +54,11 @@ def program(name, **options):
     return EXE(modules, analysis.scripts, name=name, exclude_binaries=True, upx=False, **options)
 
 
-# Opened from the desktop: Windows hides the console, and macOS passes the document as an argument.
-on_desktop = {
-    "win32": {"icon": icon, "hide_console": "hide-early"},
-    "darwin": {"console": False, "argv_emulation": True},
-}
-folder = COLLECT(
-    program("corewin", **on_desktop.get(sys.platform, {})),
-    program("corewin-mars"),
-    analysis.binaries,
-    analysis.datas,
-    name="corewin",
-    upx=False,
-)
+# A macOS application starts the first program, which gets the documents to open as events.
+programs = [program("corewin", console=sys.platform != "darwin"), program("corewin-mars")]
+if sys.platform == "win32":
+    programs.append(program("corewin-window", console=False, icon=icon))
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="corewin", upx=False)
 notices.write(Path(folder.name) / "licences", [Path(source) for _, source, _ in analysis.binaries])
 
 if sys.platform == "darwin":

@@ -11,7 +11,7 @@ from pathlib import Path
 # METADATA is where some packages name their fonts' licences; Qt's bill of materials covers what is inside Qt.
 NOTICE = re.compile(r"licen[cs]e|copying|notice|authors|\.spdx$|^METADATA$", re.IGNORECASE)
 # Only the build uses these. PyInstaller is not among them, since its bootloader starts each program.
-NOT_CARRIED = {"altgraph", "corewin-py", "macholib", "pefile", "pip", "pywin32-ctypes"}
+NOT_CARRIED = {"altgraph", "corewin-py", "macholib", "numba", "pefile", "pip", "pywin32-ctypes"}
 PREFACE = """\
 This program carries the software below, each under its own terms; the folders here hold their notices.
 Qt and PySide6 are used under the GNU LGPL, version 3 (https://www.gnu.org/licenses/lgpl-3.0.html).

@@ -22,6 +22,7 @@ def build(scratch: Path) -> Path:
     # setuptools would pack whatever an earlier build left here, deleted modules too.
     shutil.rmtree(ROOT / "build", ignore_errors=True)
     pip_install(python, ".[standalone]")
+    subprocess.check_call([python, "-m", "corewin_py", "compile"], cwd=scratch)
     options = ["--noconfirm", "--distpath", ROOT / "dist", "--workpath", scratch / "work"]
     subprocess.check_call(
         [python, "-m", "PyInstaller", *options, ROOT / "packaging/corewin.spec"], cwd=scratch

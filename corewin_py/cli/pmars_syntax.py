@@ -1,6 +1,5 @@
 """Translates the parts of pMARS's command line that argparse lacks: option files, `$`, `2-` and more."""
 
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -109,7 +108,7 @@ class _Reader:
 
 def _stdin_lines() -> Iterator[str]:
     while line := sys.stdin.buffer.readline(MAX_TEXT + 1):
-        yield with_line_feeds(os.fsdecode(line).removeprefix("\ufeff"))
+        yield with_line_feeds(line.decode(sys.getfilesystemencoding(), "surrogateescape").removeprefix("\ufeff"))
 
 
 def _value(option: str, words: Iterator[str]) -> str:

@@ -8,6 +8,6 @@ if "%~1"=="--remove" (
     exit /b
 )
 reg add "%classes%\CoreWin-py.Redcode" /ve /d "Redcode warrior" /f
-reg add "%classes%\CoreWin-py.Redcode\DefaultIcon" /ve /d "%~dp0corewin.exe" /f
-reg add "%classes%\CoreWin-py.Redcode\shell\open\command" /ve /d "\"%~dp0corewin.exe\" \"%%1\"" /f
+reg add "%classes%\CoreWin-py.Redcode\DefaultIcon" /ve /d "%~dp0corewin-window.exe" /f
+reg add "%classes%\CoreWin-py.Redcode\shell\open\command" /ve /d "\"%~dp0corewin-window.exe\" \"%%1\"" /f
 reg add "%classes%\.red\OpenWithProgids" /v CoreWin-py.Redcode /t REG_NONE /f

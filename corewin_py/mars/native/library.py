@@ -75,7 +75,8 @@ def _object_code(variant: Variant, cancelled: Callable[[], bool]) -> bytes:
 def _link(code: bytes) -> Any:
     import llvmlite.binding as llvm
 
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    # This memory manager keeps the code and its data together, within reach of 32-bit offsets.
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     return engine
