@@ -1,6 +1,7 @@
 """The `corewin` and `corewin-mars` commands. Each command is imported only when it is run."""
 
 import gc
+import glob
 import io
 import os
 import sys
@@ -24,7 +25,6 @@ ALIASES = {"analyze": "analyse", "optimize": "optimise"}
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 # With Python's default, a quarter of a long assembly is spent looking for garbage that is not there.
-# Python's default spends a quarter of a long assembly finding no garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run `corewin` and return its exit status."""
     _prepare_standard_streams()
     try:
-        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        status = _dispatch(list(_command_line() if argv is None else argv))
         print(end="", flush=True)
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -48,13 +48,26 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def mars_main(argv: Sequence[str] | None = None) -> int:
     """Run `corewin-mars`, which is `corewin mars`."""
-    return main(["mars", *(sys.argv[1:] if argv is None else argv)])
+    return main(["mars", *(_command_line() if argv is None else argv)])
 
 
 def command_named(word: str) -> str | None:
     """The command that a word names, in either spelling."""
     name = ALIASES.get(word, word)
     return name if name in COMMANDS else None
+
+
+def _command_line() -> list[str]:
+    """The program's arguments. On Windows, the shell leaves it to the program to expand `*.red`."""
+    if sys.platform != "win32":
+        return sys.argv[1:]
+    return [name for word in sys.argv[1:] for name in _expand_wildcards(word)]
+
+
+def _expand_wildcards(word: str) -> list[str]:
+    """The files that `*` and `?` match, or else the word itself. A bracket is an ordinary character."""
+    has_wildcard = "*" in word or "?" in word
+    return (has_wildcard and sorted(glob.glob(word.replace("[", "[[]")))) or [word]  # noqa: PTH207
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -108,7 +108,8 @@ class _Reader:
 
 def _stdin_lines() -> Iterator[str]:
     while line := sys.stdin.buffer.readline(MAX_TEXT + 1):
-        yield with_line_feeds(line.decode(sys.getfilesystemencoding(), "surrogateescape").removeprefix("\ufeff"))
+        text = line.decode(sys.getfilesystemencoding(), "surrogateescape")  # os.fsdecode can fail on Windows
+        yield with_line_feeds(text.removeprefix("\ufeff"))
 
 
 def _value(option: str, words: Iterator[str]) -> str:

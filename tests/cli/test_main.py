@@ -29,6 +29,19 @@ def test_corewin_mars_is_the_mars_command(corewin, capsys):
     assert capsys.readouterr().out == corewin("mars -A imp").out
 
 
+def test_wildcards_are_expanded_on_windows(corewin, capsys, monkeypatch, tmp_path):
+    (tmp_path / "hill [94]").mkdir()
+    for name in ("b.red", "a.red", "c.txt"):
+        (tmp_path / "hill [94]" / name).write_text(f";name {name}\njmp 0")
+    listed = corewin("mars -A", "hill [94]/a.red", "hill [94]/b.red", "imp").out
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(sys, "argv", ["corewin-mars", "-A", "hill [94]/*.red", "imp"])
+    assert (mars_main(), capsys.readouterr().out) == (0, listed)
+    monkeypatch.setattr(sys, "argv", ["corewin-mars", "-A", "*.rc"])
+    assert mars_main() != 0
+    assert "*.rc" in capsys.readouterr().err
+
+
 def test_version(corewin):
     assert corewin("--version").out.startswith("CoreWin-py ")
 
