@@ -1,9 +1,9 @@
-"""Which instructions get code of their own. This decides speed and compile time, never a result.
+"""Which instructions get machine code of their own. This decides speed and compile time, never a result.
 
-Together the closest forms cover about 95% of the instructions that published warriors run.
+A form is an opcode, a modifier and two modes. Those listed here are the ones that ran most often in random
+pairings of 540 published warriors, mostly from the `94nop` hill, and make up 99% of their instructions.
 """
 
-from collections.abc import Iterable
 from functools import cache
 from itertools import product
 
@@ -13,39 +13,84 @@ from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 # An opcode, a modifier, an A-mode and a B-mode. None leaves that part to be decoded as it runs.
 Form = tuple[int | None, int | None, int | None, int | None]
 
+# The pairs of modes for each operation. Evolved warriors use every kind of MOV.I.
+_COMMON = {
+    "MOV.AB": "## #$",
+    "MOV.B": "$#",
+    "MOV.F": "$> @$",
+    "MOV.I": " ".join(a + b for a in "#$@<>*{}" for b in "$@<>*{}"),
+    "SPL": "#$ #@ #< #> #* #{ #} $$ $< $> ${ $} @$ @< @> @{ @} *> {>",
+    "JMP": "#$ #< $$ $< $> ${ $} @$ @< @>",
+    "DAT": "$$ $< $> ${ <$ << <> <{ >$ >< >> >} {< {> {{ }> }}",
+    "DJN.A": "#< #> $$ $< $> <{",
+    "DJN.B": "$# $$ $@ $< $> ${",
+    "DJN.F": "#< $$ $< $> ${ $} @< @{ @} <{",
+    "JMZ.A": "$@ $* @$",
+    "JMZ.B": "$# $$ $@ $}",
+    "JMZ.F": "#{ $$ $@ $< $* @@",
+    "JMN.A": "$$",
+    "JMN.B": "$$ $@ $*",
+    "JMN.F": "$@ $< $>",
+    "ADD.A": "#$ #{",
+    "ADD.AB": "## #$ #@ {}",
+    "ADD.F": "$$ $@ <<",
+    "ADD.X": "$$",
+    "SUB.AB": "#$",
+    "SUB.B": "$@",
+    "SUB.BA": "}$",
+    "SUB.F": "#$ $$ $@ *@",
+    "SUB.X": "#$ *@",
+    "MUL.B": "{<",
+    "SEQ.AB": "#@",
+    "SEQ.F": "$$ @#",
+    "SEQ.I": "$$ $@ <$ >$ }>",
+    "SNE.A": "$$",
+    "SNE.I": "$$ *@",
+    "SLT.AB": "#$",
+    "SLT.B": "$# @#",
+}
+_ANY_MODES = ("SPL", "DAT", "DJN")
 
-def _group(opcodes: str, modifiers: str = "?", a_modes: str = "?", b_modes: str = "?") -> Iterable[Form]:
-    modes = {mode.symbol: mode for mode in Mode}
-    return product(
-        [Opcode[name] for name in opcodes.split()],
-        [Modifier.__members__.get(name) for name in modifiers.split()],
-        [modes.get(symbol) for symbol in a_modes],
-        [modes.get(symbol) for symbol in b_modes],
+
+def _form(operation: str, modes: str) -> Form:
+    opcode, _, modifier = operation.partition(".")
+    by_symbol = {mode.symbol: mode for mode in Mode}
+    return (
+        Opcode[opcode],
+        Modifier.__members__.get(modifier),
+        by_symbol.get(modes[0]),
+        by_symbol.get(modes[1]),
     )
 
 
 FORMS: tuple[Form, ...] = (
     (None, None, None, None),
-    *_group("MOV", "I", "#$@<>*{}", "$@<>*{}"),
-    *_group("SPL JMP", "?", "#$@", "$<>{}"),
-    *_group("DAT", "?", "$<>", "$<>"),
-    *_group("DJN", "B F", "$", "#<>{}"),
-    *_group("DJN", "F", "#", "<"),
-    *_group("JMZ JMN", "B F", "$", "$@"),
-    *_group("ADD SUB", "A AB", "#", "$"),
-    *_group("ADD SUB", "F", "$", "$"),
-    *_group("CMP SEQ SNE", "I", "$", "$"),
-    *_group("MOV ADD SPL JMP DAT DJN JMZ"),
+    *(_form(operation, modes) for operation, pairs in _COMMON.items() for modes in pairs.split()),
+    *(_form(operation, "??") for operation in _ANY_MODES),
 )
 _NUMBERS = {form: number for number, form in enumerate(FORMS)}
 
 
 @cache
 def word_of(opcode: int, modifier: int, a_mode: int, b_mode: int) -> int:
-    """An instruction's word, with the number of the closest form that fits it."""
-    # Where an operand's target goes unused, # does no more than $ does, and can share its code.
-    a_runs_as = max(a_mode, Mode.DIRECT) if opcode == Opcode.DAT else a_mode
-    b_runs_as = max(b_mode, Mode.DIRECT) if opcode in (Opcode.SPL, Opcode.JMP, Opcode.DAT) else b_mode
-    fitting = product((opcode, None), (modifier, None), (a_runs_as, None), (b_runs_as, None))
+    """An instruction's word, with the number of the closest form that runs it."""
+    fitting = product(*((part, None) for part in _simplest_equivalent(opcode, modifier, a_mode, b_mode)))
     closest = min((each for each in fitting if each in _NUMBERS), key=lambda form: form.count(None))
     return (_NUMBERS[closest] << FORM_SHIFT) | pack(opcode, modifier, a_mode, b_mode)
+
+
+def _simplest_equivalent(opcode: int, modifier: int, a_mode: int, b_mode: int) -> tuple[int, int, int, int]:
+    """Instructions that behave alike share a form. A test holds each to the reference interpreter."""
+    if opcode == Opcode.CMP:
+        opcode = Opcode.SEQ
+    if modifier == Modifier.I and opcode not in (Opcode.MOV, Opcode.SEQ, Opcode.SNE):
+        modifier = Modifier.F
+    if opcode in (Opcode.JMZ, Opcode.JMN, Opcode.DJN):  # These look only at the B-target.
+        uncrossed: dict[int, int] = {Modifier.AB: Modifier.B, Modifier.BA: Modifier.A, Modifier.X: Modifier.F}
+        modifier = uncrossed.get(modifier, modifier)
+    # Where an operand's target goes unused, # does no more than $ does.
+    if a_mode == Mode.IMMEDIATE and opcode == Opcode.DAT:
+        a_mode = Mode.DIRECT
+    if b_mode == Mode.IMMEDIATE and opcode in (Opcode.SPL, Opcode.JMP, Opcode.DAT, Opcode.NOP):
+        b_mode = Mode.DIRECT
+    return opcode, modifier, a_mode, b_mode

@@ -34,7 +34,7 @@ class Gauntlet:
         self._opponents = [loadable(opponent, rules) for opponent in opponents]
         self._rules, self._cancel = rules, cancel or Cancel()
         variant = variant_for(Job.DUEL, rules)
-        self._kernel = load(variant, self._cancel.is_set)["play_duels"]
+        (self._kernel,) = load(variant, self._cancel.is_set).values()
         self._machine = machine.new_machine(rules, self._opponents[:1] * 2, variant.narrow)
         self._scheduler = machine.new_scheduler(rules, 2, variant.narrow)
 

@@ -20,8 +20,11 @@ def fields(names: str, dtype: type = np.int64) -> list[tuple[str, type]]:
 NARROW_CELL = np.dtype([("word", np.uint32), *fields("a b", np.uint16)], align=True)
 WIDE_CELL = np.dtype(fields("word a b", np.uint32), align=True)
 NARROW_SIZE = 2**16
+# The core of most hills.
+STANDARD_SIZE = 8000
 
-# The ends of a process queue. They only ever grow, and are masked to its capacity, a power of two.
+# The ends of a process queue. Both move along its array, and now and then it is moved back to the start.
+# That spares each turn the masking that a ring buffer would need.
 QUEUE = np.dtype(fields("head tail"), align=True)
 # `budget` is the instructions left to the round, and `turn` an index into the `alive` living warriors.
 # With fewer than `fewest` alive the round is over. `last_death` is a cycle.
@@ -31,6 +34,8 @@ CLOCK = np.dtype(fields("steps cycle budget turn alive fewest last_death"), alig
 # is at once, and it is too seldom to cost measurable time. Nobody watches a match, so it checks less often.
 CHECK_CYCLES = 128
 MATCH_CHECK_CYCLES = 4 * CHECK_CYCLES
+# The furthest that a queue's tail can move between two checks, and some places to read ahead.
+QUEUE_MARGIN = 2 * MATCH_CHECK_CYCLES + 4
 # A step or a cycle that no round reaches.
 NEVER = 2**62
 
@@ -125,6 +130,11 @@ class ExitReason(IntEnum):
     EARLY_DRAW = auto()
     HALT = auto()
     NEEDS_ROOM = auto()
+
+
+def queue_capacity(processes: int) -> int:
+    """The length of array that a queue of so many processes needs, if it is not to be moved often."""
+    return 2 * (processes + QUEUE_MARGIN)
 
 
 def is_over(clock: Record) -> bool:

@@ -15,8 +15,8 @@ from corewin_py.mars.native.variants import has_limits
 from corewin_py.mars.records import Wounds
 from corewin_py.redcode import Rules, Warrior
 
-# Queues start with this many places, enough for any standard hill, and grow on demand.
-_FIRST_CAPACITY = 2**14
+# Queues start with room for this many processes, enough for any standard hill, and grow on demand.
+_FIRST_PROCESSES = 10_000
 
 
 def new_machine(rules: Rules, warriors: Sequence[Warrior], narrow: bool) -> Machine:
@@ -38,8 +38,7 @@ def new_machine(rules: Rules, warriors: Sequence[Warrior], narrow: bool) -> Mach
 
 
 def new_scheduler(rules: Rules, warriors: int, narrow: bool) -> Scheduler:
-    # A power of two with a place to spare, which a SPL in a full queue writes to.
-    capacity = min(_FIRST_CAPACITY, 1 << rules.max_processes.bit_length())
+    capacity = layout.queue_capacity(min(rules.max_processes, _FIRST_PROCESSES))
     return Scheduler(
         processes=np.empty((warriors, capacity), np.uint16 if narrow else np.uint32),
         queues=np.zeros(warriors, layout.QUEUE),

@@ -8,7 +8,7 @@ import numpy as np
 
 from corewin_py.mars import arrays, machine, memory
 from corewin_py.mars.cancel import Cancel, Cancelled
-from corewin_py.mars.layout import Array, ExitReason, Rounds, Scheduler, Work
+from corewin_py.mars.layout import Array, ExitReason, Rounds, Scheduler, Work, queue_capacity
 from corewin_py.mars.match import Match
 from corewin_py.mars.native.library import load
 from corewin_py.mars.native.variants import match_job, variant_for
@@ -115,7 +115,7 @@ class Arena:
         return machine.pspace_of(self._machines[0], warrior)
 
     def _make_room(self) -> None:
-        if self._scheduler.processes.shape[1] <= self._machines[0].max_processes:
+        if self._scheduler.processes.shape[1] < queue_capacity(self._machines[0].max_processes):
             self._scheduler = self._scheduler._replace(processes=machine.larger_queues(self._scheduler))
         self._counters = [each._replace(wounds=machine.larger_wounds(each.wounds)) for each in self._counters]
 

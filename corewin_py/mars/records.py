@@ -86,7 +86,8 @@ def chart_cycles(last_cycle: int) -> Array:
 # For an origin: where it was loaded, the copy that its warrior last used and when, and the newest copy.
 COPIES = np.dtype(fields("loaded used used_step newest"), align=True)
 # For a warrior: the last instruction of its own that it ran, and the last step at which it ran a loaded cell.
-LAST_RUN = np.dtype(fields("address origin loaded_step"), align=True)
+# It `has_moved` once it has had a turn for each of its processes since then; `turns_away` counts those.
+LAST_RUN = np.dtype(fields("address origin loaded_step turns_away has_moved"), align=True)
 
 # Wounds
 
@@ -128,6 +129,7 @@ class FieldDamage(IntEnum):
 # `events` has a bit for each Touch. `test` and `condition` index the bytecode; they and `warrior` may be -1.
 # Before step `since` a breakpoint is fixed and uncounted. `period` is its frequency, or 0 if disabled.
 BREAKPOINT = np.dtype(fields("events period movable since warrior test condition"), align=True)
+EXECUTE_BIT = 1 << Touch.EXECUTED
 COUNTS = np.dtype(fields("hits copies"), align=True)
 # A site is one breakpoint at one address, in that address's linked list. `made` is the stamp of the MOV.I,
 # at `writer`, that copied it there from `source`. Site 0 ends a list.
@@ -152,6 +154,13 @@ class HaltMode(IntEnum):
     IGNORE = 0
     STOP = 1
     SCAN = 2
+
+
+def only_counts(settings: Record, mode: int) -> Any:
+    """Whether a breakpoint counts every execution and does nothing else. It takes an array of them too."""
+    is_unfiltered = (settings["condition"] < 0) & (settings["warrior"] < 0) & (settings["test"] < 0)
+    never_halts = (settings["period"] == 0) | (mode == HaltMode.IGNORE)
+    return (settings["events"] == EXECUTE_BIT) & is_unfiltered & never_halts
 
 
 class HaltCause(IntEnum):
@@ -329,7 +338,7 @@ class Records(NamedTuple):
     counts: Annotated[Array, state(COUNTS, lambda n: SPARE_ROWS, grows=True)]
     sites: Annotated[
         Array,
-        state(SITE, lambda n: n.small_cells + 1024, grows=True, used=lambda r: r.totals["sites_used"][0]),
+        state(SITE, lambda n: n.small_cells + 4096, grows=True, used=lambda r: r.totals["sites_used"][0]),
     ]
     # A bit for each Touch of a cell that the fast loop must match against the breakpoints there.
     watched: Annotated[Array, kept(np.uint8, lambda n: n.small_cells)]

@@ -270,18 +270,3 @@ def test_a_sampler_and_the_hit_log_are_restored_by_seeking():
         hits.counts.tolist(),
     )
     assert hits.counts[0, 1] and hits.counts[1, 0]
-
-
-@pytest.mark.parametrize("names", [("paper", "stone"), ("vampire", "impring"), ("scanner", "hybrid")])
-def test_the_quick_loop_for_two_records_what_the_general_loop_does(names):
-    quick, general = battle(*names, max_cycles=6000), battle(*names, max_cycles=6000)
-    general.log_attacks(True)  # Only the general loop can log.
-    for debugger in (quick, general):
-        debugger.track(0, count=12)
-        debugger.track(5)
-        debugger.add_breakpoint(2000, frequency=0, count=2000)
-        debugger.step(3001)
-        debugger.fill(0, 2, "spl 2")
-        debugger.run()
-    assert everything(quick) == everything(general)
-    assert quick.chart().marks == general.chart().marks

@@ -75,7 +75,8 @@ def test_every_modifier_and_pair_of_modes(opcode):
     check_forms(product([Opcode[opcode]], Modifier, Mode, Mode), small_rules(101))
 
 
-def test_a_sample_of_forms_in_a_core_too_large_for_16_bit_fields():
+@pytest.mark.parametrize("core_size", [8000, 65_537])
+def test_a_sample_of_forms_in_the_standard_core_and_in_one_too_large_for_16_bit_fields(core_size):
     forms = list(product([Opcode[name] for name in OPCODES], Modifier, Mode, Mode))
     commonest = list(product([Opcode.MOV, Opcode.SPL], [Modifier.I], Mode, Mode))
-    check_forms(commonest + random.Random(94).sample(forms, 500), small_rules(65_537))
+    check_forms(commonest + random.Random(94).sample(forms, 500), small_rules(core_size))

@@ -261,11 +261,11 @@ def skips(it, a, b):
     return equal != (it.opcode == "SNE")
 
 
-def play_rounds(warriors, rules, starts):
+def play_rounds(warriors, rules, starts, kind=Machine):
     """The finished machine of each round; `starts` gives each one's positions and first mover."""
     pspaces = new_pspaces(warriors, rules)
     for positions, first_mover in starts:
-        machine = Machine(warriors, rules, positions, first_mover, pspaces)
+        machine = kind(warriors, rules, positions, first_mover, pspaces)
         machine.run()
         yield machine
         for index, pspace in enumerate(pspaces):

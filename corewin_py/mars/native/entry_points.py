@@ -26,17 +26,19 @@ def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
     match = (machine, scheduler, code, rounds, Work(False, False, large, 0, large))
     sizes = Sizes(1, 1, 1)
     if variant.job == Job.DUEL:
-        return {"loops.match.play_duels": match}
+        return {"loops.match.play_standard_duels" if variant.standard else "loops.match.play_duels": match}
     if variant.job == Job.MELEE:
         return {"loops.match.play_melees": match}
-    if variant.job == Job.STATISTICS:
-        counting = arrays.allocate(Counters, sizes), new_statistics(0, sizes)
-        return {"loops.match.play_with_statistics": (*match, *counting)}
+    if variant.job in (Job.DUEL_STATISTICS, Job.STATISTICS):
+        name = "play_with_statistics" if variant.job == Job.STATISTICS else "play_duels_with_statistics"
+        return {f"loops.match.{name}": (*match, arrays.allocate(Counters, sizes), new_statistics(0, sizes))}
 
     records = arrays.allocate(Records, sizes)
     state = machine, scheduler, records  # Each of the debugger's functions takes these first.
     if variant.job == Job.FAST_DEBUG:
         return {"loops.debug.advance_fast": (*state, 0, 0, False)}
+    if variant.job == Job.FAST_TRACKING:
+        return {"loops.debug.advance_tracking": (*state, 0, 0, False)}
     return {
         "loops.debug.begin": (*state, code, small, 0),
         "loops.debug.advance": (*state, 0, 0, False),

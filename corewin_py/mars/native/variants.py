@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from corewin_py.mars.layout import NARROW_SIZE
+from corewin_py.mars.layout import NARROW_SIZE, STANDARD_SIZE
 from corewin_py.redcode import Rules
 
 
@@ -12,20 +12,27 @@ class Job(StrEnum):
 
     PLACEMENT = "placement"
     DEBUG = "debug"
-    FAST_DEBUG = "fast_debug"  # optional: the debugger works without it
+    # The debugger works without these two. They are worth their long compile only under the usual rules.
+    FAST_DEBUG = "fast_debug"
+    FAST_TRACKING = "fast_tracking"
     DUEL = "duel"
+    DUEL_STATISTICS = "duel_statistics"
     STATISTICS = "statistics"
     MELEE = "melee"
 
 
 class Variant(NamedTuple):
-    """A specialisation of the kernel. In a `narrow` one, fields and processes have 16 bits."""
+    """A specialisation of the kernel.
+
+    In a `narrow` one, fields and processes have 16 bits. A `standard` one has the core size compiled in.
+    """
 
     job: Job
     limits: bool = False
     volume: bool = False
     x16: bool = False
     narrow: bool = False
+    standard: bool = False
 
     @property
     def name(self) -> str:
@@ -38,18 +45,19 @@ class Variant(NamedTuple):
 
 
 PLACEMENT = Variant(Job.PLACEMENT)
-# Worth its long compile only under the usual rules.
-FAST_DEBUG = Variant(Job.FAST_DEBUG)
+FAST_DEBUG, FAST_TRACKING = Variant(Job.FAST_DEBUG), Variant(Job.FAST_TRACKING)
 
 
 def variant_for(job: Job, rules: Rules) -> Variant:
     """The variant that does a job under these rules."""
     variant = Variant(job, has_limits(rules), rules.shape is not None, rules.dialect == "x16")
-    # Narrow cells double the variants, so they are kept for where speed matters most.
-    narrow = (
-        job in (Job.DUEL, Job.STATISTICS, Job.MELEE) and variant.is_plain and rules.core_size <= NARROW_SIZE
-    )
-    return variant._replace(narrow=narrow)
+    # Each specialisation means more to compile, so they are kept for where speed matters most.
+    if job in (Job.DEBUG, Job.STATISTICS):
+        return variant
+    if not variant.is_plain or rules.core_size > NARROW_SIZE:
+        return variant._replace(job=Job.STATISTICS) if job == Job.DUEL_STATISTICS else variant
+    standard = job == Job.DUEL and rules.core_size == STANDARD_SIZE and rules.min_core_size is None
+    return variant._replace(narrow=True, standard=standard)
 
 
 def has_limits(rules: Rules) -> bool:
@@ -57,7 +65,9 @@ def has_limits(rules: Rules) -> bool:
 
 
 def match_job(warriors: int, statistics: bool = False) -> Job:
-    return Job.STATISTICS if statistics else Job.DUEL if warriors == 2 else Job.MELEE
+    if warriors == 2:
+        return Job.DUEL_STATISTICS if statistics else Job.DUEL
+    return Job.STATISTICS if statistics else Job.MELEE
 
 
 def variants_for(job: Job, rules: Rules) -> list[Variant]:
@@ -67,12 +77,18 @@ def variants_for(job: Job, rules: Rules) -> list[Variant]:
 
 def example_rules() -> list[Rules]:
     """Rules of every kind that needs variants of its own, the commonest first."""
-    kinds = [Rules(64), Rules(64, read_limit=8), Rules(NARROW_SIZE + 1), Rules(shape=(4, 4, 4))]
+    kinds = [
+        Rules(STANDARD_SIZE),
+        Rules(64),
+        Rules(64, read_limit=8),
+        Rules(NARROW_SIZE + 1),
+        Rules(shape=(4, 4, 4)),
+    ]
     return [*kinds, *(rules.replace(dialect="x16") for rules in kinds)]
 
 
 def all_variants() -> list[Variant]:
     """Every variant, the commonest first."""
-    jobs = (Job.DEBUG, Job.DUEL, Job.STATISTICS, Job.MELEE)
+    jobs = (Job.DEBUG, Job.DUEL, Job.DUEL_STATISTICS, Job.MELEE, Job.STATISTICS)
     first, *rest = (variant_for(job, rules) for rules in example_rules() for job in jobs)
-    return list(dict.fromkeys([PLACEMENT, first, FAST_DEBUG, *rest]))
+    return list(dict.fromkeys([PLACEMENT, first, FAST_DEBUG, FAST_TRACKING, *rest]))

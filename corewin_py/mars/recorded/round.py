@@ -12,9 +12,18 @@ from corewin_py.mars.layout import Array, ExitReason, Record
 from corewin_py.mars.match import Match
 from corewin_py.mars.native import build, library
 from corewin_py.mars.native.arguments import Arguments
-from corewin_py.mars.native.variants import FAST_DEBUG, Job, variant_for
+from corewin_py.mars.native.variants import FAST_DEBUG, FAST_TRACKING, Job, variant_for
 from corewin_py.mars.placement import schedule
-from corewin_py.mars.records import FAST_LOOP_STEPS, MAX_ACCESSES, SITE, HaltCause, HaltMode, Records, Sizes
+from corewin_py.mars.records import (
+    FAST_LOOP_STEPS,
+    MAX_ACCESSES,
+    SITE,
+    HaltCause,
+    HaltMode,
+    Records,
+    Sizes,
+    only_counts,
+)
 from corewin_py.mars.touch import Touch
 from corewin_py.redcode import Instruction, Warrior
 
@@ -223,13 +232,10 @@ class RecordedRound:
     def advance(self, step: int, cycle: int, mode: HaltMode, early_draw: bool) -> ExitReason:
         """Run until a step or the start of a cycle, making room as it is needed."""
         self.control["mode"] = mode
-        kernel = self._kernel["advance"]
-        if self._is_worth_fast_loop(
-            min(step - self.steps, 2 * (cycle - self.cycle), int(self.clock["budget"]))
-        ):
-            kernel = library.load(FAST_DEBUG)["advance_fast"]
+        steps = min(step - self.steps, 2 * (cycle - self.cycle), int(self.clock["budget"]))
+        kernel = self._fast_loop(steps, mode) or self._kernel["advance"]
         while (reason := kernel(self._state(), step, cycle, early_draw)) == ExitReason.NEEDS_ROOM:
-            self._make_room(int(self.counts().max(initial=0)) + layout.CHECK_CYCLES)
+            self._make_room(int(self.counts().max(initial=0)))
             self._reserve_sites(0)
             self.records = self.records._replace(wounds=machine.larger_wounds(self.records.wounds))
         return ExitReason(reason)
@@ -272,10 +278,10 @@ class RecordedRound:
     def queue(self, warrior: int, first: int = 0, count: int | None = None) -> Array:
         """A copy of a warrior's processes, next to run first."""
         head, tail = self.scheduler.queues[warrior].item()
-        row, start = self.scheduler.processes[warrior], min(head + max(first, 0), tail)
-        length = tail - start if count is None else min(max(count, 0), tail - start)
-        start %= len(row)
-        return np.concatenate((row[start : start + length], row[: max(0, start + length - len(row))]))
+        start = head + max(first, 0)
+        end = tail if count is None else min(start + max(count, 0), tail)
+        processes: Array = self.scheduler.processes[warrior, start:end].copy()
+        return processes
 
     def processes(self, warrior: int, first: int = 0, count: int | None = None) -> Array:
         """The addresses of a warrior's processes, next to run first."""
@@ -288,8 +294,7 @@ class RecordedRound:
     def next_address(self, warrior: int) -> int | None:
         """The address of the process that a warrior will run next, unless it is dead."""
         head, tail = self.scheduler.queues[warrior].item()
-        row = self.scheduler.processes[warrior]
-        return int(row[head % len(row)]) & encoding.ADDRESS_MASK if head < tail else None
+        return int(self.scheduler.processes[warrior, head]) & encoding.ADDRESS_MASK if head < tail else None
 
     def pspace(self, warrior: int, first: int = 0, count: int | None = None) -> Array:
         """A copy of a warrior's P-space. Cell 0 is its own, and the rest may be shared by PIN."""
@@ -297,9 +302,11 @@ class RecordedRound:
 
     def set_queue(self, warrior: int, processes: Array) -> None:
         self._make_room(len(processes))
-        head, row = int(self.scheduler.queues["head"][warrior]), self.scheduler.processes[warrior]
-        row.put(np.arange(len(processes)) + head % len(row), processes, mode="wrap")
-        self.scheduler.queues["tail"][warrior] = head + len(processes)
+        head = int(self.scheduler.queues["head"][warrior])
+        if head + len(processes) > self.scheduler.processes.shape[1]:
+            head = 0
+        self.scheduler.processes[warrior, head : head + len(processes)] = processes
+        self.scheduler.queues[warrior] = head, head + len(processes)
 
     def set_breakpoints(self, table: Array, bytecode: Array) -> None:
         """Install the settings of every breakpoint, each in its numbered row."""
@@ -355,22 +362,24 @@ class RecordedRound:
             self._arguments = Arguments(*bundles)
         return self._arguments
 
-    def _is_worth_fast_loop(self, steps: int) -> bool:
-        """While the window is building the fast loop in the background, the general one is used."""
+    def _fast_loop(self, steps: int, mode: HaltMode) -> library.Function | None:
+        """The fast loop for a run, if it is worth using and the window is not still building it."""
+        if steps < _FAST_LOOP_FROM_STEPS or not self._variant.is_plain or self.clock["alive"] < 2:
+            return None
         sizes = self._sizes(self.size)
-        records_more = sizes != Sizes(sizes.cells, sizes.warriors, sizes.origins)
-        if (
-            steps < _FAST_LOOP_FROM_STEPS
-            or records_more
-            or not (self._variant.is_plain and sizes.small_cells)
-        ):
-            return False
-        return self.clock["alive"] >= 2 and (
-            library.is_loaded(FAST_DEBUG) or not build.is_pending(FAST_DEBUG)
-        )
+        if not sizes.small_cells or sizes != Sizes(sizes.cells, sizes.warriors, sizes.origins):
+            return None
+        rows = self.records.breakpoints
+        in_use = (rows["events"] != 0) | (rows["test"] >= 0)
+        only_tracks = in_use.any() and (only_counts(rows, mode) == in_use).all()
+        variant = FAST_TRACKING if only_tracks else FAST_DEBUG
+        if not library.is_loaded(variant) and build.is_pending(variant):
+            return None
+        (function,) = library.load(variant).values()
+        return function
 
     def _make_room(self, processes: int) -> None:
-        while self.scheduler.processes.shape[1] <= min(processes, self.rules.max_processes):
+        while self.scheduler.processes.shape[1] < layout.queue_capacity(processes):
             queues = [self.queue(warrior) for warrior in range(len(self.warriors))]
             self.scheduler = self.scheduler._replace(processes=machine.larger_queues(self.scheduler))
             for warrior, queue in enumerate(queues):

@@ -5,10 +5,9 @@ from corewin_py.mars.kernel.breakpoints.conditions import holds
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.record.monitor import Actor
 from corewin_py.mars.layout import Machine, Record
-from corewin_py.mars.records import VACANT, HaltCause, HaltMode, Records
+from corewin_py.mars.records import EXECUTE_BIT, VACANT, HaltCause, HaltMode, Records
 from corewin_py.mars.touch import Touch
 
-_EXECUTE = 1 << Touch.EXECUTED
 # In a halt that no breakpoint caused.
 _NO_BREAKPOINT = -1
 
@@ -34,7 +33,7 @@ def list_due(machine: Machine, records: Records, actor: Actor) -> None:
         number = int64(records.sites[at(index)].breakpoint)
         settings = records.breakpoints[at(number)]
         if (
-            settings.events & _EXECUTE
+            settings.events & EXECUTE_BIT
             and _reaches_frequency(settings, records.counts[at(number)], actor.step)
             and _applies(machine, records, settings, actor, actor.pc)
         ):
@@ -58,7 +57,7 @@ def count_execution(machine: Machine, records: Records, actor: Actor) -> None:
     while index:
         site = records.sites[at(index)]
         settings = records.breakpoints[at(site.breakpoint)]
-        if settings.events & _EXECUTE and _applies(machine, records, settings, actor, actor.pc):
+        if settings.events & EXECUTE_BIT and _applies(machine, records, settings, actor, actor.pc):
             _count(settings, records.counts[at(site.breakpoint)], site, actor.step)
         index = int64(site.next)
 

@@ -8,10 +8,9 @@ from corewin_py.mars.kernel.compiler.intrinsics import rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.record.monitor import Actor, stamp_of
 from corewin_py.mars.layout import Array, Machine, Record, Scheduler
-from corewin_py.mars.records import VACANT, HaltMode, Records
-from corewin_py.mars.touch import Touch
+from corewin_py.mars.records import EXECUTE_BIT, VACANT, Records, only_counts
 
-_EXECUTE = 1 << Touch.EXECUTED
+_only_counts = inline(only_counts)
 
 
 @inline
@@ -66,7 +65,7 @@ def carry(records: Records, source: int, target: int, actor: Actor) -> None:
 
 
 @inline
-def carry_in_small_core(records: Records, source: int, target: int, actor: Actor) -> int:
+def carry_in_small_core(records: Records, source: int, target: int, actor: Actor, watches: bool) -> int:
     """`carry` once every breakpoint has been set. Returns the breakpoint whose copy has yet to be counted."""
     original, copy = records.sites[at(source + 1)], records.sites[at(target + 1)]
     if rarely(int64(original.next | copy.next) != 0):
@@ -75,16 +74,9 @@ def carry_in_small_core(records: Records, source: int, target: int, actor: Actor
     number = int64(original.breakpoint)
     copy.hits = int64(copy.hits) * (copy.breakpoint == number)
     copy.breakpoint, copy.made, copy.source, copy.writer = number, stamp_of(actor), source, actor.pc
-    records.watched[at(target)] = records.watched[at(source)]
+    if watches:
+        records.watched[at(target)] = records.watched[at(source)]
     return number
-
-
-@inline
-def only_counts(settings: Record, mode: int) -> bool:
-    """Whether a breakpoint counts every execution and does nothing else."""
-    is_filtered = (settings.condition >= 0) | (settings.warrior >= 0)
-    can_halt = (settings.period != 0) & (mode != HaltMode.IGNORE)
-    return bool((settings.events == _EXECUTE) & (not is_filtered) & (not can_halt))
 
 
 @inline
@@ -94,8 +86,8 @@ def mark_watched(records: Records, address: int) -> None:
     while index:
         site = records.sites[at(index)]
         settings = records.breakpoints[at(site.breakpoint)]
-        if site.breakpoint != VACANT and not only_counts(settings, records.control[0].mode):
-            events |= settings.events | _EXECUTE
+        if site.breakpoint != VACANT and not _only_counts(settings, records.control[0].mode):
+            events |= settings.events | EXECUTE_BIT
         index = int64(site.next)
     records.watched[at(address)] = events
 

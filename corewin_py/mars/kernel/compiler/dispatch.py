@@ -37,7 +37,8 @@ def dispatcher(function: Any, by_form: Callable[[Any], bool]) -> Callable[[int, 
             word, rest = values[0], unpack_tuple(builder, values[1])
 
             def call_as(form: Form) -> Any:
-                decoded = unpack_tuple(builder, context.get_function(decoder, decoding)(builder, [word]))
+                if None in form:
+                    decoded = unpack_tuple(builder, context.get_function(decoder, decoding)(builder, [word]))
                 parts = [decoded[i] if part is None else word.type(int(part)) for i, part in enumerate(form)]
                 return context.get_function(callee, call)(builder, [*parts, *rest])
 

@@ -1,4 +1,4 @@
-"""Three operations of the processor that Python has no way to ask for."""
+"""Operations and hints for the processor that Python has no way to express."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -22,9 +22,16 @@ fetch_add = cast(Callable[[Any, int], int], intrinsic(_fetch_add))
 
 def _rarely(_: Any, condition: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bit = args[0].type
-        expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))
-        return builder.call(expect, [args[0], bit(0)])
+        # `llvm.expect` would be lost if the branch on the result were in a caller. This branch survives
+        # inlining because it holds an (empty) instruction, and LLVM then merges the caller's with it.
+        before = builder.block
+        with builder.if_then(args[0], likely=False):
+            builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+            taken = builder.block
+        result = builder.phi(args[0].type)
+        result.add_incoming(args[0].type(0), before)
+        result.add_incoming(args[0].type(1), taken)
+        return result
 
     return numba.boolean(numba.boolean), generate
 
@@ -47,3 +54,23 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 # Start fetching `array[index]` into the processor's cache. Any index is harmless.
 prefetch = cast(Callable[[Any, int], None], intrinsic(_prefetch))
+
+
+def _confirmed(_: Any, guess: Any, actual: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        guess, actual = args
+        before = builder.block
+        with builder.if_then(builder.icmp_signed("!=", guess, actual), likely=False):
+            # An empty instruction that hides the value, or LLVM would see that the result is always `actual`.
+            kind = ir.FunctionType(actual.type, [actual.type])
+            hidden, corrected = builder.asm(kind, "", "=r,0", [actual], side_effect=True), builder.block
+        result = builder.phi(actual.type)
+        result.add_incoming(guess, before)
+        result.add_incoming(hidden, corrected)
+        return result
+
+    return numba.int64(numba.int64, numba.int64), generate
+
+
+# Returns `actual`. While it is being loaded, the processor goes ahead with `guess`, which is seldom wrong.
+confirmed = cast(Callable[[int, int], int], intrinsic(_confirmed))

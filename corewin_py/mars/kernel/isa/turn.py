@@ -21,12 +21,6 @@ class Turn(NamedTuple):
 
 
 @inline
-def slot(queue: Array, position: int) -> int:
-    """The index in a queue's ring buffer of a head or a tail."""
-    return at(position & (len(queue) - 1))
-
-
-@inline
 def take_turn(
     opcode: int,
     modifier: int,
@@ -43,12 +37,12 @@ def take_turn(
     """Run a process that has just been taken from its queue, which now runs from `head` to `tail`."""
     effect = execute(opcode, modifier, a_mode, b_mode, machine, observer, warrior, process)
     if not effect.dies:
-        queue[slot(queue, tail)] = effect.next
+        queue[at(tail)] = effect.next
         tail += 1
     if effect.splits:
         has_room = tail - head < machine.max_processes
-        # The buffer always has a spare slot, and a needless store costs less than a branch.
-        queue[slot(queue, tail)] = effect.child
+        # The array always has room, and a needless store costs less than a branch.
+        queue[at(tail)] = effect.child
         tail += has_room
         on_split(observer, has_room, tail - head)
     copied = (opcode == Opcode.MOV) & (modifier == Modifier.I)

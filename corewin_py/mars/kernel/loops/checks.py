@@ -3,24 +3,35 @@
 from corewin_py.mars.encoding import CODE_MASK, pack
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import address_of, move_on, reach
-from corewin_py.mars.kernel.isa.turn import slot
-from corewin_py.mars.layout import Machine, Scheduler
+from corewin_py.mars.layout import QUEUE_MARGIN, Machine, Scheduler, queue_capacity
 from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 
+_queue_capacity = inline(queue_capacity)
 # The two imps: MOV.I #x, $1 and MOV.I $0, $1.
 _IMMEDIATE_IMP = pack(Opcode.MOV, Modifier.I, Mode.IMMEDIATE, Mode.DIRECT)
 _DIRECT_IMP = pack(Opcode.MOV, Modifier.I, Mode.DIRECT, Mode.DIRECT)
 
 
 @inline
-def queues_have_room(machine: Machine, scheduler: Scheduler, cycles: int) -> bool:
-    """Whether no queue's buffer can overflow within so many cycles."""
-    capacity = scheduler.processes.shape[1]
-    if capacity <= machine.max_processes:
-        for warrior in range(len(scheduler.queues)):
-            if scheduler.queues[warrior].tail - scheduler.queues[warrior].head + cycles >= capacity:
-                return False
-    return True
+def make_queue_room(scheduler: Scheduler) -> bool:
+    """See that no queue reaches the end of its array before the next check.
+
+    Returns False if Python must first grow the array.
+    """
+    capacity, queues = scheduler.processes.shape[1], scheduler.queues
+    longest = furthest = 0
+    for warrior in range(len(queues)):
+        longest = max(longest, queues[warrior].tail - queues[warrior].head)
+        furthest = max(furthest, queues[warrior].tail)
+    if furthest + QUEUE_MARGIN <= capacity:
+        return True
+    for warrior in range(len(queues)):
+        queue, ends = scheduler.processes[warrior], queues[warrior]
+        head, count = ends.head, ends.tail - ends.head
+        for position in range(count):
+            queue[at(position)] = queue[at(head + position)]
+        ends.head, ends.tail = 0, count
+    return _queue_capacity(longest) <= capacity
 
 
 @inline
@@ -52,7 +63,7 @@ def _all_imps(machine: Machine, scheduler: Scheduler, depth: int) -> bool:
         warrior = at(scheduler.order[turn])
         queue, ends = scheduler.processes[warrior], scheduler.queues[warrior]
         for position in range(ends.head, min(ends.tail, ends.head + depth)):
-            if not _is_imp(machine, int64(queue[slot(queue, position)])):
+            if not _is_imp(machine, int64(queue[at(position)])):
                 return False
     return True
 

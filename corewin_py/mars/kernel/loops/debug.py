@@ -8,7 +8,7 @@ from corewin_py.mars.kernel.compiler.jit import at, inline, int64
 from corewin_py.mars.kernel.isa.address import move_on
 from corewin_py.mars.kernel.isa.execute import decode, fields_of
 from corewin_py.mars.kernel.isa.turn import take_turn
-from corewin_py.mars.kernel.loops.checks import only_imps, queues_have_room
+from corewin_py.mars.kernel.loops.checks import make_queue_room, only_imps
 from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
 from corewin_py.mars.kernel.loops.duel import can_duel, run_duel
 from corewin_py.mars.kernel.loops.general import next_actor, run_general
@@ -23,15 +23,17 @@ from corewin_py.mars.records import (
     CHART_DENSITY,
     CHART_SHIFT,
     EVERY_TOUCH,
+    EXECUTE_BIT,
     FAST_LOOP_STEPS,
     SPARE_ROWS,
     HaltCause,
     HaltMode,
     Records,
+    only_counts,
 )
 from corewin_py.mars.touch import Touch
 
-_EXECUTE = 1 << Touch.EXECUTED
+_only_counts = inline(only_counts)
 
 Loop = Callable[[Machine, Scheduler, Records, int], tuple[int, bool]]
 
@@ -108,7 +110,15 @@ def advance_fast(
     _prepare(records)
     for address in range(len(records.watched)):
         sites.mark_watched(records, address)
-    return _advance(_run_fastest, machine, scheduler, records, step, cycle, early_draw)
+    return _advance(_run_watching, machine, scheduler, records, step, cycle, early_draw)
+
+
+def advance_tracking(
+    machine: Machine, scheduler: Scheduler, records: Records, step: int, cycle: int, early_draw: bool
+) -> int:
+    """`advance_fast` for when every breakpoint only counts, which saves about a sixth of the time."""
+    _prepare(records)
+    return _advance(_run_tracking, machine, scheduler, records, step, cycle, early_draw)
 
 
 @inline
@@ -128,9 +138,9 @@ def _prepare(records: Records) -> None:
     for number in range(SPARE_ROWS, len(records.breakpoints)):
         settings = records.breakpoints[number]
         can_halt = settings.period != 0 and control.mode != HaltMode.IGNORE
-        control.halts_before |= can_halt and (settings.events & _EXECUTE) != 0
-        control.counts_sites |= settings.movable != 0 or sites.only_counts(settings, control.mode)
-        control.logs_accesses |= (settings.events & ~_EXECUTE) != 0
+        control.halts_before |= can_halt and (settings.events & EXECUTE_BIT) != 0
+        control.counts_sites |= settings.movable != 0 or _only_counts(settings, control.mode)
+        control.logs_accesses |= (settings.events & ~EXECUTE_BIT) != 0
         control.needs_every_access |= settings.test >= 0
         control.fast_from = max(control.fast_from, settings.since)
     control.logs_accesses |= control.needs_every_access
@@ -142,7 +152,20 @@ def _run_general(machine: Machine, scheduler: Scheduler, records: Records, steps
 
 
 @inline
-def _run_fastest(machine: Machine, scheduler: Scheduler, records: Records, steps: int) -> tuple[int, bool]:
+def _run_watching(machine: Machine, scheduler: Scheduler, records: Records, steps: int) -> tuple[int, bool]:
+    return _run_fastest(machine, scheduler, FastMonitor(records, True), steps)
+
+
+@inline
+def _run_tracking(machine: Machine, scheduler: Scheduler, records: Records, steps: int) -> tuple[int, bool]:
+    return _run_fastest(machine, scheduler, FastMonitor(records, False), steps)
+
+
+@inline
+def _run_fastest(
+    machine: Machine, scheduler: Scheduler, monitor: FastMonitor, steps: int
+) -> tuple[int, bool]:
+    records = monitor.records
     clock, control = scheduler.clock[0], records.control[0]
     if not (
         steps > 1
@@ -154,7 +177,7 @@ def _run_fastest(machine: Machine, scheduler: Scheduler, records: Records, steps
         and clock.steps >= control.fast_from
     ):
         return _run_general(machine, scheduler, records, steps)
-    ran, died = run_duel(machine, scheduler, FastMonitor(records), steps)
+    ran, died = run_duel(machine, scheduler, monitor, steps)
     add_pending_counts(records, clock.steps + 1, ran)
     control.fast_steps += ran
     return ran, died
@@ -175,7 +198,7 @@ def _advance(
     if reason:
         _list_next_halts(machine, scheduler, records)
     while not reason:
-        if not _has_room(machine, scheduler, records):
+        if not _make_room(scheduler, records):
             return ExitReason.NEEDS_ROOM.value
         next_check = (clock.cycle // CHECK_CYCLES + 1) * CHECK_CYCLES
         until = min(next_check, _sample_chart(scheduler, records.chart), cycle)
@@ -196,10 +219,10 @@ def _advance(
 
 
 @inline
-def _has_room(machine: Machine, scheduler: Scheduler, records: Records) -> bool:
-    """Whether every array that grows will last until the next check."""
+def _make_room(scheduler: Scheduler, records: Records) -> bool:
+    """See that every array that grows will last until the next check. False if Python must grow one."""
     return (
-        queues_have_room(machine, scheduler, int64(CHECK_CYCLES))
+        make_queue_room(scheduler)
         and sites.has_spare_sites(records, int64(FAST_LOOP_STEPS))
         and wounds.make_room(records.wounds, CHECK_CYCLES * scheduler.clock[0].alive)
     )

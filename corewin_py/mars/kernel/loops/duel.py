@@ -1,12 +1,16 @@
-"""The loop for two warriors. Each has its queue's ends in registers, and a jump of its own to predict."""
+"""The loop for two warriors. Each has its queue's ends in registers, and a jump of its own to predict.
 
-from corewin_py.mars.kernel.compiler.intrinsics import rarely
-from corewin_py.mars.kernel.compiler.jit import at, inline, int64
+Most of its time goes on mispredicted jumps to an instruction's code. So each turn first loads the word that
+the other warrior will run next. The jump on that word can then be checked without waiting for memory.
+"""
+
+from corewin_py.mars.kernel.compiler.intrinsics import confirmed, rarely
+from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import address_of
-from corewin_py.mars.kernel.isa.turn import slot
+from corewin_py.mars.kernel.loops.load import with_size
 from corewin_py.mars.kernel.loops.turns import run_turn
 from corewin_py.mars.kernel.record.monitor import Actor, halts_before, prefetch_cell
-from corewin_py.mars.layout import Array, Machine, Scheduler
+from corewin_py.mars.layout import STANDARD_SIZE, Array, Machine, Scheduler
 
 
 @inline
@@ -16,7 +20,7 @@ def can_duel(scheduler: Scheduler) -> bool:
     return bool(clock.alive == 2 and clock.turn == 0 and queues[order[0]].head == queues[order[1]].head)
 
 
-@inline
+@subroutine
 def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int) -> tuple[int, bool]:
     """Run up to `steps // 2` cycles, given `can_duel`. Returns the steps run, and whether a warrior died."""
     first, second = int64(scheduler.order[0]), int64(scheduler.order[1])
@@ -26,24 +30,29 @@ def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int
     start, first_tail, second_tail = first_ends.head, first_ends.tail, second_ends.tail
     step, cycle = scheduler.clock[0].steps - 2 * start, scheduler.clock[0].cycle - start
     head, end, half_cycle = start, start + steps // 2, 0
+    process, word = _look_ahead(machine, monitor, first_queue, head)
     while head != end:
-        process = _next_process(machine, monitor, first_queue, head)
-        actor = Actor(
-            first, address_of(process, machine.volume), step + 2 * head + 1, cycle + head, first_tail - head
-        )
+        other_process, other_word = _look_ahead(machine, monitor, second_queue, head)
+        pc = address_of(process, machine.volume)
+        actor = Actor(first, pc, step + 2 * head + 1, cycle + head, first_tail - head)
         if halts_before(monitor, machine, actor) and head != start:
             break
-        first_tail, stops = run_turn(machine, monitor, actor, process, first_queue, head + 1, first_tail)
-
-        process = _next_process(machine, monitor, second_queue, head)
-        actor = Actor(
-            second, address_of(process, machine.volume), actor.step + 1, actor.cycle, second_tail - head
+        word = confirmed(word, int64(machine.core[at(pc)].word))
+        first_tail, stops = run_turn(
+            machine, monitor, actor, process, word, first_queue, head + 1, first_tail
         )
+
+        pc = address_of(other_process, machine.volume)
+        actor = Actor(second, pc, actor.step + 1, actor.cycle, second_tail - head)
         if rarely(stops) or halts_before(monitor, machine, actor):
             half_cycle = 1
             break
         head += 1
-        second_tail, stops = run_turn(machine, monitor, actor, process, second_queue, head, second_tail)
+        process, word = _look_ahead(machine, monitor, first_queue, head)
+        other_word = confirmed(other_word, int64(machine.core[at(pc)].word))
+        second_tail, stops = run_turn(
+            machine, monitor, actor, other_process, other_word, second_queue, head, second_tail
+        )
         if rarely(stops):
             break
     first_ends.head, first_ends.tail = head + half_cycle, first_tail
@@ -52,6 +61,16 @@ def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int
 
 
 @inline
-def _next_process(machine: Machine, monitor: object, queue: Array, head: int) -> int:
-    prefetch_cell(monitor, machine, address_of(int64(queue[slot(queue, head + 1)]), machine.volume))
-    return int64(queue[slot(queue, head)])
+def run_standard_duel(
+    machine: Machine, scheduler: Scheduler, monitor: object, steps: int
+) -> tuple[int, bool]:
+    """`run_duel` in a core of the standard size. As a constant, that is worth about a tenth of the speed."""
+    return run_duel(with_size(machine, int64(STANDARD_SIZE)), scheduler, monitor, steps)
+
+
+@inline
+def _look_ahead(machine: Machine, monitor: object, queue: Array, head: int) -> tuple[int, int]:
+    """A warrior's next process and the word at it, which the turn before it may yet overwrite."""
+    process = int64(queue[at(head)])
+    prefetch_cell(monitor, machine, address_of(process, machine.volume))
+    return process, int64(machine.core[at(address_of(process, machine.volume))].word)

@@ -2,7 +2,6 @@
 
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64
 from corewin_py.mars.kernel.isa.address import address_of
-from corewin_py.mars.kernel.isa.turn import slot
 from corewin_py.mars.kernel.loops.turns import run_turn
 from corewin_py.mars.kernel.record.monitor import Actor, halts_before
 from corewin_py.mars.layout import Machine, Scheduler
@@ -14,7 +13,7 @@ def next_actor(
 ) -> tuple[Actor, int]:
     """A warrior about to take its turn, and its next process."""
     queue, ends = scheduler.processes[at(warrior)], scheduler.queues[at(warrior)]
-    process = int64(queue[slot(queue, ends.head)])
+    process = int64(queue[at(ends.head)])
     return Actor(warrior, address_of(process, machine.volume), step, cycle, ends.tail - ends.head), process
 
 
@@ -30,7 +29,9 @@ def run_general(machine: Machine, scheduler: Scheduler, monitor: object, steps: 
             break
         queue, ends = scheduler.processes[at(actor.warrior)], scheduler.queues[at(actor.warrior)]
         head = ends.head + 1
-        tail, stops = run_turn(machine, monitor, actor, process, queue, head, ends.tail)
+        tail, stops = run_turn(
+            machine, monitor, actor, process, int64(machine.core[at(actor.pc)].word), queue, head, ends.tail
+        )
         ends.head, ends.tail = head, tail
         ran += 1
         if stops:

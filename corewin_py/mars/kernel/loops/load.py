@@ -8,6 +8,13 @@ from corewin_py.mars.layout import Array, Code, Machine, Scheduler
 _resize = inline(resize)
 
 
+@inline
+def with_size(machine: Machine, size: int) -> Machine:
+    """The same machine, using `size` cells of its core."""
+    core, _, max_processes, pspace, shared, limits, volume, status = machine
+    return Machine(core, size, max_processes, pspace, shared, limits, volume, status)
+
+
 @subroutine
 def load(machine: Machine, scheduler: Scheduler, code: Code, positions: Array, first_mover: int) -> None:
     """Empty the core, and give each warrior its code and one process."""

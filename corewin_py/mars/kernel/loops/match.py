@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from corewin_py.mars.kernel.compiler.intrinsics import fetch_add
 from corewin_py.mars.kernel.compiler.jit import inline, int64
-from corewin_py.mars.kernel.loops.checks import none_can_die_in_time, only_imps, queues_have_room
+from corewin_py.mars.kernel.loops.checks import make_queue_room, none_can_die_in_time, only_imps
 from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
-from corewin_py.mars.kernel.loops.duel import run_duel
+from corewin_py.mars.kernel.loops.duel import run_duel, run_standard_duel
 from corewin_py.mars.kernel.loops.general import run_general
-from corewin_py.mars.kernel.loops.load import load, record_results, reset_pspace, resize_pspace
+from corewin_py.mars.kernel.loops.load import load, record_results, reset_pspace, resize_pspace, with_size
 from corewin_py.mars.kernel.record.monitor import begin_round, end_round, make_room
 from corewin_py.mars.kernel.record.statistics import StatisticsMonitor
 from corewin_py.mars.layout import MATCH_CHECK_CYCLES, Code, ExitReason, Machine, Rounds, Scheduler, Work
@@ -21,8 +21,27 @@ def play_duels(machine: Machine, scheduler: Scheduler, code: Code, rounds: Round
     return _play_rounds(run_duel, None, machine, scheduler, code, rounds, work)
 
 
+def play_standard_duels(
+    machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work
+) -> int:
+    return _play_rounds(run_standard_duel, None, machine, scheduler, code, rounds, work)
+
+
 def play_melees(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
     return _play_rounds(run_general, None, machine, scheduler, code, rounds, work)
+
+
+def play_duels_with_statistics(
+    machine: Machine,
+    scheduler: Scheduler,
+    code: Code,
+    rounds: Rounds,
+    work: Work,
+    counters: Counters,
+    statistics: Statistics,
+) -> int:
+    monitor = StatisticsMonitor(counters, statistics)
+    return _play_rounds(run_duel, monitor, machine, scheduler, code, rounds, work)
 
 
 def play_with_statistics(
@@ -56,7 +75,7 @@ def _play_rounds(
         if first >= len(rounds.sizes):
             return ExitReason.OVER.value
         for index in range(first, min(first + work.batch, len(rounds.sizes))):
-            sized = _with_size(machine, int64(rounds.sizes[index]))
+            sized = with_size(machine, int64(rounds.sizes[index]))
             if index:
                 resize_pspace(machine.pspace, int64(rounds.sizes[index - 1]), sized.size)
             else:
@@ -79,20 +98,13 @@ def _play_rounds(
 
 
 @inline
-def _with_size(m: Machine, size: int) -> Machine:
-    return Machine(m.core, size, m.max_processes, m.pspace, m.shared, m.limits, m.volume, m.status)
-
-
-@inline
 def _play_round(loop: Loop, monitor: object, machine: Machine, scheduler: Scheduler, work: Work) -> int:
     clock = scheduler.clock[0]
     while not is_over(clock):
         if fetch_add(work.cancel, 0):
             return ExitReason.HALT.value
         steps = steps_until(clock, clock.cycle + MATCH_CHECK_CYCLES)
-        if not (
-            queues_have_room(machine, scheduler, int64(MATCH_CHECK_CYCLES)) and make_room(monitor, steps)
-        ):
+        if not (make_queue_room(scheduler) and make_room(monitor, steps)):
             return ExitReason.NEEDS_ROOM.value
         if work.imp_draws and only_imps(machine, scheduler):
             break

@@ -3,7 +3,7 @@
 from typing import Any
 
 from corewin_py.mars.kernel.compiler.dispatch import dispatcher, is_none
-from corewin_py.mars.kernel.compiler.jit import at, inline, int64
+from corewin_py.mars.kernel.compiler.jit import inline
 from corewin_py.mars.kernel.isa.turn import take_turn
 from corewin_py.mars.kernel.record.monitor import Actor, begin_turn, end_turn
 from corewin_py.mars.kernel.record.provenance import Recorder
@@ -22,12 +22,21 @@ _dispatch = dispatcher(take_turn, _is_worth_forms)
 
 @inline
 def run_turn(
-    machine: Machine, monitor: object, actor: Actor, process: int, queue: Array, head: int, tail: int
+    machine: Machine,
+    monitor: object,
+    actor: Actor,
+    process: int,
+    word: int,
+    queue: Array,
+    head: int,
+    tail: int,
 ) -> tuple[int, bool]:
-    """Run a process just taken from its queue. Returns the new tail, and whether the loop must return."""
-    word = int64(machine.core[at(actor.pc)].word)
+    """Run a process just taken from its queue, whose cell holds `word`.
+
+    Returns the new tail, and whether the loop must return.
+    """
     observer = begin_turn(monitor, machine, actor)
     turn = _dispatch(word, (machine, observer, actor.warrior, process, queue, head, tail))
     afterwards = Actor(actor.warrior, actor.pc, actor.step, actor.cycle, turn.tail - head)
     halts = end_turn(monitor, machine, afterwards, observer, turn)
-    return turn.tail, halts | (turn.tail == head)
+    return turn.tail, halts | (turn.died and turn.tail == head)

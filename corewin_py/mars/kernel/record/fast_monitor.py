@@ -22,41 +22,41 @@ from corewin_py.mars.touch import Touch
 
 
 class FastMonitor(NamedTuple):
+    """`watches` is a constant to the compiler. Without it, every breakpoint must be one that only counts."""
+
     records: Records
+    watches: bool
 
     def prefetch_cell(self, machine: Machine, address: int) -> None:
         # With its records, core no longer fits in the processor's caches.
-        prefetch(machine.core, address)
         prefetch(self.records.provenance, address)
-        if self.records.control[0].counts_sites:
+        if _counts_sites(self):
             prefetch(self.records.sites, address + 1)
 
     def halts_before(self, machine: Machine, actor: Actor) -> bool:
-        return rarely(self.records.watched[at(actor.pc)] != 0) and matching.is_due(
-            machine, self.records, actor
-        )
+        return _is_watched(self, actor.pc) and matching.is_due(machine, self.records, actor)
 
     def begin_turn(self, machine: Machine, actor: Actor) -> FastRecorder:
         records = self.records
         origin = int64(records.provenance[at(actor.pc)].origin)
         pending = records.pending_counts[_row(actor.step)]
         pending.origin, pending.hit, pending.copied = origin, VACANT, VACANT
-        if rarely(records.watched[at(actor.pc)] != 0):
+        if _is_watched(self, actor.pc):
             matching.count_execution(machine, records, actor)
-        elif records.control[0].counts_sites:
+        elif _counts_sites(self):
             pending.hit = _count_plain_hits(records, actor.pc)
-        return FastRecorder(records, stamp_of(actor), actor.pc, origin)
+        return FastRecorder(records, stamp_of(actor), actor.pc, origin, self.watches)
 
     def end_turn(self, machine: Machine, actor: Actor, recorder: FastRecorder, turn: Turn) -> bool:
         records, halts = self.records, False
         control = records.control[0]
         records.provenance[at(actor.pc)].touch = recorder.stamp + Touch.EXECUTED
-        if rarely(control.accesses != 0):
+        if self.watches and rarely(control.accesses != 0):
             matching.match_accesses(machine, records, actor)
             halts = control.halts != 0
         if turn.copied:
-            if control.counts_sites:
-                copied = sites.carry_in_small_core(records, turn.a.source, turn.b.target, actor)
+            if _counts_sites(self):
+                copied = sites.carry_in_small_core(records, turn.a.source, turn.b.target, actor, self.watches)
                 records.pending_counts[_row(actor.step)].copied = copied
         elif rarely(turn.died):
             record_death(machine, records, actor)
@@ -71,6 +71,16 @@ def add_pending_counts(records: Records, first_step: int, steps: int) -> None:
         records.runs[at(pending.origin)] += 1
         records.counts[at(max(int64(pending.hit), spare))].hits += 1
         records.counts[at(max(int64(pending.copied), spare))].copies += 1
+
+
+@inline
+def _is_watched(monitor: FastMonitor, address: int) -> bool:
+    return monitor.watches and rarely(monitor.records.watched[at(address)] != 0)
+
+
+@inline
+def _counts_sites(monitor: FastMonitor) -> bool:
+    return bool(not monitor.watches or monitor.records.control[0].counts_sites != 0)
 
 
 @inline

@@ -15,13 +15,17 @@ from corewin_py.mars.records import Records
 @inline
 def note_use(records: Records, actor: Actor, address: int, origin: int, runs: bool) -> None:
     """The warrior runs a cell of this origin, or uses it as a pointer or a value."""
-    if records.authors[at(origin)] == actor.warrior:
-        copies, last = records.copies[at(origin)], records.last_own_run[at(actor.warrior)]
+    copies, last = records.copies[at(origin)], records.last_own_run[at(actor.warrior)]
+    is_own = records.authors[at(origin)] == actor.warrior
+    if is_own:
         copies.used, copies.used_step = address, actor.step
-        if runs:
-            last.address, last.origin = address, origin
-            if address == copies.loaded:
-                last.loaded_step = actor.step
+    if is_own and runs:
+        last.address, last.origin = address, origin
+        if address == copies.loaded:
+            last.loaded_step, last.turns_away, last.has_moved = actor.step, 0, False
+        else:
+            last.turns_away += 1
+            last.has_moved |= last.turns_away >= actor.processes
 
 
 @subroutine
@@ -57,8 +61,7 @@ def _holds_copy(records: Records, address: int, origin: int, just_replaced: int)
 def is_abandoned(records: Records, origin: int, live: int) -> bool:
     """Whether an instruction was left behind: it has no other live copy, and the warrior has moved away."""
     copies, last = records.copies[at(origin)], records.last_own_run[at(records.authors[at(origin)])]
-    has_moved = last.origin != 0 and last.address != records.copies[at(last.origin)].loaded
-    return bool(has_moved and live == copies.loaded and copies.used_step <= last.loaded_step)
+    return bool(last.has_moved and live == copies.loaded and copies.used_step <= last.loaded_step)
 
 
 @inline

@@ -59,6 +59,7 @@ class FastRecorder(NamedTuple):
     stamp: int
     pc: int
     origin: int
+    watches: bool
 
     def on_pointer(self, core: Array, address: int, is_altered: bool) -> None:
         if not is_altered:  # Otherwise the map will show the change.
@@ -140,7 +141,7 @@ def _log(
 
 @inline
 def _log_if_watched(recorder: FastRecorder, touch: Touch, address: int) -> None:
-    if rarely((recorder.records.watched[at(address)] & (1 << touch.value)) != 0):
+    if recorder.watches and rarely((recorder.records.watched[at(address)] & (1 << touch.value)) != 0):
         access = recorder.records.accesses[_next_access(recorder.records)]
         access.event, access.address = touch.value, address
 

@@ -88,7 +88,7 @@ class StatisticsMonitor(NamedTuple):
         return StatisticsObserver(counters, actor, int64(ancestry.origin))
 
     def end_turn(self, machine: Machine, actor: Actor, observer: Any, turn: Turn) -> bool:
-        if not actor.processes:
+        if turn.died and not actor.processes:
             self.counters.totals[at(actor.warrior)].death_cycle = actor.cycle
         return False
 
