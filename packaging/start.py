@@ -6,6 +6,7 @@ python3 packaging/start.py test [ARGUMENT...]   as `pytest [ARGUMENT...]`
 
 from __future__ import annotations
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -50,17 +51,18 @@ def set_up(extras: str) -> Path:
     if not (python.exists() and any(VENV.glob("installed-*"))):
         make_venv(VENV)
     pip_install(python, "--editable", f".[{extras}]" if extras else ".")
+    # pip does this for an ordinary install. Without it, a Python that writes no bytecode starts slowly.
+    compileall.compile_dir(ROOT / "corewin_py", quiet=1)
     stamp.write_bytes(wanted)
     return python
 
 
 def test(arguments: list[str]) -> int:
     system_libraries.provide(system_libraries.missing(testing=True))
-    command = [str(set_up("dev,cluster")), "-m", "pytest", *arguments]
-    if sys.platform == "linux" and shutil.which("xvfb-run"):
-        # A screen of its own: the OpenGL views really draw, and no window lands on the user's desktop.
+    command = [str(set_up("dev,cluster")), "-m", "pytest", "--numprocesses=auto", *arguments]
+    if sys.platform == "linux" and shutil.which("Xvfb"):
+        # pytest-xvfb gives each worker a screen of its own, on which the OpenGL views really draw.
         os.environ.update(QT_QPA_PLATFORM="xcb", LIBGL_ALWAYS_SOFTWARE="1")
-        command = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24 -noreset", *command]
     return subprocess.call(command, cwd=ROOT)
 
 

@@ -44,7 +44,7 @@ def missing(testing: bool) -> dict[str, str]:
     if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
         lacking["a font"] = "fonts-dejavu-core"
     if testing:
-        programs = {"xvfb-run": "xvfb", "xauth": "xauth"}
+        programs = {"Xvfb": "xvfb"}
         lacking |= {program: package for program, package in programs.items() if not shutil.which(program)}
         if not any(any(Path("/usr").glob(f"{lib}/dri/swrast_dri.so")) for lib in ("lib*", "lib/*")):
             lacking["Mesa's software OpenGL"] = "libgl1-mesa-dri"

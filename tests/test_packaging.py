@@ -34,7 +34,7 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows():
 def test_what_is_missing_is_named_where_there_is_no_apt_get(system, monkeypatch, tmp_path, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))
     system["WINDOW_LIBRARIES"]["libabsent.so.1"] = "libabsent1"
-    assert "xvfb-run" not in system["missing"](testing=False)
+    assert "Xvfb" not in system["missing"](testing=False)
     system["provide"](system["missing"](testing=True))
     said = capsys.readouterr().out
     assert all(word in said for word in ("libabsent.so.1", "libabsent1", "xvfb"))

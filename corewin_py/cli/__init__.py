@@ -31,6 +31,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `corewin` and return its exit status."""
     _prepare_standard_streams()
+    # Nothing here gains from NumPy's own threads, and starting them takes a tenth of a short match.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         status = _dispatch(list(_command_line() if argv is None else argv))
         print(end="", flush=True)

@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import os
 from pathlib import Path
 
 from corewin_py.cli import COMMANDS, command_named
@@ -36,9 +35,8 @@ def run(argv: list[str]) -> int:
         parser.error(f"the command '{options.files[0]}' must come before the options")
     rules = rules_from(parser, options)
 
-    # For a quicker start. The window collects garbage from a timer, and has no use for NumPy's threads.
+    # For a quicker start. The window collects garbage from a timer.
     gc.disable()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import numpy  # noqa: F401  Once Qt is loaded, it reads the source of every module that is imported.
 
     from corewin_py.qt.shell import app

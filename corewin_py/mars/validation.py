@@ -24,9 +24,9 @@ _checked: WeakValueDictionary[int, Warrior] = WeakValueDictionary()
 
 def loadable(warrior: Warrior, rules: Rules) -> Warrior:
     """The warrior, or an immutable copy with its numbers reduced by the core size. Raises Refusal."""
-    if _checked.get(id(warrior)) is not warrior:
-        if not isinstance(warrior, Warrior):
-            raise Refusal(f"a {type(warrior).__name__} is not a Warrior")
+    if not isinstance(warrior, Warrior):
+        raise Refusal(f"a {type(warrior).__name__} is not a Warrior")
+    if id(warrior) not in _checked:
         try:
             warrior = warrior if _is_normal(warrior) else _normalised(warrior, rules)
         except (TypeError, ValueError) as error:
