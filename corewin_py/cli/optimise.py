@@ -96,7 +96,9 @@ def _problem(command: PlayingCommand) -> Problem:
 
 
 def _run(command: PlayingCommand, optimiser: Optimiser) -> Verdict:
-    scoring = False
+    problem, scoring = optimiser.problem, False
+    matches = (problem.final_matches(problem.original, each) for each in range(len(problem.opponents)))
+    final_rounds = 2 * sum(match.rounds for group in matches for match in group)
 
     def on_ctrl_c() -> None:
         if scoring or optimiser.stopped:
@@ -107,7 +109,12 @@ def _run(command: PlayingCommand, optimiser: Optimiser) -> Verdict:
     def on_progress(progress: Progress) -> None:
         nonlocal scoring
         scoring = progress.scoring
-        show(progress.rounds, round(progress.rounds / progress.share) if progress.share else None)
+        if scoring:
+            show(progress.rounds + round(progress.share * final_rounds), progress.rounds + final_rounds)
+        elif progress.share:
+            show(progress.rounds, round(progress.rounds / progress.share) + final_rounds)
+        else:
+            show(progress.rounds, None)
 
     with (
         command.executor(on_ctrl_c=on_ctrl_c) as executor,

@@ -201,3 +201,24 @@ def test_volume_turner_turns_and_sweeps_from_its_column():
     assert set(debugger.processes(0)) == {corner + 40 * y for y in (1, 2, 3)}
     assert debugger.cell(corner).opcode.name == "DAT"
     assert len(written(debugger)) > 8000 - 5 * 40
+
+
+def test_oneshot_boots_eleven_lines_and_leaves_its_loaded_code():
+    debugger = battle("oneshot")
+    debugger.step(2 * 11 + 1)
+    copy = written(debugger)
+    assert [debugger.cell(address) for address in copy] == list(debugger.warriors[0].instructions[:11])
+    assert list(debugger.processes(0)) == [copy[label(debugger, "look")]]
+
+
+def test_oneshot_stuns_what_it_sees_and_later_kills_it():
+    debugger = battle("oneshot", enemy="for 60\ndat 1, CURLINE\nrof\nlast jmp 0\nend last")
+    debugger.step(2 * 3000)
+    assert len(debugger.processes(1)) > 1000
+    assert wins(debugger)
+
+
+def test_mite_beats_the_untuned_nano_warrior():
+    rules = Rules.preset("nano")
+    scores = play([assemble_file(name, rules) for name in ("mite", "nano")], rules, 142, permute=True).scores
+    assert scores[0] > 1.3 * scores[1]

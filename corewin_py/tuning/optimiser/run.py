@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from corewin_py.tuning.optimiser.search import Search
 from corewin_py.tuning.optimiser.space import Values
 from corewin_py.tuning.optimiser.verdict import Verdict, judge
 
-_SAVE_SECONDS = 5.0
+_SAVE_SECONDS, _TICK_SECONDS = 5.0, 0.1
 # The blocks that a search by time allows itself before it knows its speed.
 _FIRST_BLOCKS = 8
 _LONGEST_HISTORY = 2000
@@ -46,6 +47,10 @@ class Progress:
         )
 
 
+class _Interrupted(Exception):
+    """The search was stopped, or ran out of time, while it looked for valid candidates."""
+
+
 class Optimiser:
     """Call `run` once. Any thread may call `stop`, and may pause or cancel the executor's control.
 
@@ -59,13 +64,14 @@ class Optimiser:
         self._search = Search(
             problem.space,
             problem.start,
-            lambda values: problem.template.patch(values) is not None,
+            self._is_valid,
             problem.seed,
             problem.exact_search,
             self._saved.state,
         )
         self._block_rounds = sum(problem.block)
         self._rounds_in_heat, self._last_tick = 0, 0.0
+        self._on_invalid: Callable[[], None] = lambda: None
         self.stopped = False
 
     def stop(self) -> None:
@@ -110,23 +116,40 @@ class Optimiser:
             self._rounds_in_heat += rounds
             on_progress(self.progress())
 
-        player, search = HeatPlayer(self.problem, executor), self._search
+        def on_invalid() -> None:
+            """An error can take a whole assembly to find, so a long run of them must be open to stopping."""
+            if time.monotonic() - self._last_tick >= _TICK_SECONDS:
+                count_rounds(0)
+                executor.control.check()
+                self._last_tick = time.monotonic()
+                if self._is_over():
+                    raise _Interrupted
+
+        self._on_invalid = on_invalid
+        # The state is then in the middle of a choice, and the journal keeps the last whole one.
+        with suppress(_Interrupted):
+            self._play_heats(HeatPlayer(self.problem, executor), count_rounds)
+        return self._winner()
+
+    def _play_heats(self, player: HeatPlayer, on_rounds: Callable[[int], None]) -> None:
         self._save()  # A journal that cannot be written is reported at once.
         saved_at = self._last_tick = time.monotonic()
-        while not self._is_over():
-            if (heat := search.next_heat(self._blocks_left())) is None:
-                break
-            results = player.play(heat, count_rounds, self._is_over)
+        while not self._is_over() and (heat := self._search.next_heat(self._blocks_left())):
+            results = player.play(heat, on_rounds, self._is_over)
             self._rounds_in_heat = 0
             if self.stopped and len(results) < len(heat.candidates):
                 break  # A resumed search plays this heat again, and ends as an unbroken one would.
-            search.record(heat, results)
+            self._search.record(heat, results)
             self._add_to_history()
             if time.monotonic() - saved_at >= _SAVE_SECONDS:
                 self._save()
                 saved_at = time.monotonic()
         self._save()
-        return self._winner()
+
+    def _is_valid(self, values: Values) -> bool:
+        if not (valid := self.problem.template.patch(values) is not None):
+            self._on_invalid()
+        return valid
 
     def _is_over(self) -> bool:
         seconds = self.problem.budget.seconds

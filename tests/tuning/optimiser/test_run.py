@@ -149,6 +149,14 @@ def test_ranges_in_which_nothing_assembles_are_refused_with_the_reason(tmp_path)
         optimise(problem)
 
 
+def test_a_search_can_be_stopped_while_it_finds_only_errors(tmp_path):
+    source = "PAD equ 0 ;tune 0..100000\njmp 0\nfor PAD\ndat 1, 1\nrof\n"
+    optimiser, verdict = optimise(
+        make_problem(tmp_path, source), on_progress=lambda optimiser, _: optimiser.stop()
+    )
+    assert verdict.unchanged and optimiser.progress().skipped < 1000
+
+
 def test_a_search_by_time_ends(tmp_path):
     optimiser, verdict = optimise(make_problem(tmp_path, budget=Budget(seconds=0.3)))
     assert optimiser.progress().seconds > 0 and verdict.total.score.margin > 0

@@ -58,7 +58,8 @@ def open_final_round(session: Session, report: Report, opponent: int, tuned: boo
 def _open(session: Session, report: Report, values: Values | None, match: Match, round: int) -> None:
     session.tuning.keep_warrior()  # It may be about to leave the battle.
     mine, opponent = match.warriors
-    session.open_round(replace(match, warriors=[_named(session, report.path, mine, values), opponent]), round)
+    match = replace(match, warriors=[_named(session, report.path, mine, values), opponent])
+    session.open_round(match, round, line=report.problem.constants[0].line)
 
 
 def _named(session: Session, path: Path, warrior: Warrior, values: Values | None) -> Warrior:
