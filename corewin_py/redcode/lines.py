@@ -1,6 +1,6 @@
 """Matches the lines of a text with those of an edited version."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher, get_close_matches
 
 # Matching is quadratic, and runs on a keystroke.
@@ -37,7 +37,7 @@ def _pair(removed: list[str], added: list[str]) -> Iterator[tuple[int, int]]:
                 yield index, taken - 1
 
 
-def common_start(first: list[str], second: list[str]) -> int:
-    """How many lines at the start are the same in both."""
+def common_start(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many lines, or characters, at the start are the same in both."""
     differences = (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(differences, min(len(first), len(second)))

@@ -65,15 +65,15 @@ class Buffer(QObject):
         return self.disk is not DiskState.SAME or self.text != self.stored.source.text
 
     def set_text(self, text: str) -> None:
-        """Replace the text as one step of undo. Lines before and after the change are left alone."""
-        old, new = self.text.splitlines(keepends=True), text.splitlines(keepends=True)
+        """Replace the text as one step of undo. What is before and after the change is left alone."""
+        old, new = self.text, text
         head = common_start(old, new)
         tail = common_start(old[head:][::-1], new[head:][::-1])
         cursor = QTextCursor(self.document)
-        cursor.setPosition(qt_length("".join(old[:head])))
-        cursor.setPosition(qt_length("".join(old[: len(old) - tail])), QTextCursor.MoveMode.KeepAnchor)
+        cursor.setPosition(qt_length(old[:head]))
+        cursor.setPosition(qt_length(old[: len(old) - tail]), QTextCursor.MoveMode.KeepAnchor)
         cursor.beginEditBlock()
-        cursor.insertText(_translate("".join(new[head : len(new) - tail]), _ALTERED_BY_QT, _SUBSTITUTES))
+        cursor.insertText(_translate(new[head : len(new) - tail], _ALTERED_BY_QT, _SUBSTITUTES))
         cursor.endEditBlock()
 
     def set_disk(self, disk: DiskState, stored: FileContents | None = None) -> None:
