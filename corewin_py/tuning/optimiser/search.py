@@ -213,9 +213,9 @@ class Search:
         state = self.state
         if len(state.candidates) > _REMEMBERED:
             leaders = {each.values for each in self.leaders}
-            for values in list(islice(state.candidates, _REMEMBERED // 2)):
-                if values not in leaders:
-                    del state.candidates[values]
+            others = [values for values in state.candidates if values not in leaders]
+            for values in others[: _REMEMBERED // 2]:
+                del state.candidates[values]
         if len(state.invalid) > _REMEMBERED * 10:
             state.invalid.clear()
 
