@@ -56,21 +56,35 @@ def tracked(pair, positions):
     return debugger
 
 
+def watched(pair, positions):
+    """An execute and a write breakpoint that could halt, if they were hit often enough."""
+    debugger = Debugger(pair, RULES, positions=positions)
+    debugger.add_breakpoint(RULES.core_size - 100, "execute", frequency=10**9)
+    debugger.add_breakpoint(RULES.core_size - 200, "write", frequency=10**9)
+    return debugger
+
+
 def compare(warriors):
     spent = Counter()
-    tracked(warriors[:2], [0, 4000]).run()
+    for set_up in (tracked, watched):  # Compiles, if need be.
+        set_up(warriors[:2], [0, 4000]).run()
+    play(warriors[:2], RULES, statistics=True)
     for pair in combinations(warriors, 2):
         match = partial(play, pair, RULES, ROUNDS, seed=1)
         rounds = match().rounds
         spent["peer"] += peer_seconds(pair, [(each.positions, each.first_mover) for each in rounds])
-        for threads in (1, 2):
-            spent[threads] += seconds(partial(match, threads=threads))
+        spent["play, one thread"] += seconds(partial(match, threads=1))
+        spent["play, two threads"] += seconds(partial(match, threads=2))
+        spent["play, with early draw"] += seconds(partial(play, pair, Rules(), ROUNDS, seed=1, threads=1))
+        spent["play, with statistics"] += seconds(partial(match, threads=1, statistics=True))
         debugged = [(each.positions, 0) for each in rounds[:DEBUGGED_ROUNDS]]
         spent["peer debugged"] += peer_seconds(pair, debugged)
-        spent["debugged"] += sum(seconds(tracked(pair, positions).run) for positions, _ in debugged)
-    print(f"play, one thread    {spent['peer'] / spent[1]:.2f}x")
-    print(f"play, two threads   {spent['peer'] / spent[2]:.2f}x")
-    print(f"Debugger.run        {spent['peer debugged'] / spent['debugged']:.2f}x")
+        for set_up in (tracked, watched):
+            for positions, _ in debugged:
+                spent[f"Debugger.run, {set_up.__name__}"] += seconds(set_up(pair, positions).run)
+    peer, peer_debugged = spent.pop("peer"), spent.pop("peer debugged")
+    for name, ours in spent.items():
+        print(f"{name:24}{(peer if name.startswith('play') else peer_debugged) / ours:.2f}x")
 
 
 def nano():

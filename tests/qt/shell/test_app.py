@@ -116,7 +116,8 @@ def test_a_battle_runs_on_the_general_loop_while_the_rest_compiles_until_the_win
 def test_the_window_appears_without_the_slow_modules(start):
     program = start("print(*shown_with, flush=True); window.close()")
     modules = set(program.communicate()[0].split())
-    slow = {"numba", "pyqtgraph", "OpenGL", "qtawesome", "dask", "sqlite3", "corewin_py.avatars.scene"}
+    slow = {"numba", "pyqtgraph", "OpenGL", "qtawesome", "dask", "sqlite3", "llvmlite"}
+    slow |= {"corewin_py.avatars.scene", "corewin_py.debug.debugger"}
     assert "PySide6.QtWidgets" in modules and not slow & modules
 
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from corewin_py.qt.features.console.terminal import CommandLine, Transcript
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.selection import Selection
@@ -43,6 +42,7 @@ class ConsoleDock(Dock):
 
     def build(self) -> None:
         from corewin_py.debug.console import PROMPT, Console
+        from corewin_py.qt.features.console.terminal import CommandLine, Transcript
 
         self._console = Console()  # Used only on the engine's thread.
         self._waiting: deque[str] = deque()
