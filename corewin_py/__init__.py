@@ -20,7 +20,7 @@ __all__ = [
     "play",
 ]
 
-# Imported on first use, so that assembling and `--help` do not wait for Numba.
+# Imported on first use, so that assembling and `--help` do not wait for NumPy and the machine.
 _LAZY = {"Debugger": "corewin_py.debug.debugger", "play": "corewin_py.debug.play"}
 
 

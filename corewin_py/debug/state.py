@@ -95,7 +95,10 @@ class DebugState:
         self.early_draw_step, self.wounds = None, WoundReplay(self.timeline)
 
     def add_guest(self) -> None:
-        """Add a warrior with no code and no process. That takes a larger machine, and a replay on it."""
+        """Add a guest: a warrior with no code and no process, for `add_process` to give one.
+
+        The kernel's arrays are sized by the number of warriors, so the round is replayed on a new machine.
+        """
         old = self.recorded
         if len(old.warriors) >= MAX_WARRIORS:
             raise Refusal(f"a core holds {MAX_WARRIORS:,} warriors at most")
@@ -122,7 +125,7 @@ class DebugState:
             raise Refusal("there is no such round")
         pspace, edits = rounds.pspace_before(index), EditLog()
         rounds.drop_edits(index)
-        self.recording = replace(self.recording, wounds=self.breakpoints.measure_distances())
+        self.recording = replace(self.recording, wounds=self.breakpoints.any_measures_distance())
         self.breakpoints.enter_round(self._begin(recorded, index, pspace, edits), new_match)
         self._rounds, self._inherited_pspace = rounds, pspace
         self.may_halt_at_start, self.early_draw_step = True, None

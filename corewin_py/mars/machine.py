@@ -64,7 +64,7 @@ def larger_wounds(wounds: Wounds) -> Wounds:
 
 
 def new_code(rules: Rules, warriors: Sequence[Warrior]) -> Code:
-    """The warriors must have passed `validation.loadable`."""
+    """The warriors' instructions as the kernel loads them. They must have passed `validation.loadable`."""
     cells = b"".join(encode_warrior(warrior, rules.core_size) for warrior in warriors)
     return Code(
         cells=np.frombuffer(bytearray(cells), layout.WIDE_CELL),

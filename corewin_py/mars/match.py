@@ -99,7 +99,7 @@ class Match:
 
 
 def new_seed() -> int:
-    """Short enough to read out and type again."""
+    """A random seed, short enough to read out and type again."""
     return secrets.randbelow(10**9)
 
 

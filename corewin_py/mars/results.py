@@ -42,7 +42,9 @@ class Rows(Sequence[T], Generic[T]):
 
 @dataclass(frozen=True)
 class Round:
-    """`length` is in cycles. A drawn round counts as full length, also when it was drawn early.
+    """One played round: how it was set up, and how it ended.
+
+    `length` is in cycles. A drawn round counts as full length, also when it was drawn early.
 
     `statistics` has an entry for each warrior, if the match was played with them.
     """

@@ -15,7 +15,7 @@ _TRIES = 100
 
 
 def has_rows(rules: Rules) -> bool:
-    """False for the ring, and for an N×1×1 volume, which is the ring."""
+    """Whether the core has several rows. The ring does not, nor does an N×1×1 volume."""
     return rules.shape is not None and rules.shape[0] != rules.core_size
 
 

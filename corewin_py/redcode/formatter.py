@@ -81,7 +81,7 @@ def _parse_rows(rows: list[str], assembly: Assembly) -> dict[int, _Columns]:
 
 
 def _parse(tokens: Tokens, names: Names, is_skipped: bool) -> _Columns | None:
-    """None for a line to leave alone. In a block that a FOR skips, that is anything that looks like prose."""
+    """A line's columns, or None to leave it alone, as for prose in a block that a FOR skips."""
     texts = tokens.texts
     start = _label_count(tokens, names)
     if start == len(texts):

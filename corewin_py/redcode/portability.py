@@ -24,7 +24,7 @@ _ODD_BLANK = re.compile(rf"(?m)^[^;\n]*?(?:[^\S\0-\x7f]|[{INVISIBLE}])")
 
 
 def check_blank_after_opcode(word: Token, operands: Tokens, report: Report) -> None:
-    """pMARS has read `dat#9` as `dat #90`."""
+    """Warn if no blank follows the opcode: pMARS has read `dat#9` as `dat #90`."""
     first = 2 if operands.texts[:1] == ["."] else 0
     if len(operands) > first and not operands[first].spaced:
         opcode = word.text + "".join(operands.texts[:first])

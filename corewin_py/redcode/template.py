@@ -99,7 +99,7 @@ class Template:
         return layout.constructor(instructions=tuple(code))
 
     def assemble_in_full(self, values: Sequence[SupportsIndex]) -> Warrior:
-        """The slow way. Its AssemblyError says why `patch` gave None."""
+        """Run the whole assembler with these values. Its AssemblyError says why `patch` gave None."""
         defines = dict(zip(self.names, values, strict=True))
         return assemble(
             self._text, self._rules, self._warriors, self._rounds, path=self._path, defines=defines

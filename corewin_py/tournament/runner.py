@@ -43,7 +43,7 @@ def play_tournament(
 
     `on_progress` is called on this thread, ten times a second and at the end, and may read `results`.
     """
-    executor.control.partial_rows.clear()  # Any that earlier work left are not of these matches.
+    executor.control.partial_rows.clear()  # Rows left by earlier work belong to other matches.
     run = _Run(results, executor, journal)
     lineup = results.tournament.lineup.without_sources()
 

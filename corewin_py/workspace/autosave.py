@@ -14,7 +14,7 @@ _TABLE = "autosave"
 
 @dataclass(frozen=True)
 class Autosave:
-    """A workspace, and how it stood to its own file.
+    """A workspace, and how it relates to its own file.
 
     `file_digest` identifies the version of the file that it was read from or saved to. `modified` means that
     it has changes which that lacks, and `incomplete` that the file has parts which could not be read.
@@ -34,7 +34,7 @@ def autosave_path(folder: Path, workspace_file: Path | None) -> Path:
 
 
 def read_autosave(path: Path) -> tuple[Autosave, list[str]]:
-    """As `read_workspace`."""
+    """The autosave, and a message for each part that was left out."""
     workspace, messages = read_workspace(path)
     window = dict(workspace.window)
     facts = window.pop(_TABLE, {})
@@ -43,7 +43,7 @@ def read_autosave(path: Path) -> tuple[Autosave, list[str]]:
 
 
 def write_autosave(autosave: Autosave, path: Path) -> None:
-    """Raises WorkspaceError."""
+    """Write an autosave, making its folder if need be. Raises WorkspaceError."""
     facts = {name: value for name, value in vars(autosave).items() if name != "workspace"}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -62,7 +62,10 @@ def file_digest(path: Path) -> str:
 
 
 def migrate_version_1(folder: Path, workspace_file: Path, changed_since: int) -> None:
-    """Version 1 autosaved every workspace as the untitled one, and put its file's time in the settings."""
+    """Copy the autosave that version 1 left to where this workspace's now belongs.
+
+    Version 1 autosaved every workspace as the untitled one, and put its file's time in the settings.
+    """
     old = autosave_path(folder, None)
     if old.exists() and workspace_file.exists():
         unchanged = workspace_file.stat().st_mtime_ns == changed_since

@@ -16,7 +16,7 @@ _HEADING = "# A CoreWin-py workspace. Paths are relative to this file, and warri
 
 
 def write_workspace(workspace: Workspace, path: Path) -> None:
-    """Raises WorkspaceError if that fails, and then the old file is unchanged."""
+    """Save a workspace. If that fails it raises WorkspaceError, and the old file is unchanged."""
     target = Path(os.path.realpath(path))
     try:
         replace_file(target, (_HEADING + tomli_w.dumps(_document(workspace, target.parent))).encode())

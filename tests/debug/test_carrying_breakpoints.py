@@ -40,13 +40,13 @@ def summary(debugger):
     return sorted((each.addresses, each.settings.warrior) for each in debugger.breakpoints)
 
 
-IN_SECOND_SEAT = [((201,), None), ((202,), None), ((700,), 1), ((750,), None)]
+WHEN_LOADED_SECOND = [((201,), None), ((202,), None), ((700,), 1), ((750,), None)]
 
 
-def test_a_new_debugger_takes_them_whatever_the_seat(debugger):
+def test_a_new_debugger_takes_them_whatever_the_order_of_warriors(debugger):
     carried = pickle.loads(pickle.dumps(debugger.breakpoint_set()))
     other = Debugger.of(match(SITTER, MINE), 2, carried)
-    assert (summary(other), other.halt_on, other.round) == (IN_SECOND_SEAT, {"warrior_death"}, 2)
+    assert (summary(other), other.halt_on, other.round) == (WHEN_LOADED_SECOND, {"warrior_death"}, 2)
     assert other.run().address == 201
 
 
@@ -57,7 +57,7 @@ def test_they_wait_through_battles_without_their_warrior(debugger, new_debugger)
             debugger = Debugger.of(match(*warriors), 0, debugger.breakpoint_set())
         else:
             debugger.reload(match(*warriors), round=1)
-        assert summary(debugger) == (IN_SECOND_SEAT if MINE in warriors else [((750,), None)])
+        assert summary(debugger) == (WHEN_LOADED_SECOND if MINE in warriors else [((750,), None)])
     assert debugger.breakpoint_set().warriors == (SITTER, MINE)
 
 

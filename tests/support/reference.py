@@ -100,7 +100,7 @@ class Machine:
         self.turn = self.first_mover = first_mover
         self.budget = len(warriors) * rules.max_cycles
         self.steps = self.cycles = self.status_byte = 0
-        self.last_seat = len(warriors)
+        self.last_place_in_cycle = len(warriors)
 
     @property
     def survivors(self):
@@ -121,9 +121,9 @@ class Machine:
             self.step()
 
     def step(self):
-        seat = (self.turn - self.first_mover) % len(self.queues)
-        self.cycles += seat <= self.last_seat
-        self.last_seat = seat
+        place_in_cycle = (self.turn - self.first_mover) % len(self.queues)
+        self.cycles += place_in_cycle <= self.last_place_in_cycle
+        self.last_place_in_cycle = place_in_cycle
         alive = len(self.survivors)
         queue = self.queues[self.turn]
         for process in self.execute(queue.popleft()):

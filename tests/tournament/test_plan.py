@@ -97,9 +97,9 @@ def test_every_placement_sets_the_rounds():
 )
 def test_each_pairing_has_one_number(kind, sides, pairs):
     tournament = tournament_of(kind, ["imp"] * sides[0], ["dwarf"] * sides[1])
-    seated = [tournament.participants(number) for number in range(tournament.matches)]
-    assert sorted(seated) == sorted(pairs)
-    for number, (first, second) in enumerate(seated):
+    participants = [tournament.participants(number) for number in range(tournament.matches)]
+    assert sorted(participants) == sorted(pairs)
+    for number, (first, second) in enumerate(participants):
         assert tournament.number(first, second) == tournament.number(second, first) == number
 
 

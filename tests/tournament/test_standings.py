@@ -23,10 +23,10 @@ FIELDS = {
 
 
 def rounds_of(tournament, entrant):
-    """Each round that the entrant played, with its seat."""
+    """Each round that the entrant played, with its index among the match's warriors."""
     for number in range(tournament.matches):
-        if entrant in (seated := tournament.participants(number)):
-            yield from ((each, seated.index(entrant)) for each in play_match(tournament.match(number)).rounds)
+        if entrant in (loaded := tournament.participants(number)):
+            yield from ((each, loaded.index(entrant)) for each in play_match(tournament.match(number)).rounds)
 
 
 def check_against_the_rounds(tournament):
@@ -35,12 +35,12 @@ def check_against_the_rounds(tournament):
     assert sorted(record.entrant for record in summary) == list(tournament.ranked)
     for record in summary:
         rounds = list(rounds_of(tournament, record.entrant))
-        survivors = [len(each.survivors) if seat in each.survivors else 0 for each, seat in rounds]
+        survivors = [len(each.survivors) if warrior in each.survivors else 0 for each, warrior in rounds]
         given = [
             rules.score(match_size, len(each.survivors))
-            * len(set(each.survivors) - {seat})
+            * len(set(each.survivors) - {warrior})
             / (match_size - 1)
-            for each, seat in rounds
+            for each, warrior in rounds
         ]
         assert [record.losses, record.wins, *record.ties] == [
             survivors.count(s) for s in range(match_size + 1)

@@ -122,7 +122,10 @@ def clear_run_target(state: DebugState) -> None:
 
 
 def _take_off(table: BreakpointTable, id: int, addresses: Array, recorded: RecordedRound) -> None:
-    """Does nothing if the breakpoint has since been removed, or in a replay on a second machine."""
+    """The edit that takes a breakpoint off some addresses.
+
+    It does nothing if the breakpoint has since been removed, or in a replay on a second machine.
+    """
     for breakpoint in table:
         if breakpoint.id == id and recorded is table.round.recorded:
             table.round.slots.remove_sites(table.binding(breakpoint).slot, addresses)
@@ -162,7 +165,7 @@ def _prepare(state: DebugState, settings: BreakpointSettings) -> None:
 def _stop_measuring(state: DebugState, gone: BreakpointSettings) -> None:
     """Return to full speed once no breakpoint needs live copies."""
     if gone.measures_distance:
-        state.record(wounds=state.breakpoints.measure_distances())
+        state.record(wounds=state.breakpoints.any_measures_distance())
 
 
 def _addresses(state: DebugState, first: int, count: int) -> Array:

@@ -63,7 +63,10 @@ def _warriors_named(saved: SavedBreakpoint) -> set[int]:
 
 
 def _pair_up(old: Sequence[Warrior], new: Sequence[Warrior], owners: Sequence[int]) -> dict[int, int]:
-    """Which new warrior each old one has become. The surest tests come first, and in each the `owners`."""
+    """Which new warrior each old one has become.
+
+    The surest tests of identity are tried first. Within each test, the `owners` of breakpoints go first.
+    """
     tests: list[Callable[[Warrior, Warrior], bool]] = [
         lambda a, b: a.path == b.path and a.source == b.source and (bool(a.source) or a == b),
         lambda a, b: a.path is not None and a.path == b.path,

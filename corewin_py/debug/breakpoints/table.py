@@ -58,7 +58,7 @@ class BreakpointTable:
         """The user's breakpoints, with those that wait for another battle."""
         return replace(self._waiting, breakpoints=(*self.saved(), *self._waiting.breakpoints))
 
-    def measure_distances(self) -> bool:
+    def any_measures_distance(self) -> bool:
         """Whether any breakpoint uses A_DISTANCE or B_DISTANCE, even one that waits for another battle."""
         return any(each.settings.measures_distance for each in (*self, *self._waiting.breakpoints))
 
@@ -69,7 +69,10 @@ class BreakpointTable:
             raise Refusal("; ".join(f"{field}: {error}" for field, error in errors.items()))
 
     def add(self, saved: SavedBreakpoint, since: int, hidden: bool = False) -> Breakpoint:
-        """If `since` is in the past, the caller must then replay the round from there."""
+        """Add a breakpoint that counts from step `since`.
+
+        If that is in the past, the caller must then replay the round from there.
+        """
         breakpoint = self._new(Entry(0 if hidden else next(self._ids), saved))
         binding = self._bind(breakpoint, self.round.slots.allocate(), since)
         self.round.slots.add_sites(binding.slot, binding.starts)
@@ -84,7 +87,10 @@ class BreakpointTable:
     def change(
         self, breakpoint: Breakpoint, settings: BreakpointSettings, addresses: Array | None, recount: bool
     ) -> None:
-        """To recount, the caller must then replay the round from the step at which it was set."""
+        """Give a breakpoint new settings, and new addresses unless those are None.
+
+        With `recount`, the caller must then replay the round from the step at which it was set.
+        """
         binding, entry = self.binding(breakpoint), self._entries[breakpoint]
         if addresses is None:
             entry.saved = replace(entry.saved, settings=settings)
@@ -126,7 +132,10 @@ class BreakpointTable:
             self.round.slots.add_sites(slot, self.binding(self._by_slot[slot]).starts)
 
     def _worth_saving(self) -> list[Breakpoint]:
-        """All but those of directives, of run to cursor, and for a warrior that the console made."""
+        """The breakpoints to save.
+
+        That leaves out those from `;break` and `;trace`, run to cursor's, and any for a guest warrior.
+        """
         if not self._entries:
             return []
         actors = {None, *range(len(self.round.recorded.match.warriors))}

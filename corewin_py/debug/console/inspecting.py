@@ -123,7 +123,7 @@ def who(context: Context, text: str) -> None:
 
 
 def why(context: Context, text: str) -> None:
-    """With no warrior named: the dead ones or, if all are alive, each of them."""
+    """Tell a warrior's story. With none named: those of the dead or, if all are alive, of each."""
     warriors = context.debugger.status().warriors
     dead = [number for number, warrior in enumerate(warriors) if not warrior.processes]
     for warrior in [context.warrior(text)] if text or not warriors else dead or range(len(warriors)):

@@ -90,7 +90,7 @@ def _enter_round(context: Context, number: int) -> None:
 
 
 def _has_next_round(context: Context) -> bool:
-    """Warriors made by `new` last for one round only."""
+    """Whether the match has another round. Warriors made by `new` last for one round only."""
     match = context.debugger.match
     return bool(match.warriors) and context.debugger.round + 1 < match.rounds
 

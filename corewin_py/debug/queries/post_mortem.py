@@ -41,7 +41,7 @@ def story(state: DebugState, warrior: int) -> Story:
 
 
 def post_mortem(state: DebugState, warrior: int) -> PostMortem | None:
-    """None while the warrior lives, and if the user removed its last process."""
+    """How a warrior died. None while the warrior lives, and if the user removed its last process."""
     if warrior not in reading.deaths(state.recorded):
         return None
     told, death = _tell(state, warrior)

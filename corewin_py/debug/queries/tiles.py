@@ -40,7 +40,10 @@ def survey_cells(state: DebugState, addresses: Array, opcodes: bool) -> Survey:
 def _describe(
     state: DebugState, touches: reading.Touches, cells: Array | None, tile_of: Callable[[Array], Array]
 ) -> Survey:
-    """`cells` has the address whose opcode each tile shows. `tile_of` may give tiles out of range."""
+    """Build the survey of some tiles from their latest touches.
+
+    `cells` has the address whose opcode each tile shows. `tile_of` may give tiles out of range.
+    """
     recorded, tiles = state.recorded, len(touches.step)
 
     def tiles_holding(addresses: Array) -> Array:

@@ -89,7 +89,7 @@ class Phrases:
         return f"{who} (line {source.line})" if source.warrior == warrior else f"{who} ({self.line(source)})"
 
     def conditions(self, settings: BreakpointSettings) -> str:
-        """When a breakpoint is hit: "Write or B == 0, if CYCLE > 9, by Imp"."""
+        """All that decides whether a breakpoint is hit: "Write or B == 0, if CYCLE > 9, by Imp"."""
         events = [name for event, name in EVENT_NAMES.items() if event in settings.events]
         parts = [" or ".join(events + ([f"Test {settings.test}"] if settings.test else []))]
         if settings.condition:

@@ -21,7 +21,10 @@ class Narrator:
     # Headlines
 
     def living_headline(self, decisive: Wound | None, held_by: Wound | None) -> str:
-        """`held_by` is the stun or trap that the warrior is still caught in, if any."""
+        """The headline for a warrior that is alive.
+
+        `held_by` is the stun or trap that the warrior is still caught in, if any.
+        """
         state = f"{self._name} {_LIVING[self._phrases.status.outcome]}"
         if decisive is None:
             return f"{state}, with no wound."

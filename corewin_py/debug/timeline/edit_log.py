@@ -41,11 +41,11 @@ class EditLog:
         return log
 
     def start(self, recorded: RecordedRound) -> None:
-        """The round has just been loaded."""
+        """Note that the round has just been loaded, so that no edit has been applied."""
         self._applied, self._first_cycles = 0, CycleMap().with_clock(recorded)
 
     def restored(self, steps: int) -> None:
-        """The round has been restored to a checkpoint, which includes the edits of its step."""
+        """Note that the round has been restored to a checkpoint, which includes the edits of its step."""
         self._applied = bisect_right(self._edits, steps, key=lambda edit: edit.steps)
 
     def add(self, recorded: RecordedRound, apply: Apply, keeps_future: bool) -> None:

@@ -94,7 +94,7 @@ def _halted(state: DebugState, records: list[HaltRecord]) -> Stop:
         return Halt(id or None, "cursor" if id == 0 else record.event, record.warrior, record.address)
 
     def order(record: HaltRecord) -> tuple[bool, int]:
-        """What has just happened comes before what is about to. Of two breakpoints, the older comes first."""
+        """Sort key: what has just happened before what is about to, and then older breakpoints first."""
         serial = NEVER if record.slot is None else table.binding(table.in_slot(record.slot)).serial
         return record.event == "execute", serial
 

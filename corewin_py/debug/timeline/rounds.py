@@ -29,7 +29,7 @@ class MatchRounds:
             self._after_edits.add(index + 1)
 
     def drop_edits(self, index: int) -> None:
-        """A round starts again without its edits, so later rounds no longer inherit from them."""
+        """Forget what later rounds inherited from this round's edits, since it starts again without them."""
         if index + 1 in self._after_edits:
             self._forget_from(index + 1)
 

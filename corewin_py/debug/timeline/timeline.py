@@ -114,7 +114,11 @@ class Timeline:
         self.forward(cycle=cycle)
 
     def run_back(self) -> bool:
-        """Go to the latest earlier halt and return True, or else to step 0 and return False."""
+        """Go to the latest earlier halt and return True, or else to step 0 and return False.
+
+        The machine runs only forwards. So this replays from one checkpoint after another, latest first, in
+        `HaltMode.SCAN`, which notes the last halt that it passes. It then replays up to that halt.
+        """
         end = self.recorded.steps - 1
         moved = end >= 0
         while end > 0:

@@ -64,7 +64,10 @@ class BreakpointSlots:
         test: str | None,
         condition: str | None,
     ) -> None:
-        """Up to step `since` the breakpoint is neither counted nor copied."""
+        """Write a breakpoint's settings into its slot.
+
+        Up to step `since` it is neither counted nor copied.
+        """
         mask = sum(1 << touch for touch, name in EVENT_NAMES.items() if name in events)
         starts = self._compile(test), self._compile(condition)
         self._rows[slot] = mask, frequency, movable, since, -1 if warrior is None else warrior, *starts

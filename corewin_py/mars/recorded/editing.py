@@ -39,7 +39,7 @@ def clear(recorded: RecordedRound) -> None:
 
 
 def set_pspace(recorded: RecordedRound, warrior: int, index: int, value: int) -> None:
-    """Cell 0 is the warrior's own. The others are shared with warriors that have the same PIN."""
+    """Write a cell of a warrior's P-space. All but cell 0 are shared with warriors of the same PIN."""
     machine = recorded.machine
     machine.pspace[pspace_row(machine.shared, warrior, index), index] = value
 
@@ -50,12 +50,12 @@ def add_process(recorded: RecordedRound, warrior: int, address: int) -> None:
 
 
 def remove_process(recorded: RecordedRound, warrior: int, index: int) -> None:
-    """A warrior that is left with none drops out of the round."""
+    """Take a process out of its queue. A warrior that is left with none drops out of the round."""
     _set_processes(recorded, warrior, np.delete(recorded.queue(warrior), index))
 
 
 def move_process(recorded: RecordedRound, warrior: int, index: int, address: int) -> None:
-    """The process keeps its place in the queue and, in a volume, its heading."""
+    """Give a process another address. It keeps its place in the queue and, in a volume, its heading."""
     queue = recorded.queue(warrior)
     queue[index] = (int(queue[index]) & ~ADDRESS_MASK) | address
     _set_processes(recorded, warrior, queue)

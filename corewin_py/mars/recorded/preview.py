@@ -33,7 +33,10 @@ class DryRun(NamedTuple):
 
 
 def dry_run(recorded: RecordedRound, warrior: int, *, ignore_limits: bool = False) -> DryRun:
-    """The warrior must have a process. With `ignore_limits`, it runs as if no limit folded an address."""
+    """Run a warrior's next instruction, undo it, and return what it did.
+
+    The warrior must have a process. With `ignore_limits`, it runs as if no limit folded an address.
+    """
     real = machine = recorded.machine
     if machine.status is not None:
         machine = machine._replace(status=machine.status.copy())

@@ -43,7 +43,10 @@ def last_uses(recorded: RecordedRound, warrior: int) -> Array:
 
 
 def live_copies(recorded: RecordedRound, warrior: int) -> LiveCopies:
-    """A cell that an enemy has replaced stays the live copy only if wounds are recorded too."""
+    """The live copy of each of a warrior's instructions.
+
+    A cell that an enemy has replaced stays the live copy only if wounds are recorded too.
+    """
     assert len(recorded.records.copies), "live copies are not being recorded"
     first, end = recorded.code.firsts[warrior : warrior + 2].tolist()
     found = LiveCopies(np.zeros(end - first, np.int64), np.zeros(end - first, np.bool_))

@@ -65,7 +65,7 @@ def read_pspace(warrior: int, rows: range, used_rows: range, signed: bool, debug
 
 
 class PSpaceDock(Dock):
-    """It shows my warrior's P-space, until another is chosen here."""
+    """The P-space dock. It shows my warrior's, until another is chosen here."""
 
     def __init__(
         self,

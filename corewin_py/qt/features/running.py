@@ -60,7 +60,7 @@ class Running(QObject):
         self._enable()
 
     def _bind(self, name: str, handler: Callable[[], object]) -> None:
-        """A key pressed straight after Reload must act on the reloaded battle."""
+        """Bind an action so that it waits for any reload under way, and acts on the reloaded battle."""
         self._session.actions.bind(name, partial(self._session.battle.after_reload, handler))
 
     @property

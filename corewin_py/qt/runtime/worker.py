@@ -136,7 +136,10 @@ class Worker(threading.Thread):
             self._attempt(command)
 
     def current_debugger(self) -> Debugger:
-        """Raises Cancelled for a command that was meant for a battle that never loaded."""
+        """The debugger, for a command to use.
+
+        Raises Cancelled if the command was meant for a battle that never loaded.
+        """
         if self._between_battles:
             raise Cancelled
         if self.debugger is None:
@@ -295,5 +298,5 @@ class Worker(threading.Thread):
 
 
 def _same(first: tuple[Match, int, int] | None, second: tuple[Match, int, int]) -> bool:
-    """Compares the matches by identity, since comparing all their code would be slow."""
+    """Whether two keys are equal. Their matches are compared by identity, which is quick."""
     return first is not None and first[0] is second[0] and first[1:] == second[1:]

@@ -66,7 +66,10 @@ class FileOpenFilter(QObject):
 
 
 def collect_on_ui_thread(owner: QObject) -> None:
-    """Python collects garbage on whichever thread allocates, but only the UI thread may delete a widget."""
+    """Collect garbage from a timer on the UI thread, in place of Python's automatic collection.
+
+    Python collects garbage on whichever thread allocates, but only the UI thread may delete a widget.
+    """
 
     def collect() -> None:
         counts = zip(gc.get_count(), gc.get_threshold(), strict=True)

@@ -345,7 +345,7 @@ class Workspaces(QObject):
         self._autosaved, self._autosave_digest = autosave, file_digest(self._autosave_path)
 
     def _close(self) -> None:
-        """The window that closes last is the one that the next start resumes."""
+        """Autosave, and note this workspace as the one for the next start to resume."""
         self._timer.stop()
         self._autosaved = None
         self._autosave()

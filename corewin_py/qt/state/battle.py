@@ -183,7 +183,7 @@ class Battle(QObject):
         self._adopt(load.match)
 
     def _suggest_preset(self, known: tuple[Path, ...]) -> None:
-        """A new warrior may assemble, and yet plainly be meant for other rules."""
+        """Offer another preset if a new warrior assembles, but is plainly meant for other rules."""
         for path, warrior in zip(self.paths, self.warriors, strict=True):
             for warning in () if path in known else preset_advice(warrior, self.rules):
                 if warning.preset:
@@ -232,7 +232,7 @@ class Battle(QObject):
         self.changed.emit()
 
     def _follow_engine(self, snapshot: Snapshot) -> None:
-        """The debugger has the last word: the console may load a warrior, and a load may fail."""
+        """Adopt the debugger's match, which differs if the console loaded a warrior or a load failed."""
         if snapshot.serial >= self._load_serial:
             self._breakpoints = snapshot.breakpoints
             if snapshot.match is not self.match:

@@ -46,7 +46,7 @@ class MatchBuilder:
         self._cache = cache
 
     def match(self, setup: Setup) -> Match:
-        """Raises Refusal."""
+        """Assemble a set-up's warriors into a match. Raises Refusal."""
         setup.rules.check_room(len(setup.paths))
         warriors = tuple(self._assemble(path, setup) for path in setup.paths)
         placement: dict[str, Any] = {

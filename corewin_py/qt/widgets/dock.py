@@ -112,7 +112,7 @@ class Dock(QDockWidget):
         self._build_soon()
 
     def _build_soon(self) -> None:
-        """The window appears and the engine starts first: until then, there is no battle to show."""
+        """Build a visible dock from the event loop, once the engine has any battle that it needs."""
         if self.on_screen and not self.built and (self.engine.snapshot or not self.shows_battle):
             QTimer.singleShot(0, self, self.ensure_built)
 
@@ -152,7 +152,10 @@ class LazyDock(Dock, Generic[W]):
 
 
 def _widgets_in(parent: QWidget) -> Iterator[QWidget]:
-    """Not `findChildren`, which keeps a Python wrapper of all that it finds for as long as `parent` lives."""
+    """Every widget below `parent`.
+
+    `findChildren` would keep a Python wrapper of all that it finds for as long as `parent` lives.
+    """
     for child in parent.children():
         if isinstance(child, QWidget):
             yield child

@@ -213,7 +213,7 @@ class Docks(QObject):
         self._arrange(self._open_by_default())
 
     def _is_garbled(self) -> bool:
-        """Qt accepts many a damaged state, and then puts docks on top of each other or out of sight."""
+        """Whether docks overlap or are out of sight, as happens when Qt accepts a damaged state."""
         docked = _docked(self.all)
         areas = [dock.geometry() for dock in docked if dock.geometry().intersects(self._window.rect())]
         return (

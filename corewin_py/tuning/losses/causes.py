@@ -39,7 +39,7 @@ class Cause:
 
     @cached_property
     def median_cycle(self) -> float:
-        """Of the wound, or if there is none, of the round's end."""
+        """The median cycle of the wound or, if there is none, of the round's end."""
         return self.group.median("cycle")
 
     @cached_property
@@ -56,7 +56,7 @@ class Cause:
 
     @cached_property
     def their_line_text(self) -> str:
-        """Of several opponents, this is about the one that `opponent_text` names."""
+        """The opponent's line. With several opponents, it is the one that `opponent_text` names."""
         theirs = self.group.where("opponent", self.example.opponent)
         return self._line_text(self.example.opponent, self.example.their_line, theirs.values("their_line"))
 

@@ -107,5 +107,5 @@ def _with_article(kind: str) -> str:
 
 
 def _rounded(cycle: float) -> str:
-    """To two significant digits."""
+    """A cycle as text, to two significant digits."""
     return f"{float(f'{cycle:.2g}'):,.0f}"

@@ -90,7 +90,7 @@ def by_line(analysis: Analysis, line: int) -> Split:
 
 
 def by_pspace(analysis: Analysis, cell: int) -> Split:
-    """By the value that a cell of the warrior's P-space had as the round began."""
+    """Split the rounds by the value that a cell of the warrior's P-space had as each began."""
     rules = analysis.tournament.rules
 
     def name(value: int) -> str:
@@ -114,7 +114,7 @@ def by_first_mover(analysis: Analysis) -> Split:
 
 
 def by_distance(analysis: Analysis) -> Split:
-    """By how far ahead the opponent was loaded; in a volume, how far away."""
+    """Split the rounds by how far ahead the opponent was loaded; in a volume, how far away."""
     edges, groups = distance_edges(analysis.tournament.rules), analysis.groups(Question(Topic.DISTANCE))
 
     def name(first: int, end: int) -> str:
@@ -160,7 +160,10 @@ def _caution(analysis: Analysis, one: Part, other: Part, parts: int = 2) -> str:
     points = np.array([*analysis.tournament.points, 0], float)
 
     def variance(part: Part) -> float:
-        """Of its mean score. One imagined round of each outcome keeps a small group's from being 0."""
+        """The variance of a part's mean score.
+
+        One extra round of each outcome is counted, which keeps a small group's variance from being 0.
+        """
         return float(np.cov(100 * points, fweights=np.add(part.group.counts, 1))) / part.group.rounds
 
     # The two are the extremes of all the pairs, so the 5% chance of a false alarm is shared among the pairs.

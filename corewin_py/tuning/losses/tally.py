@@ -114,7 +114,10 @@ class Tally:
         return samples
 
     def _buckets_of(self, question: Question) -> dict[tuple[int, int], Bucket]:
-        """The answer to a question that was never asked is 0, as for a P-space cell that is never set."""
+        """A question's buckets.
+
+        If it was never asked, every round's answer is 0, as for a P-space cell that is never set.
+        """
         return self.buckets.get(question) or self.buckets.get(Question(Topic.ALL), {})
 
 
@@ -127,7 +130,10 @@ class Assignment(NamedTuple):
 
 
 def tally_match(lineup: Lineup, assignment: Assignment, control: Control) -> Tally:
-    """A task for an executor. If it is cancelled, the tally has the stages that were finished."""
+    """Play one match with statistics and tally its rounds, as a task for an executor.
+
+    If it is cancelled, the tally has the stages that were finished.
+    """
     match, tally = lineup.match(assignment.spec), Tally()
     threads = min(assignment.threads, control.max_threads or assignment.threads)
     with suppress(Cancelled):

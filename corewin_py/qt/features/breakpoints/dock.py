@@ -40,10 +40,10 @@ class BreakpointsDock(Dock):
         self._selection, self._theme, self._window_actions = selection, theme, actions
 
     def build(self) -> None:
-        from corewin_py.qt.features.breakpoints.table import BreakpointTable
+        from corewin_py.qt.features.breakpoints.table import BreakpointTableView
 
         engine, selection, theme, actions = self.engine, self._selection, self._theme, self._window_actions
-        self.table = BreakpointTable(theme)
+        self.table = BreakpointTableView(theme)
         self.row_actions: dict[str, QAction] = {}
         self._applies: dict[QAction, Callable[[Row], object] | None] = {}
         self._buttons: dict[str, QToolButton] = {}
@@ -101,7 +101,7 @@ class BreakpointsDock(Dock):
             self._fit()
 
     def _fit(self) -> None:
-        """Give a narrow dock to the table. The halts are in the Breakpoints menu too."""
+        """In a narrow dock, hide the buttons' text and the halts, which the Breakpoints menu has too."""
         roomy = (
             self._list.currentWidget() is self.hint
             or self.width() >= _ROOMY * self.fontMetrics().averageCharWidth()

@@ -26,8 +26,12 @@ _WIDTHS = {
 }
 
 
-class BreakpointTable(QTableView):
-    """The manager's table. `chosen` is the first selected row, once that has been fetched."""
+class BreakpointTableView(QTableView):
+    """The breakpoint manager's table. Only the rows on screen are fetched from the debugger.
+
+    `request` says which those are, and `show_page` receives them. `chosen` is the first selected row, once
+    that has been fetched.
+    """
 
     request_changed = Signal()
     chosen_changed = Signal()
@@ -39,11 +43,11 @@ class BreakpointTable(QTableView):
         self.request = Request()
         self.rows = BreakpointModel(theme, self)
         self.chosen: Row | None = None
-        self._wanted: Key | None = None
-        self._awaited = False  # a row was selected before it had been fetched
-        self._updating = False
+        self._to_select: Key | None = None  # the row to select as soon as a page has it
+        self._selected_unfetched = False  # a row was selected before it had been fetched
+        self._showing_page = False  # so a change of selection is not the user's
         self._widths: dict[Column, int] = {}
-        self._character = self.fontMetrics().horizontalAdvance("0")
+        self._character_width = self.fontMetrics().horizontalAdvance("0")
         self.setModel(self.rows)
         self.setItemDelegate(KeepColourDelegate(self))
         self._set_look()
@@ -79,7 +83,7 @@ class BreakpointTable(QTableView):
         for column, width in widths.items():
             if width > self._widths.get(column, 0):
                 self._widths[column] = width
-                self.setColumnWidth(column, width * self._character)
+                self.setColumnWidth(column, width * self._character_width)
 
     @property
     def selected_count(self) -> int:
@@ -90,7 +94,7 @@ class BreakpointTable(QTableView):
         return self.rows.page.runs(self._selected_ranges()) if self.rows.page else []
 
     def _selected_ranges(self) -> list[range]:
-        """Not `selectedRows`, which would visit each of thousands of copies."""
+        """The selected rows, in order. `selectedRows` would visit each of thousands of copies."""
         selection = self.selectionModel().selection()
         ranges = (selection.at(index) for index in range(selection.count()))
         return sorted((range(each.top(), each.bottom() + 1) for each in ranges), key=lambda rows: rows.start)
@@ -98,19 +102,19 @@ class BreakpointTable(QTableView):
     def show_page(self, page: Page, stop: Stop | None) -> None:
         for row in page.rows.values():
             self._widen({column: len(cell_text(row, column, page.phrases)) + 1 for column in _WIDTHS})
-        self._updating = True
-        several = self.selected_runs if self.selected_count > 1 and not self._wanted else None
+        self._showing_page = True
+        several = self.selected_runs if self.selected_count > 1 and not self._to_select else None
         self.rows.show(page, stop)
         if several:
             self._keep_runs(page, several)
         else:
             self._keep_selection(page)
-        self._updating = False
+        self._showing_page = False
         self.chosen_changed.emit()
 
     def select_breakpoint(self, id: int) -> None:
         """Select it and scroll to it, as soon as a page has it."""
-        self._wanted = (id, None)
+        self._to_select = (id, None)
         self.request_changed.emit()
 
     def expand(self, expanded: bool, *ids: int) -> None:
@@ -139,15 +143,15 @@ class BreakpointTable(QTableView):
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
-        if not self._updating:
-            self._wanted = None
+        if not self._showing_page:
+            self._to_select = None
             ranges = self._selected_ranges()
             self._choose(ranges[0].start if ranges else -1)
             self.chosen_changed.emit()
 
     def _choose(self, number: int) -> None:
         self.chosen = self.rows.row(number)
-        self._awaited = number >= 0 and self.chosen is None
+        self._selected_unfetched = number >= 0 and self.chosen is None
         if self.chosen is not None and self.selected_count == 1:
             self.picked.emit(self.chosen)
 
@@ -164,11 +168,11 @@ class BreakpointTable(QTableView):
     def _keep_selection(self, page: Page) -> None:
         """Keep a single selection on its breakpoint or copy, whose row number changes as a battle runs."""
         current = self.currentIndex().row()
-        if self._wanted and self._wanted[0] in page.heads:
-            self._select(page.heads[self._wanted[0]], scroll=True)
-            self._wanted = None
+        if self._to_select and self._to_select[0] in page.heads:
+            self._select(page.heads[self._to_select[0]], scroll=True)
+            self._to_select = None
             self._choose(self.currentIndex().row())
-        elif self._awaited:
+        elif self._selected_unfetched:
             self._choose(current)
         elif self.chosen is not None:
             key = self.chosen.key

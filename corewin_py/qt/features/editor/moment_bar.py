@@ -10,7 +10,7 @@ from corewin_py.qt.widgets.plain import ElidedLabel
 
 
 class MomentBar(QWidget):
-    """The editor has one tab in front, and a wound involves two files."""
+    """Shows the line that is not in the front tab, since a wound involves two files."""
 
     line_chosen = Signal(object)  # SourceLine
     dismissed = Signal()

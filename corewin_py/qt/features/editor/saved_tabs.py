@@ -24,7 +24,10 @@ class SavedTabs:
         }
 
     def _restore(self, table: Table) -> None:
-        """Files that are gone are skipped, and a tab with unsaved text is never closed."""
+        """Open a workspace's tabs.
+
+        Files that are gone are skipped, and a tab with unsaved text is never closed.
+        """
         if not table:
             return
         paths, lines, current = table.get("tabs", []), table.get("lines", []), table.get("current", 1)

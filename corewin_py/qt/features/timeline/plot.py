@@ -154,7 +154,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         return QPointF(self.mapFromScene(self.getViewBox().mapViewToScene(QPointF(*self._place_of(mark)))))
 
     def _place_of(self, mark: Mark) -> tuple[int, float]:
-        """Wounds come early and close together, so each kind has its own height."""
+        """A mark's place on the chart. Each kind has its own height, since wounds come close together."""
         return mark.cycle, MARK_HEIGHTS.get(mark.kind, 0.92) * self._top
 
     def _mark_at(self, point: QPointF) -> Mark | None:

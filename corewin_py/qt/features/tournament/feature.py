@@ -92,7 +92,7 @@ class Tournaments(QObject):
         return panel
 
     def _bring_into_view(self, plan: Plan) -> None:
-        """Results needs the Tune layout's room, except for one match. The focus stays where it is."""
+        """Show the results without moving the focus. All but a single match need the Tune layout's room."""
         docks, focus = self._session.docks, self._session.window.focusWidget()
         if plan.kind is not Kind.MELEE and docks.layout is not TUNE and docks.maximised is not self.dock:
             docks.switch(TUNE)

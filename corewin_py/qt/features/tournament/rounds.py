@@ -32,7 +32,7 @@ class _Replay(NamedTuple):
 
 
 class RoundsPage(Placeholder):
-    """A tournament keeps only totals, so this page has a job play its one match again."""
+    """One pairing's rounds. A tournament keeps only totals, so a job plays the match again."""
 
     opened = Signal(object, int, int)  # match, round, the warrior whose outcomes are shown
 

@@ -209,7 +209,10 @@ class VersionsPanel(QWidget):
         self._swap.open(shown, other, round, matchup.position)
 
     def _side(self, version: Version, match: Match, position: int) -> Side:
-        """A version that is not the editor's text gets its own name, and so its own tab in the editor."""
+        """One side of a swap between two versions.
+
+        A version that is not the editor's text gets its own name, and so its own tab in the editor.
+        """
         path = self._path
         warriors = list(match.warriors)
         if version.source != self.versions.editor_text:

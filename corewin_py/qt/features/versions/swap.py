@@ -29,7 +29,7 @@ class _Position(NamedTuple):
 
 
 class VersionSwap(QObject):
-    """The action is enabled for as long as the battle is one of the two matches."""
+    """The action that swaps two versions in the debugger, enabled while the battle is either's match."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -16,7 +16,7 @@ from corewin_py.tournament.store import StoredScore, Version
 
 
 class VersionList(QWidget):
-    """`actions` become its buttons and its context menu."""
+    """The table and chart of a warrior's versions. `actions` become its buttons and its context menu."""
 
     shown = Signal()  # the selected version, or anything known about it, may have changed
 

@@ -47,7 +47,10 @@ class WatchModel(QAbstractTableModel):
         watches.changed.connect(self._take_items)
 
     def show(self, readings: Readings, earlier: Readings, phrases: Phrases, signed: bool) -> None:
-        """The view has to repaint itself: `dataChanged` would overwrite what is being typed in it."""
+        """Take new values.
+
+        The view has to repaint itself: `dataChanged` would overwrite what is being typed in it.
+        """
         self._readings, self._earlier, self._phrases, self._signed = readings, earlier, phrases, signed
 
     def part(self, index: Index) -> Watch | FieldTarget | None:

@@ -126,7 +126,7 @@ class WatchPanel(QWidget):
             action.setEnabled(self.table.selectionModel().hasSelection())
 
     def _add_typed(self) -> None:
-        """An expression that is not valid stays in the field, with the reason below it."""
+        """Watch the typed expression. One that is not valid stays in the field, with the reason below."""
         watched = watched_in(self._session, self.input.text().strip(), self._session.selection.warrior)
 
         def add(_: object) -> None:

@@ -180,7 +180,9 @@ def test_double_clicking_a_round_opens_that_very_round(qtbot, session, panel, pl
     def to_the_end(debugger):
         start = debugger.round, debugger.steps, tuple(debugger.positions), debugger.core_size
         debugger.run()
-        return start, tuple(seat for seat in range(tournament.match_size) if debugger.processes(seat))
+        return start, tuple(
+            warrior for warrior in range(tournament.match_size) if debugger.processes(warrior)
+        )
 
     assert look(session, to_the_end) == (
         (index, 0, expected.positions, expected.core_size),
