@@ -4,7 +4,7 @@ import os
 import sys
 
 from corewin_py.mars.layout import WIDE_CELL
-from corewin_py.mars.records import ANCESTRY, DAMAGE, PROVENANCE, VISITS
+from corewin_py.mars.records import DAMAGE, DAMAGED, PROVENANCE, VISITS
 from corewin_py.redcode import Rules
 from corewin_py.redcode.rules import RulesError
 
@@ -16,7 +16,7 @@ DEBUG_CELL_BYTES = WIDE_CELL.itemsize + PROVENANCE.itemsize + 3
 
 def wound_bytes(rules: Rules, warriors: int) -> int:
     """The memory that it takes to track wounds."""
-    return rules.core_size * (ANCESTRY.itemsize + 4 * warriors + DAMAGE.itemsize // 8)
+    return rules.core_size * (4 * (DAMAGED + warriors) + DAMAGE.itemsize // 8)
 
 
 def machine_bytes(rules: Rules, warriors: int, debugging: bool = False, statistics: bool = False) -> int:

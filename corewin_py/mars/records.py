@@ -91,8 +91,11 @@ LAST_RUN = np.dtype(fields("address origin loaded_step turns_away has_moved"), a
 
 # Wounds
 
-# What a cell descends from. `owner` is one more than the warrior that loaded `origin`.
-ANCESTRY = np.dtype(fields("origin owner", np.uint32), align=True)
+# The columns of `Wounds.cells`, which has a row for each cell so that a turn touches few cache lines. OWNER
+# is one more than the warrior that loaded ORIGIN. Column DAMAGED + w is 0 unless the cell is damaged for
+# warrior w. Then it is twice the index of the damage, plus REPLACED if a MOV.I did it.
+ORIGIN, OWNER, DAMAGED = range(3)
+REPLACED = 1
 # A change that warrior `by` made to the cell at `address`, which descended from `origin`. It did so with the
 # instruction at `writer`, which descended from `by_origin`. After a MOV.I, `kind` is the new opcode and
 # `bomb_origin` what that descends from; otherwise `kind` is a FieldDamage. The `used` fields are of the
@@ -105,8 +108,8 @@ DAMAGE = np.dtype(
     ],
     align=True,
 )
-# A warrior's notable wounds, as indexes of damages.
-NOTABLE_WOUNDS = np.dtype(fields("first most_run last"), align=True)
+# A warrior's notable wounds, as indexes of damages, and the turns spent on the most run.
+NOTABLE_WOUNDS = np.dtype(fields("first most_run last most_turns"), align=True)
 # One instruction can damage the cells of its two pointers and its target.
 MAX_DAMAGES_PER_STEP = 3
 
@@ -295,10 +298,9 @@ def _damage_rows(n: Sizes) -> int:
 
 
 class Wounds(NamedTuple):
-    """The damage done to each warrior's code. `damaged[warrior, address]` is an index of `damages`, or 0."""
+    """The damage done to each warrior's code. Row 0 of `damages` is blank, and stands for none."""
 
-    ancestry: Annotated[Array, state(ANCESTRY, lambda n: n.cells * n.wounds)]
-    damaged: Annotated[Array, state(np.uint32, lambda n: (n.warriors, n.cells * n.wounds))]
+    cells: Annotated[Array, state(np.uint32, lambda n: (n.cells * n.wounds, DAMAGED + n.warriors))]
     damages: Annotated[Array, state(DAMAGE, _damage_rows, grows=True, used=lambda w: w.damage_count[0] + 1)]
     damage_count: Annotated[Array, state(np.int64, lambda n: 1)]
     notable: Annotated[Array, state(NOTABLE_WOUNDS, lambda n: n.warriors)]

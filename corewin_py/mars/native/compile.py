@@ -36,7 +36,9 @@ def target_machine() -> Any:
     llvm.initialize_native_asmprinter()
     llvm.initialize_native_asmparser()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(opt=3, reloc="pic", codemodel="small", jit=True)
+    # Absolute addresses, since the loader may put the code far from its data. Numba makes the same choice.
+    reloc = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(opt=3, reloc=reloc, codemodel="jitdefault", jit=True)
 
 
 def _compile(variant: Variant) -> bytes:

@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import sys
 from array import array
 from collections.abc import Callable
 from functools import partial
@@ -76,10 +75,7 @@ def _object_code(variant: Variant, cancelled: Callable[[], bool]) -> bytes:
 def _link(code: bytes) -> Any:
     import llvmlite.binding as llvm
 
-    # This memory manager keeps the code and its data together, within reach of 32-bit offsets. With ELF
-    # objects it aborts, since it reserves no room for their table of addresses.
-    use_lmm = True if sys.platform == "win32" else None
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=use_lmm)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     return engine

@@ -103,8 +103,7 @@ def _write(recorded: RecordedRound, start: int, stop: int, cells: Array) -> None
     if control["drawn"] == EVERY_TOUCH:  # The map keeps what it showed.
         np.maximum(provenance["touch"], provenance["write"], out=provenance["touch"])
     provenance["write"] = provenance["origin"] = 0
-    wounds = recorded.records.wounds
-    wounds.ancestry[start:stop] = wounds.damaged[:, start:stop] = 0
+    recorded.records.wounds.cells[start:stop] = 0
     if start <= watched < stop:
         history, stamp = recorded.records.history, recorded.steps << STEP_SHIFT
         entry = (stamp, recorded.cycle, 0, watched, 0, 0, *before, *core[watched].item())

@@ -178,7 +178,7 @@ class RecordedRound:
 
     def set_recording(self, recording: Recording) -> None:
         """Choose what is recorded. If the change needs a replay, `begin` the round again afterwards."""
-        if recording.sizes(0, 0, 0).wounds and not len(self.records.wounds.ancestry):
+        if recording.sizes(0, 0, 0).wounds and not len(self.records.wounds.cells):
             needed = memory.wound_bytes(self.rules, len(self.warriors))
             memory.require(needed, "core_size", f"of {self.rules.core_size:,} with wounds tracked")
         self.recording, control = recording, self.control
@@ -372,7 +372,7 @@ class RecordedRound:
         rows = self.records.breakpoints
         in_use = (rows["events"] != 0) | (rows["test"] >= 0)
         only_tracks = in_use.any() and (only_counts(rows, mode) == in_use).all()
-        variant = FAST_TRACKING if only_tracks else FAST_DEBUG
+        variant = FAST_TRACKING if only_tracks and self.size == layout.STANDARD_SIZE else FAST_DEBUG
         if not library.is_loaded(variant) and build.is_pending(variant):
             return None
         (function,) = library.load(variant).values()

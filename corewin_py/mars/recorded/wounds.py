@@ -6,7 +6,7 @@ import numpy as np
 
 from corewin_py.mars.layout import Array
 from corewin_py.mars.recorded.round import RecordedRound
-from corewin_py.mars.records import decisive_wound
+from corewin_py.mars.records import DAMAGED, decisive_wound
 from corewin_py.mars.statistics import StatisticsReader, Wound
 
 
@@ -32,7 +32,7 @@ def notable_wounds(recorded: RecordedRound, warrior: int) -> tuple[Wound | None,
 def damage_at(recorded: RecordedRound, warrior: int, addresses: Array) -> list[Wound | None]:
     """The damage to a warrior's code in each of these cells. If it has not been used, `used_step` is 0."""
     wounds, reader = recorded.records.wounds, StatisticsReader(recorded.warriors)
-    indexes = wounds.damaged[warrior, addresses].tolist()
+    indexes = (wounds.cells[addresses, DAMAGED + warrior] // 2).tolist()
     return [reader.wound(wounds.damages[index]) if index else None for index in indexes]
 
 

@@ -12,13 +12,22 @@ from corewin_py.mars.kernel.loops.checks import make_queue_room, only_imps
 from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
 from corewin_py.mars.kernel.loops.duel import can_duel, run_duel
 from corewin_py.mars.kernel.loops.general import next_actor, run_general
-from corewin_py.mars.kernel.loops.load import load, record_results
+from corewin_py.mars.kernel.loops.load import load, record_results, with_size
 from corewin_py.mars.kernel.record import wounds
 from corewin_py.mars.kernel.record.deaths import cause_of_death
 from corewin_py.mars.kernel.record.fast_monitor import FastMonitor, add_pending_counts
 from corewin_py.mars.kernel.record.general_monitor import GeneralMonitor, recorder_for
 from corewin_py.mars.kernel.record.map import summarise
-from corewin_py.mars.layout import CHECK_CYCLES, Array, Code, ExitReason, Machine, Record, Scheduler
+from corewin_py.mars.layout import (
+    CHECK_CYCLES,
+    STANDARD_SIZE,
+    Array,
+    Code,
+    ExitReason,
+    Machine,
+    Record,
+    Scheduler,
+)
 from corewin_py.mars.records import (
     CHART_DENSITY,
     CHART_SHIFT,
@@ -58,9 +67,8 @@ def begin(
             if len(records.copies):
                 copies = records.copies[origin]
                 copies.loaded, copies.used, copies.newest = address, NOWHERE, NOWHERE
-            if len(records.wounds.ancestry):
-                ancestry = records.wounds.ancestry[address]
-                ancestry.origin, ancestry.owner = origin, warrior + 1
+            if len(records.wounds.cells):
+                wounds.load_cell(records.wounds, address, warrior, origin)
             address = move_on(address, machine.size, machine.volume)
     return 0
 
@@ -116,7 +124,7 @@ def advance_fast(
 def advance_tracking(
     machine: Machine, scheduler: Scheduler, records: Records, step: int, cycle: int, early_draw: bool
 ) -> int:
-    """`advance_fast` for when every breakpoint only counts, which saves about a sixth of the time."""
+    """`advance_fast` for a core of the standard size, in which every breakpoint only counts."""
     _prepare(records)
     return _advance(_run_tracking, machine, scheduler, records, step, cycle, early_draw)
 
@@ -132,7 +140,7 @@ def _prepare(records: Records) -> None:
         + len(records.attack_log)
         + len(records.residents)
         + len(records.copies)
-        + len(records.wounds.ancestry)
+        + len(records.wounds.cells)
         + ((control.halt_on >> HaltCause.PSPACE_STORE.value) & 1)
     ) != 0
     for number in range(SPARE_ROWS, len(records.breakpoints)):
@@ -158,7 +166,9 @@ def _run_watching(machine: Machine, scheduler: Scheduler, records: Records, step
 
 @inline
 def _run_tracking(machine: Machine, scheduler: Scheduler, records: Records, steps: int) -> tuple[int, bool]:
-    return _run_fastest(machine, scheduler, FastMonitor(records, False), steps)
+    return _run_fastest(
+        with_size(machine, int64(STANDARD_SIZE)), scheduler, FastMonitor(records, False), steps
+    )
 
 
 @inline
@@ -178,7 +188,7 @@ def _run_fastest(
     ):
         return _run_general(machine, scheduler, records, steps)
     ran, died = run_duel(machine, scheduler, monitor, steps)
-    add_pending_counts(records, clock.steps + 1, ran)
+    add_pending_counts(monitor, clock.steps + 1, ran)
     control.fast_steps += ran
     return ran, died
 

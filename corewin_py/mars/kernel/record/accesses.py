@@ -39,7 +39,7 @@ def use_cell(records: Records, actor: Actor, address: int, origin: int, runs: bo
     """The warrior runs a cell of this origin, or uses it as a pointer or a value."""
     if len(records.copies):
         note_use(records, actor, address, origin, runs)
-    if len(records.wounds.ancestry) and wounds.use_cell(records.wounds, actor, address, runs):
+    if len(records.wounds.cells) and wounds.use_cell(records.wounds, actor, address, runs):
         halt_if_asked(records, HaltCause.WOUND, actor.warrior, address)
 
 
@@ -51,7 +51,7 @@ def _is_change(access: Record) -> bool:
 @inline
 def _track_change(records: Records, actor: Actor, origin: int, access: Record) -> None:
     before, after = Cell(access.old_word, access.old_a, access.old_b), Cell(access.word, access.a, access.b)
-    tracks_wounds = len(records.wounds.ancestry) != 0
+    tracks_wounds = len(records.wounds.cells) != 0
     if access.source == NOWHERE:
         if tracks_wounds:
             wounds.change_fields(records.wounds, actor, origin, access.event, access.address, before, after)

@@ -65,12 +65,14 @@ class FastMonitor(NamedTuple):
 
 
 @inline
-def add_pending_counts(records: Records, first_step: int, steps: int) -> None:
+def add_pending_counts(monitor: FastMonitor, first_step: int, steps: int) -> None:
+    records, counts_sites = monitor.records, _counts_sites(monitor)
     for step in range(first_step, first_step + steps):
         pending, spare = records.pending_counts[_row(step)], step & (SPARE_ROWS - 1)
         records.runs[at(pending.origin)] += 1
-        records.counts[at(max(int64(pending.hit), spare))].hits += 1
-        records.counts[at(max(int64(pending.copied), spare))].copies += 1
+        if counts_sites:
+            records.counts[at(max(int64(pending.hit), spare))].hits += 1
+            records.counts[at(max(int64(pending.copied), spare))].copies += 1
 
 
 @inline

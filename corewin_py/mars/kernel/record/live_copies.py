@@ -7,7 +7,7 @@ from corewin_py.mars.encoding import NOWHERE
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import add, distance
 from corewin_py.mars.kernel.record.monitor import Actor
-from corewin_py.mars.kernel.record.wounds import is_replacement
+from corewin_py.mars.kernel.record.wounds import replaced_origin
 from corewin_py.mars.layout import Array, Machine, Scheduler
 from corewin_py.mars.records import Records
 
@@ -51,10 +51,8 @@ def _holds_copy(records: Records, address: int, origin: int, just_replaced: int)
         return False
     if address == just_replaced or records.provenance[at(address)].origin == origin:
         return True
-    if not len(records.wounds.ancestry):
-        return False
-    damage = records.wounds.damages[records.wounds.damaged[at(records.authors[at(origin)]), at(address)]]
-    return bool(damage.origin == origin and is_replacement(int64(damage.kind)))
+    author = records.authors[at(origin)]
+    return len(records.wounds.cells) != 0 and replaced_origin(records.wounds, author, address) == origin
 
 
 @inline

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from corewin_py.mars.kernel.compiler.intrinsics import prefetch
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64
 from corewin_py.mars.kernel.isa.address import move_on
 from corewin_py.mars.kernel.isa.observer import Cell, fetch
@@ -9,7 +10,7 @@ from corewin_py.mars.kernel.isa.turn import Turn
 from corewin_py.mars.kernel.record import wounds
 from corewin_py.mars.kernel.record.monitor import Actor
 from corewin_py.mars.layout import Array, Code, Machine
-from corewin_py.mars.records import Counters, Statistics, decisive_wound
+from corewin_py.mars.records import ORIGIN, OWNER, Counters, Statistics, decisive_wound
 from corewin_py.mars.touch import Touch
 
 _decisive_wound = inline(decisive_wound)
@@ -54,38 +55,39 @@ class StatisticsMonitor(NamedTuple):
 
     def begin_round(self, machine: Machine, code: Code, positions: Array) -> None:
         counters, tracked = self.counters, self.counters.wounds
-        for address in range(machine.size):
-            tracked.ancestry[at(address)].origin = tracked.ancestry[at(address)].owner = 0
+        for address in range(len(tracked.cells)):
+            for column in range(tracked.cells.shape[1]):
+                tracked.cells[at(address), at(column)] = 0
         for origin in range(len(counters.ran)):
             counters.ran[origin] = False
         tracked.damage_count[0] = 0
         for warrior in range(len(positions)):
             totals, notable = counters.totals[warrior], tracked.notable[warrior]
             totals.death_cycle, totals.spawned, totals.peak_processes = -1, 0, 1
-            notable.first = notable.most_run = notable.last = 0
+            notable.first = notable.most_run = notable.last = notable.most_turns = 0
             for address in range(machine.size):
                 visits = counters.visits[warrior, at(address)]
                 visits.ran = visits.wrote = 0
-            for address in range(tracked.damaged.shape[1]):
-                tracked.damaged[warrior, at(address)] = 0
             address = int64(positions[warrior])
             for index in range(code.firsts[warrior], code.firsts[warrior + 1]):
-                tracked.ancestry[at(address)].origin, tracked.ancestry[at(address)].owner = (
-                    index + 1,
-                    warrior + 1,
-                )
+                wounds.load_cell(tracked, address, warrior, index + 1)
                 address = move_on(address, machine.size, machine.volume)
 
     def make_room(self, steps: int) -> bool:
         return wounds.make_room(self.counters.wounds, steps)
 
+    def prefetch_cell(self, machine: Machine, address: int) -> None:
+        cells = self.counters.wounds.cells
+        prefetch(cells, address * cells.shape[1])
+
     def begin_turn(self, machine: Machine, actor: Actor) -> StatisticsObserver:
         counters = self.counters
-        ancestry = counters.wounds.ancestry[at(actor.pc)]
+        cells = counters.wounds.cells
+        origin, is_own = int64(cells[at(actor.pc), ORIGIN]), cells[at(actor.pc), OWNER] == actor.warrior + 1
         counters.visits[at(actor.warrior), at(actor.pc)].ran = 1
-        counters.ran[at(int64(ancestry.origin) * (ancestry.owner == actor.warrior + 1))] = True
+        counters.ran[at(origin * is_own)] = True
         wounds.use_cell(counters.wounds, actor, actor.pc, True)
-        return StatisticsObserver(counters, actor, int64(ancestry.origin))
+        return StatisticsObserver(counters, actor, origin)
 
     def end_turn(self, machine: Machine, actor: Actor, observer: Any, turn: Turn) -> bool:
         if turn.died and not actor.processes:

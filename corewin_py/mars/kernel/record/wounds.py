@@ -8,7 +8,15 @@ from corewin_py.mars.encoding import CODE_MASK, OPCODE_SHIFT
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.observer import Cell
 from corewin_py.mars.kernel.record.monitor import Actor
-from corewin_py.mars.records import MAX_DAMAGES_PER_STEP, FieldDamage, Wounds
+from corewin_py.mars.records import (
+    DAMAGED,
+    MAX_DAMAGES_PER_STEP,
+    ORIGIN,
+    OWNER,
+    REPLACED,
+    FieldDamage,
+    Wounds,
+)
 from corewin_py.mars.touch import Touch
 
 
@@ -18,23 +26,29 @@ def differs(before: Cell, after: Cell) -> bool:
 
 
 @inline
-def is_replacement(kind: int) -> bool:
-    """Whether damage of this kind was done by MOV.I."""
-    return kind < FieldDamage.DECREMENT
+def load_cell(wounds: Wounds, address: int, warrior: int, origin: int) -> None:
+    wounds.cells[at(address), ORIGIN], wounds.cells[at(address), OWNER] = origin, warrior + 1
+
+
+@inline
+def replaced_origin(wounds: Wounds, warrior: int, address: int) -> int:
+    """The origin of the warrior's instruction that an enemy has replaced in a cell, or 0."""
+    entry = _entry(wounds, warrior, address)
+    return int64(wounds.damages[at(entry >> 1)].origin) if entry & REPLACED else 0
 
 
 @inline
 def use_cell(wounds: Wounds, actor: Actor, address: int, runs: bool) -> bool:
     """The warrior runs a cell, or uses it as a pointer or a value. Returns whether that is a new wound."""
-    index = int64(wounds.damaged[at(actor.warrior), at(address)])
-    if not index:
+    entry = _entry(wounds, actor.warrior, address)
+    if not entry:
         return False
-    damage, notable = wounds.damages[at(index)], wounds.notable[at(actor.warrior)]
-    notable.last = index
-    if runs and is_replacement(int64(damage.kind)):
-        damage.turns += 1
-        if damage.turns > wounds.damages[at(notable.most_run)].turns:
-            notable.most_run = index
+    index, notable = entry >> 1, wounds.notable[at(actor.warrior)]
+    damage, notable.last = wounds.damages[at(index)], index
+    if runs:
+        damage.turns += entry & REPLACED
+        notable.most_run = index if damage.turns > notable.most_turns else notable.most_run
+        notable.most_turns = max(notable.most_turns, damage.turns)
     if damage.used_step:
         return False
     damage.used_step, damage.used_cycle, damage.used_address = actor.step, actor.cycle, address
@@ -48,8 +62,8 @@ def change_fields(
     wounds: Wounds, actor: Actor, by_origin: int, touch: int, address: int, before: Cell, after: Cell
 ) -> None:
     """The warrior has changed a cell with anything but MOV.I, by an instruction of that origin."""
-    victim = _enemy_owner(wounds, actor, address)
-    if victim >= 0 and not wounds.damaged[at(victim), at(address)] and differs(before, after):
+    is_enemys, victim = _enemy_owner(wounds, actor, address)
+    if is_enemys & (_entry(wounds, victim, address) == 0) and differs(before, after):
         kind = FieldDamage.FIELDS.value
         if touch != Touch.WRITTEN:
             kind = FieldDamage.INCREMENT.value if touch == Touch.INCREMENTED else FieldDamage.DECREMENT.value
@@ -61,15 +75,13 @@ def copy_cell(
     wounds: Wounds, actor: Actor, by_origin: int, source: int, target: int, before: Cell, after: Cell
 ) -> None:
     """The warrior has copied a cell with MOV.I."""
-    victim = _enemy_owner(wounds, actor, target)
-    if victim >= 0 and differs(before, after):
-        earlier = int64(wounds.damaged[at(victim), at(target)])
-        if not earlier or not is_replacement(int64(wounds.damages[at(earlier)].kind)):
-            opcode, bomb = (after.word & CODE_MASK) >> OPCODE_SHIFT, int64(wounds.ancestry[at(source)].origin)
-            _add_damage(wounds, actor, by_origin, target, opcode, bomb)
+    cells, (is_enemys, victim) = wounds.cells, _enemy_owner(wounds, actor, target)
+    if is_enemys & ((_entry(wounds, victim, target) & REPLACED) == 0) and differs(before, after):
+        opcode = (after.word & CODE_MASK) >> OPCODE_SHIFT
+        _add_damage(wounds, actor, by_origin, target, opcode, int64(cells[at(source), ORIGIN]))
+    cells[at(target), ORIGIN], cells[at(target), OWNER] = cells[at(source), ORIGIN], cells[at(source), OWNER]
     # So a repair clears the damage, and a paper that copies a bomb spreads it.
-    wounds.damaged[at(actor.warrior), at(target)] = wounds.damaged[at(actor.warrior), at(source)]
-    wounds.ancestry[at(target)] = wounds.ancestry[at(source)]
+    cells[at(target), at(DAMAGED + actor.warrior)] = _entry(wounds, actor.warrior, source)
 
 
 @inline
@@ -83,47 +95,53 @@ def make_room(wounds: Wounds, steps: int) -> bool:
 
 
 @inline
-def _enemy_owner(wounds: Wounds, actor: Actor, address: int) -> int:
-    """The enemy whose code a cell holds, or -1."""
-    owner = int64(wounds.ancestry[at(address)].owner) - 1
-    return -1 if owner == actor.warrior else owner
+def _entry(wounds: Wounds, warrior: int, address: int) -> int:
+    return int64(wounds.cells[at(address), at(DAMAGED + warrior)])
+
+
+@inline
+def _enemy_owner(wounds: Wounds, actor: Actor, address: int) -> tuple[bool, int]:
+    """Whether a cell holds an enemy's code, and whose code it holds. If nobody's, that is given as 0."""
+    owner = int64(wounds.cells[at(address), OWNER])
+    return (owner != 0) & (owner != actor.warrior + 1), max(owner - 1, 0)
 
 
 @subroutine
 def _add_damage(wounds: Wounds, actor: Actor, by_origin: int, address: int, kind: int, bomb: int) -> None:
     wounds.damage_count[0] += 1
-    index, hit = wounds.damage_count[0], wounds.ancestry[at(address)]
-    wounds.damaged[at(int64(hit.owner) - 1), at(address)] = index
+    index, cell = wounds.damage_count[0], wounds.cells[at(address)]
+    cell[DAMAGED + int64(cell[OWNER]) - 1] = 2 * index + REPLACED * (kind < FieldDamage.DECREMENT)
     damage = wounds.damages[at(index)]
     damage.turns = damage.used_step = damage.used_cycle = damage.used_address = 0
     damage.step, damage.cycle, damage.kind, damage.address = actor.step, actor.cycle, kind, address
-    damage.origin, damage.bomb_origin = hit.origin, bomb
+    damage.origin, damage.bomb_origin = cell[ORIGIN], bomb
     damage.by, damage.writer, damage.by_origin = actor.warrior, actor.pc, by_origin
 
 
 @subroutine
 def _compact(wounds: Wounds) -> None:
     """Drop the damages that nothing refers to any more, and renumber the rest."""
-    damages, damaged = wounds.damages, wounds.damaged
+    damages, cells, warriors = wounds.damages, wounds.cells, len(wounds.notable)
     for index in range(wounds.damage_count[0] + 1):
         damages[index].new_index = 0
-    for warrior in range(len(damaged)):
+    for warrior in range(warriors):
         notable = wounds.notable[warrior]
         damages[notable.first].new_index = damages[notable.most_run].new_index = 1
         damages[notable.last].new_index = 1
-        for address in range(damaged.shape[1]):
-            damages[damaged[warrior, address]].new_index = 1
+        for address in range(len(cells)):
+            damages[at(_entry(wounds, warrior, address) >> 1)].new_index = 1
     kept = damages[0].new_index = 0
     for index in range(1, wounds.damage_count[0] + 1):
         if damages[index].new_index:
             kept += 1
             damages[index].new_index = kept
-    for warrior in range(len(damaged)):
+    for warrior in range(warriors):
         notable = wounds.notable[warrior]
         notable.first, notable.last = damages[notable.first].new_index, damages[notable.last].new_index
         notable.most_run = damages[notable.most_run].new_index
-        for address in range(damaged.shape[1]):
-            damaged[warrior, address] = damages[damaged[warrior, address]].new_index
+        for address in range(len(cells)):
+            entry = _entry(wounds, warrior, address)
+            cells[address, DAMAGED + warrior] = 2 * damages[at(entry >> 1)].new_index + (entry & REPLACED)
     for index in range(1, wounds.damage_count[0] + 1):
         if damages[index].new_index:
             damages[damages[index].new_index] = damages[index]
