@@ -141,8 +141,8 @@ SITE = np.dtype(
 )
 # The number of the breakpoint in an unused site.
 VACANT = 0
-# The first rows belong to no breakpoint. The fast loop counts vacant sites in them, to spare a branch, and
-# rotates among them because additions to one row would each wait for the one before.
+# The first rows of `counts` belong to no breakpoint. To avoid a branch, the fast loop adds to one of them
+# when a cell has no breakpoint. It uses them in turn, because repeated additions to one row would stall.
 SPARE_ROWS = 4
 # The counts that one turn of the fast loop has yet to add: to an origin's runs, and to breakpoints.
 PENDING_COUNTS = np.dtype(fields("origin hit copied padding", np.uint32), align=True)
@@ -292,7 +292,7 @@ def kept(dtype: DTypeLike, shape: Callable[[Sizes], int | tuple[int, ...]], **mo
 
 
 def _damage_rows(n: Sizes) -> int:
-    """Enough that compacting them, which scans the core, is rare."""
+    """The length of `Wounds.damages`: enough that compacting it, which scans the core, is rare."""
     between_checks = MAX_DAMAGES_PER_STEP * MATCH_CHECK_CYCLES * n.warriors
     return (2**14 + n.cells // 8 + 4 * between_checks) * n.wounds
 

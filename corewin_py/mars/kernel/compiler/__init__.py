@@ -1,1 +1,1 @@
-"""Every use of Numba and LLVM. Nothing here knows Redcode's semantics."""
+"""Every use of Numba, and the LLVM code that it cannot express. Nothing here knows Redcode's semantics."""

@@ -51,7 +51,7 @@ def _taking_address(function: Callable[..., int], examples: tuple[Any, ...]) -> 
 
 
 def _skip_numbas_machine_code() -> None:
-    """Numba would also make machine code for each function, which never runs here, in half of its time."""
+    """Stop Numba making its own machine code, which never runs here and takes half of its time."""
     JitEngine.finalize_object = lambda engine: None
     JitEngine.get_function_address = lambda engine, name: 0
     JITCPUCodegen.set_env = lambda codegen, name, environment: None

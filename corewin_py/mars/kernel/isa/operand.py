@@ -66,7 +66,10 @@ def count(machine: Machine, observer: object, touch: Touch, address: int, in_a: 
 
 @inline
 def _reads_by_write_limit(limits: Limits | None, writing: bool) -> bool:
-    """CoreWin takes a written cell's old value from that cell. pMARS takes it through the read limit."""
+    """Whether an operand's value is read through the write limit.
+
+    CoreWin takes a written cell's old value from that cell. pMARS takes it through the read limit.
+    """
     return writing if limits is None else writing & (not limits.pmars)
 
 

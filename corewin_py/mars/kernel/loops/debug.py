@@ -240,7 +240,7 @@ def _make_room(scheduler: Scheduler, records: Records) -> bool:
 
 @inline
 def _reason_to_stop(clock: Record, step: int, cycle: int) -> int:
-    """OVER, LIMIT or 0."""
+    """OVER if the round has ended, LIMIT if it has reached the step or the cycle, or else 0."""
     if is_over(clock):
         return ExitReason.OVER.value
     return ExitReason.LIMIT.value if clock.steps >= step or clock.cycle >= cycle else 0

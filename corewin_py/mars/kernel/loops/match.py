@@ -68,7 +68,11 @@ def _play_rounds(
     rounds: Rounds,
     work: Work,
 ) -> int:
-    """Returns OVER when no round is left, HALT if cancelled, or NEEDS_ROOM."""
+    """Play batches of a match's rounds with `loop`, and write each result into `rounds`.
+
+    Several threads may run this at once, each on its own machine; they claim batches from `work`. Returns
+    OVER when no round is left, HALT if cancelled, or NEEDS_ROOM if Python must grow an array.
+    """
     clock = scheduler.clock[0]
     while True:
         first = fetch_add(work.next_round, work.batch)
@@ -99,6 +103,7 @@ def _play_rounds(
 
 @inline
 def _play_round(loop: Loop, monitor: object, machine: Machine, scheduler: Scheduler, work: Work) -> int:
+    """Run a loaded round until it is over or a draw is certain. Returns as `_play_rounds` does."""
     clock = scheduler.clock[0]
     while not is_over(clock):
         if fetch_add(work.cancel, 0):

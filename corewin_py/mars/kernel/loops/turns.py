@@ -11,7 +11,10 @@ from corewin_py.mars.layout import Array, Machine
 
 
 def _is_worth_forms(argument_types: Any) -> bool:
-    """Limits, the volume and full recording cost more than decoding does, and are slow to compile."""
+    """Whether to compile a copy of the turn for each form, given the types of its arguments.
+
+    Not with limits, the volume or full recording: they cost more than decoding does, and compile slowly.
+    """
     machine, observer = argument_types[0], argument_types[1]
     records_all = getattr(observer, "instance_class", None) is Recorder
     return is_none(machine, "limits") and is_none(machine, "volume") and not records_all

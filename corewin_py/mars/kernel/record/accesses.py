@@ -14,7 +14,7 @@ from corewin_py.mars.touch import Touch
 
 
 @subroutine
-def review(machine: Machine, records: Records, actor: Actor, origin: int) -> None:
+def record_logged(machine: Machine, records: Records, actor: Actor, origin: int) -> None:
     """Record what the instruction of this origin did: wounds, live copies, history and attacks."""
     accesses, count = records.accesses, records.control[0].accesses
     for index in range(count):
@@ -30,7 +30,7 @@ def review(machine: Machine, records: Records, actor: Actor, origin: int) -> Non
                     _is_change(accesses[earlier]) and accesses[earlier].address == access.address
                 )
             if is_first:
-                _review_changed_cell(machine, records, actor, access)
+                _record_changed_cell(machine, records, actor, access)
             _track_change(records, actor, origin, access)
 
 
@@ -64,8 +64,11 @@ def _track_change(records: Records, actor: Actor, origin: int, access: Record) -
 
 
 @inline
-def _review_changed_cell(machine: Machine, records: Records, actor: Actor, access: Record) -> None:
-    """Once for each cell that the instruction changed, with the first of its changes."""
+def _record_changed_cell(machine: Machine, records: Records, actor: Actor, access: Record) -> None:
+    """Add a changed cell to the history and the attacks, and halt on an enemy's write if asked to.
+
+    It is called once for each cell that the instruction changed, with the first of its changes.
+    """
     totals, address = records.totals[0], int64(access.address)
     if len(records.history) and address == records.control[0].history_address:
         _describe(machine, records, actor, access, records.history[totals.changes % len(records.history)])

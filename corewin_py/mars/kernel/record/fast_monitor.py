@@ -22,7 +22,10 @@ from corewin_py.mars.touch import Touch
 
 
 class FastMonitor(NamedTuple):
-    """`watches` is a constant to the compiler. Without it, every breakpoint must be one that only counts."""
+    """The monitor of the fast loop.
+
+    `watches` is a constant to the compiler. Without it, every breakpoint must be one that only counts.
+    """
 
     records: Records
     watches: bool

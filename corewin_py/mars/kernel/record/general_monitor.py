@@ -15,6 +15,8 @@ from corewin_py.mars.touch import Touch
 
 
 class GeneralMonitor(NamedTuple):
+    """The monitor of the general loop. monitor.py describes its methods."""
+
     records: Records
 
     def halts_before(self, machine: Machine, actor: Actor) -> bool:
@@ -41,7 +43,7 @@ class GeneralMonitor(NamedTuple):
         if totals.contact == recorder.stamp:
             totals.contact_cycle = actor.cycle
         if control.accesses:
-            accesses.review(machine, records, actor, recorder.origin)
+            accesses.record_logged(machine, records, actor, recorder.origin)
             matching.match_accesses(machine, records, actor)
         if turn.copied:
             source, target = turn.a.source, turn.b.target

@@ -1,6 +1,6 @@
 """The debugger's two observers, which record who last touched and wrote each cell and what it descends from.
 
-They also log accesses, for `accesses.review` to go through after the instruction.
+They also log accesses, for `accesses.record_logged` to go through after the instruction.
 """
 
 from typing import NamedTuple
