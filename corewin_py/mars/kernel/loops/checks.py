@@ -31,7 +31,7 @@ def make_queue_room(scheduler: Scheduler) -> bool:
         for position in range(count):
             queue[at(position)] = queue[at(head + position)]
         ends.head, ends.tail = 0, count
-    return _queue_capacity(longest) <= capacity
+    return bool(_queue_capacity(longest) <= capacity)
 
 
 @inline
