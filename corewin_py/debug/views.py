@@ -58,6 +58,7 @@ class Status:
 
     `round` counts from 0, `cycle` is the number completed, and `furthest` is the last step reached so far.
     `shown_cycle` is the one to show the user: `cycle` or, once a death has ended the round, that death's.
+    `between_cycles` is true if the latest step ended a cycle.
     """
 
     round: int
@@ -65,6 +66,7 @@ class Status:
     steps: int
     cycle: int
     shown_cycle: int
+    between_cycles: bool
     max_cycles: int
     core_size: int
     shape: Shape | None

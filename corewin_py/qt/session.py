@@ -1,12 +1,16 @@
 """Everything that a feature is built from. A dock is handed only the parts that it needs."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
-from corewin_py.debug.provenance import SourceLine
+from corewin_py.debug.provenance import SourceLine, Story
+from corewin_py.debug.views import Status
 from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.runtime.jobs import Jobs
@@ -22,6 +26,9 @@ from corewin_py.qt.state.tuning import Tuning
 from corewin_py.qt.state.workspace_parts import WorkspaceParts
 from corewin_py.qt.widgets.default_layouts import DEBUG
 from corewin_py.qt.widgets.layout import Docks
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
 
 
 class Session(QObject):
@@ -55,6 +62,7 @@ class Session(QObject):
         self.engine.refused.connect(self.notices.say)
         self.jobs.refused.connect(self.notices.warn)
         self.engine.published.connect(self._clamp_selection)
+        self.tuning.warrior_replaced.connect(self.follow_tuned_warrior)
         self.theme.changed.connect(self._refresh_docks)
         self.battle.changed.connect(self._refresh_docks)
         self.engine.generation_changed.connect(self._refresh_docks)
@@ -83,25 +91,41 @@ class Session(QObject):
 
         It opens after `step` steps, with `warrior`, the cell at `address` and the warrior's `line` selected.
         `by_line` is the (warrior, line) that hit that line, which the editor shows too. If `line` is another
-        warrior's, `line_of` says whose.
+        warrior's, `line_of` says whose. After any steps, the post-mortem covers the whole round.
         """
 
         def source(index: int, number: int) -> SourceLine:
             return SourceLine(index, number, match.warriors[index].source.split("\n")[number - 1])
 
+        def visit(debugger: Debugger) -> tuple[Story, Status]:
+            # Only the whole round shows which wound was decisive.
+            debugger.seek_cycle(match.rules.max_cycles)
+            ending = debugger.story(owner), debugger.status()
+            debugger.seek(step)
+            return ending
+
+        def tell(ending: tuple[Story, Status]) -> None:
+            if self.battle.match is match:
+                self.selection.show_story.emit(*ending)
+
         def point() -> None:
             if self.battle.match is match:
-                owner = warrior if line_of is None else line_of
                 lines = source(owner, line) if line else None, source(*by_line) if by_line else None
                 Moment(step, address, *lines).show(self.selection)
 
+        owner = warrior if line_of is None else line_of
         self.opening_round.emit()
         self.docks.switch(DEBUG)
         self.battle.open_match(match, round)
         self.selection.select_warrior(warrior)
         if step:
-            self.engine.move(lambda debugger: debugger.seek(step))
+            self.engine.move(visit, lambda ending: self.engine.after_snapshot(partial(tell, ending)))
         self.engine.after_snapshot(point)
+
+    def follow_tuned_warrior(self) -> None:
+        """Make the warrior that is being tuned my warrior, if it is in the battle."""
+        if self.tuning.warrior in self.battle.paths:
+            self.selection.select_warrior(self.battle.paths.index(self.tuning.warrior))
 
     def bind_setting(self, name: str, key: str, default: bool) -> None:
         """Make a checkable action and a setting follow one another."""

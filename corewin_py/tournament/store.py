@@ -157,6 +157,24 @@ class Store:
 
         return self._database.transact(read)
 
+    def move_versions(self, old: Path, new: Path) -> None:
+        """Give a warrior's versions and their scores to another path, numbered after those that it has."""
+
+        def move(db: Connection) -> None:
+            files = {"old": _file(old), "new": _file(new)}
+            query = "SELECT run, entrant FROM scores JOIN versions ON version = id WHERE file = :old"
+            for run, entrant in db.execute(query, files).fetchall():
+                _move_entrant(db, run, entrant, new)
+            query = "SELECT ifnull(max(number), 0) FROM versions WHERE file = :new"
+            update = """
+                UPDATE OR REPLACE versions
+                SET file = :new, number = number + :last, parent = parent + :last,
+                    pinned = pinned AND NOT :last
+                WHERE file = :old"""
+            db.execute(update, {**files, "last": db.execute(query, files).fetchone()[0]})
+
+        self._database.transact(move)
+
     def rename(self, version: Version, name: str) -> None:
         """Name a version, which keeps it for good. An empty name takes that back."""
         update = "UPDATE versions SET name = ? WHERE id = ?"
@@ -217,6 +235,17 @@ def _insert_run(db: Connection, standings: Standings, keys: list[str]) -> None:
         score = [run, record.entrant, version, keys[record.entrant], conditions, record.score, record.margin]
         db.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?)", score)
     _insert_matches(db, _reusable_matches(results))
+
+
+def _move_entrant(db: Connection, run: int, entrant: int, path: Path) -> None:
+    """Change the path of a run's entrant, and with it the key of its score."""
+    stored = _read_run(db, run)
+    assert stored
+    description, counts = stored
+    description["entrants"][entrant][1] = str(path)
+    key = score_keys(_results_from(description, counts, assembled=False).tournament)[entrant]
+    db.execute("UPDATE runs SET description = ? WHERE id = ?", [_pack(description), run])
+    db.execute("UPDATE scores SET key = ? WHERE run = ? AND entrant = ?", [key, run, entrant])
 
 
 def _reusable_matches(results: Results) -> Iterator[tuple[bytes, StoredMatch]]:

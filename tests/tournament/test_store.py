@@ -212,3 +212,21 @@ def test_a_hill_that_was_stopped_goes_on_from_its_finished_matches(store, tmp_pa
     again = Results(results.tournament)
     store.reuse_matches(again)
     assert (again.matches_reused, again.rounds_played) == (4, 80)
+
+
+def test_moved_versions_follow_those_that_the_new_path_has(store, challenge, mine, tmp_path):
+    for step in (4, 8):
+        challenge(store, bomber(step))
+    other = tmp_path / "other.red"
+    for step in (12, 4):
+        store.add_version(other, bomber(step))
+    store.move_versions(mine, other)
+    versions = store.versions(other)
+    assert store.versions(mine) == []
+    assert [(each.number, each.source, len(each.scores)) for each in versions] == [
+        (1, bomber(12), 0),
+        (3, bomber(4), 1),
+        (4, bomber(8), 1),
+    ]
+    assert versions[-1].parent == 3
+    assert store.load_run(versions[-1].scores[0].run).tournament.entrants[0].path == other

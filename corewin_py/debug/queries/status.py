@@ -30,12 +30,14 @@ def status(state: DebugState) -> Status:
     last_cycles = (
         death.cycle for death in deaths.values() if ended_by_death and death.step == recorded.steps
     )
+    cycles = state.timeline.edits.cycles(recorded)
     return Status(
         round=recorded.index,
         rounds=max(recorded.match.rounds, recorded.index + 1),
         steps=recorded.steps,
         cycle=recorded.cycle,
         shown_cycle=next(last_cycles, recorded.cycle),
+        between_cycles=recorded.steps > 0 and cycles.cycle_of(recorded.steps) < recorded.cycle,
         max_cycles=recorded.rules.max_cycles,
         core_size=recorded.size,
         shape=recorded.rules.shape,

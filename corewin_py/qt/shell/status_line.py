@@ -124,7 +124,9 @@ def _state(snapshot: Snapshot) -> str:
         return "Open a warrior to begin"
     if not status.steps:
         return "Ready. F5 runs, F11 steps."
-    return f"Paused after step {status.steps:,}. {status.warriors[status.turn].name} moves next."
+    # A link to a write in cycle N can lead to the start of cycle N + 1.
+    ended = f", which ended cycle {status.cycle - 1:,}" if status.between_cycles else ""
+    return f"Paused after step {status.steps:,}{ended}. {status.warriors[status.turn].name} moves next."
 
 
 def _bar(name: str) -> QProgressBar:

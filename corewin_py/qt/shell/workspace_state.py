@@ -67,6 +67,7 @@ class WorkspaceState:
             return None
         self._seek(usable.round, usable.step)
         messages += self._session.workspace_parts.restore(workspace.window)
+        self._session.follow_tuned_warrior()
         for path, problem in errors.items():
             if isinstance(problem, AssemblyError):
                 self._session.selection.open_file.emit(path, problem.diagnostics[0].line)

@@ -122,6 +122,7 @@ class Workspaces(QObject):
             if battle.start(breakpoints_of(last) if last else None, **vars(setup.changed(paths=attempt))):
                 break
         self._session.workspace_parts.restore(last.window if last else {})
+        self._session.follow_tuned_warrior()
         if battle.paths != setup.paths:
             battle.change(paths=paths)  # This fails, says why, and offers what would help.
         self._set_file(None)

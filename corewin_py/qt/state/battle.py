@@ -34,6 +34,7 @@ class Battle(QObject):
     """The match that the engine has or is loading. A method that returns False has told the user why."""
 
     changed = Signal()
+    renamed = Signal(object, object)  # a warrior's old path, and the one that it was saved to
     refused = Signal(object, object)  # path, AssemblyError
 
     def __init__(
@@ -135,6 +136,7 @@ class Battle(QObject):
 
     def rename(self, old: Path, new: Path) -> None:
         self.paths = tuple(new if path == old else path for path in self.paths)
+        self.renamed.emit(old, new)
         self.changed.emit()
 
     def _is_unsaved(self, path: str | Path) -> bool:

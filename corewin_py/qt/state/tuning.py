@@ -36,6 +36,7 @@ class Tuning(QObject):
     """
 
     changed = Signal()  # the challenge or the last plan
+    warrior_replaced = Signal()  # another warrior is now the one being tuned
     store_changed = Signal()  # a run or a version has been added
     playing = Signal(bool)  # whether a tournament is under way
     challenge_played = Signal()  # the warrior being tuned has been scored
@@ -63,6 +64,7 @@ class Tuning(QObject):
         self._chosen = False
         self._seen = battle.setup
         battle.changed.connect(self._follow_battle)
+        battle.renamed.connect(self._follow_rename)
         workspace_parts.register("tournament", self._save, self._restore, view_state=True)
 
     @property
@@ -144,8 +146,23 @@ class Tuning(QObject):
 
     def _update(self, challenge: Plan) -> None:
         if challenge != self._challenge:
-            self._challenge = challenge
+            before, self._challenge = self.warrior, challenge
             self.changed.emit()
+            if before and self.warrior not in (before, None):
+                self.warrior_replaced.emit()
+
+    def _follow_rename(self, old: Path, new: Path) -> None:
+        """Go on with the saved file. A warrior that had no file takes its versions with it."""
+
+        def renamed(plan: Plan) -> Plan:
+            return replace(plan, warriors=tuple(new if path == old else path for path in plan.warriors))
+
+        self.last_plan = self.last_plan and renamed(self.last_plan)
+        self._update(renamed(self._challenge))
+        if not old.is_absolute():
+            self._jobs.start(
+                lambda job: self.store().move_versions(old, new), lambda _: self.store_changed.emit()
+            )
 
     def _follow_battle(self) -> None:
         before, now, challenge = self._seen, self._battle.setup, self._challenge

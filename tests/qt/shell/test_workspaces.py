@@ -50,6 +50,14 @@ def test_first_use_shows_a_bundled_pair_paused(launch):
     assert window.status_line.cycle.text() == "Cycle 0 of 80,000"
 
 
+def test_the_users_own_file_is_my_warrior_at_first_and_on_reopening(launch, tmp_path):
+    (tmp_path / "sitter.red").write_text(SITTER)
+    for files in (("dwarf", tmp_path / "sitter.red"), ()):
+        window = launch(*files)
+        assert (stems(window), window.session.selection.warrior) == (["dwarf", "sitter"], 1)
+        window.close()
+
+
 def test_the_last_battle_comes_back_though_it_was_never_saved(launch, look):
     first = launch("imp", "dwarf")
     first.session.engine.send(lambda debugger: debugger.add_breakpoint(5000))

@@ -27,6 +27,22 @@ def test_the_users_own_warrior_is_tuned_until_another_takes_its_place(make_sessi
     assert (tuning.warrior, tuning.opponents) == (other.resolve(), hill.opponents)
 
 
+def test_the_debugger_follows_the_warrior_that_is_tuned(make_window, settle, tmp_path):
+    session = make_window("dwarf", "imp", rules=TINY).session
+    (new := tmp_path / "new.red").write_text(bomber(8))
+    session.battle.add([new])
+    settle(session)
+    assert (session.tuning.warrior, session.selection.warrior) == (new.resolve(), 2)
+
+    session.tuning.choose_warrior(warrior_path("imp"))
+    assert session.selection.warrior == 1
+
+    session.selection.select_warrior(0)  # Following an opponent for a while must not make it the tuned one.
+    session.battle.reload()
+    settle(session)
+    assert (session.tuning.warrior, session.selection.warrior) == (warrior_path("imp"), 0)
+
+
 @pytest.mark.parametrize(("rules", "rounds"), [(TINY, None), (Rules(shape=(20, 6, 6)), 9)])
 def test_the_last_tournament_is_part_of_the_workspace(make_session, rules, rounds):
     session = make_session("dwarf", "imp", rules=TINY)

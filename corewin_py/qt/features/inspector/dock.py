@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QSplitter, QStackedWidget, QTabBar, QWidget
 
-from corewin_py.debug.views import Preview
+from corewin_py.debug.provenance import Story
+from corewin_py.debug.views import Preview, Status
 from corewin_py.qt.features.inspector.history import CellReport, HistoryPane
 from corewin_py.qt.features.inspector.next_step import NextStepPane
 from corewin_py.qt.features.inspector.post_mortem import PostMortemPane
@@ -36,6 +37,10 @@ def install(session: Session) -> None:
         dock.tabs.setCurrentIndex(POST_MORTEM)
         dock.post_mortem.text.setFocus()
 
+    def show_story(story: Story, ending: Status) -> None:
+        dock.ensure_built()
+        dock.post_mortem.show_story(story, ending)
+
     def show_history() -> None:
         dock.bring_forward()
         dock.tabs.setCurrentIndex(HISTORY)
@@ -43,6 +48,7 @@ def install(session: Session) -> None:
     session.actions.bind("post_mortem", lambda: show_post_mortem(selection.warrior))
     session.actions.bind("cell_history", show_history)
     selection.show_post_mortem.connect(show_post_mortem)
+    selection.show_story.connect(show_story)
 
 
 class InspectorDock(Dock):
@@ -60,7 +66,7 @@ class InspectorDock(Dock):
         panes = QSplitter(childrenCollapsible=False)
         panes.addWidget(self.next_step)
         panes.addWidget(self._lay_out_tabs())
-        panes.setSizes([3600, 6400])
+        panes.setSizes([3000, 7000])
         self.set_content(panes)
         self.tabs.currentChanged.connect(self._switch)
         selection.changed.connect(self.refresh)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from corewin_py.debug.provenance import SourceLine, Story, StoryEvent
 from corewin_py.debug.text import Phrases
+from corewin_py.debug.views import Status
 from corewin_py.qt.features.inspector.pane import Pane
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.moment import Moment
@@ -50,6 +51,13 @@ class PostMortemPane(Pane):
         self._requested = ((snapshot.match, snapshot.status.round), warrior) if snapshot else None
         self.stale.emit()
 
+    def show_story(self, story: Story, ending: Status) -> None:
+        """Show a story that goes on past the present step."""
+        assert self._engine.snapshot
+        self._subject, self.story = (self._engine.snapshot.match, ending.round, story.warrior), story
+        self._covered = (ending.steps, ending.warriors[story.warrior].processes)
+        self.show_warrior(story.warrior)
+
     def _drop_if_edited(self, snapshot: Snapshot) -> None:
         """Forget a story whose steps an edit has discarded. This runs while the pane is hidden too."""
         if snapshot.status.furthest < self._covered[0]:
@@ -67,22 +75,17 @@ class PostMortemPane(Pane):
             now = (status.steps, status.warriors[warrior].processes)
             if now != self._covered and status.steps >= self._covered[0]:
                 self._covered, self._fetching = now, True
-                take = partial(self._take, subject)
-                self._engine.ask(
-                    lambda debugger: debugger.story(warrior), take, partial(self._cancelled, subject)
-                )
+                take = partial(self._take, subject, now)
+                self._engine.ask(lambda debugger: debugger.story(warrior), take, lambda _: take(None))
         self._show(
             None if snapshot.running and status.steps > self._covered[0] else self.story, Phrases(status)
         )
 
-    def _take(self, subject: object, story: Story | None) -> None:
+    def _take(self, subject: object, covered: tuple[int, int], story: Story | None) -> None:
         self._fetching = False
-        if subject == self._subject:
+        if (subject, covered) == (self._subject, self._covered):
             self.story = story
         self.stale.emit()
-
-    def _cancelled(self, subject: object, _: ValueError) -> None:
-        self._take(subject, None)
 
     def _show(self, story: Story | None, phrases: Phrases) -> None:
         self.heading.setText(_LEGEND if story and story.events else "")

@@ -32,6 +32,27 @@ def test_each_link_leads_to_its_moment_with_the_cell_and_both_lines(player):
     assert player.status.warriors[0].processes == 0
 
 
+def test_the_status_line_names_the_cycle_of_a_wound_that_ended_it(player):
+    player.press("F5")
+    pane = post_mortem(player)
+    click_link(pane.text, pane.story.events[0].title)
+    player.settle()
+    assert (pane.story.events[0].cycle, player.status.cycle) == (100, 101)
+    message = player.window.status_line.message
+    assert message.text() == "Paused after step 202, which ended cycle 100. Booter moves next."
+    player.press("F11")
+    assert message.text().startswith("Paused after step 203. ")
+
+
+def test_a_round_opened_at_a_wound_has_the_post_mortem_of_the_whole_round(player):
+    player.open("watch")
+    player.session.open_round(player.session.battle.match, 0, step=202, address=1001, line=4)
+    player.settle()
+    story = post_mortem(player).story
+    assert player.status.steps == 202
+    assert (story.decisive_wound.step, story.events[-1].title) == (202, "Death")
+
+
 def test_the_keys_alone_go_from_link_to_link(player):
     player.press("F5")
     pane, steps = post_mortem(player), []

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 from support.tables import column
 from support.tournaments import TINY, bomber, write_field
 from support.window import press
@@ -205,3 +205,28 @@ def test_a_damaged_store_is_reported_in_the_banner(qtbot, player):
         player.score(STRONG)
     assert "The store of results was damaged" in warned.args[0]
     assert column(player.panel.versions.table, "#") == ["v1"]
+
+
+def test_a_new_warrior_keeps_its_versions_when_it_is_first_saved(player, settle, tmp_path, monkeypatch):
+    session, table = player.session, player.panel.versions.table
+    session.battle.remove(0)
+    press(player.window, "Ctrl+N")
+    press(player.window, "Ctrl+Shift+A")
+    settle(session)
+    untitled = player.path = session.tuning.warrior
+    assert not untitled.is_absolute()
+    player.score(WEAK)
+    player.score(STRONG)
+    scores = column(table, "Score")
+
+    player.path = tmp_path.resolve() / "saved.red"
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda dialog: [str(player.path)])
+    with player.qtbot.waitSignal(session.tuning.store_changed, timeout=PATIENCE_MS):
+        press(player.window, "Ctrl+S")
+    assert session.tuning.store().versions(untitled) == []
+
+    session.documents.replace_text(player.path, bomber(8, "Mine"))
+    press(player.window, "Ctrl+Return")
+    player.wait()
+    assert column(table, "#") == ["v3", "v2", "v1"] and column(table, "Score")[1:] == scores
