@@ -1,4 +1,10 @@
+import threading
+
 from support.monkey import Monkey
+from support.optimiser import NANO, write_files
+from support.tuning_monkey import PANELS, TuningMonkey
+
+PATIENCE_MS = 400_000
 
 
 def test_thousands_of_random_actions_bring_no_fault_deadlock_or_leaked_thread(make_window, settle, look):
@@ -8,3 +14,28 @@ def test_thousands_of_random_actions_bring_no_fault_deadlock_or_leaked_thread(ma
     assert not window.error_log.path.exists(), window.error_log.path.read_text()
     shown = window.session.engine.snapshot.status
     assert look(window.session, lambda debugger: debugger.status()) == shown
+
+
+def test_random_use_of_the_tuning_panels_brings_no_fault(make_window, settle, qtbot, tmp_path):
+    mine, field = write_files(tmp_path)
+    window = make_window(mine, field / "dwarf.red", rules=NANO, rounds=20)
+    session = window.session
+    session.tuning.choose_opponents([field])
+    session.settings.set("optimiser/unit", "rounds")
+    session.settings.set("optimiser/rounds", 2000)
+
+    def wait():
+        if session.actions["pause_tournament"].isChecked():
+            session.actions["pause_tournament"].trigger()
+        if (optimiser := session.docks.find("optimiser").panel).runner.paused:
+            optimiser.pause.click()
+        qtbot.waitUntil(
+            lambda: all(each.name != "job" for each in threading.enumerate()), timeout=PATIENCE_MS
+        )
+        settle(session)
+
+    monkey = TuningMonkey(window, 1, wait)
+    monkey.play(600)
+    settle(session)
+    assert not window.error_log.path.exists(), window.error_log.path.read_text()
+    assert monkey.used == set(PANELS) and monkey.verdicts
