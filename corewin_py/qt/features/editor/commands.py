@@ -169,7 +169,7 @@ class Commands:
 
     def _go_to_definition(self, page: Page) -> None:
         if not page.code.go_to_definition():
-            self._session.notices.say("Put the caret on a label or an EQU's name to go to its definition.")
+            self._session.notices.say("Put the cursor on a label or an EQU's name to go to its definition.")
 
     def _go_to_line(self, page: Page) -> None:
         last = page.code.blockCount()

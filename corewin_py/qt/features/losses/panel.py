@@ -226,7 +226,7 @@ def _analyse(job: Job, plan: Plan, texts: Mapping[Path, str], threads: int | Non
         plan.rules,
         threads,
         statistics=True,
-        on_compiling=lambda: job.report(_Progress("Compiling the simulator, for this first use only…")),
+        on_compiling=lambda: job.report(_Progress("Compiling the engine. This happens only once.")),
     ) as executor:
         analysis = analyse(challenge, executor, report)
     if not analysis.total.rounds:

@@ -94,7 +94,7 @@ class OptimiserPanel(QWidget):
         session.documents.edited.connect(lambda _: self._typing.start())
         self.constants.tune_requested.connect(self._set_tune)
         self.runner.reported.connect(self._show_report)
-        self.runner.compiling.connect(lambda: self._say("Compiling the simulator, for this first use only…"))
+        self.runner.compiling.connect(lambda: self._say("Compiling the engine. This happens only once."))
         self.runner.ended.connect(self._end)
         self.results.candidate_opened.connect(self._open_candidate)
         self.plots.opened.connect(self._open_candidate)
@@ -144,7 +144,7 @@ class OptimiserPanel(QWidget):
             self._say("Open a warrior to tune its constants.")
         elif self._unfinished:
             self._say(
-                f"A search of {path.name} is unfinished.", "Resume it, or press Optimise to start afresh."
+                f"A search of {path.name} is unfinished.", "Resume it, or press Optimise to start again."
             )
         elif ticked:
             self._say(
@@ -234,7 +234,7 @@ class OptimiserPanel(QWidget):
         elif self.runner.paused:
             self._say("Paused", searched)
         elif progress.scoring:
-            self._say("Scoring the best values and the original afresh…", searched)
+            self._say("Scoring the best values and the original on new placements…", searched)
         else:
             left = progress.seconds_left
             self._say("Searching…" if left is None else f"Searching, {_duration(left)} to go…", searched)
@@ -247,7 +247,7 @@ class OptimiserPanel(QWidget):
             control.setEnabled(not running)
         self.start.setVisible(not running)
         self.start.setEnabled(any(each.tune is not None for each in self.constants.constants))
-        self.pause.setText("Go On" if self.runner.paused else "Pause")
+        self.pause.setText("Continue" if self.runner.paused else "Pause")
         self.resume.setVisible(not running and self._unfinished is not None)
         self.apply.setVisible(bool(verdict and not verdict.unchanged))
         if verdict:

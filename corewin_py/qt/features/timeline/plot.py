@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from math import ceil
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,9 +16,6 @@ from corewin_py.debug.views import Chart, Status
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import tooltip
 
-if TYPE_CHECKING:
-    pass
-
 # Each kind of mark: its symbol, its colour's role (None for the warrior's own), and its words.
 MARKS = {
     "contact": ("d", "text", "First contact"),
@@ -29,6 +26,7 @@ MARKS = {
 }
 MARK_HEIGHTS = {"first_wound": 0.5, "decisive_wound": 0.72}  # as shares of the chart's height
 SNAP_PIXELS = 6
+MOST_COUNT_LABELS = 3  # More would overlap in the default layout.
 HEIGHT_STEP = 0.04  # about a pixel
 
 
@@ -168,7 +166,8 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         )
         stride = round_up(cycles // 5, 1)
         self.getAxis("bottom").setTicks([[(at, _short(at)) for at in range(0, cycles + 1, stride)]])
-        counts = [10**power for power in range(len(str(processes)))]
+        digits = len(str(processes))
+        counts = [10**power for power in range(0, digits, ceil(digits / MOST_COUNT_LABELS))]
         self.getAxis("left").setTicks([[(float(height_of(count)), _short(count)) for count in counts]])
 
     @property

@@ -26,7 +26,7 @@ def status_text(report: Report, paused: bool) -> str:
     if report.stage is Stage.ASSEMBLING:
         return "Paused" if paused else "Assembling the warriors…"
     if report.stage is Stage.COMPILING:
-        return "Compiling the simulator, for this first use only…"
+        return "Compiling the engine. This happens only once."
     if standings is None:
         if report.stage is Stage.PLAYING:
             return "Starting…"
