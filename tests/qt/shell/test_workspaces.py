@@ -270,7 +270,7 @@ def test_a_line_breakpoint_survives_edits_absence_and_other_command_lines(launch
 
 
 def test_a_damaged_part_is_named_and_the_rest_opens(saved, launch):
-    saved.write_text(saved.read_text().replace("current = 1", 'current = "first"'))
+    saved.write_text(saved.read_text().replace("current = 2", 'current = "first"'))
     window = launch(saved)
     assert "'editor' was left out" in window.banner.texts[0] and stems(window) == ["dwarf", "sitter"]
 

@@ -33,7 +33,7 @@ def test_the_whole_core_shows_at_any_size_in_a_bounded_number_of_tiles(raster, c
     x, y = frame.pixel(frame.addresses)
     assert x.min() >= 0 and x.max() + frame.pitch <= camera.width
     assert y.min() >= 0 and y.max() + frame.pitch <= camera.height
-    assert np.array_equal(frame.slots(frame.addresses), np.arange(len(frame.addresses)))
+    assert np.array_equal(frame.tile_indexes(frame.addresses), np.arange(len(frame.addresses)))
 
 
 @given(rings | volumes, cameras, st.integers(0, 2**27))
@@ -44,7 +44,7 @@ def test_zooming_reaches_any_cell_and_keeps_it_in_the_middle(raster, camera, add
     for zoom in range(1, len(camera.levels(raster))):
         frame = replace(camera, zoom=zoom).frame(raster)
         assert len(frame.addresses) <= 2 * MAX_SINGLE_CELLS
-        assert len(frame.slots(np.array([address]))) == 1
+        assert len(frame.tile_indexes(np.array([address]))) == 1
         assert frame.address_at(*frame.centre(address)) == address - address % frame.layout.span
     deepest = camera.zoomed(raster, 99).frame(raster)
     assert deepest.layout.span == 1 and deepest.pitch >= 48
@@ -83,4 +83,6 @@ def test_the_glyphs_are_corewins_at_four_pixels():
 def test_from_four_pixels_up_no_two_glyphs_look_alike():
     for pitch in range(4, 129):
         shapes = atlas(pitch)
-        assert len({(shapes.strokes[glyph] - shapes.eyes[glyph]).tobytes() for glyph in Glyph}) == len(Glyph)
+        assert len({(shapes.strokes[glyph] - shapes.centre_dots[glyph]).tobytes() for glyph in Glyph}) == len(
+            Glyph
+        )
