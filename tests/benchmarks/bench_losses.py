@@ -97,7 +97,7 @@ def main():
     parser.add_argument("--memory-rounds", type=int, nargs="*", default=[200, 2000])
     options = parser.parse_args()
     rules = Rules.preset(options.preset)
-    build([*variants_for(Job.DUEL, rules), *variants_for(Job.STATISTICS, rules)])
+    build([*variants_for(Job.DUEL, rules), *variants_for(Job.DUEL_STATISTICS, rules)])
     challenges = [
         tournament_of("challenge", [warrior], [options.folder], rules, options.rounds)
         for warrior in options.warriors

@@ -20,6 +20,21 @@ def _fetch_add(_: Any, counter: Any, amount: Any) -> Any:
 fetch_add = cast(Callable[[Any, int], int], intrinsic(_fetch_add))
 
 
+def _subtract_if_possible(_: Any, number: Any, amount: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        result = builder.usub_with_overflow(*args)
+        chosen = builder.select(builder.extract_value(result, 1), args[0], builder.extract_value(result, 0))
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))  # so never a branch
+        return chosen
+
+    return numba.int64(numba.int64, numba.int64), generate
+
+
+# `number if number < amount else number - amount`, for numbers that are not negative. The subtraction's own
+# borrow makes the choice. That spares each address a comparison, which is a twentieth of a match's time.
+subtract_if_possible = cast(Callable[[int, int], int], intrinsic(_subtract_if_possible))
+
+
 def _rarely(_: Any, condition: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         # `llvm.expect` would be lost if the branch on the result were in a caller. This branch survives

@@ -35,8 +35,8 @@ def make_object_file(entry_points: Mapping[str, EntryPoint], target: Any) -> byt
     needed = [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]
     if needed:
         raise RuntimeError(f"the kernel must neither raise nor allocate, but it calls {', '.join(needed)}")
-    # Jump targets on 16-byte boundaries are worth about a twentieth of a match's speed.
-    llvm.set_option("", "-align-all-nofallthru-blocks=4")
+    # Jump targets on 64-byte boundaries are worth about a twentieth of a match's speed.
+    llvm.set_option("", "-align-all-nofallthru-blocks=6")
     return bytes(target.emit_object(module))
 
 

@@ -1,6 +1,7 @@
 """All arithmetic on addresses and fields: the ring, read and write limits, and the volume."""
 
 from corewin_py.mars.encoding import ADDRESS_MASK, HEADING_SHIFT
+from corewin_py.mars.kernel.compiler.intrinsics import subtract_if_possible
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.layout import Limits, Volume
 from corewin_py.redcode.instruction import Opcode
@@ -8,8 +9,8 @@ from corewin_py.redcode.instruction import Opcode
 
 @inline
 def wrap(number: int, size: int) -> int:
-    """Reduce a number below twice the size. As unsigned numbers the wrong choice is the larger one."""
-    return int64(min(at(number), at(number - size)))
+    """Reduce a number that is below twice the size."""
+    return subtract_if_possible(number, size)
 
 
 @inline
