@@ -54,8 +54,9 @@ def play_stages(
 class Arena:
     """A match under way, with a machine for each thread.
 
-    With `statistics`, no round is drawn early, so that they are those of the whole round. With `latest_only`
-    they cover just the rounds of the last call to `play`, and so do not grow with the match.
+    With `statistics`, no round is drawn early, so that they are those of the whole round. With `brief` they
+    cover just the rounds of the last call to `play`, and leave out the cells run and written. They then take
+    less time, and do not grow with the match.
     """
 
     def __init__(
@@ -64,7 +65,7 @@ class Arena:
         threads: int | None = None,
         cancel: Cancel | None = None,
         statistics: bool = False,
-        latest_only: bool = False,
+        brief: bool = False,
     ) -> None:
         rules, warriors = match.rules, match.warriors
         if not warriors:
@@ -84,10 +85,12 @@ class Arena:
         self._scheduler = machine.new_scheduler(rules, len(warriors), variant.narrow)
         self._counters: list[Counters] = []
         self.statistics: Statistics | None = None
-        self._latest_only = statistics and latest_only
-        self._sizes = Sizes(rules.core_size, len(warriors), len(self._code.cells) + 1, wounds=True)
+        self._brief = statistics and brief
+        self._sizes = Sizes(
+            rules.core_size, len(warriors), len(self._code.cells) + 1, wounds=True, visits=not brief
+        )
         if statistics:
-            rows = 0 if latest_only else match.rounds
+            rows = 0 if brief else match.rounds
             row_bytes = sum(array.nbytes for array in new_statistics(1, self._sizes))
             memory.require(rows * row_bytes, "rounds", f"of {match.rounds:,} with statistics")
             self.statistics = new_statistics(rows, self._sizes)
@@ -96,16 +99,16 @@ class Arena:
     def play(self, count: int) -> Rounds:
         """Play on until `count` rounds are done, and return those."""
         # The kernel takes row 0 for the start of a match, so it is always shown the last round played.
-        first = max(0, self._done - 1) if self._latest_only else 0
+        first = max(0, self._done - 1) if self._brief else 0
         rounds, played = Rounds(*(column[first:count] for column in self._rounds)), self._done - first
-        if self._latest_only:
+        if self._brief:
             self.statistics = new_statistics(count - first, self._sizes)
         pspace = self._machines[0].pspace.copy()
         while count > self._done and ExitReason.NEEDS_ROOM in self._run(rounds, played):
             # Rare enough that starting again is simpler than resuming, and at most a third more work.
             self._make_room()
             self._machines[0].pspace[:] = pspace
-        if self._latest_only and self.statistics:
+        if self._brief and self.statistics:
             self.statistics = Statistics(*(column[played:] for column in self.statistics))
         self._done = count
         return Rounds(*(column[:count] for column in self._rounds))

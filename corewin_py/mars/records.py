@@ -260,6 +260,7 @@ class Sizes(NamedTuple):
     residents: bool = False
     live_copies: bool = False
     wounds: bool = False
+    visits: bool = False
 
     @property
     def small_cells(self) -> int:
@@ -356,7 +357,7 @@ class Counters(NamedTuple):
     """What one thread counts during a round of a match with statistics."""
 
     totals: Annotated[Array, state(ROUND_STATISTICS, lambda n: n.warriors)]
-    visits: Annotated[Array, state(VISITS, lambda n: (n.warriors, n.cells))]
+    visits: Annotated[Array, state(VISITS, lambda n: (n.warriors, n.cells * n.visits))]
     # By origin: whether the warrior that loaded it has run a copy.
     ran: Annotated[Array, state(np.bool_, lambda n: n.origins)]
     wounds: Wounds

@@ -137,7 +137,7 @@ def tally_match(lineup: Lineup, assignment: Assignment, control: Control) -> Tal
     match, tally = lineup.match(assignment.spec), Tally()
     threads = min(assignment.threads, control.max_threads or assignment.threads)
     with suppress(Cancelled):
-        arena = Arena(match, threads, control.stop, statistics=True, latest_only=True)
+        arena = Arena(match, threads, control.stop, statistics=True, brief=True)
         switches = reads_pspace(match.warriors[:1])
         stage = min(_STAGE_ROUNDS, _STAGE_STEPS // arena.round_steps)
         if switches:

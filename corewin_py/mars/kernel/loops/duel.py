@@ -34,7 +34,7 @@ def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int
     while head != end:
         other_process, other_word = _look_ahead(machine, monitor, second_queue, head)
         pc = address_of(process, machine.volume)
-        actor = Actor(first, pc, step + 2 * head + 1, cycle + head, first_tail - head)
+        actor = Actor(first, pc, step + 2 * head + 1, cycle + head, first_tail - head, second)
         if halts_before(monitor, machine, actor) and head != start:
             break
         word = confirmed(word, int64(machine.core[at(pc)].word))
@@ -43,7 +43,7 @@ def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int
         )
 
         pc = address_of(other_process, machine.volume)
-        actor = Actor(second, pc, actor.step + 1, actor.cycle, second_tail - head)
+        actor = Actor(second, pc, actor.step + 1, actor.cycle, second_tail - head, first)
         if rarely(stops) or halts_before(monitor, machine, actor):
             half_cycle = 1
             break

@@ -14,7 +14,8 @@ def next_actor(
     """A warrior about to take its turn, and its next process."""
     queue, ends = scheduler.processes[at(warrior)], scheduler.queues[at(warrior)]
     process = int64(queue[at(ends.head)])
-    return Actor(warrior, address_of(process, machine.volume), step, cycle, ends.tail - ends.head), process
+    pc = address_of(process, machine.volume)
+    return Actor(warrior, pc, step, cycle, ends.tail - ends.head, None), process
 
 
 @inline

@@ -40,6 +40,6 @@ def run_turn(
     """
     observer = begin_turn(monitor, machine, actor)
     turn = _dispatch(word, (machine, observer, actor.warrior, process, queue, head, tail))
-    afterwards = Actor(actor.warrior, actor.pc, actor.step, actor.cycle, turn.tail - head)
+    afterwards = Actor(actor.warrior, actor.pc, actor.step, actor.cycle, turn.tail - head, actor.opponent)
     halts = end_turn(monitor, machine, afterwards, observer, turn)
     return turn.tail, halts | (turn.died and turn.tail == head)

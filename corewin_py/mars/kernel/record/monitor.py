@@ -12,13 +12,17 @@ from corewin_py.mars.layout import Array, Code, Machine
 
 
 class Actor(NamedTuple):
-    """The warrior whose turn it is, with so many `processes`. Its instruction at `pc` is the `step`th."""
+    """The warrior whose turn it is, with so many `processes`. Its instruction at `pc` is the `step`th.
+
+    Only the duel loop names the `opponent`.
+    """
 
     warrior: int
     pc: int
     step: int
     cycle: int
     processes: int
+    opponent: int | None
 
 
 @inline

@@ -30,14 +30,14 @@ class StatisticsObserver(NamedTuple):
         _use(self.counters, self.actor, address)
 
     def on_change(self, core: Array, touch: Touch, address: int, before: Cell) -> None:
-        self.counters.visits[at(self.actor.warrior), at(address)].wrote = 1
+        _mark_written(self.counters, self.actor, address)
         after = fetch(core, address)
         wounds.change_fields(
             self.counters.wounds, self.actor, self.origin, touch.value, address, before, after
         )
 
     def on_copy(self, core: Array, source: int, target: int, before: Cell) -> None:
-        self.counters.visits[at(self.actor.warrior), at(target)].wrote = 1
+        _mark_written(self.counters, self.actor, target)
         after = fetch(core, target)
         wounds.copy_cell(self.counters.wounds, self.actor, self.origin, source, target, before, after)
 
@@ -65,7 +65,7 @@ class StatisticsMonitor(NamedTuple):
             totals, notable = counters.totals[warrior], tracked.notable[warrior]
             totals.death_cycle, totals.spawned, totals.peak_processes = -1, 0, 1
             notable.first = notable.most_run = notable.last = notable.most_turns = 0
-            for address in range(machine.size):
+            for address in range(counters.visits.shape[1]):
                 visits = counters.visits[warrior, at(address)]
                 visits.ran = visits.wrote = 0
             address = int64(positions[warrior])
@@ -84,7 +84,8 @@ class StatisticsMonitor(NamedTuple):
         counters = self.counters
         cells = counters.wounds.cells
         origin, is_own = int64(cells[at(actor.pc), ORIGIN]), cells[at(actor.pc), OWNER] == actor.warrior + 1
-        counters.visits[at(actor.warrior), at(actor.pc)].ran = 1
+        if counters.visits.shape[1]:
+            counters.visits[at(actor.warrior), at(actor.pc)].ran = 1
         counters.ran[at(origin * is_own)] = True
         wounds.use_cell(counters.wounds, actor, actor.pc, True)
         return StatisticsObserver(counters, actor, origin)
@@ -98,7 +99,7 @@ class StatisticsMonitor(NamedTuple):
         counters, statistics, tracked = self.counters, self.statistics, self.counters.wounds
         for warrior in range(len(counters.totals)):
             totals, ran, wrote = counters.totals[warrior], 0, 0
-            for address in range(machine.size):
+            for address in range(counters.visits.shape[1]):
                 ran += counters.visits[warrior, at(address)].ran
                 wrote += counters.visits[warrior, at(address)].wrote
             totals.cells_run, totals.cells_written = ran, wrote
@@ -112,3 +113,9 @@ class StatisticsMonitor(NamedTuple):
 @inline
 def _use(counters: Counters, actor: Actor, address: int) -> None:
     wounds.use_cell(counters.wounds, actor, address, False)
+
+
+@inline
+def _mark_written(counters: Counters, actor: Actor, address: int) -> None:
+    if counters.visits.shape[1]:
+        counters.visits[at(actor.warrior), at(address)].wrote = 1

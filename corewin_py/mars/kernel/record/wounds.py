@@ -19,6 +19,8 @@ from corewin_py.mars.records import (
 )
 from corewin_py.mars.touch import Touch
 
+_ANY_DAMAGE = -1  # every bit of an entry
+
 
 @inline
 def differs(before: Cell, after: Cell) -> bool:
@@ -62,8 +64,7 @@ def change_fields(
     wounds: Wounds, actor: Actor, by_origin: int, touch: int, address: int, before: Cell, after: Cell
 ) -> None:
     """The warrior has changed a cell with anything but MOV.I, by an instruction of that origin."""
-    is_enemys, victim = _enemy_owner(wounds, actor, address)
-    if is_enemys & (_entry(wounds, victim, address) == 0) and differs(before, after):
+    if _can_damage(wounds, actor.warrior, actor.opponent, address, _ANY_DAMAGE) and differs(before, after):
         kind = FieldDamage.FIELDS.value
         if touch != Touch.WRITTEN:
             kind = FieldDamage.INCREMENT.value if touch == Touch.INCREMENTED else FieldDamage.DECREMENT.value
@@ -75,8 +76,8 @@ def copy_cell(
     wounds: Wounds, actor: Actor, by_origin: int, source: int, target: int, before: Cell, after: Cell
 ) -> None:
     """The warrior has copied a cell with MOV.I."""
-    cells, (is_enemys, victim) = wounds.cells, _enemy_owner(wounds, actor, target)
-    if is_enemys & ((_entry(wounds, victim, target) & REPLACED) == 0) and differs(before, after):
+    cells = wounds.cells
+    if _can_damage(wounds, actor.warrior, actor.opponent, target, REPLACED) and differs(before, after):
         opcode = (after.word & CODE_MASK) >> OPCODE_SHIFT
         _add_damage(wounds, actor, by_origin, target, opcode, int64(cells[at(source), ORIGIN]))
     cells[at(target), ORIGIN], cells[at(target), OWNER] = cells[at(source), ORIGIN], cells[at(source), OWNER]
@@ -100,10 +101,13 @@ def _entry(wounds: Wounds, warrior: int, address: int) -> int:
 
 
 @inline
-def _enemy_owner(wounds: Wounds, actor: Actor, address: int) -> tuple[bool, int]:
-    """Whether a cell holds an enemy's code, and whose code it holds. If nobody's, that is given as 0."""
-    owner = int64(wounds.cells[at(address), OWNER])
-    return (owner != 0) & (owner != actor.warrior + 1), max(owner - 1, 0)
+def _can_damage(wounds: Wounds, warrior: int, opponent: int | None, address: int, unless: int) -> bool:
+    """Whether a cell holds an enemy's code, and that enemy's entry for it has none of the bits `unless`."""
+    owner = int64(wounds.cells[at(address), OWNER]) - 1
+    if opponent is None:
+        return owner >= 0 and owner != warrior and not _entry(wounds, owner, address) & unless
+    # The same test with one branch, and with loads that do not wait for each other. It saves a tenth.
+    return ((owner ^ opponent) | (_entry(wounds, opponent, address) & unless)) == 0
 
 
 @subroutine
