@@ -1,5 +1,6 @@
 """The `corewin` and `corewin-mars` commands. Each command is imported only when it is run."""
 
+import atexit
 import gc
 import glob
 import io
@@ -75,6 +76,7 @@ def _expand_wildcards(word: str) -> list[str]:
 def _dispatch(arguments: list[str]) -> int:
     if command := arguments and command_named(arguments[0]):
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # The collection at exit would take a twelfth of a short match.
         return int(import_module(f"{__name__}.{command}").run(arguments[1:]))
     return int(import_module(f"{__name__}.window").run(arguments))
 

@@ -37,8 +37,6 @@ def run(argv: list[str]) -> int:
 
     # For a quicker start. The window collects garbage from a timer.
     gc.disable()
-    import numpy  # noqa: F401  Once Qt is loaded, it reads the source of every module that is imported.
-
     from corewin_py.qt.shell import app
 
     return app.run(options.files, rules, options.threads)

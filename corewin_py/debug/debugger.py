@@ -12,11 +12,12 @@ from corewin_py.debug.breakpoints.breakpoint import Breakpoint
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.guard import guarded, plain
-from corewin_py.debug.provenance import HistoryEntry, Mark, PostMortem, SourceLine, Story, Write
+from corewin_py.debug.provenance import HistoryEntry, Mark, SourceLine, Write
 from corewin_py.debug.queries import bodies, core, expressions, history, post_mortem, preview, search, status
 from corewin_py.debug.queries.tiles import survey, survey_cells
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.stop import HALTS, Stop
+from corewin_py.debug.story import PostMortem, Story
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.text.explain import explain
 from corewin_py.debug.timeline import moves

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
-from corewin_py.debug.provenance import SourceLine, Story
+from corewin_py.debug.provenance import SourceLine
 from corewin_py.debug.views import Status
 from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Snapshot
@@ -29,6 +29,7 @@ from corewin_py.qt.widgets.layout import Docks
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
+    from corewin_py.debug.story import Story
 
 
 class Session(QObject):

@@ -12,7 +12,6 @@ import numpy as np
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
-from corewin_py.mars.play import play_stages
 from corewin_py.redcode import Rules, Warrior
 from corewin_py.tournament.control import Control
 from corewin_py.tournament.counts import count_rounds, duel_outcomes, row_width
@@ -91,6 +90,8 @@ class PlayedBatch:
 
 def play_batch(lineup: Lineup, batch: Batch, control: Control) -> PlayedBatch:
     """Play a batch. If it is cancelled, the result has the matches that were finished."""
+    from corewin_py.mars.play import play_stages  # The window imports this module as it starts.
+
     rows = np.zeros((len(batch.matches), row_width(len(batch.matches[0].warriors))), np.int64)
     outcomes = []
     started, finished = time.perf_counter(), 0

@@ -4,12 +4,17 @@ A duel's row is its rounds, their total length, and the wins of each side. A mel
 length, then each warrior's survivals by number of survivors, then how often each pair survived together.
 """
 
+from __future__ import annotations
+
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from corewin_py.mars.layout import Array
-from corewin_py.mars.results import MatchResult
+
+if TYPE_CHECKING:
+    from corewin_py.mars.results import MatchResult
 
 # The columns of a row. COUNTS is the first of the rest.
 ROUNDS, CYCLES, COUNTS = range(3)

@@ -18,6 +18,7 @@ import time
 # Runs `corewin`, and presses Step as soon as the window has been painted.
 PROBE = """
 import json, os, sys, time
+import corewin_py.qt  # before Qt, as in the real command
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
 from corewin_py.cli import main

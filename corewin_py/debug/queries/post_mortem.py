@@ -5,20 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corewin_py.debug.provenance import (
-    Death,
-    HistoryEntry,
-    Injury,
-    Mark,
-    Origin,
-    PostMortem,
-    SourceLine,
-    Story,
-)
+from corewin_py.debug.provenance import HistoryEntry, Mark, Origin, SourceLine
 from corewin_py.debug.queries.history import cell_history
 from corewin_py.debug.queries.status import status
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.state import DebugState
+from corewin_py.debug.story import Death, Injury, PostMortem, Story
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.text.story import HOLDING, Narrator
 from corewin_py.debug.timeline.chart import contact_mark

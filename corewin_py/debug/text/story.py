@@ -1,6 +1,7 @@
 """A warrior's round in sentences: its wounds, and its death."""
 
-from corewin_py.debug.provenance import Death, Injury, Mark, SourceLine, StoryEvent
+from corewin_py.debug.provenance import Mark, SourceLine
+from corewin_py.debug.story import Death, Injury, StoryEvent
 from corewin_py.debug.text.phrases import Phrases
 from corewin_py.mars.statistics import Wound
 from corewin_py.redcode import Opcode

@@ -52,11 +52,11 @@ class BackgroundBuild:
     """Builds every variant that is missing, at low priority, until it is stopped."""
 
     def __init__(self) -> None:
-        import psutil
-
         wanted = [] if cache.PREBUILT.is_dir() else missing(all_variants())
         self._child = _start_child(wanted, subprocess.DEVNULL) if wanted else None
         if self._child is not None:
+            import psutil
+
             _background_builds.add(self)
             with suppress(psutil.NoSuchProcess):
                 lowest = psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19

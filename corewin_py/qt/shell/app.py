@@ -40,14 +40,27 @@ def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -
             number, lambda number, frame: QTimer.singleShot(0, lambda: application.exit(128 + number))
         )
     # The engine's imports would compete with the window for the GIL, so the window goes first.
-    release_engine = window.session.engine.hold()
+    window.installEventFilter(AfterFirstPaint(window.session.engine.hold(), window))
     window.start(files, rules)
     window.show()
-    QTimer.singleShot(0, release_engine)
     try:
         return application.exec()
     finally:
         window.session.close()
+
+
+class AfterFirstPaint(QObject):
+    """An event filter that calls a function once its widget has been painted."""
+
+    def __init__(self, function: Callable[[], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self._function = function
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            watched.removeEventFilter(self)
+            QTimer.singleShot(0, self._function)
+        return False
 
 
 class FileOpenFilter(QObject):

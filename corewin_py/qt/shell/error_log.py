@@ -4,7 +4,7 @@ import logging
 import sys
 import threading
 import traceback
-from logging.handlers import RotatingFileHandler
+from contextlib import closing
 from time import monotonic
 from types import TracebackType
 
@@ -28,10 +28,6 @@ class ErrorLog(QObject):
         self.path = state_folder() / "faults.log"
         self._notices = notices
         self._last_seen: dict[object, float] = {}
-        self._file = RotatingFileHandler(self.path, "a", LOG_BYTES, 1, "utf-8", delay=True)
-        self._file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-        self._log = logging.Logger("corewin")
-        self._log.addHandler(self._file)
         self._dispatcher = Dispatcher(self)
         self._hooks = sys.excepthook, threading.excepthook
         sys.excepthook = self._report
@@ -43,7 +39,6 @@ class ErrorLog(QObject):
         if sys.excepthook == self._report:
             sys.excepthook = self._hooks[0]
         threading.excepthook = self._hooks[1]
-        self._file.close()
 
     def _report(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
@@ -53,9 +48,18 @@ class ErrorLog(QObject):
         last, self._last_seen[place] = self._last_seen.get(place), now
         if last is None or now - last > QUIET_SECONDS:
             summary = f"{kind.__name__}: {error}"
-            self._log.error(summary, exc_info=error)
+            self._write(summary, error)
             self._hooks[0](kind, error or kind(), trace)
             self._dispatcher.post(self._show, summary)
+
+    def _write(self, summary: str, error: BaseException | None) -> None:
+        from logging.handlers import RotatingFileHandler  # slow to import
+
+        with closing(RotatingFileHandler(self.path, "a", LOG_BYTES, 1, "utf-8", delay=True)) as file:
+            file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+            log = logging.Logger("corewin")
+            log.addHandler(file)
+            log.error(summary, exc_info=error)
 
     def _show(self, summary: str) -> None:
         self._notices.warn(

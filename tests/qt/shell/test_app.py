@@ -117,7 +117,7 @@ def test_the_window_appears_without_the_slow_modules(start):
     program = start("print(*shown_with, flush=True); window.close()")
     modules = set(program.communicate()[0].split())
     slow = {"numba", "pyqtgraph", "OpenGL", "qtawesome", "dask", "sqlite3", "llvmlite"}
-    slow |= {"corewin_py.avatars.scene", "corewin_py.debug.debugger"}
+    slow |= {"corewin_py.avatars.scene", "corewin_py.debug.debugger", "corewin_py.mars.play"}
     assert "PySide6.QtWidgets" in modules and not slow & modules
 
 

@@ -7,11 +7,6 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMenu
 
-from corewin_py.qt.features.coreview.bars import Header, SearchBar
-from corewin_py.qt.features.coreview.editing import Editing
-from corewin_py.qt.features.coreview.markers import MarkerClicks
-from corewin_py.qt.features.coreview.menu import fill_menu
-from corewin_py.qt.features.coreview.navigation import Navigation
 from corewin_py.qt.features.coreview.page import (
     STAY_PUT,
     FollowedPosition,
@@ -22,13 +17,11 @@ from corewin_py.qt.features.coreview.page import (
     top_showing,
 )
 from corewin_py.qt.features.coreview.painting import Highlights
-from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.address_completer import AddressCompleter
 from corewin_py.qt.widgets.cell_tooltip import cell_tooltip
 from corewin_py.qt.widgets.controls import show_tip, stack
 from corewin_py.qt.widgets.dock import Dock
@@ -56,10 +49,24 @@ class CoreViewDock(Dock):
     ) -> None:
         super().__init__(f"coreview-{number}", f"Core View {number}", engine)
         self.number, self.follow = number, STAY_PUT
-        self._selection, self._settings = selection, settings
+        self._selection, self._theme, self._settings = selection, theme, settings
+        self._actions, self._say = actions, say
         self._seen: FollowedPosition | None = None
         self._just_moved = False
         self._match: object = None
+        self.show_empty("The cells of core are listed here as soon as the engine is ready.")
+
+    def build(self) -> None:
+        from corewin_py.qt.features.coreview.bars import Header, SearchBar
+        from corewin_py.qt.features.coreview.editing import Editing
+        from corewin_py.qt.features.coreview.markers import MarkerClicks
+        from corewin_py.qt.features.coreview.menu import fill_menu
+        from corewin_py.qt.features.coreview.navigation import Navigation
+        from corewin_py.qt.features.coreview.table import CoreTable
+        from corewin_py.qt.widgets.address_completer import AddressCompleter
+
+        engine, selection, theme = self.engine, self._selection, self._theme
+        actions, say = self._actions, self._say
         self.menu = QMenu(self)
         self.header = Header(theme, actions, self.menu)
         AddressCompleter(self.header.go_to, engine, theme, lambda: self._subject().warrior)
@@ -72,11 +79,14 @@ class CoreViewDock(Dock):
         )
         self.editing = Editing(engine, self.table, self.error_label, say)
         self.set_content(stack(self.header, self.search_bar, self.table, self.error_label, main=self.table))
-        if engine.snapshot is None:
-            self.show_empty("The cells of core are listed here as soon as the engine is ready.")
+        if engine.snapshot:
+            self.show_empty(None)
+        actions.bind("find", self.navigation.ask_pattern, within=self)
+        actions.bind("find_next", self.navigation.search, within=self)
+        actions.bind("find_previous", partial(self.navigation.search, backwards=True), within=self)
         self.menu.aboutToShow.connect(self._publish_selection)
         self.menu.aboutToShow.connect(partial(fill_menu, self.menu, actions, self.table))
-        settings.changed.connect(self.refresh)
+        self._settings.changed.connect(self.refresh)
         selection.warrior_changed.connect(self.refresh)
         self._connect()
 
@@ -115,8 +125,12 @@ class CoreViewDock(Dock):
         super().closeEvent(event)
         self.closed.emit()
 
+    @property
+    def lists_cells(self) -> bool:
+        return self.on_screen and self.built and self.table.page is not None
+
     def shows(self, address: int) -> bool:
-        return self.on_screen and self.table.row_of(self.table.raster.index(address)) < self.table.rows
+        return self.lists_cells and self.table.row_of(self.table.raster.index(address)) < self.table.rows
 
     def scroll_into_view(self, address: int) -> None:
         table = self.table

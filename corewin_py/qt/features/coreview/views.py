@@ -36,8 +36,10 @@ class CoreViews(QObject):
 
     @property
     def last_used(self) -> CoreViewDock:
-        """The view used most recently, preferring one that is open."""
-        return next((dock for dock in self._recent if not dock.isHidden()), self._recent[0])
+        """The view used most recently, preferring one that is open. It is built if need be."""
+        dock = next((dock for dock in self._recent if not dock.isHidden()), self._recent[0])
+        dock.ensure_built()
+        return dock
 
     def new(self) -> None:
         closed = [dock for dock in self.docks if dock.isHidden()]
@@ -47,6 +49,7 @@ class CoreViews(QObject):
         taken = {dock.number for dock in self.docks}
         like = self.last_used.table
         dock = self._add(next(number for number in count(1) if number not in taken), STAY_PUT)
+        dock.ensure_built()
         dock.table.raster = like.raster
         dock.table.set_length(like.length)
         dock.table.place(like.top)
@@ -62,8 +65,8 @@ class CoreViews(QObject):
             dock.raise_()
 
     def _add(self, number: int, follow: int) -> CoreViewDock:
-        session, actions = self._session, self._session.actions
-        pieces = (session.engine, session.selection, session.theme, session.settings, actions)
+        session = self._session
+        pieces = (session.engine, session.selection, session.theme, session.settings, session.actions)
         dock = CoreViewDock(number, *pieces, session.notices.say)
         dock.set_follow(follow)
         self.docks.append(dock)
@@ -72,9 +75,6 @@ class CoreViews(QObject):
         dock.on_screen_changed.connect(self._publish_ranges)
         if number not in STANDARD:
             dock.closed.connect(partial(self._remove, dock))
-        actions.bind("find", dock.navigation.ask_pattern, within=dock)
-        actions.bind("find_next", dock.navigation.search, within=dock)
-        actions.bind("find_previous", partial(dock.navigation.search, backwards=True), within=dock)
         session.docks.add(dock, "views")
         dock.every_frame = True
         dock.refresh()
@@ -94,7 +94,7 @@ class CoreViews(QObject):
         # Docks also leave the screen as the window is destroyed, some after their neighbours' tables.
         if self._session.closed:
             return
-        shown = [dock for dock in self.docks if dock.on_screen and dock.table.page]
+        shown = [dock for dock in self.docks if dock.lists_cells]
         ranges = tuple(ViewRange(dock.table.top, dock.table.rows, dock is self.last_used) for dock in shown)
         if ranges != self._ranges:
             self._ranges = ranges

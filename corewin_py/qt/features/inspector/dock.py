@@ -7,11 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QSplitter, QStackedWidget, QTabBar, QWidget
 
-from corewin_py.debug.provenance import Story
 from corewin_py.debug.views import Preview, Status
 from corewin_py.qt.features.inspector.history import CellReport, HistoryPane
-from corewin_py.qt.features.inspector.next_step import NextStepPane
-from corewin_py.qt.features.inspector.post_mortem import PostMortemPane
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.selection import Selection
@@ -20,6 +17,7 @@ from corewin_py.qt.widgets.dock import Dock
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
+    from corewin_py.debug.story import Story
 
 POST_MORTEM, HISTORY = range(2)
 Answer = tuple[Preview | None, tuple[str, ...], CellReport | None]
@@ -57,6 +55,9 @@ class InspectorDock(Dock):
         self._selection, self._theme = selection, theme
 
     def build(self) -> None:
+        from corewin_py.qt.features.inspector.next_step import NextStepPane
+        from corewin_py.qt.features.inspector.post_mortem import PostMortemPane
+
         engine, selection, theme = self.engine, self._selection, self._theme
         self.next_step = NextStepPane(selection, theme)
         self.history = HistoryPane(engine, selection, theme)

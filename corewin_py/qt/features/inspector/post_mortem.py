@@ -6,7 +6,8 @@ from html import escape
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QTextBrowser
 
-from corewin_py.debug.provenance import SourceLine, Story, StoryEvent
+from corewin_py.debug.provenance import SourceLine
+from corewin_py.debug.story import Story, StoryEvent
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import Status
 from corewin_py.qt.features.inspector.pane import Pane

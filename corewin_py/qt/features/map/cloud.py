@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from corewin_py.debug.views import Status
 from corewin_py.qt.features.map.cloud_flat import FlatSurface
+from corewin_py.qt.features.map.controls import AXES
 from corewin_py.qt.features.map.glyphs import Floats, Glyph, Outline
 from corewin_py.qt.features.map.orbit import CloudCells, Geometry, Orbit, Projection, box, points, to_world
 from corewin_py.qt.features.map.overlay import next_addresses
@@ -23,7 +24,6 @@ from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.qt.widgets.raster import Numbers
 from corewin_py.redcode import Shape
 
-AXES = "xyz"
 # A ball's diameter in cells. It shows the kind of access, as the glyph does on the flat map.
 SIZES = {
     Glyph.BLANK: 0.22,

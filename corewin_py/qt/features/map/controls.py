@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QSpinBox
 
-from corewin_py.qt.features.map.cloud import AXES
 from corewin_py.qt.features.map.palette import COLOUR_MODES
 from corewin_py.qt.widgets.controls import Strip, name_control, tool_button
 from corewin_py.qt.widgets.plain import ElidedLabel
 from corewin_py.qt.widgets.raster import Raster
+
+AXES = "xyz"
 
 
 class Controls(Strip):

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QStackedWidget
 
-from corewin_py.qt.features.map.cloud import AXES, Cloud
-from corewin_py.qt.features.map.controls import Controls
+from corewin_py.qt.features.map.controls import AXES, Controls
 from corewin_py.qt.features.map.legend import Legend
 from corewin_py.qt.features.map.orbit import CloudCells, read_cloud_cells
 from corewin_py.qt.features.map.palette import COLOUR_MODES, MapStyle, Palette
@@ -26,6 +25,7 @@ from corewin_py.qt.widgets.raster import Raster
 
 if TYPE_CHECKING:
     from corewin_py.qt.features.map.canvas import Canvas
+    from corewin_py.qt.features.map.cloud import Cloud
 
 COLOUR_BY, FADE, LEGEND = "map/colour_by", "map/fade", "map/legend"
 
@@ -116,6 +116,8 @@ class MapDock(Dock):
 
     def _choose_view(self) -> None:
         if self.controls.cloud and self.cloud is None:
+            from corewin_py.qt.features.map.cloud import Cloud
+
             self.cloud = Cloud(self._selection, self._theme)
             self._add_view(self.cloud)
             # Qt recreates the window for its first OpenGL widget, which loses the keyboard focus.
