@@ -55,3 +55,8 @@ def user_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     move_home(home, monkeypatch)
     return home
+
+
+def pytest_itemcollected(item):
+    if "make_window" in item.fixturenames:  # Building the whole window takes half a second.
+        item.add_marker(pytest.mark.slow)

@@ -4,6 +4,8 @@ import json
 import pytest
 from support.tournaments import bomber, loopback_cluster, write_field
 
+pytestmark = pytest.mark.slow
+
 WORDS = "mine.red --against field --preset tiny -r 40 --seed 4"
 
 

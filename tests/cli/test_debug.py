@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 COMMAND = [sys.executable, "-m", "corewin_py", "debug"]
 ENDLESS = ["-c", "2000000000", "--no-early-draw", "imp", "imp"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal and SIGINT")

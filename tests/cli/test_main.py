@@ -9,6 +9,8 @@ import pytest
 
 from corewin_py.cli import mars_main
 
+pytestmark = pytest.mark.slow
+
 COREWIN = [sys.executable, "-m", "corewin_py"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 

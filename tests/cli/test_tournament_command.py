@@ -14,6 +14,8 @@ from corewin_py.mars.match import Match
 from corewin_py.mars.play import play_match
 from corewin_py.redcode import assemble_file
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def field(tmp_path):

@@ -11,6 +11,8 @@ from support.scenes import battle, scene
 from corewin_py.debug.timeline import rounds
 from corewin_py.mars.match import Match
 
+pytestmark = pytest.mark.slow
+
 COUNTER = "ldp.ab #1, #0 | add #1, -1 | stp.b -2, #1 | jmp 0"
 
 

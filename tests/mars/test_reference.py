@@ -33,6 +33,7 @@ def test_debugger_reaches_the_same_state(kind, data):
     check_debugger(data.draw(KINDS[kind]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 @given(data=st.data())
 def test_play_gives_the_same_rounds(kind, data):

@@ -14,6 +14,8 @@ from support.reference_battles import OPCODES
 from corewin_py import Instruction, Rules, Warrior, assemble, play
 from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 
+pytestmark = pytest.mark.slow
+
 SIDE = 3  # cells on each side of the instruction
 SUBJECT_AT, WITNESS_AT = 0, 30
 

@@ -1,10 +1,13 @@
 """What must never change a result: early draw, and the number of threads."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import reference_battles as generated
 
 from corewin_py import Debugger, Rules, assemble, play
+
+pytestmark = pytest.mark.slow
 
 IMPS = ["MOV.I $0, $1", "MOV.I #0, $1", "MOV.I #5, $1"]
 NEARLY_IMPS = [

@@ -17,6 +17,8 @@ from corewin_py.redcode import (
     read_source,
 )
 
+pytestmark = pytest.mark.slow
+
 EXPRESSION = [*"0123+-*/%()[],!<>=&|$ ", "a", "B", "top", "&&", "==", "$ff", "9" * 19, "é", "\x1b", "²"]
 REDCODE = [
     *EXPRESSION,

@@ -5,6 +5,8 @@ from support.big_sources import GROWING, PAST_A_LIMIT
 
 from corewin_py import AssemblyError, Rules, assemble
 
+pytestmark = pytest.mark.slow
+
 ROOMY = Rules(core_size=100_000, max_length=10_000)
 
 

@@ -12,6 +12,8 @@ from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.store import store_path
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed")
 
 

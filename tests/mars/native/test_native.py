@@ -19,6 +19,8 @@ from corewin_py.mars.native import build, cache, library
 from corewin_py.mars.native.variants import FAST_DEBUG, PLACEMENT, Job, all_variants, variant_for
 from corewin_py.redcode.rules import PRESETS
 
+pytestmark = pytest.mark.slow
+
 PACKAGE = Path(corewin_py.__file__).parent
 PLACE = """
 import sys

@@ -14,6 +14,8 @@ from corewin_py.mars.native.build import build, missing
 from corewin_py.mars.native.variants import FAST_DEBUG, Job, variants_for
 from corewin_py.redcode import Rules
 
+pytestmark = pytest.mark.slow
+
 # Starts the real program, and calls `when_shown(window)` once its event loop is going.
 SCRIPT = """
 import sys

@@ -8,6 +8,8 @@ from corewin_py.qt.widgets.plain import Button
 from corewin_py.redcode import Rules
 from corewin_py.workspace import read_workspace
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def launch(start_session, settle):

@@ -18,6 +18,8 @@ from corewin_py.qt.features.avatars.flat_view import FlatView
 from corewin_py.qt.widgets.opengl import has_opengl
 from corewin_py.redcode import Rules
 
+pytestmark = pytest.mark.slow
+
 LEFT = Qt.MouseButton.LeftButton
 
 

@@ -11,6 +11,8 @@ from corewin_py.qt.features.map.camera import MAX_SINGLE_CELLS, Camera
 from corewin_py.qt.features.map.glyphs import Glyph, atlas
 from corewin_py.qt.widgets.raster import Raster
 
+pytestmark = pytest.mark.slow
+
 rings = st.builds(Raster, st.integers(16, 3000) | st.integers(16, 2**27) | st.sampled_from([8000, 2**27]))
 shapes = st.tuples(st.integers(1, 70), st.integers(1, 70), st.integers(1, 40))
 volumes = shapes.map(lambda shape: Raster(shape[0] * shape[1] * shape[2], shape))

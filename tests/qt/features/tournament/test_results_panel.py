@@ -20,6 +20,8 @@ from corewin_py.redcode import Rules
 from corewin_py.tournament.plan import Plan
 from corewin_py.tournament.schedule import Kind
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_MS = 400_000
 LEFT = Qt.MouseButton.LeftButton
 
