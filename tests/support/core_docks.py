@@ -42,6 +42,8 @@ class CoreDocks:
         processes.install(session)
         pspace.install(session)
         session.docks.restore()
+        for dock in self.views.docks:
+            dock.ensure_built()
         self.view, self.other = self.views.docks[:2]
         self.table = self.view.table
         qtbot.waitUntil(session.window.isActiveWindow)

@@ -100,7 +100,12 @@ class Tuning(QObject):
     def set_last_plan(self, plan: Plan | None) -> None:
         """Note a tournament that is being played. If it has a challenger, that is now the one being tuned."""
         self.last_plan = plan
-        if plan and plan.kind.has_challenger and len(plan.warriors) == 1 and not plan.warriors[0].is_dir():
+        if (
+            plan
+            and plan.kind.has_challenger
+            and len(plan.warriors) == 1
+            and self._is_warrior(plan.warriors[0])
+        ):
             self._chosen, self._challenge = True, replace(plan, kind=Kind.CHALLENGE)
         if plan and plan.opponents:
             self._settings.set(_OPPONENTS, [str(path) for path in plan.opponents])
@@ -135,6 +140,10 @@ class Tuning(QObject):
             store.add_version(path, source, note)
 
         self._jobs.start(work, lambda _: self.store_changed.emit())
+
+    def _is_warrior(self, path: Path) -> bool:
+        """False for a folder, and for a file that has gone since the workspace was saved."""
+        return path.is_file() or path in self._battle.paths or self._documents.unsaved_text(path) is not None
 
     def _warn(self, message: str) -> None:
         self._notices.warn(f"{message[:1].upper()}{message[1:]}.", topic="store")

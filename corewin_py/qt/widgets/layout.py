@@ -122,13 +122,16 @@ class Docks(QObject):
         return action
 
     def switch(self, layout: Layout) -> None:
-        """Change to a layout, as the user last left it."""
+        """Change to a layout, as the user last left it. The focus stays where it is, if that still shows."""
         self.unmaximise()
         if layout is not self.layout:
+            focus = self._window.focusWidget()
             self._store(self.layout.settings_key, self._window.saveState(STATE_VERSION))
             self.layout = layout
             self._restore_layout()
             self._repair()
+            if focus and focus.isVisible():
+                focus.setFocus()
             self.layout_changed.emit()
 
     def reset(self) -> None:

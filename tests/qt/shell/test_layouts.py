@@ -42,6 +42,14 @@ def test_each_layout_is_remembered_by_itself(make_window):
     assert on_screen(second) == debugging
 
 
+def test_the_editor_keeps_the_focus_when_the_layout_changes(make_window):
+    window = make_window("imp")
+    press(window, "Ctrl+1")
+    for key in ("Ctrl+3", "Ctrl+2", "Ctrl+3"):
+        press(window, key)
+        assert window.session.docks.focused.objectName() == "editor"
+
+
 def test_a_dock_is_built_when_it_is_first_shown_and_brings_its_layout(make_window):
     window = make_window("imp")
     dock = add_list(window.session)

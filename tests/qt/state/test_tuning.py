@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from support.tournaments import TINY, bomber, write_field
 
@@ -63,3 +65,10 @@ def test_the_last_tournament_is_part_of_the_workspace(make_session, rules, round
     ):
         (message,) = session.workspace_parts.restore({"tournament": saved["tournament"] | damage})
         assert "'tournament' was left out" in message
+
+
+def test_a_restored_challenger_whose_file_has_gone_is_not_the_one_tuned(make_session, tmp_path):
+    session = make_session("dwarf", "imp", rules=TINY)
+    plan = replace(session.tuning.challenge, warriors=(tmp_path / "gone.red",))
+    session.workspace_parts.restore({"tournament": plan.to_table()})
+    assert (session.tuning.warrior, session.tuning.last_plan) == (warrior_path("dwarf"), plan)

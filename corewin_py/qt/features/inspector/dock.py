@@ -36,7 +36,8 @@ def install(session: Session) -> None:
         dock.post_mortem.text.setFocus()
 
     def show_story(story: Story, ending: Status) -> None:
-        dock.ensure_built()
+        dock.bring_forward()
+        dock.tabs.setCurrentIndex(POST_MORTEM)
         dock.post_mortem.show_story(story, ending)
 
     def show_history() -> None:

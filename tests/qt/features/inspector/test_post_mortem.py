@@ -48,6 +48,7 @@ def test_a_round_opened_at_a_wound_has_the_post_mortem_of_the_whole_round(player
     player.open("watch")
     player.session.open_round(player.session.battle.match, 0, step=202, address=1001, line=4)
     player.settle()
+    assert player.session.docks.find("inspector").on_screen
     story = post_mortem(player).story
     assert player.status.steps == 202
     assert (story.decisive_wound.step, story.events[-1].title) == (202, "Death")
