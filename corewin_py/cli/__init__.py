@@ -18,7 +18,7 @@ COMMANDS = {
     "compare": "say whether a change to a warrior helped",
     "optimise": "search for better values of a warrior's constants",
     "steps": "list good bombing, scanning and imp steps",
-    "compile": "compile the simulator for every kind of rules, so that none has to wait",
+    "compile": "compile the engine for every kind of rules, so that none has to wait",
 }
 ALIASES = {"analyze": "analyse", "optimize": "optimise"}
 

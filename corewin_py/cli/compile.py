@@ -18,7 +18,7 @@ _MOST_AT_ONCE = 4
 def run(argv: list[str]) -> int:
     argparse.ArgumentParser(
         prog="corewin compile",
-        description="Compile the simulator for every kind of rules. Otherwise each is compiled on first use.",
+        description="Compile the engine for every kind of rules. Otherwise each is compiled on first use.",
         epilog=f"The machine code goes in your cache folder, or in the folder {cache.FOLDER_VARIABLE} names.",
     ).parse_args(argv)
     wanted = missing(all_variants())
@@ -26,6 +26,6 @@ def run(argv: list[str]) -> int:
         builds = [pool.submit(build, [variant]) for variant in wanted]
         for done in tqdm(as_completed(builds), total=len(builds), unit="variant", disable=None, leave=False):
             done.result()
-    print(f"The simulator is compiled: {len(wanted)} of {len(all_variants())} variants were built now.")
+    print(f"The engine is compiled: {len(wanted)} of {len(all_variants())} variants were built now.")
     print(f"Its machine code is in {cache.folder()}")
     return 0

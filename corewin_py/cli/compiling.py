@@ -11,5 +11,5 @@ def compile_first(rules: Rules, job: Job) -> None:
     """Compile what a job needs if that has not been done, and tell a person at the terminal why they wait."""
     if wanted := missing(variants_for(job, rules)):
         if sys.stderr.isatty():
-            print("corewin: compiling the simulator, for this first use only", file=sys.stderr)
+            print("corewin: compiling the engine. This happens only once.", file=sys.stderr)
         build(wanted)

@@ -42,7 +42,7 @@ class Journal:
             elif heading.get("tournament") != fingerprint:
                 raise JournalError(
                     f"{path} is the journal of another tournament: the warriors, rules, rounds or seed "
-                    "differ. Name another file, or delete it to start afresh"
+                    "differ. Name another file, or delete it to start again"
                 )
             else:
                 _resume(file, results)

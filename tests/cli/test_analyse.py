@@ -3,6 +3,7 @@ import json
 
 import pytest
 from support.tournaments import bomber, loopback_cluster, write_field
+from support.wine import require_dask
 
 pytestmark = pytest.mark.slow
 
@@ -72,7 +73,7 @@ def test_a_bad_split_is_explained(corewin, words, message):
 
 
 def test_the_results_are_the_same_on_any_threads_and_on_a_cluster(corewin, tmp_path):
-    pytest.importorskip("distributed")
+    require_dask()
     with loopback_cluster(tmp_path) as (address, _):
         for words in (f"{WORDS} --split pspace:0", "plain.red --against imp --preset tiny -r 300 --seed 1"):
             one, *others = (

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support.optimiser import BOMBER, write_files
 from support.tournaments import loopback_cluster
+from support.wine import require_dask
 
 from corewin_py.tuning.optimiser.search import Search
 
@@ -68,7 +69,7 @@ def test_ctrl_c_scores_the_best_so_far_and_the_journal_resumes(corewin, monkeypa
 
 
 def test_a_cluster_gives_the_same_answer(corewin, tmp_path):
-    pytest.importorskip("distributed")
+    require_dask()
     with loopback_cluster(tmp_path, workers=1) as (address, _):
         assert corewin(NANO, "--cluster", address).out == corewin(NANO).out != ""
 

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 from support.tournaments import TINY, bomber, wait_until, write_field
+from support.wine import require_dask
 
 from corewin_py.cli import main
 from corewin_py.mars.match import Match
@@ -135,7 +136,7 @@ def test_a_cluster_needs_the_extra(run, monkeypatch):
 
 
 def test_a_scheduler_that_does_not_answer_is_named(run):
-    pytest.importorskip("distributed")
+    require_dask()
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = "tcp://{}:{}".format(*unused.getsockname())

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from support.tournaments import bomber, loopback_cluster, played, tournament_of, wait_until, write_field
+from support.wine import require_dask
 
 from corewin_py.cli import main
 from corewin_py.redcode import Rules
@@ -14,7 +15,7 @@ from corewin_py.tournament.store import store_path
 
 pytestmark = pytest.mark.slow
 
-distributed = pytest.importorskip("distributed")
+distributed = require_dask()
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def load(path: Path, problem: Problem) -> SavedSearch | None:
     if document.get("problem") != problem.fingerprint():
         raise OtherSearchError(
             f"{path} is the journal of another search: the warriors, ranges, rules, budget or seed differ. "
-            "Name another file, or delete it to start afresh"
+            "Name another file, or delete it to start again"
         )
     with _damage_reported(path):
         candidates = [_candidate(row, len(problem.names)) for row in document["candidates"]]
@@ -109,7 +109,7 @@ def _damage_reported(path: Path) -> Iterator[None]:
     try:
         yield
     except (ValueError, LookupError, TypeError, OverflowError):
-        raise JournalError(f"{path} is damaged. Name another file, or delete it to start afresh") from None
+        raise JournalError(f"{path} is damaged. Name another file, or delete it to start again") from None
 
 
 def _read(path: Path) -> dict[str, Any] | None:
