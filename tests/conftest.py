@@ -1,6 +1,7 @@
 """What every test gets: repeatable Hypothesis runs, a Qt platform, and a home that is not the user's."""
 
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,7 +16,8 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=5000)
 settings.load_profile("quick")
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# On Windows the offscreen platform has no fonts.
+os.environ.setdefault("QT_QPA_PLATFORM", "windows" if sys.platform == "win32" else "offscreen")
 # Without this, floating a dock that holds an OpenGL view crashes.
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 # The registry and macOS's preferences cannot be moved; files can.
