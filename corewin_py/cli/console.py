@@ -55,7 +55,9 @@ def run(match: Match, finish: bool, threads: int | None) -> tuple[int, MatchResu
     plays out the match, as in pMARS, and its result is returned too.
     """
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace", newline=None)
+        # A script is UTF-8 everywhere, although Windows would read a pipe in its own code page.
+        encoding = sys.stdin.encoding if sys.stdin.isatty() else "utf-8"
+        sys.stdin.reconfigure(encoding=encoding, errors="replace", newline=None)
     compile_first(match.rules, Job.DEBUG)
     debugger = _ScoringDebugger.of(match)
     if sys.stdin.isatty():

@@ -48,7 +48,7 @@ def test_against_takes_several_opponents_anywhere(corewin, words):
 @pytest.mark.parametrize(
     ("words", "status", "message"),
     [
-        ("old.red gone.red", 3, "gone.red: error: No such file"),
+        ("old.red gone.red", 3, "gone.red: error: "),
         ("old.red broken.red", 3, "broken.red:1:"),
         ("old.red field", 3, "field: error:"),
         ("old.red new.red --against broken.red", 3, "at least one opponent"),

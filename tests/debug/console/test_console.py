@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -295,7 +297,7 @@ def test_completion(duel, line, start, choices):
         ("seek round 4", "has 3 rounds"),
         ("new 4", "number 3"),
         ("load missing.red", "missing.red"),
-        ("write \ud800", "file name"),
+        ("write \ud800", "\\ud800" if sys.platform == "win32" else "file name"),
         ("write no/such/folder", "folder"),
     ],
 )

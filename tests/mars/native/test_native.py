@@ -180,6 +180,8 @@ def test_the_fingerprint_covers_everything_that_the_kernel_imports():
                 path = PACKAGE.parent.joinpath(*node.module.split("."))
                 imported |= {path / each.name for each in node.names} if path.is_dir() else {path}
     outside = {
-        path.with_suffix(".py") for path in imported if "kernel" not in path.relative_to(PACKAGE).parts
+        path.with_suffix(".py").resolve()
+        for path in imported
+        if "kernel" not in path.relative_to(PACKAGE).parts
     }
     assert outside and outside <= {(PACKAGE / "mars" / name).resolve() for name in cache.COMPILED_IN}

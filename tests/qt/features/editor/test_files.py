@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from support.editor import BOMBER
+from support.wine import skip_under_wine
 
 from corewin_py.mars.match import Match
 from corewin_py.qt.features.editor.buffer import DiskState
@@ -187,6 +188,8 @@ def test_a_deleted_folder_leads_to_save_as(make_desk, tmp_path, bomber):
     (tmp_path / "gone").mkdir()
     desk = make_desk(bomber.rename(tmp_path / "gone" / "bomber.red"))
     shutil.rmtree(tmp_path / "gone")
+    if (tmp_path / "gone").exists():
+        skip_under_wine("a deleted folder can still be written to while it is watched")
     with desk.answering("Save As…", bomber):
         desk.press("Ctrl+S")
     assert (bomber.read_text(), desk.session.battle.paths) == (BOMBER, (bomber,))
