@@ -20,6 +20,8 @@ settings.load_profile("quick")
 os.environ.setdefault("QT_QPA_PLATFORM", "windows" if sys.platform == "win32" else "offscreen")
 # Without this, floating a dock that holds an OpenGL view crashes.
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+# A test cannot answer the system's own dialogs.
+QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 # The registry and macOS's preferences cannot be moved; files can.
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 
