@@ -8,6 +8,7 @@ import textwrap
 
 import psutil
 import pytest
+from support.scripts import OWN_SETTINGS
 
 from corewin_py.mars.native import cache
 from corewin_py.mars.native.build import build, missing
@@ -46,7 +47,7 @@ def start(tmp_path):
 
     def launch(body, **environment):
         script = tmp_path / "program.py"
-        script.write_text(SCRIPT.format(body=textwrap.indent(textwrap.dedent(body), "    ")))
+        script.write_text(OWN_SETTINGS + SCRIPT.format(body=textwrap.indent(textwrap.dedent(body), "    ")))
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         programs.append(subprocess.Popen([sys.executable, script], env=os.environ | environment, **pipes))
         return programs[-1]

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QImage, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 from support.creatures import SITTER, SWEEP
+from support.scripts import OWN_SETTINGS
 from support.window import press
 
 from corewin_py.avatars.pairings import PAIRINGS
@@ -160,7 +161,11 @@ def test_without_opengl_the_flat_view_appears_and_opengl_is_never_imported(qapp)
     platform = "xcb" if qapp.platformName() == "xcb" else "offscreen"
     environment = {**os.environ, "QT_QPA_PLATFORM": platform, "QT_XCB_GL_INTEGRATION": "none"}
     done = subprocess.run(
-        [sys.executable, "-c", WITHOUT_OPENGL], env=environment, capture_output=True, text=True, timeout=400
+        [sys.executable, "-c", OWN_SETTINGS + WITHOUT_OPENGL],
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=400,
     )
     assert done.stdout.splitlines() == ["closed: False", "open: FlatView False False"], done.stderr
 
