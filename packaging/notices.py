@@ -40,8 +40,9 @@ def copy_package(package: Distribution, folder: Path) -> str:
 
 
 def copy_python(folder: Path) -> str:
-    places = [Path(sysconfig.get_path("stdlib")) / "LICENSE.txt", Path(sys.base_prefix) / "LICENSE.txt"]
-    copy(next(path for path in places if path.exists()), folder / "Python" / "LICENSE.txt")
+    places = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)]
+    found = (path for place in places for path in place.glob("LICENSE*.txt"))  # Conda's has a longer name.
+    copy(next(found), folder / "Python" / "LICENSE.txt")
     return f"Python {sys.version.split()[0]}"
 
 
