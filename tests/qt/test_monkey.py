@@ -35,7 +35,10 @@ def test_random_use_of_the_tuning_panels_brings_no_fault(make_window, settle, qt
         settle(session)
 
     monkey = TuningMonkey(window, 1, wait)
-    monkey.play(600)
+    for _ in range(10):  # What it reaches depends on how soon the jobs end.
+        monkey.play(600)
+        if monkey.used == set(PANELS) and monkey.verdicts:
+            break
     settle(session)
     assert not window.error_log.path.exists(), window.error_log.path.read_text()
     assert monkey.used == set(PANELS) and monkey.verdicts

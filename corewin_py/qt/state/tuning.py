@@ -192,7 +192,11 @@ class Tuning(QObject):
         self._update(challenge)
 
     def _save(self) -> Table:
-        return self.last_plan.to_table() if self.last_plan else {}
+        plan = self.last_plan
+        # An untitled warrior will not be there when the workspace is opened.
+        if plan is None or not all(path.is_absolute() or path.exists() for path in plan.warriors):
+            return {}
+        return plan.to_table()
 
     def _restore(self, table: Table) -> None:
         self.set_last_plan(Plan.from_table(table) if table else None)

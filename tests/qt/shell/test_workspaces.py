@@ -151,14 +151,14 @@ def test_the_command_line_loads_what_it_can_and_offers_rules_for_the_rest(launch
     assert stems(window) == ["imp", "tiny"]
 
 
-def add_breakpoint(window, look, address):
+def add_breakpoint(window, settle, address):
     window.session.engine.send(lambda debugger: debugger.add_breakpoint(address))
-    look(window.session, breakpoints)
+    settle(window.session)
 
 
-def test_a_workspace_opened_by_name_has_its_unsaved_changes_until_it_is_reverted(saved, launch, look):
+def test_a_workspace_opened_by_name_has_its_unsaved_changes_until_it_is_reverted(saved, launch, settle, look):
     window = launch(saved)
-    add_breakpoint(window, look, 99)
+    add_breakpoint(window, settle, 99)
     window.close()
     window = launch(saved)
     assert look(window.session, breakpoints) == [77, 99] and "mine*" in window.windowTitle()
@@ -186,11 +186,11 @@ def test_closing_during_a_compile_keeps_the_new_rules(saved, launch, slow_compil
 
 
 @pytest.mark.parametrize("same_file", [False, True])
-def test_two_windows_lose_nothing_and_the_last_to_close_comes_back(saved, launch, look, same_file):
+def test_two_windows_lose_nothing_and_the_last_to_close_comes_back(saved, launch, settle, look, same_file):
     other = saved if same_file else saved.with_name("other.toml")
     other.write_bytes(saved.read_bytes())
     first, second = launch(saved), launch(other)
-    add_breakpoint(first, look, 99)
+    add_breakpoint(first, settle, 99)
     for window in (first, second) if same_file else (second, first):
         window.close()
     window = launch()
@@ -205,9 +205,9 @@ def test_saving_over_another_programs_edit_asks_first(saved, launch):
     assert "Another program" in asked[0] and saved.read_text() == edited
 
 
-def test_unsaved_changes_are_offered_when_the_file_has_changed_too(saved, launch, look):
+def test_unsaved_changes_are_offered_when_the_file_has_changed_too(saved, launch, settle, look):
     window = launch(saved)
-    add_breakpoint(window, look, 99)
+    add_breakpoint(window, settle, 99)
     window.close()
     saved.write_text(saved.read_text().replace("rounds = 100", "rounds = 3"))
     window = launch(saved)
@@ -216,9 +216,9 @@ def test_unsaved_changes_are_offered_when_the_file_has_changed_too(saved, launch
     assert look(window.session, breakpoints) == [77, 99]
 
 
-def test_a_demo_is_a_new_untitled_battle_and_asks_about_changes(saved, launch, look):
+def test_a_demo_is_a_new_untitled_battle_and_asks_about_changes(saved, launch, settle):
     window = launch(saved)
-    add_breakpoint(window, look, 99)
+    add_breakpoint(window, settle, 99)
     demo = window.session.actions.menu("pairings").actions()[0]
     answer_with(Button.Cancel)
     demo.trigger()

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from support.tournaments import TINY, bomber, write_field
@@ -72,3 +73,9 @@ def test_a_restored_challenger_whose_file_has_gone_is_not_the_one_tuned(make_ses
     plan = replace(session.tuning.challenge, warriors=(tmp_path / "gone.red",))
     session.workspace_parts.restore({"tournament": plan.to_table()})
     assert (session.tuning.warrior, session.tuning.last_plan) == (warrior_path("dwarf"), plan)
+
+
+def test_a_tournament_of_an_untitled_warrior_is_left_out_of_the_workspace(make_session):
+    session = make_session("dwarf", "imp", rules=TINY)
+    session.tuning.set_last_plan(replace(session.tuning.challenge, warriors=(Path("Untitled 1"),)))
+    assert not session.workspace_parts.save().get("tournament")
