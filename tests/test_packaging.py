@@ -41,7 +41,9 @@ def test_what_is_missing_is_named_where_there_is_no_apt_get(system, monkeypatch,
     assert "apt-get" not in said
 
 
-@pytest.mark.skipif(not Path("/etc/debian_version").exists(), reason="for Debian and Ubuntu")
+@pytest.mark.skipif(
+    sys.platform != "linux" or not Path("/etc/debian_version").exists(), reason="for Debian and Ubuntu"
+)
 def test_the_apt_get_line_is_shown_and_then_run(system, monkeypatch, tmp_path, capfd):
     apt_get = tmp_path / "apt-get"
     apt_get.write_text('#!/bin/sh\necho "ran $*"\n')

@@ -3,13 +3,14 @@ import threading
 from support.monkey import Monkey
 from support.optimiser import NANO, write_files
 from support.tuning_monkey import PANELS, TuningMonkey
+from support.wine import UNDER_WINE
 
 PATIENCE_MS = 400_000
 
 
 def test_thousands_of_random_actions_bring_no_fault_deadlock_or_leaked_thread(make_window, settle, look):
     window = make_window("paper", "scanner", rounds=20)
-    Monkey(window, seed=1).play(2000)
+    Monkey(window, seed=1).play(500 if UNDER_WINE else 2000)  # There a file dialog takes seconds to open.
     settle(window.session)
     assert not window.error_log.path.exists(), window.error_log.path.read_text()
     shown = window.session.engine.snapshot.status
