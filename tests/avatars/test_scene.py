@@ -15,6 +15,8 @@ from corewin_py.debug.views import Census
 from corewin_py.redcode.instruction import Opcode
 from corewin_py.redcode.shape import to_number
 
+pytestmark = pytest.mark.slow
+
 # One of the breeder's two processes is caught on a JMP. The free one breeds, slowly, and outnumbers it.
 CATCHER = "mov.i 2, 106\njmp 0\njmp 0"
 BREEDER = "spl caught\nwait djn.b 0, #200\nmov.ab #200, wait\nspl idle\njmp wait\nidle jmp 0\ncaught jmp 0"

@@ -13,6 +13,8 @@ from support.scenes import battle, everything, scene
 import corewin_py.debug
 from corewin_py import Debugger, play
 
+pytestmark = pytest.mark.slow
+
 COUNTER = "ldp.ab #1, #0 | add #1, -1 | stp.b -2, #1 | jmp 0"
 
 

@@ -16,6 +16,8 @@ from corewin_py.mars.play import Arena, play_match
 from corewin_py.mars.recorded import HaltMode, RecordedRound, Recording
 from corewin_py.mars.recorded.wounds import notable_wounds
 
+pytestmark = pytest.mark.slow
+
 SMALL = Rules(200, max_cycles=60, max_length=20)
 
 

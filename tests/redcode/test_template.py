@@ -9,6 +9,8 @@ from corewin_py import AssemblyError, Rules
 from corewin_py.redcode import template as template_module
 from corewin_py.redcode.template import Template
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("ONE", "TWO", "LATE")
 OPERATORS = ["+", "-", "*", "+", "-", "*", "/", "%", "==", "<", ">=", "!=", "&&", "||"]
 ATOMS = [*NAMES, *NAMES, "BOTH", "top", "CORESIZE", "CURLINE", "r", "3", "17", "4000000000000"]

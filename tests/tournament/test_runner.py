@@ -14,6 +14,8 @@ from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.standings import Standings
 
+pytestmark = pytest.mark.slow
+
 
 class Watched(Threads):
     """Real threads, with a note of what they were given."""

@@ -14,6 +14,8 @@ from corewin_py.tournament.pairing import Pairing, replay
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.standings import Standings
 
+pytestmark = pytest.mark.slow
+
 FIELDS = {
     "tiny": (TINY.replace(score_formula="10/S"), ["tiny", "dwarf", "imp", "clear"]),
     "88": (Rules.preset("88", max_cycles=9000), ["dwarf", "imp", "dwarf"]),

@@ -7,6 +7,8 @@ import pytest
 from corewin_py import Debugger, Rules, assemble, assemble_file, play
 from corewin_py.redcode.shape import to_point
 
+pytestmark = pytest.mark.slow
+
 SITTER = "jmp 0"
 LONG_LOOP = "for 19\nnop 1, 1\nrof\njmp -19"
 

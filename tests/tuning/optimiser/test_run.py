@@ -20,6 +20,8 @@ from corewin_py.tuning.optimiser.problem import Budget
 from corewin_py.tuning.optimiser.run import Optimiser
 from corewin_py.tuning.optimiser.search import Heat
 
+pytestmark = pytest.mark.slow
+
 # It stays idle until it has lost a round, and from then on it bombs.
 LEARNER = """;name Learner
 STEP    equ     1       ;tune 1..40

@@ -7,6 +7,8 @@ from support.core_docks import BOMBER, LEFT, SITTER, has, pixels, place_of
 
 from corewin_py.qt.features.running import Running
 
+pytestmark = pytest.mark.slow
+
 
 def marker(core, address):
     return core.table.viewport(), place_of(core.table, address, "marker")

@@ -11,6 +11,8 @@ from corewin_py.qt.features.editor import checker
 from corewin_py.qt.widgets.syntax_colours import COLOURS
 from corewin_py.redcode import Rules, analyse, assemble, assemble_file
 
+pytestmark = pytest.mark.slow
+
 
 def underlined(desk):
     wavy = QTextCharFormat.UnderlineStyle.WaveUnderline

@@ -14,6 +14,8 @@ from corewin_py.mars.match import Match
 from corewin_py.qt.features.editor.buffer import DiskState
 from corewin_py.redcode import Rules, assemble_file, bundled_paths
 
+pytestmark = pytest.mark.slow
+
 CODE = ";name Café\n;author Zoë\nmov 0, 1\n"
 AS_SAVED = {
     "crlf": CODE.replace("\n", "\r\n").encode(),

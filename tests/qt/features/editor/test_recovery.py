@@ -9,6 +9,8 @@ from support.editor import BOMBER
 from corewin_py.qt.features.editor.buffer import DiskState
 from corewin_py.qt.state.settings import state_folder
 
+pytestmark = pytest.mark.slow
+
 # Edits a file and an untitled text, and then waits to be killed.
 DOOMED = """
 import sys

@@ -7,6 +7,8 @@ from corewin_py.qt.features.map import cloud
 from corewin_py.qt.widgets.opengl import has_opengl
 from corewin_py.redcode import Rules, to_number
 
+pytestmark = pytest.mark.slow
+
 SHAPE = (40, 20, 10)
 WRITER = "mov.ab #1, [30,15,7]\nmov.ab #1, [4,3,2]\njmp 0"
 FAR, NEAR = to_number((30, 15, 7), SHAPE), to_number((5, 3, 2), SHAPE)

@@ -10,6 +10,8 @@ from corewin_py.qt.features.options.dialog import OptionsDialog
 from corewin_py.qt.features.options.feature import install
 from corewin_py.redcode import PRESETS, Rules
 
+pytestmark = pytest.mark.slow
+
 
 class Options:
     def __init__(self, session):
