@@ -1,5 +1,6 @@
 import csv
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,7 +49,7 @@ def test_against_takes_several_opponents_anywhere(corewin, words):
 @pytest.mark.parametrize(
     ("words", "status", "message"),
     [
-        ("old.red gone.red", 3, "gone.red: error: "),
+        ("old.red gone.red", 3, "gone.red: error: " + ("" if sys.platform == "win32" else "No such file")),
         ("old.red broken.red", 3, "broken.red:1:"),
         ("old.red field", 3, "field: error:"),
         ("old.red new.red --against broken.red", 3, "at least one opponent"),
