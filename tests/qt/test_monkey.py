@@ -1,11 +1,25 @@
 import threading
 
+from PySide6.QtWidgets import QDialog
 from support.monkey import Monkey
 from support.optimiser import NANO, write_files
 from support.tuning_monkey import PANELS, TuningMonkey
 from support.wine import UNDER_WINE
 
+from corewin_py.qt.widgets.plain import Button, choose
+
 PATIENCE_MS = 400_000
+
+
+def test_the_monkey_answers_a_question_that_its_own_answer_brings_up(make_window, qtbot):
+    window, answers = make_window("imp"), []
+    monkey = Monkey(window, seed=1)
+    dialog = QDialog(window)
+    dialog.finished.connect(lambda: answers.append(choose(window, "Sure?", Button.Yes | Button.No)))
+    dialog.open()
+    qtbot.waitUntil(lambda: bool(answers), timeout=PATIENCE_MS)
+    monkey.tidy_up()
+    assert Button.Yes not in answers
 
 
 def test_thousands_of_random_actions_bring_no_fault_deadlock_or_leaked_thread(make_window, settle, look):

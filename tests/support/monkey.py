@@ -67,30 +67,29 @@ class Monkey:
             self.disturb_a_dock: 5,
         }
         # Some dialogs block whatever opened them until they are answered.
-        self.doorman = QTimer(window, interval=2)
-        self.doorman.timeout.connect(self.leave_dialogs)
+        self.dialog_timer = QTimer(window, interval=2, singleShot=True)
+        self.dialog_timer.timeout.connect(self.leave_dialogs)
+        self.dialog_timer.start()
 
     def play(self, moves):
-        self.doorman.start()
         for _ in range(moves):
             self.random.choices(list(self.kinds), self.kinds.values())[0]()
             QCoreApplication.processEvents()
             self.leave_dialogs()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        self.doorman.stop()
         self.session.engine.pause()
 
     def tidy_up(self):
         """Leave no tournament, warrior, file or extra dock."""
-        self.doorman.start()
         self.session.actions["cancel_tournament"].trigger()
         self.session.battle.change(paths=())
         for _ in self.session.docks.find("editor").pages:
             self.session.actions["close_file"].trigger()
         self.session.docks.reset()
-        self.doorman.stop()
 
     def leave_dialogs(self):
+        # An answer may bring up a dialog that blocks, and a repeating timer would not fire until it returned.
+        self.dialog_timer.start()
         if QApplication.platformName() != "offscreen":
             QDrag.cancel()  # Dragged text would wait for a real button to be let go.
         if popup := QApplication.activePopupWidget():

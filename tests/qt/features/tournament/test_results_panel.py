@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from support.tables import column
 from support.tournaments import TINY, bomber, write_field
-from support.window import click, press
+from support.window import answer_with, click, press
 
 from corewin_py.mars.play import play_match
 from corewin_py.qt.features.tournament.dialog import SetupDialog
@@ -16,6 +16,7 @@ from corewin_py.qt.features.tournament.feature import Tournaments
 from corewin_py.qt.features.tournament.panel import Page
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.default_layouts import TUNE
+from corewin_py.qt.widgets.plain import Button
 from corewin_py.redcode import Rules
 from corewin_py.tournament.plan import Plan
 from corewin_py.tournament.schedule import Kind
@@ -242,6 +243,20 @@ def test_pause_and_cancel_keep_the_results_and_debugging_goes_on(
     replayed(qtbot, panel)
     assert 0 < panel.rounds.table.model().rowCount() == rounds
     actions["run_again"].trigger()  # Closing must stop it, or the test leaks a thread.
+
+
+def test_a_long_tournament_is_not_dropped_without_a_question(qtbot, session, tournaments, field, monkeypatch):
+    monkeypatch.setattr("corewin_py.qt.features.tournament.feature._WORTH_ASKING_SECONDS", 0)
+    long, short = (Plan(Kind.MELEE, (field,), (), TINY, rounds) for rounds in (1_000_000, 1))
+    tournaments.start(long)
+    qtbot.waitUntil(lambda: tournaments.report.progress is not None, timeout=PATIENCE_MS)
+    asked = answer_with(Button.No)
+    assert not session.may_close()
+    assert asked == ["A tournament is being played. Stop it and drop its results?"]
+    for answer, playing in ((Button.No, long), (Button.Yes, short)):
+        answer_with(answer)
+        tournaments.start(short)
+        assert session.tuning.last_plan == playing
 
 
 def test_run_again_is_one_key_and_plays_the_unsaved_text(qtbot, make_window, field, finish):
