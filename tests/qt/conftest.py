@@ -1,21 +1,35 @@
 """Real sessions and windows. A test fails if it leaves a thread behind."""
 
+import gc
 import threading
 import time
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent
+import shiboken6
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QMainWindow
 
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.qt.runtime import worker
 from corewin_py.qt.session import Session
+from corewin_py.qt.shell.app import collect_on_ui_thread
+from corewin_py.qt.shell.window import Window
 from corewin_py.qt.state.battle import warrior_path
 from corewin_py.redcode import Rules, bundled_paths
 
 # Long enough for a kernel to compile on a busy machine.
 PATIENCE_MS = 400_000
+
+
+@pytest.fixture(autouse=True)
+def garbage_collection(qapp):
+    """As in the real program, only the UI thread collects garbage."""
+    owner = QObject()
+    collect_on_ui_thread(owner)
+    yield
+    shiboken6.delete(owner)
+    gc.enable()
 
 
 @pytest.fixture(autouse=True)
@@ -102,8 +116,6 @@ def make_session(start_session):
 @pytest.fixture
 def make_window(start_session):
     """The whole product."""
-    from corewin_py.qt.shell.window import Window
-
     return lambda *warriors, **setup: start_session(Window().session, warriors, **setup).window
 
 
