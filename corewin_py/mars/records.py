@@ -250,6 +250,7 @@ class Sizes(NamedTuple):
 
     `origins` counts origin 0 too. `attacks` are writes to cells that another warrior loaded or last wrote.
     `history` is how many changes to keep of the cell at `control.history_address`.
+    `visits` marks the cells that each warrior has run and written, for the statistics.
     """
 
     cells: int

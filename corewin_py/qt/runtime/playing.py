@@ -9,6 +9,8 @@ from corewin_py.redcode import Rules
 from corewin_py.tournament.control import Control
 from corewin_py.tournament.executor import Threads
 
+COMPILING = "Compiling the engine. This happens only once."
+
 
 def job_threads(
     job: Job,

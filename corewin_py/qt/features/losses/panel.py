@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.qt.features.losses.view import AnalysisView
 from corewin_py.qt.runtime.jobs import Job
-from corewin_py.qt.runtime.playing import job_threads
+from corewin_py.qt.runtime.playing import COMPILING, job_threads
 from corewin_py.qt.session import Session
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import button
@@ -226,7 +226,7 @@ def _analyse(job: Job, plan: Plan, texts: Mapping[Path, str], threads: int | Non
         plan.rules,
         threads,
         statistics=True,
-        on_compiling=lambda: job.report(_Progress("Compiling the engine. This happens only once.")),
+        on_compiling=lambda: job.report(_Progress(COMPILING)),
     ) as executor:
         analysis = analyse(challenge, executor, report)
     if not analysis.total.rounds:

@@ -15,6 +15,7 @@ from corewin_py.qt.features.optimiser.results import ResultTabs
 from corewin_py.qt.features.optimiser.rounds import open_candidate, open_final_round
 from corewin_py.qt.features.optimiser.runner import Report, Runner, unfinished_search
 from corewin_py.qt.runtime.jobs import Job
+from corewin_py.qt.runtime.playing import COMPILING
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.action_table import native_text
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
@@ -94,7 +95,7 @@ class OptimiserPanel(QWidget):
         session.documents.edited.connect(lambda _: self._typing.start())
         self.constants.tune_requested.connect(self._set_tune)
         self.runner.reported.connect(self._show_report)
-        self.runner.compiling.connect(lambda: self._say("Compiling the engine. This happens only once."))
+        self.runner.compiling.connect(lambda: self._say(COMPILING))
         self.runner.ended.connect(self._end)
         self.results.candidate_opened.connect(self._open_candidate)
         self.plots.opened.connect(self._open_candidate)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabBar, QWidget
 
 from corewin_py.qt.features.tournament.report import Report, Stage
+from corewin_py.qt.runtime.playing import COMPILING
 from corewin_py.qt.widgets.controls import tool_button
 from corewin_py.qt.widgets.plain import ElidedLabel
 from corewin_py.redcode.text import counted
@@ -26,7 +27,7 @@ def status_text(report: Report, paused: bool) -> str:
     if report.stage is Stage.ASSEMBLING:
         return "Paused" if paused else "Assembling the warriors…"
     if report.stage is Stage.COMPILING:
-        return "Compiling the engine. This happens only once."
+        return COMPILING
     if standings is None:
         if report.stage is Stage.PLAYING:
             return "Starting…"
