@@ -101,9 +101,10 @@ class HeatPlayer:
         while True:
             drawn *= 4
             rounds = schedule(Match(pair, problem.rules, drawn, seed), drawn)
-            free = [key not in self._held_out[opponent] for key in _position_keys(rounds)]
-            if sum(free) >= count:
-                kept = Rounds(*(column[np.flatnonzero(free)[:count]] for column in rounds))
+            free = np.flatnonzero([key not in self._held_out[opponent] for key in _position_keys(rounds)])
+            if len(free) >= count:
+                chosen = free[_spread_evenly(rounds.positions[free, 1], count, seed)]
+                kept = Rounds(*(column[chosen] for column in rounds))
                 return kept._replace(first_movers=rounds.first_movers[seed % 2 :][:count])
 
     def _final_positions(self, opponent: int) -> set[tuple[int, int]]:
@@ -141,6 +142,15 @@ class HeatPlayer:
 
 def _position_keys(rounds: Rounds) -> Iterator[tuple[int, int]]:
     return zip(rounds.sizes.tolist(), rounds.positions[:, 1].tolist(), strict=True)
+
+
+def _spread_evenly(positions: Array, count: int, seed: int) -> Array:
+    """The indexes, in order, of so many positions that cover near and far alike.
+
+    Distance decides many of a scanner's rounds, so this takes some of the luck out of a short trial.
+    """
+    ranks = (np.arange(count) * len(positions) + Random(seed).randrange(len(positions))) // count
+    return np.sort(np.argsort(positions, kind="stable")[ranks])
 
 
 def _split(count: int, parts: int) -> list[slice]:

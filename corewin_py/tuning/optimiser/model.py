@@ -22,12 +22,12 @@ from corewin_py.tuning.optimiser.space import Space, Values
 Floats = NDArray[np.float64]
 
 # How far candidates' true scores are expected to spread, and how much more comes from the exact combination.
-_SPREAD, _OWN_SPREAD = 12.0, 2.0
+_SPREAD, _OWN_SPREAD = 17.0, 2.5
 # What is left of the likeness of two candidates when a constant differs, and what is given back if its values
 # are close, have the same mod, or are equal.
-_STEP_LIKENESS, _DISTANCE_LIKENESS = (0.5, 0.3, 0.05, 0.15), (0.55, 0.36, 0.03, 0.06)
+_STEP_LIKENESS, _DISTANCE_LIKENESS = (0.5, 0.3, 0.05, 0.15), (0.55, 0.42, 0.01, 0.02)
 # Values are close within about this share of their range.
-_CLOSE_WITHIN = 0.15
+_CLOSE_WITHIN = 0.22
 # The share of the luck in a score that is common to all candidates on the same placements.
 _SHARED_LUCK = 0.2
 # A candidate that kills itself says nothing about good ones nearby, so it counts as only this far behind.

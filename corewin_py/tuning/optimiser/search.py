@@ -27,9 +27,9 @@ _RACES = ((0.35, 2), (0.15, 5))
 # The share of the budget that is kept for the last races, and the number of candidates in each.
 _LAST_SHARE, _LAST_RACES = 0.2, (10, 5, 3)
 # A candidate is chosen by its expected score plus so many standard errors.
-_NEW_OPTIMISM, _RACE_OPTIMISM = 2.0, 1.5
+_NEW_OPTIMISM, _RACE_OPTIMISM = 2.0, 0.8
 # For each place in a heat, the model chooses from so many proposals.
-_PROPOSALS_PER_PLACE = 3
+_PROPOSALS_PER_PLACE = 8
 # The number of leading candidates that proposals start from. Exact scores leave more room for variety.
 _PARENTS, _EXACT_PARENTS = 8, 200
 # The space is swept if that takes at most this share of the remaining budget.

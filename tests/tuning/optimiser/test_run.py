@@ -3,7 +3,9 @@
 import json
 import shutil
 from itertools import product
+from math import sqrt
 from pathlib import Path
+from statistics import mean, stdev
 
 import pytest
 from support.optimiser import BOMBER, NANO, SAMPLED, independent_score, make_problem, optimise
@@ -84,6 +86,19 @@ def test_heats_have_new_placements_and_none_of_the_final_scoring(tmp_path):
     assert heats[0] != heats[1]
     assert min(map(len, heats)) > 200
     assert not final & (heats[0] | heats[1])
+
+
+def test_a_heat_has_near_and_far_placements_alike(tmp_path):
+    with Threads(Control(), SAMPLED, 1) as executor:
+        player = HeatPlayer(make_problem(tmp_path), executor)
+    near_shares = [
+        (leg.rounds.positions[:, 1] < SAMPLED.core_size / 2).mean()
+        for number in range(100)
+        for leg in player.legs(Heat(number, [], 1))
+    ]
+    rounds = len(player.legs(Heat(0, [], 1))[0].rounds.sizes)
+    assert mean(near_shares) == pytest.approx(0.5, abs=0.03)
+    assert stdev(near_shares) < 0.7 * sqrt(0.25 / rounds)  # The root is what independent draws would give.
 
 
 def test_a_constant_that_makes_no_difference_gives_no_gain(tmp_path):
