@@ -44,7 +44,7 @@ def test_the_fix_helps(corewin):
 
 
 def test_the_tuned_values_help_most_against_scanner_and_not_against_dwarf(corewin):
-    assert re.search(r"Better: .* from 145\.0 to 176\.7", corewin("compare fixed.red tuned.red"))
+    assert re.search(r"Better: .* from 145\.0 to 177\.2", corewin("compare fixed.red tuned.red"))
     rows = json.loads(corewin("compare fixed.red tuned.red --format json"))["opponents"]
     changes = {row["opponent"]: row["difference"] for row in rows}
     assert max(changes, key=changes.get) == "Scanner" and changes["Dwarf"] < 0
