@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
+from support.window import accept_file_dialog, type_file_name
 
 from corewin_py.qt.features.editor.feature import install
 from corewin_py.qt.features.running import Running
@@ -111,8 +112,8 @@ class Desk:
 
 def _reply(dialog, reply):
     if isinstance(dialog, QFileDialog) and isinstance(reply, Path):
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(reply))
-        dialog.accept()
+        type_file_name(dialog, reply)
+        accept_file_dialog(dialog)
     elif isinstance(dialog, QInputDialog):
         dialog.setIntValue(reply)
         dialog.accept()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QListView, QPushButton
 
 LEFT = Qt.MouseButton.LeftButton
 # Lives for ever, and is no imp.
@@ -60,13 +60,26 @@ def answer_with(button):
     return on_dialog(respond)
 
 
+def type_file_name(dialog, name):
+    """Replace the name that a file dialog offers."""
+    # Until the field has the focus, Qt leaves the offered file selected, and prefers it to the text.
+    dialog.findChild(QListView, "listView").clearSelection()
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(name))
+
+
+def accept_file_dialog(dialog):
+    """Accept the name. If it is refused, cancel, so that the test fails instead of waiting for ever."""
+    dialog.accept()
+    if dialog.isVisible():
+        dialog.reject()
+
+
 def choose_files(*paths):
     """Type these names into the next file dialog."""
 
     def respond(dialog):
         dialog.setDirectory(str(paths[0].parent))
-        name_field = dialog.findChild(QLineEdit, "fileNameEdit")
-        name_field.setText(paths[0].name if len(paths) == 1 else " ".join(f'"{p.name}"' for p in paths))
-        dialog.accept()
+        type_file_name(dialog, paths[0].name if len(paths) == 1 else " ".join(f'"{p.name}"' for p in paths))
+        accept_file_dialog(dialog)
 
     return on_dialog(respond)

@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from support.editor import BOMBER
+from support.window import on_dialog, type_file_name
 from support.wine import skip_under_wine
 
 from corewin_py.mars.match import Match
@@ -288,6 +289,18 @@ def test_a_new_warrior_is_offered_its_own_name_beside_the_open_files(desk, bombe
     QTimer.singleShot(0, lambda: QApplication.activeModalWidget().accept())
     desk.press("Ctrl+S")
     assert desk.buffer.path == bomber.with_name("big-rock.red")
+
+
+def test_save_as_takes_the_typed_name_and_not_the_file_that_it_offered(desk, bomber):
+    def respond(dialog):
+        dialog.focusWidget().clearFocus()  # as on a busy machine, before the dialog becomes active
+        dialog.setOption(dialog.Option.DontConfirmOverwrite)
+        type_file_name(dialog, "copy.red")
+        dialog.accept()
+
+    on_dialog(respond)
+    desk.press("Ctrl+Shift+S")
+    assert desk.buffer.path == bomber.with_name("copy.red")
 
 
 def test_the_warning_that_no_copy_can_be_kept_goes_once_one_is(desk, qtbot):

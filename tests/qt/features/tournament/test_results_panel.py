@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog
 from support.tables import column
 from support.tournaments import TINY, bomber, write_field
-from support.window import answer_with, click, press
+from support.window import answer_with, click, press, type_file_name
 
 from corewin_py.mars.play import play_match
 from corewin_py.qt.features.tournament.dialog import SetupDialog
@@ -304,7 +304,7 @@ def export_as(qtbot, session, signal, path, choice=None):
     offered = dialog.selectedNameFilter()
     dialog.selectNameFilter(choice or offered)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    type_file_name(dialog, path)
     with qtbot.waitSignal(signal) as told:
         dialog.accept()
         assert not session.actions["export_results"].isEnabled()
