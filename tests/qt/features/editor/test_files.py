@@ -5,10 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
 from support.editor import BOMBER
-from support.window import on_dialog, type_file_name
+from support.window import accept_file_dialog, on_dialog, type_file_name
 from support.wine import skip_under_wine
 
 from corewin_py.mars.match import Match
@@ -286,7 +284,7 @@ def test_a_new_warrior_is_offered_its_own_name_beside_the_open_files(desk, bombe
     desk.press("Ctrl+N")
     desk.buffer.set_text(";name ../Big <Rock>\njmp 0\n")
     desk.wait(lambda: desk.buffer.checked)
-    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().accept())
+    on_dialog(accept_file_dialog)
     desk.press("Ctrl+S")
     assert desk.buffer.path == bomber.with_name("big-rock.red")
 

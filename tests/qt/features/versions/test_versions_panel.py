@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
+from PySide6.QtWidgets import QApplication, QInputDialog
 from support.tables import column
 from support.tournaments import TINY, bomber, write_field
-from support.window import press
+from support.window import choose_files, press
 
 from corewin_py.qt.features.tournament.feature import Tournaments
 from corewin_py.qt.features.versions.comparison_view import Tab
@@ -207,7 +207,7 @@ def test_a_damaged_store_is_reported_in_the_banner(qtbot, player):
     assert column(player.panel.versions.table, "#") == ["v1"]
 
 
-def test_a_new_warrior_keeps_its_versions_when_it_is_first_saved(player, settle, tmp_path, monkeypatch):
+def test_a_new_warrior_keeps_its_versions_when_it_is_first_saved(player, settle, tmp_path):
     session, table = player.session, player.panel.versions.table
     session.battle.remove(0)
     press(player.window, "Ctrl+N")
@@ -220,8 +220,7 @@ def test_a_new_warrior_keeps_its_versions_when_it_is_first_saved(player, settle,
     scores = column(table, "Score")
 
     player.path = tmp_path.resolve() / "saved.red"
-    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: True)
-    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda dialog: [str(player.path)])
+    choose_files(player.path)
     with player.qtbot.waitSignal(session.tuning.store_changed, timeout=PATIENCE_MS):
         press(player.window, "Ctrl+S")
     assert session.tuning.store().versions(untitled) == []
