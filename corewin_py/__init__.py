@@ -3,7 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from corewin_py.redcode import AssemblyError, Instruction, Rules, Warrior, assemble, assemble_file
+from corewin_py.redcode.assembler.assemble import assemble, assemble_file
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.instruction import Instruction
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

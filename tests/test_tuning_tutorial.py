@@ -11,7 +11,7 @@ import pytest
 
 from corewin_py import Rules
 from corewin_py.cli import main
-from corewin_py.redcode.tune import find_constants, set_values
+from corewin_py.redcode.tunable.tune import find_constants, set_values
 
 PAGE = (Path(__file__).parents[1] / "docs" / "tutorial-tuning.md").read_text(encoding="utf-8")
 WEAK, FIXED, BEST_VALUES = re.findall(r"```redcode\n(.*?)```", PAGE, re.DOTALL)

@@ -4,8 +4,8 @@ from corewin_py.avatars.body import Part
 from corewin_py.avatars.frame import Array, Label
 from corewin_py.avatars.primitives import Colour
 from corewin_py.avatars.scene import Creature, Scene
+from corewin_py.base.wording import counted
 from corewin_py.redcode.shape import format_address
-from corewin_py.redcode.text import counted
 
 # With more creatures, full labels would hide those behind.
 MAX_CREATURES_WITH_COUNTS = 4

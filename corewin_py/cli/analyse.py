@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.tables import Value, csv_lines, json_object, json_pieces, rounded, table_lines
+from corewin_py.base.wording import counted, did_you_mean, quoted, terminal_text
 from corewin_py.cli.options import Parser, whole_number
 from corewin_py.cli.playing import PlayingCommand, add_playing_options, print_report
-from corewin_py.redcode import Refusal, terminal_text
-from corewin_py.redcode.text import counted, did_you_mean, quoted
-from corewin_py.tournament.counts import Outcome
+from corewin_py.matches.counts import Outcome
+from corewin_py.matches.intervals import reads_pspace
 from corewin_py.tournament.export import describe_settings, settings_fields
-from corewin_py.tournament.formats import Value, csv_lines, json_object, json_pieces, rounded, table_lines
 from corewin_py.tournament.schedule import Tournament
-from corewin_py.tuning.intervals import reads_pspace
 from corewin_py.tuning.losses import splits
 from corewin_py.tuning.losses.analysis import Analysis, analyse
 from corewin_py.tuning.losses.causes import PLURALS, RECORD_COLUMNS, cause_columns, causes

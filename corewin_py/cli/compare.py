@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from corewin_py.base.tables import json_object
+from corewin_py.base.wording import counted
 from corewin_py.cli.options import Parser
 from corewin_py.cli.playing import PlayingCommand, add_playing_options, print_report
-from corewin_py.redcode.text import counted
 from corewin_py.tournament.export import describe_settings, settings_fields
-from corewin_py.tournament.formats import json_object
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.schedule import Tournament

@@ -4,7 +4,7 @@ import sys
 
 from corewin_py.mars.native.build import build, missing
 from corewin_py.mars.native.variants import Job, variants_for
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 
 def compile_first(rules: Rules, job: Job) -> None:

@@ -15,7 +15,7 @@ from corewin_py.mars.match import Match
 from corewin_py.mars.native.variants import Job
 from corewin_py.mars.play import play_match
 from corewin_py.mars.results import MatchResult
-from corewin_py.redcode import Opcode
+from corewin_py.redcode.instruction import Opcode
 
 
 class _ScoringDebugger(Debugger):

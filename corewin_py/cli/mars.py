@@ -7,6 +7,7 @@ import sys
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from corewin_py.base.wording import terminal_text
 from corewin_py.cli import piped
 from corewin_py.cli.interrupts import ctrl_c_kills
 from corewin_py.cli.options import (
@@ -22,19 +23,15 @@ from corewin_py.cli.options import (
 from corewin_py.cli.pmars_errors import print_pmars_errors
 from corewin_py.cli.pmars_syntax import STDIN, plain_arguments
 from corewin_py.cli.scores import koth_lines, query_status, ranking, score_lines
-from corewin_py.redcode import (
-    AssemblyError,
-    Rules,
-    SourceFile,
-    Warrior,
-    analyse,
-    listing,
-    load_file,
-    terminal_text,
-)
-from corewin_py.redcode.assembler import assembly_error, read_warrior
+from corewin_py.redcode.assembler.assemble import assembly_error, read_warrior
+from corewin_py.redcode.assembler.portability import encoding_warnings
+from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.dialect import targets_pmars
-from corewin_py.redcode.portability import encoding_warnings
+from corewin_py.redcode.editing.analysis import analyse
+from corewin_py.redcode.files import SourceFile
+from corewin_py.redcode.listing import listing, load_file
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
 
 if TYPE_CHECKING:
     from corewin_py.mars.match import Match

@@ -6,14 +6,14 @@ from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
 
+from corewin_py.base.files import replace_file
+from corewin_py.base.tables import Column, json_object
+from corewin_py.base.wording import counted, quoted
 from corewin_py.cli.options import Parser, print_diagnostics, whole_number
 from corewin_py.cli.playing import PlayingCommand, add_playing_options, print_report
-from corewin_py.redcode import read_source
-from corewin_py.redcode.files import replace_file
-from corewin_py.redcode.text import counted, quoted
-from corewin_py.redcode.tune import set_values
+from corewin_py.redcode.files import read_source
+from corewin_py.redcode.tunable.tune import set_values
 from corewin_py.tournament.export import settings_fields
-from corewin_py.tournament.formats import Column, json_object
 from corewin_py.tuning.optimiser.journal import read_heading
 from corewin_py.tuning.optimiser.problem import Budget, Problem
 from corewin_py.tuning.optimiser.run import Optimiser, Progress

@@ -6,18 +6,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from corewin_py.redcode import (
-    PRESETS,
-    AssemblyError,
-    Diagnostic,
-    Rules,
-    RulesError,
-    Shape,
-    parse_shape,
-    terminal_text,
-)
-from corewin_py.redcode.rules import DIALECTS
-from corewin_py.redcode.text import quoted
+from corewin_py.base.wording import quoted, terminal_text
+from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
+from corewin_py.redcode.rules import DIALECTS, PRESETS, Rules, RulesError
+from corewin_py.redcode.shape import Shape, parse_shape
 
 EXIT_USAGE = 2
 EXIT_BAD_WARRIOR = 3

@@ -10,6 +10,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.tables import FORMATS, Column, Row, csv_lines, json_pieces, table_lines
+from corewin_py.base.wording import counted, terminal_text
 from corewin_py.cli.compiling import compile_first
 from corewin_py.cli.interrupts import ctrl_c_calls
 from corewin_py.cli.options import (
@@ -24,17 +27,18 @@ from corewin_py.cli.options import (
 )
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.native.variants import match_job
-from corewin_py.redcode import AssemblyError, Refusal, Rules, assemble_file, find_warrior, terminal_text
-from corewin_py.redcode.text import counted
-from corewin_py.tournament.cluster import Cluster, ClusterError
-from corewin_py.tournament.control import Control
+from corewin_py.matches.cluster import Cluster, ClusterError
+from corewin_py.matches.control import Control
+from corewin_py.matches.executor import Executor, Threads
+from corewin_py.redcode.assembler.assemble import assemble_file
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.library import find_warrior
+from corewin_py.redcode.rules import Rules
+from corewin_py.store.store import Store
 from corewin_py.tournament.entrants import Skipped, bundled_folder
-from corewin_py.tournament.executor import Executor, Threads
-from corewin_py.tournament.formats import FORMATS, Column, Row, csv_lines, json_pieces, table_lines
 from corewin_py.tournament.journal import JournalError
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, HILL_SEED, Plan, TooFewError, make_tournament
 from corewin_py.tournament.schedule import Kind, Tournament
-from corewin_py.tournament.store import Store
 
 _AGAINST = "opponents: one or more files or folders (the bundled warriors)"
 

@@ -2,7 +2,8 @@
 
 import sys
 
-from corewin_py.redcode import AssemblyError, terminal_text
+from corewin_py.base.wording import terminal_text
+from corewin_py.redcode.diagnostics import AssemblyError
 
 _LONGEST_QUOTE = 255
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from corewin_py.redcode import Warrior
+from corewin_py.redcode.warrior import Warrior
 
 # For each warrior: its survivals with 1, 2, ... survivors, then its deaths.
 Tally = Sequence[Sequence[int]]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.tables import FORMATS, Column, json_object
 from corewin_py.cli.options import Parser, add_shared_options, rules_from, whole_number
 from corewin_py.cli.playing import print_report
-from corewin_py.redcode import Refusal, Rules
-from corewin_py.tournament.formats import FORMATS, Column, json_object
+from corewin_py.redcode.rules import Rules
 from corewin_py.tuning.steps import IMP_COLUMNS, best_steps, imp_steps, score_steps, step_columns
 
 JSON_VERSION = 1

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from corewin_py.base.wording import counted
 from corewin_py.cli.options import Parser
 from corewin_py.cli.playing import PlayingCommand, add_playing_options
-from corewin_py.redcode.text import counted
 from corewin_py.tournament.export import describe_extent, export
 from corewin_py.tournament.journal import Journal, journal_seed
 from corewin_py.tournament.plan import Plan

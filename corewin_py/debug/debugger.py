@@ -6,11 +6,12 @@ from dataclasses import replace
 from threading import RLock
 from typing import Any, Self
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug import edits
 from corewin_py.debug.breakpoints import commands
 from corewin_py.debug.breakpoints.breakpoint import Breakpoint
 from corewin_py.debug.breakpoints.saved import BreakpointSet
-from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
+from corewin_py.debug.breakpoints.settings import BreakpointSettings
 from corewin_py.debug.guard import guarded, plain
 from corewin_py.debug.provenance import HistoryEntry, Mark, SourceLine, Write
 from corewin_py.debug.queries import bodies, core, expressions, history, post_mortem, preview, search, status
@@ -37,8 +38,10 @@ from corewin_py.debug.views import (
     Watch,
 )
 from corewin_py.mars.match import Match
-from corewin_py.mars.recorded import Array
-from corewin_py.redcode import Instruction, Refusal, Rules, Warrior
+from corewin_py.mars.recorded_round import Array
+from corewin_py.redcode.instruction import Instruction
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
 
 
 @guarded
@@ -285,11 +288,8 @@ class Debugger:
         """The line that a cell's instruction descends from, through any number of copies."""
         return self._state.sources.line_of(self._state.recorded.origin(address % self.core_size))
 
-    def line_activity(self, warrior: int) -> LineActivity:
-        return status.line_activity(self._state, self._state.check_warrior(warrior))
-
     def line_activities(self, warriors: Sequence[int]) -> list[LineActivity]:
-        return [self.line_activity(warrior) for warrior in warriors]
+        return [status.line_activity(self._state, self._state.check_warrior(each)) for each in warriors]
 
     def cell_history(self, address: int) -> Sequence[HistoryEntry]:
         """Every change to a cell so far, oldest first. This replays the round."""
@@ -339,8 +339,6 @@ class Debugger:
     def attacks(self) -> Attacks:
         """The writes to other warriors' cells. There are none unless `log_attacks` is on."""
         return bodies.attacks(self._state)
-
-    log_hits, hits = log_attacks, attacks  # Their names in the first release.
 
     def sample_every(self, cycles: int, update: Callable[[Any, Any], object] | None) -> None:
         """Call `update(self.sampled, self)` at cycle 0 and every `cycles`, or with None stop doing so."""
@@ -433,14 +431,6 @@ class Debugger:
     def breakpoint_set(self) -> BreakpointSet:
         """The breakpoints as plain data, with those of absent warriors, for `Debugger.of` or a workspace."""
         return replace(self._state.breakpoints.as_set(), halt_on=self.halt_on)
-
-    def saved_breakpoints(self) -> tuple[SavedBreakpoint, ...]:
-        """The breakpoints of this battle alone, as plain data."""
-        return self._state.breakpoints.saved()
-
-    def restore_breakpoints(self, saved: Iterable[SavedBreakpoint]) -> list[str]:
-        """Set saved breakpoints, counting from step 0. Returns a message for each that could not be set."""
-        return commands.restore(self._state, saved)
 
     # Edits. Each happens again on replay, and discards whatever had been played after this step.
 

@@ -3,10 +3,11 @@
 import secrets
 from functools import partial
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.queries.expressions import label_addresses
 from corewin_py.debug.state import DebugState
-from corewin_py.mars.recorded import editing
-from corewin_py.redcode import Refusal, assemble_line
+from corewin_py.mars.recorded_round import editing
+from corewin_py.redcode.assembler.assemble import assemble_line
 
 
 def fill(state: DebugState, first: int, count: int, text: str) -> None:

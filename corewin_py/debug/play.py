@@ -7,7 +7,8 @@ from corewin_py.debug.guard import plain
 from corewin_py.mars.match import Match
 from corewin_py.mars.play import Arena
 from corewin_py.mars.results import MatchResult
-from corewin_py.redcode import Rules, Warrior
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
 
 
 class PlayedMatch(MatchResult):

@@ -3,9 +3,9 @@
 from functools import cached_property
 
 from corewin_py.debug.provenance import Origin, SourceLine
-from corewin_py.mars.recorded import RecordedRound
-from corewin_py.mars.recorded.loaded import LoadedCode
-from corewin_py.redcode import Instruction
+from corewin_py.mars.recorded_round import RecordedRound
+from corewin_py.mars.recorded_round.loaded import LoadedCode
+from corewin_py.redcode.instruction import Instruction
 
 
 class Sources:

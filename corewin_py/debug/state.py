@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from threading import RLock
 from typing import Any
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.breakpoint import RoundContext
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.table import BreakpointTable
@@ -14,10 +15,10 @@ from corewin_py.debug.timeline.rounds import MatchRounds
 from corewin_py.debug.timeline.timeline import Sampler, Timeline
 from corewin_py.debug.timeline.wound_replay import WoundReplay
 from corewin_py.mars.match import MAX_ROUNDS, Match
-from corewin_py.mars.recorded import RecordedRound, Recording, SavedPSpace
-from corewin_py.mars.recorded.breakpoints import BreakpointSlots
-from corewin_py.redcode import Refusal, Warrior
+from corewin_py.mars.recorded_round import RecordedRound, Recording, SavedPSpace
+from corewin_py.mars.recorded_round.breakpoints import BreakpointSlots
 from corewin_py.redcode.limits import MAX_WARRIORS
+from corewin_py.redcode.warrior import Warrior
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Allocating, saving and restoring the arrays that records.py declares."""
+"""Allocating, saving and restoring the arrays that record_layout.py declares."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from corewin_py.mars.layout import Array
-from corewin_py.mars.records import Declaration, Sizes
+from corewin_py.mars.record_layout import Declaration, Sizes
 
 # A NamedTuple whose fields are declared arrays, or further bundles.
 Bundle = TypeVar("Bundle", bound=tuple[Any, ...])

@@ -2,11 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 
-from corewin_py.mars.records import STACK_DEPTH, Op
-from corewin_py.redcode import Refusal
-from corewin_py.redcode.expression import Binary, Expression, Name, Number, Unary, Vector, parse_expression
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import quoted
+from corewin_py.mars.record_layout import STACK_DEPTH, Op
+from corewin_py.redcode.expressions.tree import (
+    Binary,
+    Expression,
+    Name,
+    Number,
+    Unary,
+    Vector,
+    parse_expression,
+)
 from corewin_py.redcode.shape import Shape, to_number
-from corewin_py.redcode.text import quoted
 
 Program = list[tuple[Op, int]]
 

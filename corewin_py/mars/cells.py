@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from corewin_py.mars.encoding import resize, unpack
 from corewin_py.mars.forms import word_of
-from corewin_py.redcode import Instruction, Warrior
-from corewin_py.redcode.instruction import Mode, Modifier, Opcode
+from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
+from corewin_py.redcode.warrior import Warrior
 
 # A tournament loads the same warriors again and again, and on `nano` encoding them would outlast the match.
 # Checked warriors are immutable. They are known by identity, since hashing one costs as much as encoding it.

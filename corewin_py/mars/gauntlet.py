@@ -13,8 +13,9 @@ from corewin_py.mars.layout import WIDE_CELL, Array, ExitReason, Rounds, Work
 from corewin_py.mars.native.library import load
 from corewin_py.mars.native.variants import Job, variant_for
 from corewin_py.mars.validation import loadable
-from corewin_py.redcode import Rules, Warrior
 from corewin_py.redcode.instruction import Opcode
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
 
 
 class Gauntlet:

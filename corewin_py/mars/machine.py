@@ -12,8 +12,9 @@ from corewin_py.mars.encoding import resize
 from corewin_py.mars.layout import Array, Code, Limits, Machine, Scheduler, Volume
 from corewin_py.mars.memory import require
 from corewin_py.mars.native.variants import has_limits
-from corewin_py.mars.records import Wounds
-from corewin_py.redcode import Rules, Warrior
+from corewin_py.mars.record_layout import Wounds
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
 
 # Queues start with room for this many processes, enough for any standard hill, and grow on demand.
 _FIRST_PROCESSES = 10_000

@@ -8,14 +8,15 @@ from itertools import combinations
 from numbers import Integral
 from operator import index
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import quoted
 from corewin_py.mars import volume
 from corewin_py.mars.cells import opcodes_of
 from corewin_py.mars.layout import MODULUS, MULTIPLIER
 from corewin_py.mars.validation import loadable
-from corewin_py.redcode import Refusal, Rules, Warrior
 from corewin_py.redcode.instruction import Mode, Opcode
-from corewin_py.redcode.rules import RulesError
-from corewin_py.redcode.text import quoted
+from corewin_py.redcode.rules import Rules, RulesError
+from corewin_py.redcode.warrior import Warrior
 
 MAX_ROUNDS = 2**31
 

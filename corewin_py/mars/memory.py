@@ -4,9 +4,8 @@ import os
 import sys
 
 from corewin_py.mars.layout import WIDE_CELL
-from corewin_py.mars.records import DAMAGE, DAMAGED, PROVENANCE, VISITS
-from corewin_py.redcode import Rules
-from corewin_py.redcode.rules import RulesError
+from corewin_py.mars.record_layout import DAMAGE, DAMAGED, PROVENANCE, VISITS
+from corewin_py.redcode.rules import Rules, RulesError
 
 # Less than this is not worth asking the system about.
 _NEGLIGIBLE = 32 * 2**20

@@ -13,7 +13,7 @@ from corewin_py.mars.match import Match
 from corewin_py.mars.native.library import load
 from corewin_py.mars.native.variants import match_job, variant_for
 from corewin_py.mars.placement import schedule
-from corewin_py.mars.records import Counters, Sizes, Statistics, new_statistics
+from corewin_py.mars.record_layout import Counters, Sizes, Statistics, new_statistics
 from corewin_py.mars.results import MatchResult
 from corewin_py.redcode.instruction import Opcode
 from corewin_py.redcode.rules import RulesError

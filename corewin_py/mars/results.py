@@ -9,7 +9,7 @@ import numpy as np
 
 from corewin_py.mars.layout import Array, Rounds
 from corewin_py.mars.match import Match
-from corewin_py.mars.records import Statistics
+from corewin_py.mars.record_layout import Statistics
 from corewin_py.mars.statistics import StatisticsReader, WarriorStatistics
 
 T = TypeVar("T")

@@ -8,9 +8,9 @@ from itertools import accumulate, compress
 import numpy as np
 
 from corewin_py.mars.layout import Array, Record
-from corewin_py.mars.records import FieldDamage, Statistics
-from corewin_py.redcode import Warrior
+from corewin_py.mars.record_layout import FieldDamage, Statistics
 from corewin_py.redcode.instruction import Opcode
+from corewin_py.redcode.warrior import Warrior
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from operator import index
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from corewin_py.redcode import Instruction, Refusal, Rules, Warrior
-from corewin_py.redcode.instruction import Mode, Modifier, Opcode
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import quoted
+from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.limits import MAX_CORE_SIZE
-from corewin_py.redcode.rules import RulesError
-from corewin_py.redcode.text import quoted
+from corewin_py.redcode.rules import Rules, RulesError
+from corewin_py.redcode.warrior import Warrior
 
 Member = TypeVar("Member", bound=IntEnum)
 

@@ -6,8 +6,7 @@ from random import Random
 import numpy as np
 
 from corewin_py.mars.layout import Array
-from corewin_py.redcode import Rules
-from corewin_py.redcode.rules import RulesError
+from corewin_py.redcode.rules import Rules, RulesError
 from corewin_py.redcode.shape import Point, Shape, to_number, to_point
 
 # Draws for one warrior before the round falls back on a lattice.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from corewin_py.redcode.refusal import Refusal
-from corewin_py.redcode.text import terminal_text
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import terminal_text
 
 Severity = Literal["error", "warning"]
 

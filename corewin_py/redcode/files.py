@@ -1,11 +1,8 @@
-"""Reads source files however they were saved, and replaces a file safely."""
+"""Reads source files however they were saved."""
 
 import codecs
 import errno
-import os
 import re
-import shutil
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +11,7 @@ import charset_normalizer
 
 from corewin_py.redcode.limits import MAX_TEXT
 
+SUFFIXES = (".red", ".rc", ".war")  # of warriors' files
 LINE_END = re.compile(r"\r\n|\r|\n")
 CTRL_Z = "\x1a"  # with which DOS ended a file
 TOO_LARGE = f"the source is larger than the limit of {MAX_TEXT // 2**20} MB"
@@ -87,30 +85,3 @@ def decode(data: bytes) -> SourceFile:
         encoding = "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
     first_end = LINE_END.search(text)
     return SourceFile(with_line_feeds(text), encoding, first_end[0] if first_end else "\n", match.bom)
-
-
-def replace_file(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Write a file so that a failure leaves the old one whole, and its links and owner are kept."""
-    path = Path(os.path.realpath(path))  # a link stays a link
-    old = path.stat() if path.exists() else None
-    if old and not (old.st_mode & 0o222 and os.access(path, os.W_OK)):
-        raise PermissionError(errno.EACCES, "the file is read-only")
-    draft = path.with_name(f".{path.name[:50]}.{os.getpid()}.tmp")  # the name may be as long as any can be
-    try:
-        with draft.open("wb") as stream:
-            stream.writelines([data] if isinstance(data, bytes) else data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        new = draft.stat()
-        if old and (old.st_nlink > 1 or (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid)):
-            # Renaming would break a hard link or change the owner, so the old file is written over.
-            # It is not emptied first, and so needs room only for what it grows by.
-            with draft.open("rb") as source, path.open("r+b") as target:
-                shutil.copyfileobj(source, target)
-                target.truncate()
-        else:
-            if old:
-                shutil.copymode(path, draft)
-            draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

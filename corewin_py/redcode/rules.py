@@ -7,11 +7,11 @@ from numbers import Integral
 from operator import index
 from typing import Any
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.redcode import limits
-from corewin_py.redcode.evaluation import evaluate_formula
+from corewin_py.redcode.expressions.evaluation import evaluate_formula
+from corewin_py.redcode.expressions.postfix import ExpressionError
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
-from corewin_py.redcode.postfix import ExpressionError
-from corewin_py.redcode.refusal import Refusal
 from corewin_py.redcode.shape import Shape, format_shape
 
 DIALECTS = ("94", "88", "x16")

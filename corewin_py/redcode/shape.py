@@ -2,7 +2,7 @@
 
 import re
 
-from corewin_py.redcode.refusal import Refusal
+from corewin_py.base.refusal import Refusal
 
 Shape = tuple[int, int, int]
 Point = tuple[int, int, int]

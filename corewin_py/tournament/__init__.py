@@ -1,1 +1,1 @@
-"""Tournaments: who meets whom, playing the matches on threads or a cluster, and the standings."""
+"""Tournaments: who meets whom, the standings, and exporting them."""

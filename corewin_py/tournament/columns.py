@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from corewin_py.tournament.formats import Column
+from corewin_py.base.tables import Column
 from corewin_py.tournament.schedule import Tournament
 from corewin_py.tournament.standings import Record
 

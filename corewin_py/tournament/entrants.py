@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from corewin_py.redcode import Warrior, bundled_paths, find_warrior
-
-SUFFIXES = (".red", ".rc", ".war")
+from corewin_py.redcode.files import SUFFIXES
+from corewin_py.redcode.library import bundled_paths, find_warrior
+from corewin_py.redcode.warrior import Warrior
 
 
 @dataclass(frozen=True)

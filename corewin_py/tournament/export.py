@@ -6,11 +6,10 @@ CSV and JSON are the same for the same seed, so they leave out the change since 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from corewin_py.redcode import terminal_text
-from corewin_py.redcode.text import counted
+from corewin_py.base.tables import Column, Value, csv_lines, json_object, json_pieces, table_lines
+from corewin_py.base.wording import counted, terminal_text
 from corewin_py.tournament.columns import ROUNDS, detail_columns, name_column, summary_columns
 from corewin_py.tournament.entrants import Skipped
-from corewin_py.tournament.formats import Column, Value, csv_lines, json_object, json_pieces, table_lines
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Kind, Tournament
 from corewin_py.tournament.standings import Record, Standings

@@ -12,8 +12,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.mars.layout import Array
-from corewin_py.redcode import Refusal
 from corewin_py.tournament.results import Results
 
 VERSION = 1

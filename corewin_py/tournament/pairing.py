@@ -10,8 +10,8 @@ from corewin_py.mars.layout import Array, Rounds
 from corewin_py.mars.match import Match
 from corewin_py.mars.play import Arena
 from corewin_py.mars.volume import has_rows
-from corewin_py.redcode import format_number, to_number, to_point
-from corewin_py.tournament.counts import Outcome
+from corewin_py.matches.counts import Outcome
+from corewin_py.redcode.shape import format_number, to_number, to_point
 from corewin_py.tournament.results import Results
 
 

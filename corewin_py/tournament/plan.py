@@ -5,17 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import terminal_text
 from corewin_py.mars.match import MAX_ROUNDS, every_placement, new_seed
-from corewin_py.redcode import (
-    AssemblyError,
-    Refusal,
-    Rules,
-    RulesError,
-    Warrior,
-    assemble,
-    read_source,
-    terminal_text,
-)
+from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.files import read_source
+from corewin_py.redcode.rules import Rules, RulesError
+from corewin_py.redcode.warrior import Warrior
 from corewin_py.tournament.entrants import Skipped, bundled_folder, name_entrants, warrior_files
 from corewin_py.tournament.schedule import Kind, Tournament
 

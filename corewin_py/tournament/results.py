@@ -8,7 +8,7 @@ import numpy as np
 
 from corewin_py.mars.layout import Array
 from corewin_py.mars.memory import require
-from corewin_py.tournament.counts import COUNTS, CYCLES, ROUNDS, row_width
+from corewin_py.matches.counts import COUNTS, CYCLES, ROUNDS, row_width
 from corewin_py.tournament.schedule import Tournament
 
 

@@ -9,9 +9,9 @@ from math import ceil
 import numpy as np
 
 from corewin_py.mars.cancel import Cancelled
-from corewin_py.tournament.batch import Batch, PlayedBatch, play_batch
-from corewin_py.tournament.counts import ROUNDS
-from corewin_py.tournament.executor import TASKS_PER_SLOT, Executor
+from corewin_py.matches.batch import Batch, PlayedBatch, play_batch
+from corewin_py.matches.counts import ROUNDS
+from corewin_py.matches.executor import TASKS_PER_SLOT, Executor
 from corewin_py.tournament.journal import Journal
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Kind

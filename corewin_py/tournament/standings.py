@@ -10,7 +10,7 @@ import numpy as np
 from corewin_py.mars.cells import opcodes_of
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import every_placement
-from corewin_py.redcode import Opcode
+from corewin_py.redcode.instruction import Opcode
 from corewin_py.tournament.results import Results, Totals
 from corewin_py.tournament.schedule import Kind
 

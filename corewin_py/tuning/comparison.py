@@ -8,16 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.tables import Column
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match, every_placement
-from corewin_py.redcode import AssemblyError, Refusal, Warrior, assemble
-from corewin_py.tournament.batch import Batch, Lineup, MatchSpec, play_batch
-from corewin_py.tournament.counts import Outcome
-from corewin_py.tournament.executor import Executor
-from corewin_py.tournament.formats import Column
+from corewin_py.matches.batch import Batch, Lineup, MatchSpec, play_batch
+from corewin_py.matches.counts import Outcome
+from corewin_py.matches.executor import Executor
+from corewin_py.matches.intervals import Estimate, match_seeds, paired_difference
+from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.warrior import Warrior
+from corewin_py.store.store import Store, StoredMatch, Version
 from corewin_py.tournament.schedule import Tournament
-from corewin_py.tournament.store import Store, StoredMatch, Version
-from corewin_py.tuning.intervals import Estimate, match_seeds, paired_difference
 
 # A round that flipped: indexes of the matchup, its match and the round, and the two versions' outcomes.
 FLIP = np.dtype([("matchup", "i4"), ("match", "i4"), ("round", "i8"), ("old", "u1"), ("new", "u1")])

@@ -13,9 +13,9 @@ from math import gcd, isqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.tables import Column
 from corewin_py.mars.cancel import Cancel, Cancelled
-from corewin_py.redcode import Refusal
-from corewin_py.tournament.formats import Column
 
 Numbers = NDArray[np.int64]
 

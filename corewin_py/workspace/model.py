@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.settings import SavedBreakpoint
-from corewin_py.redcode import Refusal, Rules
+from corewin_py.redcode.rules import Rules
 
 SUFFIX = ".toml"
 VERSION = 2

@@ -9,12 +9,15 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
+from corewin_py.base.wording import quoted, terminal_text
 from corewin_py.debug.breakpoints.settings import MAX_RANGE, BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.stop import HALTS
 from corewin_py.mars.match import MAX_ROUNDS
-from corewin_py.redcode import Rules, RulesError, bundled_paths, parse_shape, read_source, terminal_text
+from corewin_py.redcode.files import read_source
+from corewin_py.redcode.library import bundled_paths
 from corewin_py.redcode.limits import MAX_CORE_SIZE, MAX_ERRORS, MAX_TEXT, MAX_WARRIORS
-from corewin_py.redcode.text import quoted
+from corewin_py.redcode.rules import Rules, RulesError
+from corewin_py.redcode.shape import parse_shape
 from corewin_py.workspace.model import VERSION, Workspace, WorkspaceError
 from corewin_py.workspace.salvage import Table, parse
 

@@ -6,10 +6,11 @@ from typing import Any
 
 import tomli_w
 
+from corewin_py.base.files import replace_file
 from corewin_py.debug.breakpoints.settings import EVENTS, SavedBreakpoint
 from corewin_py.debug.stop import HALTS
-from corewin_py.redcode import bundled_paths, format_shape
-from corewin_py.redcode.files import replace_file
+from corewin_py.redcode.library import bundled_paths
+from corewin_py.redcode.shape import format_shape
 from corewin_py.workspace.model import VERSION, Workspace, WorkspaceError
 
 _HEADING = "# A CoreWin-py workspace. Paths are relative to this file, and warriors count from 1.\n"

@@ -24,9 +24,9 @@ from support.tournaments import played, tournament_of
 from corewin_py import Debugger, Rules
 from corewin_py.mars.native.build import build
 from corewin_py.mars.native.variants import Job, variants_for
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.counts import Outcome
-from corewin_py.tournament.executor import Threads
+from corewin_py.matches.control import Control
+from corewin_py.matches.counts import Outcome
+from corewin_py.matches.executor import Threads
 from corewin_py.tuning.losses.analysis import analyse
 from corewin_py.tuning.losses.causes import cause_columns, causes
 from corewin_py.tuning.losses.sentences import findings

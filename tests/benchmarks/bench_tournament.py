@@ -21,7 +21,9 @@ from support.tournaments import loopback_cluster
 
 from corewin_py.mars.native.build import build
 from corewin_py.mars.native.variants import Job, variants_for
-from corewin_py.redcode import AssemblyError, Rules, assemble_file
+from corewin_py.redcode.assembler.assemble import assemble_file
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.entrants import warrior_files
 
 

@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from support.bench_home import open_window, settle, wait
 
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 SIZES = (8000, 1_000_000, 10_000_000)
 CORE_VIEWS = 4

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support.tournaments import bomber, write_field
 
-from corewin_py.tournament.store import Store
+from corewin_py.store.store import Store
 
 
 @pytest.fixture(autouse=True)

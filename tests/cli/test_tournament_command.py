@@ -13,7 +13,7 @@ from support.wine import require_dask
 from corewin_py.cli import main
 from corewin_py.mars.match import Match
 from corewin_py.mars.play import play_match
-from corewin_py.redcode import assemble_file
+from corewin_py.redcode.assembler.assemble import assemble_file
 
 pytestmark = pytest.mark.slow
 

@@ -1,7 +1,7 @@
 import pytest
 from support.scenes import battle, halting_steps, scene
 
-from corewin_py import Debugger, Rules, assemble
+from corewin_py import Debugger, assemble
 from corewin_py.mars.match import Match
 
 LOOP = "nop 0 | nop 0 | jmp -2"
@@ -263,17 +263,16 @@ def test_directives_set_breakpoints(source, expected):
     debugger = scene(source)
     reload(debugger, source)
     assert [(each.addresses, each.settings.movable) for each in debugger.breakpoints] == expected
-    assert debugger.saved_breakpoints() == ()
+    assert debugger.breakpoint_set().breakpoints == ()
 
 
 def test_saved_breakpoints_come_back_in_another_debugger():
     debugger, other = battle("imp", "dwarf"), battle("imp", "dwarf", seed=2)
     debugger.add_breakpoint(debugger.positions[1] + 2, events={"read"}, frequency=5, condition="A > 1")
     debugger.add_breakpoint(50, count=3)
-    assert other.restore_breakpoints(debugger.saved_breakpoints()) == []
+    other = Debugger.of(other.match, 0, debugger.breakpoint_set())
     assert [each.addresses for each in other.breakpoints] == [(other.positions[1] + 2,), (50, 51, 52)]
     assert other.breakpoints[0].settings == debugger.breakpoints[0].settings
-    assert "no longer there" in Debugger([], Rules()).restore_breakpoints(debugger.saved_breakpoints())[0]
 
 
 def test_run_to_cursor_halts_once_and_leaves_no_breakpoint():

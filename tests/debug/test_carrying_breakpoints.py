@@ -7,8 +7,8 @@ import pytest
 from support.scenes import scene, text
 
 from corewin_py import Debugger, Rules, assemble
+from corewin_py.base.refusal import Refusal
 from corewin_py.mars.match import Match
-from corewin_py.redcode import Refusal
 
 RULES = Rules(800)
 
@@ -107,7 +107,7 @@ def test_a_line_counts_only_its_own_warriors_processes():
     debugger = scene("mov 2, 4000 | jmp 0 | spl 0", "jmp 0")
     debugger.step(2)
     assert debugger.processes(1) == [4001, 4000]
-    assert debugger.line_activity(0).processes == {2: 1}
+    assert debugger.line_activities([0])[0].processes == {2: 1}
 
 
 @pytest.mark.parametrize(

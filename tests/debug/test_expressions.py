@@ -3,8 +3,8 @@
 import pytest
 from support.scenes import scene
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.views import Watch
-from corewin_py.redcode import Refusal
 
 MINE = "BOOT equ 1000 | SUM equ 1+2 | gate equ top-5 | "
 MINE += "top mov bomb, @ptr | jmp top | ptr dat 1, -2 | bomb dat 7, 9"

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.scenes import scene
 
-from corewin_py.redcode import Refusal
+from corewin_py.base.refusal import Refusal
 
 SPLITTER = "spl 2 | jmp 0 | nop 0 | jmp -1"
 

@@ -4,7 +4,7 @@ import pytest
 from support.scenes import scene
 
 from corewin_py import Debugger
-from corewin_py.redcode import Refusal
+from corewin_py.base.refusal import Refusal
 
 # Copies its first four lines 1,000 cells on, where `ptr` then creeps back towards them.
 BOOTER = (

@@ -98,7 +98,7 @@ def test_the_next_instruction_in_plain_words():
 def test_line_activity_counts_copies():
     debugger = scene("spl 1 | mov 0, 1")
     debugger.step(7)
-    activity = debugger.line_activity(0)
+    activity = debugger.line_activities([0])[0]
     assert (activity.next_line, activity.processes, activity.runs) == (2, {2: 2}, {1: 1, 2: 6})
 
 
@@ -179,7 +179,10 @@ def test_a_round_that_no_death_has_ended_shows_the_clock():
 def test_many_warriors_lines_are_counted_together_as_they_are_alone():
     debugger = battle("vampire", "paper", "imp")
     debugger.step(9000)
-    assert debugger.line_activities([2, 0]) == [debugger.line_activity(2), debugger.line_activity(0)]
+    assert debugger.line_activities([2, 0]) == [
+        debugger.line_activities([2])[0],
+        debugger.line_activities([0])[0],
+    ]
 
 
 def test_a_search_tells_a_vectors_commas_from_the_operands():

@@ -80,8 +80,8 @@ def test_queues_grow_past_their_first_size():
     assert (
         len(debugger.processes(0))
         == 1
-        + debugger.line_activity(0).runs[1]
-        + sum(debugger.line_activity(0).runs[line] for line in (2, 3))
+        + debugger.line_activities([0])[0].runs[1]
+        + sum(debugger.line_activities([0])[0].runs[line] for line in (2, 3))
         > 2**16
     )
 

@@ -13,8 +13,8 @@ from corewin_py import Rules, assemble, assemble_file, play
 from corewin_py.mars.layout import NEVER
 from corewin_py.mars.match import Match
 from corewin_py.mars.play import Arena, play_match
-from corewin_py.mars.recorded import HaltMode, RecordedRound, Recording
-from corewin_py.mars.recorded.wounds import notable_wounds
+from corewin_py.mars.recorded_round import HaltMode, RecordedRound, Recording
+from corewin_py.mars.recorded_round.wounds import notable_wounds
 
 pytestmark = pytest.mark.slow
 

@@ -16,7 +16,8 @@ from corewin_py.qt.session import Session
 from corewin_py.qt.shell.app import collect_on_ui_thread
 from corewin_py.qt.shell.window import Window
 from corewin_py.qt.state.battle import warrior_path
-from corewin_py.redcode import Rules, bundled_paths
+from corewin_py.redcode.library import bundled_paths
+from corewin_py.redcode.rules import Rules
 
 # Long enough for a kernel to compile on a busy machine.
 PATIENCE_MS = 400_000

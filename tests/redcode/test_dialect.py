@@ -3,7 +3,8 @@
 import pytest
 
 from corewin_py import AssemblyError, Rules, assemble
-from corewin_py.redcode import assemble_line, format_address, parse_shape, to_number, to_point
+from corewin_py.redcode.assembler.assemble import assemble_line
+from corewin_py.redcode.shape import format_address, parse_shape, to_number, to_point
 
 OLD, X16, VOLUME = (Rules.preset(name) for name in ("88", "x16", "volume"))
 SHAPE = (40, 20, 10)

@@ -5,8 +5,8 @@ import gzip
 import pytest
 
 from corewin_py import AssemblyError, Rules, assemble, assemble_file
-from corewin_py.redcode import read_source
-from corewin_py.redcode.files import is_text, replace_file
+from corewin_py.base.files import replace_file
+from corewin_py.redcode.files import is_text, read_source
 
 CLEAN = ";name Café\n;author Zoë\nstep equ 4\ntop add #step, \\\n bomb ; à côté\n jmp top\nbomb dat #0\n"
 MAIL = "From zoe Mon Jan  1 1996\nFrom: Zoe <zoe@example.org>\nSubject: my warrior, for\n the hill\n\n"

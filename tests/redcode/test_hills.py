@@ -1,8 +1,10 @@
 import pytest
 
 from corewin_py import Rules, assemble
-from corewin_py.redcode import PRESETS, hill_file, redcode_line
-from corewin_py.redcode.advice import preset_advice
+from corewin_py.redcode.assembler.advice import preset_advice
+from corewin_py.redcode.assembler.export import hill_file
+from corewin_py.redcode.hills import redcode_line
+from corewin_py.redcode.rules import PRESETS
 
 SOURCE = """\
 ;redcode-94nop quiet

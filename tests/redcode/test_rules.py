@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from corewin_py import Rules
-from corewin_py.redcode import PRESETS, RulesError
+from corewin_py.redcode.rules import PRESETS, RulesError
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from corewin_py.qt.widgets.plain import Button
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 WARRIORS = ("imp", "dwarf", "paper", "scanner", "stone", "clear", "vampire", "switcher", "nano", "tiny")
 RULES = (Rules(), Rules(), Rules(max_cycles=3000), Rules.preset("tiny"), Rules.preset("nano"), Rules(55_440))

@@ -1,8 +1,8 @@
 """Small problems for the optimiser's tests."""
 
 from corewin_py import Rules, play
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.executor import Threads
+from corewin_py.matches.control import Control
+from corewin_py.matches.executor import Threads
 from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.schedule import Kind
 from corewin_py.tuning.optimiser.problem import Budget, Problem

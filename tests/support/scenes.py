@@ -36,6 +36,6 @@ def everything(debugger):
         "map": (survey.warrior.tolist(), survey.event.tolist(), survey.age.tolist()),
         "queues": [debugger.processes(w) for w in warriors],
         "pspace": [debugger.pspace(w) for w in warriors],
-        "lines": [debugger.line_activity(w) for w in warriors],
+        "lines": debugger.line_activities(warriors),
         "breakpoints": [(b.hits, b.copies, b.places()) for b in debugger.breakpoints],
     }

@@ -8,9 +8,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from corewin_py.redcode import Rules
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.executor import Threads
+from corewin_py.matches.control import Control
+from corewin_py.matches.executor import Threads
+from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support.tournaments import TINY, bomber, play_on_threads, played, tournament_of, write_field
 
-from corewin_py.tournament.control import Control
+from corewin_py.matches.control import Control
 from corewin_py.tournament.journal import Journal, JournalError, journal_seed
 from corewin_py.tournament.results import Results
 

@@ -4,7 +4,7 @@ import pytest
 from support.tournaments import TINY, bomber, tournament_of, write_field
 
 from corewin_py.mars.match import every_placement
-from corewin_py.redcode import RulesError
+from corewin_py.redcode.rules import RulesError
 from corewin_py.tournament.plan import Plan, TooFewError, make_tournament
 from corewin_py.tournament.schedule import Kind
 

@@ -5,10 +5,10 @@ import pytest
 from support.tournaments import play_on_threads, played, tournament_of, write_field
 
 from corewin_py.mars.play import play_match
-from corewin_py.redcode import Rules
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.counts import ROUNDS, count_rounds
-from corewin_py.tournament.executor import Threads
+from corewin_py.matches.control import Control
+from corewin_py.matches.counts import ROUNDS, count_rounds
+from corewin_py.matches.executor import Threads
+from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.export import export
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament

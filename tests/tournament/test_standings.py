@@ -8,8 +8,9 @@ from support.tournaments import TINY, played, tournament_of, write_field
 from corewin_py import Debugger
 from corewin_py.mars.cancel import Cancel
 from corewin_py.mars.play import play_match
-from corewin_py.redcode import Rules, to_point
-from corewin_py.tournament.counts import Outcome
+from corewin_py.matches.counts import Outcome
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.shape import to_point
 from corewin_py.tournament.pairing import Pairing, replay
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.standings import Standings

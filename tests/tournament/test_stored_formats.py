@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 from support.tournaments import TINY, played
 
-from corewin_py.redcode import assemble
+from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.store.store import Store, store_path
 from corewin_py.tournament.entrants import Entrant
 from corewin_py.tournament.export import export
 from corewin_py.tournament.journal import Journal, journal_seed
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Kind, Tournament
 from corewin_py.tournament.standings import Standings
-from corewin_py.tournament.store import Store, store_path
 
 STORED = Path(__file__).parent / "version1"
 SOURCES = {
@@ -57,7 +57,7 @@ def test_earlier_scores_are_found():
 @holds_paths
 def test_the_first_format_of_the_store_opens_whole():
     store_path().parent.mkdir(parents=True)
-    shutil.copy(STORED.with_name("store1") / "results.sqlite", store_path())
+    shutil.copy(STORED.parents[1] / "store" / "store1" / "results.sqlite", store_path())
     store, expected = Store(pytest.fail), played(tournament(Kind.HILL))
     (version,) = store.versions(Path("/hill/four.red"))
     assert (version.title, version.pinned, version.source) == ("v1 first", True, SOURCES["four"])

@@ -3,11 +3,12 @@ import pytest
 from support.tournaments import TINY, bomber, played, tournament_of, write_field
 
 from corewin_py.mars.play import play_match
-from corewin_py.redcode import Rules, assemble
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.counts import Outcome
-from corewin_py.tournament.executor import Threads
-from corewin_py.tournament.store import Store
+from corewin_py.matches.control import Control
+from corewin_py.matches.counts import Outcome
+from corewin_py.matches.executor import Threads
+from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.redcode.rules import Rules
+from corewin_py.store.store import Store
 from corewin_py.tuning.comparison import compare
 
 SMALL = Rules(core_size=200, max_cycles=600, max_length=10)

@@ -9,9 +9,9 @@ from support.tournaments import TINY, bomber, played, tournament_of, write_field
 
 from corewin_py import Debugger, Rules
 from corewin_py.mars.play import play_match
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.counts import Outcome
-from corewin_py.tournament.executor import Threads
+from corewin_py.matches.control import Control
+from corewin_py.matches.counts import Outcome
+from corewin_py.matches.executor import Threads
 from corewin_py.tuning.losses import splits, tally
 from corewin_py.tuning.losses.analysis import analyse
 from corewin_py.tuning.losses.causes import Grouping, causes

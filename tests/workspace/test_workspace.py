@@ -7,7 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
-from corewin_py.redcode import PRESETS, Rules, bundled_paths
+from corewin_py.redcode.library import bundled_paths
+from corewin_py.redcode.rules import PRESETS, Rules
 from corewin_py.workspace import Workspace, WorkspaceError, read_workspace, write_workspace
 
 SAMPLE = Path(__file__).parent / "version1"

@@ -9,7 +9,7 @@ import numpy as np
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.provenance import Origin
 from corewin_py.debug.sources import Sources
-from corewin_py.mars.recorded import Array
+from corewin_py.mars.recorded_round import Array
 
 
 def anchor(settings: BreakpointSettings, addresses: Array, sources: Sources) -> SavedBreakpoint:

@@ -5,15 +5,16 @@ from threading import RLock
 
 import numpy as np
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints import anchors
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState, Place, SavedBreakpoint
 from corewin_py.debug.guard import guarded
 from corewin_py.debug.provenance import Origin
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.timeline.edit_log import EditLog
-from corewin_py.mars.recorded import Array, RecordedRound
-from corewin_py.mars.recorded.breakpoints import BreakpointSlots
-from corewin_py.redcode import Instruction, Refusal
+from corewin_py.mars.recorded_round import Array, RecordedRound
+from corewin_py.mars.recorded_round.breakpoints import BreakpointSlots
+from corewin_py.redcode.instruction import Instruction
 
 _ORDERS = ("address", "hits", "step")
 

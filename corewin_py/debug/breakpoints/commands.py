@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints import anchors
 from corewin_py.debug.breakpoints.breakpoint import Breakpoint
 from corewin_py.debug.breakpoints.settings import MAX_RANGE, BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.breakpoints.table import BreakpointTable
 from corewin_py.debug.queries.live import instruction_meant
 from corewin_py.debug.state import DebugState
-from corewin_py.mars.recorded import Array, RecordedRound
-from corewin_py.redcode import Refusal
+from corewin_py.mars.recorded_round import Array, RecordedRound
 
 # A change to any of these changes what has been counted or copied.
 _RECOUNTED = ("events", "movable", "test", "condition", "warrior")
@@ -84,23 +84,6 @@ def remove_copies(state: DebugState, breakpoint: Breakpoint, addresses: Iterable
         )
     else:
         _change(state, breakpoint, breakpoint.settings, starts[~np.isin(starts, unwanted)])
-
-
-def restore(state: DebugState, breakpoints: Iterable[SavedBreakpoint]) -> list[str]:
-    """Set saved breakpoints, counting from step 0. Returns a message for each that could not be set."""
-    messages = []
-    for number, saved in enumerate(breakpoints, 1):
-        try:
-            if sum(max(count, 0) for _, count in saved.addresses) > MAX_RANGE:
-                raise Refusal(f"it covers more than {MAX_RANGE:,} cells")
-            if not len(anchors.resolve(saved, state.sources, state.recorded.size)):
-                raise Refusal("its line or address is no longer there")
-            _prepare(state, saved.settings)
-            state.breakpoints.add(saved, 0)
-        except Refusal as error:
-            messages.append(f"Breakpoint {number} was left out: {error}")
-    state.timeline.replay_from(0)
-    return messages
 
 
 def set_run_target(state: DebugState, address: int | None, source: tuple[int, int] | None) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from corewin_py.debug.breakpoints.settings import SavedBreakpoint
-from corewin_py.redcode import Warrior
-from corewin_py.redcode.lines import follow_lines
+from corewin_py.redcode.editing.lines import follow_lines
+from corewin_py.redcode.warrior import Warrior
 
 
 @dataclass(frozen=True)

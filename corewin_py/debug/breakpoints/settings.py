@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.provenance import SourceLine
 from corewin_py.mars.bytecode import compile_expression, measures_distance
-from corewin_py.redcode import Instruction, Refusal, Rules
+from corewin_py.redcode.instruction import Instruction
+from corewin_py.redcode.rules import Rules
 
 EVENTS = ("execute", "write", "incdec", "compare", "read")
 MAX_FREQUENCY = 2**62

@@ -7,13 +7,14 @@ from threading import RLock
 
 import numpy as np
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints import anchors
 from corewin_py.debug.breakpoints.breakpoint import Binding, Breakpoint, Entry, RoundContext
 from corewin_py.debug.breakpoints.saved import BreakpointSet, split_absent
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.provenance import Origin
-from corewin_py.mars.recorded import Array, RecordedRound
-from corewin_py.redcode import Instruction, Refusal
+from corewin_py.mars.recorded_round import Array, RecordedRound
+from corewin_py.redcode.instruction import Instruction
 
 # The slot and serial of each breakpoint that a checkpoint holds.
 Installed = frozenset[tuple[int, int]]

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import counted, quoted
 from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointState, Place
 from corewin_py.debug.console.context import Context
 from corewin_py.debug.text import HALT_NAMES, kind_of
-from corewin_py.redcode import Refusal
-from corewin_py.redcode.text import counted, quoted
 
 _SWITCHES = (*EVENTS, "movable", "fixed")
 _CLAUSES = {"every": "frequency", "by": "warrior", "test": "test", "if": "condition"}

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from textwrap import wrap
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import quoted
 from corewin_py.debug.console import breakpoints, editing, inspecting, running
 from corewin_py.debug.console.context import Context
 from corewin_py.debug.stop import HALTS
-from corewin_py.redcode import Refusal
-from corewin_py.redcode.text import quoted
 
 
 @dataclass(frozen=True)

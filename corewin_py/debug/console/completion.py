@@ -5,11 +5,13 @@ import os
 import re
 from collections.abc import Iterable
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.console.breakpoints import KEYWORDS
 from corewin_py.debug.console.commands import COMMANDS, find
 from corewin_py.debug.stop import HALTS
-from corewin_py.redcode import Refusal, Rules, bundled_paths
 from corewin_py.redcode.dialect import words
+from corewin_py.redcode.library import bundled_paths
+from corewin_py.redcode.rules import Rules
 
 _COMMAND_NAMES = tuple(command.name for command in COMMANDS)
 _KEYWORDS_OF = {"break": (*KEYWORDS, *HALTS), "delete": ("all", *HALTS), "seek": ("cycle", "round")}

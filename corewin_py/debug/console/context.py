@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import counted, quoted
 from corewin_py.debug.debugger import Debugger
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import CellView
 from corewin_py.mars.addresses import address_after
-from corewin_py.redcode import Refusal, to_point
-from corewin_py.redcode.shape import split_commas
-from corewin_py.redcode.text import counted, quoted
+from corewin_py.redcode.shape import split_commas, to_point
 
 # The longest listing. It is more than anyone reads, and still prints at once.
 MAX_LINES = 10_000

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import counted
 from corewin_py.debug.console.context import Context, Question, Ranges
-from corewin_py.redcode import Refusal, assemble, assemble_file
+from corewin_py.redcode.assembler.assemble import assemble, assemble_file
 from corewin_py.redcode.dialect import dialect_of
-from corewin_py.redcode.text import counted
 
 _WORD = re.compile(r"(?<!\S)[A-Za-z]{3}(?!\w)")
 

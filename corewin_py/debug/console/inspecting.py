@@ -1,9 +1,9 @@
 """Commands that show the round. They change nothing but the cursor."""
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import counted
 from corewin_py.debug.console.context import MAX_LINES, Context
-from corewin_py.redcode import Refusal, format_number
-from corewin_py.redcode.shape import split_commas
-from corewin_py.redcode.text import counted
+from corewin_py.redcode.shape import format_number, split_commas
 
 _PAGE = 16
 _QUEUE_SHOWN = 100

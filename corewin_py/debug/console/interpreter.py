@@ -5,13 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import terminal_text
 from corewin_py.debug.console import editing, inspecting
 from corewin_py.debug.console.commands import find
 from corewin_py.debug.console.context import Context, Question
 from corewin_py.debug.debugger import Debugger
 from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
-from corewin_py.redcode import AssemblyError, Refusal, terminal_text
+from corewin_py.redcode.diagnostics import AssemblyError
 
 PROMPT = "(corewin) "
 MAX_LINE_LENGTH = 10_000

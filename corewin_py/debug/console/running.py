@@ -1,8 +1,8 @@
 """Commands that step, run and seek."""
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import counted
 from corewin_py.debug.console.context import Context
-from corewin_py.redcode import Refusal
-from corewin_py.redcode.text import counted
 
 # Beyond this many steps, `step` shows only where it ends.
 _MAX_TRACED_STEPS = 100

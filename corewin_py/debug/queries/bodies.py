@@ -5,8 +5,8 @@ import numpy as np
 from corewin_py.debug.provenance import Origin
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import Attack, Attacks, BodyCell, Census
-from corewin_py.mars.recorded import Array, reading
-from corewin_py.mars.recorded.wounds import damage_at, last_uses, live_copies
+from corewin_py.mars.recorded_round import Array, reading
+from corewin_py.mars.recorded_round.wounds import damage_at, last_uses, live_copies
 from corewin_py.mars.statistics import Wound
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from corewin_py.debug.provenance import Write
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import HEADINGS, CellView
-from corewin_py.mars.recorded import Array, RecordedRound, reading
+from corewin_py.mars.recorded_round import Array, RecordedRound, reading
 
 
 def cells(state: DebugState, first: int, count: int) -> tuple[CellView, ...]:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import did_you_mean, quoted
 from corewin_py.debug.provenance import Origin
 from corewin_py.debug.queries.live import instruction_meant, live_address
 from corewin_py.debug.queries.status import status
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import FieldTarget, Watch
 from corewin_py.mars.addresses import pointed_at
-from corewin_py.redcode import Refusal, evaluate_text, expand_equs, format_address
-from corewin_py.redcode.text import did_you_mean, quoted
+from corewin_py.redcode.expressions.equs import expand_equs
+from corewin_py.redcode.expressions.evaluation import evaluate_text
+from corewin_py.redcode.shape import format_address
 
 _NAME = re.compile(r"(?<![\w$])[A-Za-z_]\w*", re.ASCII)
 # `line(12)`, a name, or `.` for the cursor.

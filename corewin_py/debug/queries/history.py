@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from corewin_py.debug.provenance import HistoryEntry
 from corewin_py.debug.state import DebugState
-from corewin_py.mars.recorded import Recording, reading
+from corewin_py.mars.recorded_round import Recording, reading
 from corewin_py.mars.results import Rows
 from corewin_py.mars.touch import Touch
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from corewin_py.debug.provenance import Origin
 from corewin_py.debug.state import DebugState
-from corewin_py.mars.recorded.wounds import live_copies
+from corewin_py.mars.recorded_round.wounds import live_copies
 
 
 def live_address(state: DebugState, origin: Origin) -> int:

@@ -14,11 +14,11 @@ from corewin_py.debug.story import Death, Injury, PostMortem, Story
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.text.story import HOLDING, Narrator
 from corewin_py.debug.timeline.chart import contact_mark
-from corewin_py.mars.recorded import DeathCause, RecordedRound, reading
-from corewin_py.mars.recorded.preview import dry_run
-from corewin_py.mars.recorded.wounds import damage_at, notable_wounds
+from corewin_py.mars.recorded_round import DeathCause, RecordedRound, reading
+from corewin_py.mars.recorded_round.preview import dry_run
+from corewin_py.mars.recorded_round.wounds import damage_at, notable_wounds
 from corewin_py.mars.statistics import Wound
-from corewin_py.redcode import Opcode
+from corewin_py.redcode.instruction import Opcode
 
 _CAUSES = {
     DeathCause.ENEMY_DAT: "an enemy's DAT",

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import Change, Comparison, Fold, Preview
-from corewin_py.mars.recorded import DeathCause, RecordedRound
-from corewin_py.mars.recorded.preview import DryRun, dry_run
-from corewin_py.redcode import Instruction, Modifier, Opcode
+from corewin_py.mars.recorded_round import DeathCause, RecordedRound
+from corewin_py.mars.recorded_round.preview import DryRun, dry_run
+from corewin_py.redcode.instruction import Instruction, Modifier, Opcode
 
 _COMPARISONS = (Opcode.CMP, Opcode.SEQ, Opcode.SNE, Opcode.SLT)
 _CONDITIONAL_JUMPS = (Opcode.JMZ, Opcode.JMN, Opcode.DJN, Opcode.FLP)

@@ -7,12 +7,13 @@ from functools import partial
 
 import numpy as np
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import quoted
 from corewin_py.debug.queries.expressions import evaluate
 from corewin_py.debug.state import DebugState
-from corewin_py.mars.recorded import Array, RecordedRound, reading
-from corewin_py.redcode import Mode, Modifier, Opcode, Refusal
+from corewin_py.mars.recorded_round import Array, RecordedRound, reading
+from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 from corewin_py.redcode.shape import split_commas
-from corewin_py.redcode.text import quoted
 
 # Cells searched at a time, so that a huge core needs little extra memory and a near match is found at once.
 _CHUNK = 2**16

@@ -6,7 +6,7 @@ import numpy as np
 
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import LineActivity, Status, WarriorStatus
-from corewin_py.mars.recorded import Array, reading
+from corewin_py.mars.recorded_round import Array, reading
 
 
 def status(state: DebugState) -> Status:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import Marker, Survey
-from corewin_py.mars.recorded import Array, reading
-from corewin_py.redcode import Refusal
+from corewin_py.mars.recorded_round import Array, reading
 
 
 def survey(state: DebugState, first: int, span: int, tiles: int, opcodes: bool) -> Survey:

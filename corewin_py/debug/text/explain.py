@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from corewin_py.debug.text.phrases import Phrases
 from corewin_py.debug.views import Comparison, Preview
-from corewin_py.redcode import Instruction, Mode, Opcode
+from corewin_py.redcode.instruction import Instruction, Mode, Opcode
 
 _SIDE_EFFECTS = dict.fromkeys("<{", ", decremented first,") | dict.fromkeys(">}", ", incremented after,")
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from corewin_py.base.wording import distinct_name
 from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointSettings, BreakpointState
 from corewin_py.debug.provenance import HistoryEntry, SourceLine
 from corewin_py.debug.stop import Halt, Stop
 from corewin_py.debug.views import Status
-from corewin_py.redcode import Instruction, format_address, format_number
-from corewin_py.redcode.text import distinct_name
+from corewin_py.redcode.instruction import Instruction
+from corewin_py.redcode.shape import format_address, format_number
 
 EVENT_NAMES = dict(zip(EVENTS, ("Execute", "Write", "Inc/dec", "Compare", "Read"), strict=True))
 HALT_NAMES = {

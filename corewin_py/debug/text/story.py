@@ -4,7 +4,7 @@ from corewin_py.debug.provenance import Mark, SourceLine
 from corewin_py.debug.story import Death, Injury, StoryEvent
 from corewin_py.debug.text.phrases import Phrases
 from corewin_py.mars.statistics import Wound
-from corewin_py.redcode import Opcode
+from corewin_py.redcode.instruction import Opcode
 
 # The kinds of wound that hold a process without killing it.
 HOLDING = ("SPL", "JMP")

@@ -6,7 +6,7 @@ import numpy as np
 
 from corewin_py.debug.provenance import Mark
 from corewin_py.debug.views import Chart
-from corewin_py.mars.recorded import RecordedRound, reading
+from corewin_py.mars.recorded_round import RecordedRound, reading
 
 # More marks than this would hide the chart.
 _MAX_HALT_MARKS = 200

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from corewin_py.debug.breakpoints.table import Installed
-from corewin_py.mars.recorded import SavedRound
+from corewin_py.mars.recorded_round import SavedRound
 
 BUDGET = 256 * 2**20
 # With more than this, choosing which to drop would cost more than the replays that they save.

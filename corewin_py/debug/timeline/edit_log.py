@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
-from corewin_py.mars.recorded import NEVER, RecordedRound
-from corewin_py.mars.recorded.cycles import CycleMap
+from corewin_py.mars.recorded_round import NEVER, RecordedRound
+from corewin_py.mars.recorded_round.cycles import CycleMap
 
 Apply = Callable[[RecordedRound], None]
 

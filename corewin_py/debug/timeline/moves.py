@@ -1,10 +1,10 @@
 """Stepping, running and seeking within a round."""
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.commands import clear_run_target
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.stop import Halt, Stop
-from corewin_py.mars.recorded import NEVER, ExitReason, HaltMode, HaltRecord
-from corewin_py.redcode import Refusal
+from corewin_py.mars.recorded_round import NEVER, ExitReason, HaltMode, HaltRecord
 
 
 def step(state: DebugState, count: int) -> None:

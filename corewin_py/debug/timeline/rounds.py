@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from corewin_py.debug.timeline.timeline import SLICE
 from corewin_py.mars.match import Match
-from corewin_py.mars.recorded import NEVER, ExitReason, HaltMode, RecordedRound, SavedPSpace
-from corewin_py.redcode import Opcode
+from corewin_py.mars.recorded_round import NEVER, ExitReason, HaltMode, RecordedRound, SavedPSpace
+from corewin_py.redcode.instruction import Opcode
 
 # P-space is cached for this many recently visited rounds. Going to another plays those before it again.
 _MAX_CACHED = 256

@@ -7,7 +7,7 @@ from corewin_py.debug.breakpoints.table import BreakpointTable, Installed
 from corewin_py.debug.timeline.chart import ChartRecorder
 from corewin_py.debug.timeline.checkpoints import Checkpoint, Checkpoints
 from corewin_py.debug.timeline.edit_log import Apply, EditLog
-from corewin_py.mars.recorded import (
+from corewin_py.mars.recorded_round import (
     NEVER,
     ExitReason,
     HaltMode,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from corewin_py.debug.timeline.timeline import Timeline
-from corewin_py.mars.recorded import RecordedRound, Recording
-from corewin_py.mars.recorded.wounds import notable_wounds
+from corewin_py.mars.recorded_round import RecordedRound, Recording
+from corewin_py.mars.recorded_round.wounds import notable_wounds
 from corewin_py.mars.statistics import Wound
 
 Notable = tuple[Wound | None, Wound | None]

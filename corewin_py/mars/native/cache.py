@@ -25,7 +25,7 @@ COMPILED_IN = (
     "encoding.py",
     "forms.py",
     "layout.py",
-    "records.py",
+    "record_layout.py",
     "touch.py",
     "native/arguments.py",
     "native/compile.py",

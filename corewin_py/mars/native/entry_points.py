@@ -10,7 +10,7 @@ import numpy as np
 from corewin_py.mars import arrays, layout
 from corewin_py.mars.layout import Array, Code, Limits, Machine, Rounds, Scheduler, Volume, Work
 from corewin_py.mars.native.variants import Job, Variant
-from corewin_py.mars.records import PREVIEW, Counters, Records, Sizes, new_statistics
+from corewin_py.mars.record_layout import PREVIEW, Counters, Records, Sizes, new_statistics
 
 
 def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
@@ -45,9 +45,9 @@ def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
         "loops.debug.preview": (*state, 0, np.zeros(0, PREVIEW), small),
         "loops.debug.conclude": (*state, table),
         "breakpoints.sites.set_sites": (*state, 0, large, False),
-        "record.live_copies.list_live_copies": (*state, 0, large, np.zeros(0, np.bool_)),
-        "record.map.latest_in_cells": (*state, large, large),
-        "record.map.latest_in_tiles": (*state, 0, 0, large, large),
+        "observers.live_copies.list_live_copies": (*state, 0, large, np.zeros(0, np.bool_)),
+        "observers.map.latest_in_cells": (*state, large, large),
+        "observers.map.latest_in_tiles": (*state, 0, 0, large, large),
     }
 
 

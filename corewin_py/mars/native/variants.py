@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from corewin_py.mars.layout import NARROW_SIZE, STANDARD_SIZE
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 
 class Job(StrEnum):

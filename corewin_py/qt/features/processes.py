@@ -10,6 +10,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout, QWidget
 
+from corewin_py.base.wording import counted
 from corewin_py.debug.views import Status
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.session import Session
@@ -22,7 +23,6 @@ from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable, VisibleRange
 from corewin_py.qt.widgets.plain import tooltip
 from corewin_py.qt.widgets.raster import raster_of
-from corewin_py.redcode.text import counted
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QSizePolicy, QVBoxLayout, QWidget
 
+from corewin_py.base.wording import counted
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.selection import Selection
@@ -20,8 +21,7 @@ from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable
 from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.qt.widgets.warrior_box import WarriorBox
-from corewin_py.redcode import format_number
-from corewin_py.redcode.text import counted
+from corewin_py.redcode.shape import format_number
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.views import Status
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.commands import run_to
-from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

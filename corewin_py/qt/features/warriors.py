@@ -15,7 +15,7 @@ from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import tooltip
-from corewin_py.redcode import Shape, format_address
+from corewin_py.redcode.shape import Shape, format_address
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.qt.runtime.dispatcher import Dispatcher, is_alive
 from corewin_py.qt.runtime.worker import Busy, Load, Message, Query, Snapshot, Subscription, Worker
-from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.qt.runtime.dispatcher import Dispatcher, is_alive
-from corewin_py.redcode import Refusal
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from corewin_py.mars.native.build import build, missing
 from corewin_py.mars.native.variants import match_job, variants_for
+from corewin_py.matches.control import Control
+from corewin_py.matches.executor import Threads
 from corewin_py.qt.runtime.jobs import Job
-from corewin_py.redcode import Rules
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.executor import Threads
+from corewin_py.redcode.rules import Rules
 
 COMPILING = "Compiling the engine. This happens only once."
 

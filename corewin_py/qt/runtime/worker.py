@@ -10,13 +10,13 @@ from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.stop import Stop
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import Match
 from corewin_py.mars.native import variants
 from corewin_py.mars.native.build import BackgroundBuild, build, missing
-from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.shell.window import Window
 from corewin_py.qt.widgets.plain import PRODUCT
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 # While another thread runs Python, the UI thread waits this long for the GIL after every call into Qt.
 SWITCH_SECONDS = 0.0005

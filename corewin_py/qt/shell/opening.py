@@ -12,7 +12,7 @@ from corewin_py.qt.session import Session
 from corewin_py.qt.shell.workspaces import Workspaces
 from corewin_py.qt.state.battle import WARRIOR_FILTER, warrior_path
 from corewin_py.qt.widgets.plain import menu_text, tooltip
-from corewin_py.redcode import bundled_paths
+from corewin_py.redcode.library import bundled_paths
 from corewin_py.workspace import SUFFIX
 
 MAX_RECENT = 10

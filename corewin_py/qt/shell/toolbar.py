@@ -13,7 +13,8 @@ from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.widgets.controls import FittingToolBar
 from corewin_py.qt.widgets.plain import plain_label
-from corewin_py.redcode import PRESETS, Rules, format_shape
+from corewin_py.redcode.rules import PRESETS, Rules
+from corewin_py.redcode.shape import format_shape
 
 # Instructions a second. One notch beyond the last is full speed.
 SPEEDS = (*(digit * 10**power for power in range(6) for digit in (1, 2, 5)), 1_000_000)

@@ -25,7 +25,7 @@ from corewin_py.qt.shell.workspaces import Workspaces
 from corewin_py.qt.state.battle import warrior_path
 from corewin_py.qt.state.theme import CHOICES, RESOURCES
 from corewin_py.qt.widgets.plain import PRODUCT
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 LARGEST_DEFAULT = QSize(1680, 1000)
 FRAME_ROOM = QSize(4, 32)  # for the system's border and title bar

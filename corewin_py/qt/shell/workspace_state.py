@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.settings import SavedBreakpoint
 from corewin_py.mars.match import Match
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.setup import Setup
-from corewin_py.redcode import AssemblyError, Refusal, Warrior, read_source
-from corewin_py.redcode.lines import follow_lines
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.editing.lines import follow_lines
+from corewin_py.redcode.files import read_source
+from corewin_py.redcode.warrior import Warrior
 from corewin_py.workspace import Workspace
 
 

@@ -23,7 +23,7 @@ from corewin_py.qt.state.battle import DEFAULT_ROUNDS, warrior_path
 from corewin_py.qt.state.settings import state_folder
 from corewin_py.qt.state.setup import without
 from corewin_py.qt.widgets.plain import Button, choose, choose_label, tell
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 from corewin_py.workspace import SUFFIX, Workspace, WorkspaceError, read_workspace, write_workspace
 from corewin_py.workspace.autosave import (
     Autosave,

@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Load, Snapshot
@@ -15,12 +16,16 @@ from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.notices import Notices, Offer
 from corewin_py.qt.state.setup import AssemblyCache, MatchBuilder, Setup, without
-from corewin_py.redcode import AssemblyError, Refusal, Rules, Warrior, find_warrior
-from corewin_py.redcode.advice import preset_advice
+from corewin_py.redcode.assembler.advice import preset_advice
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.files import SUFFIXES
+from corewin_py.redcode.library import find_warrior
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
 
 # Enough rounds to look through for a lost one.
 DEFAULT_ROUNDS = 100
-WARRIOR_FILTER = "Warriors (*.red *.RED *.rc *.txt);;All files (*)"
+WARRIOR_FILTER = f"Warriors ({' '.join(f'*{each} *{each.upper()}' for each in SUFFIXES)});;All files (*)"
 _RELOAD_JOB = "reload"
 _TOPIC = "battle"
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, BreakpointState
 from corewin_py.debug.stop import Stop
 from corewin_py.qt.state.selection import Selection
-from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
 
-from corewin_py.redcode import read_source
+from corewin_py.redcode.files import read_source
 
 
 @dataclass(frozen=True)

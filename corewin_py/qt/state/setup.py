@@ -5,8 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.mars.match import Match
-from corewin_py.redcode import AssemblyError, Refusal, Rules, Warrior, assemble, read_source
+from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.files import read_source
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
 
 # For each path: the text, rules, WARRIORS and ROUNDS that it was last assembled with, and the outcome.
 AssemblyCache = dict[Path, tuple[tuple[str, Rules, int, int], Warrior | AssemblyError]]

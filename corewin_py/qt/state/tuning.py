@@ -22,7 +22,7 @@ from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
 from corewin_py.tournament.schedule import Kind
 
 if TYPE_CHECKING:
-    from corewin_py.tournament.store import Store
+    from corewin_py.store.store import Store
 
 # A spin box counts in 31 bits.
 MOST_ROUNDS = 10**9
@@ -126,7 +126,7 @@ class Tuning(QObject):
 
     def store(self) -> Store:
         """The store of results, whose warnings appear in the banner. Use it only in a job."""
-        from corewin_py.tournament.store import Store
+        from corewin_py.store.store import Store
 
         return Store(lambda message: self._dispatcher.post(self._warn, message))
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from corewin_py.redcode import Refusal
-from corewin_py.redcode.text import quoted
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import quoted
 
 # Text, numbers, booleans and Paths, in lists and dicts. The file keeps each Path relative to itself.
 Table = dict[str, Any]

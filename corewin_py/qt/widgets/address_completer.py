@@ -12,11 +12,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.text import Phrases
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.state.commands import in_battle
 from corewin_py.qt.state.theme import Theme
-from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

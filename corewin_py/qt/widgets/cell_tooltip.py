@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from corewin_py.base.wording import counted
 from corewin_py.debug.views import Touch
 from corewin_py.qt.widgets.raster import raster_of
-from corewin_py.redcode.text import counted
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

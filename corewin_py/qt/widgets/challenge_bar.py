@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QSizePolicy, QWidget
 
+from corewin_py.base.wording import counted
 from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
 from corewin_py.qt.state.tuning import Tuning
 from corewin_py.qt.widgets.controls import Strip, name_control
 from corewin_py.qt.widgets.plain import ElidedLabel, menu_text, plain_label, tooltip
-from corewin_py.redcode.text import counted
 from corewin_py.tournament.entrants import bundled_folder, warrior_files
 
 _LONGEST_LABEL = 36

@@ -7,7 +7,7 @@ import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from corewin_py.redcode import AssemblyError
+from corewin_py.redcode.diagnostics import AssemblyError
 
 T = TypeVar("T")
 

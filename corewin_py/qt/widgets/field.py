@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.qt.widgets.controls import restyle
 from corewin_py.qt.widgets.plain import plain_label, tooltip
-from corewin_py.redcode import Refusal, evaluate_text
+from corewin_py.redcode.expressions.evaluation import evaluate_text
 
 W = TypeVar("W", bound=QWidget)
 

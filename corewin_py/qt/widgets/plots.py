@@ -6,10 +6,10 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
 from corewin_py.mars.layout import Array
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import tooltip
 from corewin_py.qt.widgets.tables import ArrayColumn
-from corewin_py.tournament.counts import Outcome
 
 # Blue and orange, which the colour-blind can tell apart.
 OUTCOME_ROLES = {Outcome.WIN: "accent", Outcome.TIE: "muted", Outcome.LOSS: "warning"}

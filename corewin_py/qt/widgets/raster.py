@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from corewin_py.redcode import Shape, format_address, to_number, to_point
+from corewin_py.redcode.shape import Shape, format_address, to_number, to_point
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -8,11 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QStyleOptionViewItem, QTableView
 
+from corewin_py.base.tables import Column, Row, spreadsheet_text
 from corewin_py.mars.layout import Array
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import KeepColourDelegate
 from corewin_py.qt.widgets.plain import tooltip
-from corewin_py.tournament.formats import Column, Row, spreadsheet_text
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

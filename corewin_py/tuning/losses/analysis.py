@@ -10,9 +10,9 @@ from math import ceil
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
-from corewin_py.redcode import Warrior
-from corewin_py.tournament.counts import Outcome
-from corewin_py.tournament.executor import Executor
+from corewin_py.matches.counts import Outcome
+from corewin_py.matches.executor import Executor
+from corewin_py.redcode.warrior import Warrior
 from corewin_py.tournament.schedule import Tournament
 from corewin_py.tuning.losses.groups import Group
 from corewin_py.tuning.losses.tally import Assignment, Question, Tally, Topic, tally_match

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from corewin_py.tournament.counts import Outcome
-from corewin_py.tournament.formats import Column
+from corewin_py.base.tables import Column
+from corewin_py.matches.counts import Outcome
 from corewin_py.tuning.losses.analysis import Analysis
 from corewin_py.tuning.losses.groups import Example, Group
 from corewin_py.tuning.losses.lines import line_code, line_text

@@ -8,7 +8,7 @@ import numpy as np
 
 from corewin_py.mars.layout import Array
 from corewin_py.mars.statistics import kind_name
-from corewin_py.tournament.counts import Outcome
+from corewin_py.matches.counts import Outcome
 from corewin_py.tuning.losses.tally import NO_WOUND, ROUND
 
 

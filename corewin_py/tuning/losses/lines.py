@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from corewin_py.redcode import Warrior
+from corewin_py.redcode.warrior import Warrior
 
 _LONGEST_CODE = 60
 

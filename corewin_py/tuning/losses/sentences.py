@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from corewin_py.redcode.text import counted
-from corewin_py.tournament.counts import Outcome
+from corewin_py.base.wording import counted
+from corewin_py.matches.counts import Outcome
 from corewin_py.tuning.losses.analysis import Analysis
 from corewin_py.tuning.losses.causes import PLURALS, Cause, Grouping, causes
 from corewin_py.tuning.losses.groups import Example

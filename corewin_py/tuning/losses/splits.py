@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corewin_py.redcode import format_number
-from corewin_py.tournament.counts import Outcome
-from corewin_py.tournament.formats import Column
+from corewin_py.base.tables import Column
+from corewin_py.matches.counts import Outcome
+from corewin_py.redcode.shape import format_number
 from corewin_py.tuning.losses.analysis import Analysis
 from corewin_py.tuning.losses.groups import Group
 from corewin_py.tuning.losses.lines import line_name, line_text

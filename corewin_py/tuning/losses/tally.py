@@ -13,15 +13,15 @@ import numpy as np
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.layout import Array, Rounds, fields
 from corewin_py.mars.play import Arena
-from corewin_py.mars.records import Statistics
+from corewin_py.mars.record_layout import Statistics
 from corewin_py.mars.statistics import StatisticsReader
 from corewin_py.mars.volume import has_rows
-from corewin_py.redcode import Rules
-from corewin_py.tournament.batch import Lineup, MatchSpec
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.counts import Outcome, duel_outcomes
+from corewin_py.matches.batch import Lineup, MatchSpec
+from corewin_py.matches.control import Control
+from corewin_py.matches.counts import Outcome, duel_outcomes
+from corewin_py.matches.intervals import reads_pspace
+from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.pairing import Pairing
-from corewin_py.tuning.intervals import reads_pspace
 
 # A round from the side of the analysed warrior, which is loaded first. The wound is the decisive one: the
 # opponent's in a win, and otherwise the warrior's own. Without one, `kind` is NO_WOUND, the lines are 0, and

@@ -14,10 +14,11 @@ from corewin_py.mars.gauntlet import Gauntlet
 from corewin_py.mars.layout import Array, Rounds
 from corewin_py.mars.match import Match
 from corewin_py.mars.placement import schedule
-from corewin_py.redcode import Rules, Warrior
-from corewin_py.redcode.template import Template
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.executor import TASKS_PER_SLOT, Executor
+from corewin_py.matches.control import Control
+from corewin_py.matches.executor import TASKS_PER_SLOT, Executor
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.tunable.template import Template
+from corewin_py.redcode.warrior import Warrior
 from corewin_py.tuning.optimiser.problem import Problem
 from corewin_py.tuning.optimiser.search import Heat
 from corewin_py.tuning.optimiser.space import Values

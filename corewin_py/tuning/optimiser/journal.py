@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from corewin_py.redcode.files import replace_file
+from corewin_py.base.files import replace_file
 from corewin_py.tournament.journal import JournalError
 from corewin_py.tuning.optimiser.model import Candidate, Entry
 from corewin_py.tuning.optimiser.problem import Budget, Problem

@@ -6,14 +6,18 @@ from functools import cached_property
 from hashlib import sha256
 from math import ceil
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import counted
 from corewin_py.mars.match import Match, every_placement
-from corewin_py.redcode import AssemblyError, Refusal, Rules, Warrior, assemble
-from corewin_py.redcode.template import Template
-from corewin_py.redcode.text import counted
-from corewin_py.redcode.tune import find_constants, set_values, tuned_ranges
+from corewin_py.matches.intervals import match_seeds, reads_pspace
+from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.tunable.template import Template
+from corewin_py.redcode.tunable.tune import find_constants, set_values, tuned_ranges
+from corewin_py.redcode.warrior import Warrior
 from corewin_py.tournament.entrants import Entrant
 from corewin_py.tournament.schedule import Tournament
-from corewin_py.tuning.intervals import match_seeds, reads_pspace
 from corewin_py.tuning.optimiser.space import Space, Values
 
 # A block has about so many rounds in all, or fewer if the budget would not make enough blocks.

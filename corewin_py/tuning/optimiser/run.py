@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from corewin_py.redcode import AssemblyError, Refusal
-from corewin_py.redcode.text import counted
-from corewin_py.tournament.executor import Executor
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import counted
+from corewin_py.matches.executor import Executor
+from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.tuning.optimiser import journal
 from corewin_py.tuning.optimiser.heats import HeatPlayer
 from corewin_py.tuning.optimiser.model import Candidate, Entry

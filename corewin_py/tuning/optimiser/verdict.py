@@ -9,14 +9,14 @@ from math import ceil
 
 import numpy as np
 
+from corewin_py.base.tables import Column
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
-from corewin_py.redcode import Warrior
-from corewin_py.tournament.batch import Batch, Lineup, MatchSpec, PlayedBatch, play_batch
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.executor import Executor
-from corewin_py.tournament.formats import Column
-from corewin_py.tuning.intervals import Estimate, mean_score, paired_difference
+from corewin_py.matches.batch import Batch, Lineup, MatchSpec, PlayedBatch, play_batch
+from corewin_py.matches.control import Control
+from corewin_py.matches.executor import Executor
+from corewin_py.matches.intervals import Estimate, mean_score, paired_difference
+from corewin_py.redcode.warrior import Warrior
 from corewin_py.tuning.optimiser.problem import Problem
 from corewin_py.tuning.optimiser.space import Values
 

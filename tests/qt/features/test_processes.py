@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from support.core_docks import SITTER
 
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 Key = Qt.Key
 FORK = ";name Fork\nspl 2\njmp 0\nloop jmp 0"

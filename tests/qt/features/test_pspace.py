@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from support.core_docks import SITTER
 
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 KEEPER = ";name Keeper\nstp.ab #-7, #12\njmp 0"
 

@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from support.window import DOOMED, SITTER, click, on_dialog, press
 
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 
 def status(window):

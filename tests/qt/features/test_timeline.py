@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from support.window import LEFT, SITTER
 
 from corewin_py.qt.features.timeline.dock import TimelineDock
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 COUNTDOWN = ";name <b>Fuse</b>\ndjn 0, #600\ndat 0\n"
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel
 from support.window import SITTER
 
 from corewin_py.qt.widgets.dock import Dock
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 ENDLESS = Rules(max_cycles=2**31)
 

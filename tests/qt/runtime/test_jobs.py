@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.qt.runtime.jobs import Jobs
-from corewin_py.redcode import Refusal
 
 
 @pytest.fixture

@@ -13,14 +13,14 @@ from support.scripts import OWN_SETTINGS
 from corewin_py.mars.native import cache
 from corewin_py.mars.native.build import build, missing
 from corewin_py.mars.native.variants import FAST_DEBUG, Job, variants_for
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 pytestmark = pytest.mark.slow
 
 # Starts the real program, and calls `when_shown(window)` once its event loop is going.
 SCRIPT = """
 import sys
-from corewin_py.redcode import Rules
+from corewin_py import Rules
 
 shown_with = []
 

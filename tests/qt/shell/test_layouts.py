@@ -7,7 +7,8 @@ from support.window import SITTER, click, press
 from corewin_py.mars.match import Match
 from corewin_py.qt.widgets.default_layouts import DEBUG, TUNE
 from corewin_py.qt.widgets.dock import LazyDock
-from corewin_py.redcode import Rules, assemble, assemble_file
+from corewin_py.redcode.assembler.assemble import assemble, assemble_file
+from corewin_py.redcode.rules import Rules
 
 
 def on_screen(window):

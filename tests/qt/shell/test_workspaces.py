@@ -5,7 +5,7 @@ from corewin_py.mars.match import Match
 from corewin_py.qt.shell.window import Window
 from corewin_py.qt.state.settings import Settings, state_folder
 from corewin_py.qt.widgets.plain import Button
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 from corewin_py.workspace import read_workspace
 
 pytestmark = pytest.mark.slow

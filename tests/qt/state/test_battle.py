@@ -8,7 +8,9 @@ from support.window import LEFT, SITTER, banner_button, click, press
 
 from corewin_py.mars.match import Match
 from corewin_py.qt.state import setup
-from corewin_py.redcode import Rules, assemble, assemble_file, bundled_paths
+from corewin_py.redcode.assembler.assemble import assemble, assemble_file
+from corewin_py.redcode.library import bundled_paths
+from corewin_py.redcode.rules import Rules
 
 
 def names(window):

@@ -5,7 +5,7 @@ import pytest
 from support.tournaments import TINY, bomber, write_field
 
 from corewin_py.qt.state.battle import warrior_path
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.entrants import bundled_folder
 from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.schedule import Kind

@@ -11,10 +11,10 @@ import pytest
 from support.optimiser import BOMBER, NANO, SAMPLED, independent_score, make_problem, optimise
 
 from corewin_py import assemble, play
+from corewin_py.base.refusal import Refusal
 from corewin_py.mars.cancel import Cancelled
-from corewin_py.redcode import Refusal
-from corewin_py.tournament.control import Control
-from corewin_py.tournament.executor import Threads
+from corewin_py.matches.control import Control
+from corewin_py.matches.executor import Threads
 from corewin_py.tournament.journal import JournalError
 from corewin_py.tuning.optimiser import run as run_module
 from corewin_py.tuning.optimiser.heats import HeatPlayer

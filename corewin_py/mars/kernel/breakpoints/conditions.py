@@ -2,10 +2,10 @@
 
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import add
-from corewin_py.mars.kernel.record.live_copies import distance_to_live_code
-from corewin_py.mars.kernel.record.monitor import Actor
+from corewin_py.mars.kernel.observers.live_copies import distance_to_live_code
+from corewin_py.mars.kernel.observers.monitor import Actor
 from corewin_py.mars.layout import Machine
-from corewin_py.mars.records import Op, Records
+from corewin_py.mars.record_layout import Op, Records
 
 
 @subroutine

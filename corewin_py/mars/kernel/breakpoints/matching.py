@@ -3,9 +3,9 @@
 from corewin_py.mars.encoding import CODE_MASK
 from corewin_py.mars.kernel.breakpoints.conditions import holds
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
-from corewin_py.mars.kernel.record.monitor import Actor
+from corewin_py.mars.kernel.observers.monitor import Actor
 from corewin_py.mars.layout import Machine, Record
-from corewin_py.mars.records import EXECUTE_BIT, VACANT, HaltCause, HaltMode, Records
+from corewin_py.mars.record_layout import EXECUTE_BIT, VACANT, HaltCause, HaltMode, Records
 from corewin_py.mars.touch import Touch
 
 # In a halt that no breakpoint caused.

@@ -6,9 +6,9 @@ breakpoint. Tracking then nearly always copies one such site to another, with no
 
 from corewin_py.mars.kernel.compiler.intrinsics import rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
-from corewin_py.mars.kernel.record.monitor import Actor, stamp_of
+from corewin_py.mars.kernel.observers.monitor import Actor, stamp_of
 from corewin_py.mars.layout import Array, Machine, Record, Scheduler
-from corewin_py.mars.records import EXECUTE_BIT, VACANT, Records, only_counts
+from corewin_py.mars.record_layout import EXECUTE_BIT, VACANT, Records, only_counts
 
 _only_counts = inline(only_counts)
 

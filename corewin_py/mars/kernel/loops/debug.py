@@ -13,11 +13,11 @@ from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
 from corewin_py.mars.kernel.loops.duel import can_duel, run_duel
 from corewin_py.mars.kernel.loops.general import next_actor, run_general
 from corewin_py.mars.kernel.loops.load import load, record_results, with_size
-from corewin_py.mars.kernel.record import wounds
-from corewin_py.mars.kernel.record.deaths import cause_of_death
-from corewin_py.mars.kernel.record.fast_monitor import FastMonitor, add_pending_counts
-from corewin_py.mars.kernel.record.general_monitor import GeneralMonitor, recorder_for
-from corewin_py.mars.kernel.record.map import summarise
+from corewin_py.mars.kernel.observers import wounds
+from corewin_py.mars.kernel.observers.deaths import cause_of_death
+from corewin_py.mars.kernel.observers.fast_monitor import FastMonitor, add_pending_counts
+from corewin_py.mars.kernel.observers.general_monitor import GeneralMonitor, recorder_for
+from corewin_py.mars.kernel.observers.map import summarise
 from corewin_py.mars.layout import (
     CHECK_CYCLES,
     STANDARD_SIZE,
@@ -28,7 +28,7 @@ from corewin_py.mars.layout import (
     Record,
     Scheduler,
 )
-from corewin_py.mars.records import (
+from corewin_py.mars.record_layout import (
     CHART_DENSITY,
     CHART_SHIFT,
     EVERY_TOUCH,

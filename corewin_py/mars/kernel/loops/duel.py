@@ -9,7 +9,7 @@ from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import address_of
 from corewin_py.mars.kernel.loops.load import with_size
 from corewin_py.mars.kernel.loops.turns import run_turn
-from corewin_py.mars.kernel.record.monitor import Actor, halts_before, prefetch_cell
+from corewin_py.mars.kernel.observers.monitor import Actor, halts_before, prefetch_cell
 from corewin_py.mars.layout import STANDARD_SIZE, Array, Machine, Scheduler
 
 

@@ -9,10 +9,10 @@ from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
 from corewin_py.mars.kernel.loops.duel import run_duel, run_standard_duel
 from corewin_py.mars.kernel.loops.general import run_general
 from corewin_py.mars.kernel.loops.load import load, record_results, reset_pspace, resize_pspace, with_size
-from corewin_py.mars.kernel.record.monitor import begin_round, end_round, make_room
-from corewin_py.mars.kernel.record.statistics import StatisticsMonitor
+from corewin_py.mars.kernel.observers.monitor import begin_round, end_round, make_room
+from corewin_py.mars.kernel.observers.statistics import StatisticsMonitor
 from corewin_py.mars.layout import MATCH_CHECK_CYCLES, Code, ExitReason, Machine, Rounds, Scheduler, Work
-from corewin_py.mars.records import Counters, Statistics
+from corewin_py.mars.record_layout import Counters, Statistics
 
 Loop = Callable[[Machine, Scheduler, object, int], tuple[int, bool]]
 

@@ -5,8 +5,8 @@ from typing import Any
 from corewin_py.mars.kernel.compiler.dispatch import dispatcher, is_none
 from corewin_py.mars.kernel.compiler.jit import inline
 from corewin_py.mars.kernel.isa.turn import take_turn
-from corewin_py.mars.kernel.record.monitor import Actor, begin_turn, end_turn
-from corewin_py.mars.kernel.record.provenance import Recorder
+from corewin_py.mars.kernel.observers.monitor import Actor, begin_turn, end_turn
+from corewin_py.mars.kernel.observers.provenance import Recorder
 from corewin_py.mars.layout import Array, Machine
 
 

@@ -6,7 +6,7 @@ from corewin_py.avatars.pairings import PAIRINGS, Pairing
 from corewin_py.qt.features.avatars.dock import AvatarsDock
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.battle import warrior_path
-from corewin_py.redcode import bundled_paths
+from corewin_py.redcode.library import bundled_paths
 
 
 def install(session: Session) -> None:

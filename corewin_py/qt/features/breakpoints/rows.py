@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from corewin_py.debug.breakpoints.settings import BreakpointState, Place
 from corewin_py.debug.provenance import SourceLine
 from corewin_py.debug.text import Phrases
-from corewin_py.redcode import Instruction
+from corewin_py.redcode.instruction import Instruction
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

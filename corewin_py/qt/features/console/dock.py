@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from corewin_py.base.wording import terminal_text
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import plain_label
-from corewin_py.redcode import terminal_text
 
 if TYPE_CHECKING:
     from corewin_py.debug.console import Reply

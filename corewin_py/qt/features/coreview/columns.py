@@ -7,7 +7,8 @@ from typing import NamedTuple
 from corewin_py.debug.views import CellView, Preview
 from corewin_py.qt.features.coreview.page import Page
 from corewin_py.qt.widgets.raster import Raster
-from corewin_py.redcode import Mode, format_number
+from corewin_py.redcode.instruction import Mode
+from corewin_py.redcode.shape import format_number
 
 # In characters.
 OPCODE_WIDTH = len("MOV.AB ")

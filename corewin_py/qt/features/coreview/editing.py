@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
+from corewin_py.base.wording import counted
 from corewin_py.qt.features.coreview.fill import FillDialog
 from corewin_py.qt.features.coreview.page import as_redcode
 from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.widgets.errors import ErrorLabel
-from corewin_py.redcode.text import counted
 
 
 class Editing(QObject):

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLineEdit
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.qt.features.coreview.bars import Header, SearchBar
 from corewin_py.qt.features.coreview.page import Subject
 from corewin_py.qt.features.coreview.table import CoreTable
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.state.commands import in_battle
 from corewin_py.qt.widgets.errors import ErrorLabel
-from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.settings import BreakpointSettings
 from corewin_py.debug.views import CellView, Preview, Status
 from corewin_py.qt.widgets.raster import Raster, raster_of
-from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

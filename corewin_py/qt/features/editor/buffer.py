@@ -8,8 +8,8 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
 from corewin_py.qt.features.editor.disk import FileContents, read_file
-from corewin_py.redcode import Analysis
-from corewin_py.redcode.lines import common_start
+from corewin_py.redcode.editing.analysis import Analysis
+from corewin_py.redcode.editing.lines import common_start
 
 # Qt would turn these into line ends or drop them, so the document holds noncharacters in their place.
 _ALTERED_BY_QT, _SUBSTITUTES = "\u2029\ufdd0\ufdd1\ufeff\ufffe", "\ufde0\ufde1\ufde2\ufde3\ufde4"

@@ -8,7 +8,7 @@ from corewin_py.qt.features.editor.buffer import Buffer
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.battle import Battle
-from corewin_py.redcode import Analysis, analyse
+from corewin_py.redcode.editing.analysis import Analysis, analyse
 
 # How long typing must pause, so that half a word is not underlined.
 _PAUSE_MS = 250

@@ -26,9 +26,10 @@ from corewin_py.qt.features.editor.gutter import Gutter
 from corewin_py.qt.features.editor.highlighter import Highlighter
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.theme import Theme, faint
-from corewin_py.redcode import Diagnostic, Symbol
-from corewin_py.redcode.hover import hover_text
-from corewin_py.redcode.spans import LONGEST_LINE, Span, span_at
+from corewin_py.redcode.diagnostics import Diagnostic
+from corewin_py.redcode.editing.analysis import Symbol
+from corewin_py.redcode.editing.hover import hover_text
+from corewin_py.redcode.editing.spans import LONGEST_LINE, Span, span_at
 
 _MAX_UNDERLINES = 300  # Qt goes through them all on each paint
 _LAYERS = ("caret", "next", "moment", "found", "problems")  # from the bottom up

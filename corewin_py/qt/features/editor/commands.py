@@ -16,8 +16,8 @@ from corewin_py.qt.features.editor.files import PLACEHOLDER, Files
 from corewin_py.qt.features.editor.following import Following
 from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.session import Session
-from corewin_py.redcode import format_source
-from corewin_py.redcode.topics import topic_for
+from corewin_py.redcode.editing.formatter import format_source
+from corewin_py.redcode.editing.topics import topic_for
 
 _OPTIONS = ("show_load_file", "show_run_counts", "wrap_lines")
 _CONTEXT_MENU = (

@@ -7,8 +7,9 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QAbstractItemView, QCompleter, QPlainTextEdit
 
-from corewin_py.redcode import Rules, words
-from corewin_py.redcode.spans import LONGEST_LINE, spans
+from corewin_py.redcode.dialect import words
+from corewin_py.redcode.editing.spans import LONGEST_LINE, spans
+from corewin_py.redcode.rules import Rules
 
 _WORD_END = re.compile(r"(?<![A-Za-z0-9_])(?:[A-Za-z_][A-Za-z0-9_]*)?$")
 _AFTER_DOT = re.compile(r"^[^;]*[A-Za-z]\.$")

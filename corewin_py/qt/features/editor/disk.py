@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 
-from corewin_py.redcode import SourceFile, bundled_paths
-from corewin_py.redcode.files import LINE_END, read_stream
+from corewin_py.redcode.editing.lines import follow_lines
+from corewin_py.redcode.files import LINE_END, SourceFile, read_stream
+from corewin_py.redcode.library import bundled_paths
 from corewin_py.redcode.limits import MAX_TEXT
-from corewin_py.redcode.lines import follow_lines
 
 
 @dataclass(frozen=True)

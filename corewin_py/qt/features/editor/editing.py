@@ -5,8 +5,8 @@ from collections.abc import Container
 
 from PySide6.QtGui import QTextBlock, QTextCursor
 
-from corewin_py.redcode import Rules
-from corewin_py.redcode.spans import spans
+from corewin_py.redcode.editing.spans import spans
+from corewin_py.redcode.rules import Rules
 
 _STATEMENTS = ("opcode", "pseudo_op")
 TAB = 8  # columns, as on the terminals where Redcode is laid out

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from corewin_py.base.files import replace_file
 from corewin_py.qt.features.editor.buffer import Buffer, DiskState
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.disk import FileContents, is_bundled
@@ -14,8 +15,8 @@ from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.widgets.plain import PRODUCT, Button, choose, choose_label, tell
-from corewin_py.redcode import hill_file, redcode_line
-from corewin_py.redcode.files import replace_file
+from corewin_py.redcode.assembler.export import hill_file
+from corewin_py.redcode.hills import redcode_line
 
 PLACEHOLDER = "jmp     start"
 _TEMPLATE = "{}\n;name New Warrior\n;author Anonymous\n;assert CORESIZE == {}\n\nstart   {}\n"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from corewin_py.base.wording import distinct_name
 from corewin_py.debug.provenance import SourceLine
 from corewin_py.debug.stop import Stop
 from corewin_py.qt.features.editor.code_view import selection
@@ -11,7 +12,6 @@ from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.runtime.engine import Snapshot
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.moment import Moment
-from corewin_py.redcode.text import distinct_name
 
 
 class Following:

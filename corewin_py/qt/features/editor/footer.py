@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
+from corewin_py.base.wording import counted
 from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import button, restyle
 from corewin_py.qt.widgets.plain import plain_label, tooltip
-from corewin_py.redcode import Analysis
-from corewin_py.redcode.text import counted
+from corewin_py.redcode.editing.analysis import Analysis
 
 
 def summary(analysis: Analysis | None) -> str:

@@ -4,8 +4,8 @@ from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat, QT
 
 from corewin_py.qt.features.editor.buffer import qt_length
 from corewin_py.qt.widgets.syntax_colours import COLOURS
-from corewin_py.redcode import Rules
-from corewin_py.redcode.spans import spans
+from corewin_py.redcode.editing.spans import spans
+from corewin_py.redcode.rules import Rules
 
 _BOLD = ("opcode", "pseudo_op", "label", "mode")
 _MAX_LINES = 5000  # Qt colours a whole text at once, and the window would freeze for a longer one

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 from corewin_py.qt.features.editor.code_view import selection
 from corewin_py.qt.features.editor.highlighter import Highlighter
 from corewin_py.qt.state.theme import Theme
-from corewin_py.redcode import Rules, Warrior, load_file
+from corewin_py.redcode.listing import load_file
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.warrior import Warrior
 
 
 class LoadView(QPlainTextEdit):

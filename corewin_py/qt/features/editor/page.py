@@ -15,7 +15,7 @@ from corewin_py.qt.features.editor.marks import Marks
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.documents import Documents, LineFigure
 from corewin_py.qt.state.theme import Theme, faint
-from corewin_py.redcode.lines import follow_lines
+from corewin_py.redcode.editing.lines import follow_lines
 
 _SIDE_BY_SIDE = 560  # pixels; in less, the load file goes below the source
 

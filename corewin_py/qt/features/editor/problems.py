@@ -12,7 +12,7 @@ from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import tooltip
-from corewin_py.redcode import Diagnostic
+from corewin_py.redcode.diagnostics import Diagnostic
 
 Problem = tuple[Path, Diagnostic]
 Index = QModelIndex | QPersistentModelIndex

@@ -12,11 +12,11 @@ from uuid import uuid4
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from corewin_py.base.files import replace_file
 from corewin_py.qt.features.editor.buffer import Buffer, DiskState
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.disk import EMPTY_FILE
 from corewin_py.qt.state.notices import Notices
-from corewin_py.redcode.files import replace_file
 
 VERSION = 1
 _DELAY_MS = 500  # the most typing that a crash can cost

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.dock import EditorDock
 from corewin_py.qt.state.workspace_parts import Table, WorkspaceParts
-from corewin_py.redcode import Refusal
 
 
 class SavedTabs:

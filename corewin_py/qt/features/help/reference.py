@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import field
 from corewin_py.qt.widgets.syntax_colours import COLOURS
-from corewin_py.redcode import Rules
-from corewin_py.redcode.spans import spans
-from corewin_py.redcode.topics import Topic, markup, search
+from corewin_py.redcode.editing.spans import spans
+from corewin_py.redcode.editing.topics import Topic, markup, search
+from corewin_py.redcode.rules import Rules
 
 _TOPIC = Qt.ItemDataRole.UserRole
 

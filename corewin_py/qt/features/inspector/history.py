@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from corewin_py.base.wording import counted
 from corewin_py.debug.provenance import HistoryEntry, Write
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import CellView
@@ -17,7 +18,6 @@ from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import ElidedLabel, tooltip
-from corewin_py.redcode.text import counted
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -7,9 +7,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from corewin_py.mars.layout import Array
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plots import Plot, outcome_fill
-from corewin_py.tournament.counts import Outcome
 from corewin_py.tuning.losses.groups import Group
 
 _DIRECTIONS = {Outcome.WIN: 1, Outcome.LOSS: -1}

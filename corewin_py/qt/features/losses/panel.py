@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import counted
 from corewin_py.mars.cancel import Cancelled
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.features.losses.view import AnalysisView
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import COMPILING, job_threads
@@ -15,9 +18,6 @@ from corewin_py.qt.session import Session
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import button
 from corewin_py.qt.widgets.placeholder import Placeholder
-from corewin_py.redcode import Refusal
-from corewin_py.redcode.text import counted
-from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.export import describe_settings
 from corewin_py.tournament.plan import Plan, make_tournament

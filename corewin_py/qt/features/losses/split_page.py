@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
+from corewin_py.base.tables import Column
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import Strip, name_control
 from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.qt.widgets.tables import ColumnTable
-from corewin_py.tournament.counts import Outcome
-from corewin_py.tournament.formats import Column
 from corewin_py.tuning.losses import splits
 from corewin_py.tuning.losses.analysis import Analysis
 from corewin_py.tuning.losses.lines import line_text

@@ -16,6 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from corewin_py.base.tables import Column
+from corewin_py.base.wording import counted
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.features.losses.chart import CycleChart
 from corewin_py.qt.features.losses.split_page import SplitPage
 from corewin_py.qt.runtime.jobs import Job, Jobs
@@ -26,9 +29,6 @@ from corewin_py.qt.widgets.controls import Strip, name_control
 from corewin_py.qt.widgets.plain import ElidedLabel, plain_label
 from corewin_py.qt.widgets.plots import captioned
 from corewin_py.qt.widgets.tables import ColumnTable
-from corewin_py.redcode.text import counted
-from corewin_py.tournament.counts import Outcome
-from corewin_py.tournament.formats import Column
 from corewin_py.tuning.losses.analysis import Analysis
 from corewin_py.tuning.losses.causes import PLURALS, Cause, Grouping, cause_columns, causes
 from corewin_py.tuning.losses.groups import Example, Group

@@ -22,7 +22,7 @@ from corewin_py.qt.widgets.controls import WHEEL_NOTCH
 from corewin_py.qt.widgets.opengl import has_opengl
 from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.qt.widgets.raster import Numbers
-from corewin_py.redcode import Shape
+from corewin_py.redcode.shape import Shape
 
 # A ball's diameter in cells. It shows the kind of access, as the glyph does on the flat map.
 SIZES = {

@@ -14,7 +14,7 @@ from corewin_py.qt.features.map.camera import MAX_SINGLE_CELLS
 from corewin_py.qt.features.map.glyphs import Floats
 from corewin_py.qt.features.map.tile_layout import ceil_div
 from corewin_py.qt.widgets.raster import Numbers, Raster, raster_of
-from corewin_py.redcode import Shape
+from corewin_py.redcode.shape import Shape
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

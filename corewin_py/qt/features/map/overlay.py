@@ -11,7 +11,7 @@ from corewin_py.qt.features.map.camera import HEADING, Frame
 from corewin_py.qt.features.map.queries import MapData, has_text
 from corewin_py.qt.state.theme import Theme, faint
 from corewin_py.qt.widgets.raster import Numbers, Raster, ViewRange
-from corewin_py.redcode import Opcode
+from corewin_py.redcode.instruction import Opcode
 
 # More rings than this would hide the cells, and by then the marks are easy to find.
 MAX_RINGS = 48

@@ -10,7 +10,7 @@ from corewin_py.debug.views import Marker, Status, Survey, Touch
 from corewin_py.qt.features.map.glyphs import Floats, Glyph, Outline, Tiles, atlas, draw_tiles, lay_tiles
 from corewin_py.qt.state.theme import TRACKERS, Theme
 from corewin_py.qt.widgets.raster import Numbers
-from corewin_py.redcode import Opcode
+from corewin_py.redcode.instruction import Opcode
 
 COLOUR_MODES = {"owner": "Owner", "opcode": "Opcode", "heat": "Heat"}
 SHADES = 24

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from corewin_py.qt.widgets.plain import tooltip
-from corewin_py.redcode.tune import Constant
+from corewin_py.redcode.tunable.tune import Constant
 
 NAME, VALUE, RANGE, BEST = range(4)
 ANY = "any"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from corewin_py.qt.session import Session
-from corewin_py.redcode.tune import tune_literal
+from corewin_py.redcode.tunable.tune import tune_literal
 
 
 def edit_source(

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton, QSplitter, QVBoxLayout, QWidget
 
+from corewin_py.base.wording import counted
 from corewin_py.qt.features.optimiser.budget_box import BudgetBox
 from corewin_py.qt.features.optimiser.constants import ConstantsTable
 from corewin_py.qt.features.optimiser.edits import edit_source
@@ -22,9 +23,8 @@ from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import button, restyle
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import ElidedLabel, plain_label
-from corewin_py.redcode import AssemblyError
-from corewin_py.redcode.text import counted
-from corewin_py.redcode.tune import Constant, find_constants, set_tune, set_values
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.tunable.tune import Constant, find_constants, set_tune, set_values
 from corewin_py.tuning.optimiser.journal import Heading, OtherSearchError
 from corewin_py.tuning.optimiser.space import Values
 

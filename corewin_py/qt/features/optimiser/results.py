@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
+from corewin_py.base.tables import Column
 from corewin_py.qt.features.optimiser.runner import Report
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.tables import ColumnTable
-from corewin_py.tournament.formats import Column
 from corewin_py.tuning.optimiser.model import Entry
 from corewin_py.tuning.optimiser.verdict import OPPONENT_COLUMNS, OpponentScores
 

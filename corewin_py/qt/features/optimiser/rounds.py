@@ -8,11 +8,11 @@ import numpy as np
 
 from corewin_py.mars.match import Match
 from corewin_py.mars.play import play_match
+from corewin_py.matches.counts import Outcome, duel_outcomes
 from corewin_py.qt.features.optimiser.runner import Report
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
-from corewin_py.redcode import Warrior
-from corewin_py.tournament.counts import Outcome, duel_outcomes
+from corewin_py.redcode.warrior import Warrior
 from corewin_py.tuning.optimiser.space import Values
 
 # Enough to find an opponent that gives trouble, within a moment.

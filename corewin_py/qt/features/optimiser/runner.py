@@ -11,12 +11,12 @@ from PySide6.QtCore import QObject, Signal
 
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import new_seed
+from corewin_py.matches.control import Control
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import job_threads
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.settings import state_folder
-from corewin_py.redcode import assemble
-from corewin_py.tournament.control import Control
+from corewin_py.redcode.assembler.assemble import assemble
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.journal import JournalError
 from corewin_py.tournament.plan import Plan, make_tournament

@@ -10,20 +10,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.mars.memory import check_memory, machine_bytes
 from corewin_py.qt.state.setup import MatchBuilder, Setup, without
 from corewin_py.qt.widgets.field import read_number
-from corewin_py.redcode import (
-    AssemblyError,
-    Refusal,
-    Rules,
-    RulesError,
-    evaluate_text,
-    format_address,
-    format_shape,
-    parse_shape,
-)
-from corewin_py.redcode.shape import split_commas
+from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.redcode.expressions.evaluation import evaluate_text
+from corewin_py.redcode.rules import Rules, RulesError
+from corewin_py.redcode.shape import format_address, format_shape, parse_shape, split_commas
 
 # Each field's text or tick, by the field's name.
 Entries = Mapping[str, Any]

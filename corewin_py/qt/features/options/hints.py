@@ -1,7 +1,7 @@
 """The usual values and the notes that the Options dialog shows beside its fields."""
 
-from corewin_py.redcode import Rules
-from corewin_py.redcode.text import counted
+from corewin_py.base.wording import counted
+from corewin_py.redcode.rules import Rules
 
 _LIMITS = {"": "no limit", **dict.fromkeys(("1/2", "1/4", "1/10", "1/16"), "of core"), "500": "", "800": ""}
 # The usual values of each field, and where each is usual.

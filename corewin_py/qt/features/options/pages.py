@@ -10,7 +10,7 @@ from corewin_py.qt.features.options.draft import Entries, rule_entries
 from corewin_py.qt.features.options.hints import DIALECTS, LIMIT_STYLES, PRESET_TITLES, USUAL
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.field import Form, named
-from corewin_py.redcode import PRESETS, Rules
+from corewin_py.redcode.rules import PRESETS, Rules
 
 _FIELD_WIDTH = 28
 

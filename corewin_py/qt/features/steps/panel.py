@@ -6,6 +6,7 @@ from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QComboBox, QPushButton, QSpinBox, QSplitter, QVBoxLayout, QWidget
 
+from corewin_py.base.tables import Column
 from corewin_py.qt.features.steps.picture import FillPicture
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
@@ -14,8 +15,7 @@ from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.qt.widgets.tables import ColumnTable
 from corewin_py.redcode.files import split_lines
 from corewin_py.redcode.limits import MAX_CORE_SIZE, MIN_CORE_SIZE
-from corewin_py.redcode.tune import literal_at
-from corewin_py.tournament.formats import Column
+from corewin_py.redcode.tunable.tune import literal_at
 from corewin_py.tuning.steps import (
     IMP_COLUMNS,
     ImpStep,

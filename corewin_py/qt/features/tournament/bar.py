@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabBar, QWidget
 
+from corewin_py.base.wording import counted
 from corewin_py.qt.features.tournament.report import Report, Stage
 from corewin_py.qt.runtime.playing import COMPILING
 from corewin_py.qt.widgets.controls import tool_button
 from corewin_py.qt.widgets.plain import ElidedLabel
-from corewin_py.redcode.text import counted
 from corewin_py.tournament.export import describe, describe_extent, describe_settings
 from corewin_py.tournament.schedule import Kind, Tournament
 

@@ -16,14 +16,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from corewin_py.base.refusal import Refusal
+from corewin_py.base.wording import counted
 from corewin_py.mars.match import new_seed
 from corewin_py.qt.features.tournament.sources import SourceList
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.state.tuning import MOST_ROUNDS
 from corewin_py.qt.widgets.field import read_number
 from corewin_py.qt.widgets.plain import plain_label
-from corewin_py.redcode import PRESETS, Refusal, Rules, RulesError
-from corewin_py.redcode.text import counted
+from corewin_py.redcode.rules import PRESETS, Rules, RulesError
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, HILL_SEED, Plan
 from corewin_py.tournament.schedule import Kind, count_matches
 

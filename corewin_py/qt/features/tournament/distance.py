@@ -6,9 +6,9 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plots import Plot, outcome_fill
-from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.pairing import Pairing
 
 _MOST_BARS = 160

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
+from corewin_py.base.files import replace_file
 from corewin_py.qt.session import Session
-from corewin_py.redcode.files import replace_file
 
 _TOPIC = "export"
 # Each choice in the dialog: its format, and whether it has the pairings.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from corewin_py.matches.control import Control
 from corewin_py.qt.features.tournament.exporting import Exporter
 from corewin_py.qt.features.tournament.report import Report, Stage
 from corewin_py.qt.runtime.jobs import Job
@@ -15,7 +16,6 @@ from corewin_py.qt.session import Session
 from corewin_py.qt.widgets.default_layouts import TUNE
 from corewin_py.qt.widgets.dock import LazyDock
 from corewin_py.qt.widgets.plain import Button, choose
-from corewin_py.tournament.control import Control
 from corewin_py.tournament.plan import Plan
 from corewin_py.tournament.schedule import Kind
 

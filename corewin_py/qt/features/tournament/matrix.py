@@ -10,9 +10,9 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plots import Plot, outcome_fill
-from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.standings import Standings
 
 _LABEL_WIDTH = 150

@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.mars.cancel import Cancelled
+from corewin_py.matches.control import Control
 from corewin_py.qt.features.tournament.report import Report, Stage
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import job_threads
-from corewin_py.redcode import Refusal
-from corewin_py.tournament.control import Control
+from corewin_py.store.store import Store
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import Progress, play_tournament
 from corewin_py.tournament.standings import Standings
-from corewin_py.tournament.store import Store
 
 # Standings are computed in Python, which holds up the window, so they get at most this share of the time.
 _STANDINGS_SHARE = 0.05

@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from corewin_py.mars.layout import Array, Rounds
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.features.tournament.distance import DistancePlot
 from corewin_py.qt.features.tournament.standings_page import LOWEST_TO_STACK
 from corewin_py.qt.runtime.jobs import Job, Jobs
@@ -17,7 +18,6 @@ from corewin_py.qt.widgets.placeholder import Placeholder
 from corewin_py.qt.widgets.plain import ElidedLabel
 from corewin_py.qt.widgets.plots import captioned, outcome_column
 from corewin_py.qt.widgets.tables import ArrayColumn, ArrayTable, number_column
-from corewin_py.tournament.counts import Outcome
 from corewin_py.tournament.pairing import Pairing, replay
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Tournament

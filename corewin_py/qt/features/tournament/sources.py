@@ -17,11 +17,12 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from corewin_py.qt.state.battle import WARRIOR_FILTER
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.challenge_bar import source_label
 from corewin_py.qt.widgets.plain import menu_text, tooltip
-from corewin_py.redcode import bundled_paths
-from corewin_py.tournament.entrants import SUFFIXES, bundled_folder
+from corewin_py.redcode.library import bundled_paths
+from corewin_py.tournament.entrants import bundled_folder
 
 
 class SourceList(QGroupBox):
@@ -104,8 +105,9 @@ class SourceList(QGroupBox):
         return next((str(path.parent) for path in reversed(self.paths) if path != bundled_folder()), "")
 
     def _add_files(self) -> None:
-        kinds = f"Warriors ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-        self.add(map(Path, QFileDialog.getOpenFileNames(self, "Add Warriors", self._folder(), kinds)[0]))
+        self.add(
+            map(Path, QFileDialog.getOpenFileNames(self, "Add Warriors", self._folder(), WARRIOR_FILTER)[0])
+        )
 
     def _add_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Add a Folder of Warriors", self._folder()):

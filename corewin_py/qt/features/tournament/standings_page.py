@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
+from corewin_py.base.tables import Column
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import stack
 from corewin_py.qt.widgets.plain import ElidedLabel
 from corewin_py.qt.widgets.tables import ColumnTable
 from corewin_py.tournament.columns import detail_columns, summary_columns
 from corewin_py.tournament.export import describe_rank
-from corewin_py.tournament.formats import Column
 from corewin_py.tournament.schedule import Kind
 from corewin_py.tournament.standings import Record, Standings
 

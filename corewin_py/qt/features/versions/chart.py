@@ -10,7 +10,7 @@ from PySide6.QtGui import QMouseEvent
 
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plots import Plot
-from corewin_py.tournament.store import StoredScore, Version
+from corewin_py.store.store import StoredScore, Version
 
 _MOST_LABELS = 8
 

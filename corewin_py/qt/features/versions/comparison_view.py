@@ -8,16 +8,16 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QStyleOptionViewItem, QTabWidget, QVBoxLayout, QWidget
 
+from corewin_py.base.tables import Column
+from corewin_py.matches.intervals import Estimate
 from corewin_py.qt.features.versions.diff import DiffView
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import KeepColourDelegate
 from corewin_py.qt.widgets.plain import ElidedLabel
 from corewin_py.qt.widgets.plots import outcome_column
 from corewin_py.qt.widgets.tables import ArrayColumn, ArrayTable, ColumnTable, Index, number_column
-from corewin_py.tournament.formats import Column
-from corewin_py.tournament.store import Version
+from corewin_py.store.store import Version
 from corewin_py.tuning.comparison import MATCHUP_COLUMNS, NO_FLIPS, Comparison, Matchup
-from corewin_py.tuning.intervals import Estimate
 
 # Its cells are painted by `_IntervalDelegate`. The blanks give it its width.
 _INTERVAL = Column[Matchup](

@@ -3,9 +3,9 @@
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
+from corewin_py.base.wording import terminal_text
 from corewin_py.qt.state.theme import Theme, faint
-from corewin_py.redcode import terminal_text
-from corewin_py.tournament.history import diff_lines
+from corewin_py.store.history import diff_lines
 
 _ROLES = {"-": "error", "+": "ok"}
 

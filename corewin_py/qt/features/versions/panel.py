@@ -28,8 +28,8 @@ from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import action_button
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.placeholder import Placeholder
-from corewin_py.tournament.history import History
-from corewin_py.tournament.store import Store, StoredScore, Version
+from corewin_py.store.history import History
+from corewin_py.store.store import Store, StoredScore, Version
 from corewin_py.tuning.comparison import Comparison, Matchup, assemble_version, compare
 
 

@@ -6,13 +6,13 @@ from PySide6.QtCore import QDateTime, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QSplitter, QVBoxLayout, QWidget
 
+from corewin_py.base.tables import Column
 from corewin_py.qt.features.versions.chart import ScoreChart
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import Strip, action_button, name_control
 from corewin_py.qt.widgets.tables import ColumnTable
-from corewin_py.tournament.formats import Column
-from corewin_py.tournament.history import History
-from corewin_py.tournament.store import StoredScore, Version
+from corewin_py.store.history import History
+from corewin_py.store.store import StoredScore, Version
 
 
 class VersionList(QWidget):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableView, QVBoxLayout, QWidget
 
+from corewin_py.base.wording import counted
 from corewin_py.debug.stop import Stop
 from corewin_py.qt.features.watch.model import HALT_FIELDS, Column, WatchModel
 from corewin_py.qt.features.watch.queries import read_watch, run_until_near
@@ -16,7 +17,6 @@ from corewin_py.qt.widgets.address_completer import AddressCompleter
 from corewin_py.qt.widgets.controls import KeepColourDelegate, Strip, field, name_control, tool_button
 from corewin_py.qt.widgets.errors import ErrorLabel
 from corewin_py.qt.widgets.plain import plain_label
-from corewin_py.redcode.text import counted
 
 DISTANCE = "watch/distance"
 DEFAULT_DISTANCE = 10

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.stop import Stop
 from corewin_py.debug.views import Watch
 from corewin_py.qt.features.watch.watches import Watched
 from corewin_py.qt.state.commands import Target
 from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.raster import raster_of
-from corewin_py.redcode import Refusal
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 
 from PySide6.QtCore import QObject, Signal
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.qt.state.workspace_parts import Table
-from corewin_py.redcode import Refusal
 
 VERSION = 1
 

@@ -17,7 +17,7 @@ from corewin_py.avatars.pairings import PAIRINGS
 from corewin_py.qt.features.avatars.feature import install
 from corewin_py.qt.features.avatars.flat_view import FlatView
 from corewin_py.qt.widgets.opengl import has_opengl
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 pytestmark = pytest.mark.slow
 

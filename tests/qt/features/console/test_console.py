@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from corewin_py.qt.features.console.dock import install
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 Key = Qt.Key
 

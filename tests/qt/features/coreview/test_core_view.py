@@ -7,7 +7,8 @@ from support.core_docks import BOMBER, IMP, SITTER, has, pixels, place_of
 from corewin_py.qt.features.coreview.columns import Line, origin_text
 from corewin_py.qt.features.coreview.fill import FillDialog
 from corewin_py.qt.features.coreview.page import STAY_PUT
-from corewin_py.redcode import Rules, assemble
+from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.redcode.rules import Rules
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 CONTROL, SHIFT = Modifier.ControlModifier, Modifier.ShiftModifier

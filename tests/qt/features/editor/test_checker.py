@@ -3,7 +3,7 @@ import threading
 from PySide6.QtCore import QCoreApplication, QEvent
 
 from corewin_py.qt.features.editor import checker
-from corewin_py.redcode import analyse
+from corewin_py.redcode.editing.analysis import analyse
 
 
 def test_a_file_may_close_while_its_analysis_is_on_the_way(desk, monkeypatch):

@@ -1,7 +1,7 @@
 import pytest
 
 from corewin_py.qt.features.editor.completion import candidates
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,9 @@ from support.editor import BOMBER
 
 from corewin_py.qt.features.editor import checker
 from corewin_py.qt.widgets.syntax_colours import COLOURS
-from corewin_py.redcode import Rules, analyse, assemble, assemble_file
+from corewin_py.redcode.assembler.assemble import assemble, assemble_file
+from corewin_py.redcode.editing.analysis import analyse
+from corewin_py.redcode.rules import Rules
 
 pytestmark = pytest.mark.slow
 

@@ -11,7 +11,9 @@ from support.wine import skip_under_wine
 
 from corewin_py.mars.match import Match
 from corewin_py.qt.features.editor.buffer import DiskState
-from corewin_py.redcode import Rules, assemble_file, bundled_paths
+from corewin_py.redcode.assembler.assemble import assemble_file
+from corewin_py.redcode.library import bundled_paths
+from corewin_py.redcode.rules import Rules
 
 pytestmark = pytest.mark.slow
 

@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from support.booting import BOOTER, STUNNER, Player
 from support.clicks import click, click_link, pick
 
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 
 def post_mortem(player):

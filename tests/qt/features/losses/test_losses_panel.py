@@ -9,9 +9,9 @@ from support.tables import column
 from support.tournaments import TINY, bomber, write_field
 from support.window import click, press
 
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.features.tournament.feature import Tournaments
 from corewin_py.qt.widgets.default_layouts import DEBUG, TUNE
-from corewin_py.tournament.counts import Outcome
 from corewin_py.tuning.losses.tally import Topic
 
 PATIENCE_MS = 400_000

@@ -6,7 +6,7 @@ from support.core_docks import IMP, SITTER, has, pixels, place_of
 from corewin_py.qt.features.coreview.page import STAY_PUT
 from corewin_py.qt.features.map.glyphs import Glyph, atlas
 from corewin_py.qt.features.map.palette import rgb
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 
 Key = Qt.Key
 # Each instruction leaves one mark, 500 cells or more from the code and the lines drawn round it.

@@ -5,7 +5,8 @@ from support.core_docks import has, pixels
 
 from corewin_py.qt.features.map import cloud
 from corewin_py.qt.widgets.opengl import has_opengl
-from corewin_py.redcode import Rules, to_number
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.shape import to_number
 
 pytestmark = pytest.mark.slow
 

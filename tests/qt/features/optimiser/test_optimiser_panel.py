@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget
 from support.optimiser import BOMBER, NANO, SAMPLED, write_files
 
+from corewin_py.matches.counts import Outcome
 from corewin_py.qt.features.optimiser.constants import BEST, NAME, RANGE
-from corewin_py.tournament.counts import Outcome
 
 PATIENCE_MS = 400_000
 

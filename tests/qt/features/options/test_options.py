@@ -8,7 +8,7 @@ from support.clicks import click, ok_button, pick, retype
 
 from corewin_py.qt.features.options.dialog import OptionsDialog
 from corewin_py.qt.features.options.feature import install
-from corewin_py.redcode import PRESETS, Rules
+from corewin_py.redcode.rules import PRESETS, Rules
 
 pytestmark = pytest.mark.slow
 

@@ -17,7 +17,7 @@ from corewin_py.qt.features.tournament.panel import Page
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.default_layouts import TUNE
 from corewin_py.qt.widgets.plain import Button
-from corewin_py.redcode import Rules
+from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.plan import Plan
 from corewin_py.tournament.schedule import Kind
 

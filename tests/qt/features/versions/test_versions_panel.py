@@ -12,7 +12,7 @@ from support.window import choose_files, press
 from corewin_py.qt.features.tournament.feature import Tournaments
 from corewin_py.qt.features.versions.comparison_view import Tab
 from corewin_py.qt.widgets.default_layouts import DEBUG, TUNE
-from corewin_py.tournament.store import store_path
+from corewin_py.store.store import store_path
 
 PATIENCE_MS = 400_000
 WEAK, STRONG = bomber(400, "Mine"), bomber(28, "Mine")

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from support.booting import Player
 from support.clicks import click_cell
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.qt.features.watch.model import Column
 from corewin_py.qt.features.watch.watches import Watched, Watches
 from corewin_py.qt.shell.window import Window
-from corewin_py.redcode import Refusal
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Tokens, and parsing and evaluating expressions."""

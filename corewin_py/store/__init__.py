@@ -1,0 +1,1 @@
+"""What is kept on disk: each warrior's versions, their scores, and matches that can be reused."""

@@ -1,0 +1,160 @@
+"""The store's SQLite file: its tables, transactions that several programs can share, and its size."""
+
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock
+
+from corewin_py.base.refusal import Refusal
+
+FORMAT_VERSION = 1
+_LOCK_SECONDS = 60
+# Errors that have no code of their own.
+_SIGNS_OF_DAMAGE = (
+    "no such table",
+    "no such column",
+    "already exists",
+    "unsupported file format",
+    "Could not decode",
+)
+
+_TABLES = f"""
+PRAGMA auto_vacuum = FULL;
+BEGIN;
+-- A finished tournament. `description` is JSON with the rules, the seed and every source; `counts` is the
+-- rows of its matches. Blobs of data are compressed, which also gives each a checksum.
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, description BLOB NOT NULL, counts BLOB NOT NULL
+);
+-- A text that a warrior's file has had. `parent` is the number of the version that was in use before it.
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, file BLOB NOT NULL, number INTEGER NOT NULL, parent INTEGER,
+    digest BLOB NOT NULL, source BLOB NOT NULL, created REAL NOT NULL, used REAL NOT NULL,
+    note TEXT NOT NULL, name TEXT NOT NULL DEFAULT '', pinned INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (file, digest)
+);
+-- An entrant's score in a run. Scores with the same `key` can be compared. Mere opponents have no version.
+CREATE TABLE scores (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, entrant INTEGER NOT NULL,
+    version INTEGER REFERENCES versions ON DELETE SET NULL, key TEXT NOT NULL, conditions TEXT NOT NULL,
+    score REAL NOT NULL, margin REAL NOT NULL,
+    PRIMARY KEY (run, entrant)
+);
+CREATE INDEX scores_by_key ON scores (key, run);
+CREATE INDEX scores_by_version ON scores (version, run);
+-- Matches that need not be played again: a row of counts, and perhaps each round's outcome.
+CREATE TABLE matches (
+    key BLOB PRIMARY KEY, used REAL NOT NULL, counts BLOB NOT NULL, outcomes BLOB
+) WITHOUT ROWID;
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+# A match's row takes about 100 bytes besides its outcomes.
+_DROP_OLD_MATCHES = """
+DELETE FROM matches WHERE key IN (
+    SELECT key FROM (
+        SELECT key, sum(100 + ifnull(length(outcomes), 0)) OVER (ORDER BY used DESC, key) AS bytes
+        FROM matches
+    ) WHERE bytes > ?
+)"""
+# By age times size, so that one huge tournament goes before the many small runs of an evening's tuning.
+# The newest run stays, and so does the last run of each named or pinned version.
+_RUNS_TO_DROP = """
+SELECT id, time FROM runs
+WHERE id < (SELECT max(id) FROM runs) AND id NOT IN (
+    SELECT max(run) FROM scores JOIN versions ON version = versions.id WHERE name != '' OR pinned
+    GROUP BY version
+)
+ORDER BY ((SELECT max(id) FROM runs) - id) * (length(description) + length(counts)) DESC"""
+_DROP_VERSIONS_WITHOUT_RUNS = """
+DELETE FROM versions
+WHERE name = '' AND NOT pinned AND used <= ?
+    AND NOT EXISTS (SELECT 1 FROM scores WHERE version = versions.id)"""
+
+T = TypeVar("T")
+
+
+class StoreError(Refusal):
+    """The store cannot be read or written. The message is a whole sentence."""
+
+
+class Database:
+    """The file. It is open only during a transaction, so any thread may use it, and it can be moved."""
+
+    def __init__(self, path: Path, max_bytes: int, warn: Callable[[str], None]) -> None:
+        self.path, self._max_bytes, self._warn = path, max_bytes, warn
+
+    def transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Do all of `work` or none. If the file is damaged, set it aside and do the work on a new one."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            # SQLite's own lock would let two programs both find damage, and the second move the new file.
+            with FileLock(self.path.with_suffix(".lock"), _LOCK_SECONDS):
+                try:
+                    return self._attempt(work)
+                except (sqlite3.DatabaseError, zlib.error) as error:
+                    if not _is_damage(error):
+                        raise
+                self._set_aside()
+                return self._attempt(work)
+        except (OSError, sqlite3.DatabaseError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise StoreError(f"the store of results, {self.path}, cannot be used: {reason}") from error
+
+    def _attempt(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        with closing(sqlite3.connect(self.path, isolation_level=None)) as connection:
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT_VERSION:
+                raise StoreError(f"{self.path} is from a newer CoreWin-py, and was left as it is")
+            if not version:
+                connection.executescript(_TABLES)
+            connection.execute("PRAGMA foreign_keys = ON")
+            with connection:
+                connection.execute("BEGIN")
+                started = time.time()
+                result = work(connection)
+                if connection.total_changes and _size(connection) > self._max_bytes:
+                    self._shrink(connection, started)
+            return result
+
+    def _shrink(self, connection: sqlite3.Connection, keep_since: float) -> None:
+        """Drop old data, and somewhat more than is needed, so that not every write has to."""
+        target = 0.9 * self._max_bytes
+        connection.execute(_DROP_OLD_MATCHES, [target / 2])
+        for run, finished in connection.execute(_RUNS_TO_DROP).fetchall():
+            if _size(connection) <= target:
+                return
+            connection.execute("DELETE FROM runs WHERE id = ?", [run])
+            connection.execute(_DROP_VERSIONS_WITHOUT_RUNS, [finished])
+        if _size(connection) > target:
+            connection.execute(_DROP_VERSIONS_WITHOUT_RUNS, [keep_since - 1])
+
+    def _set_aside(self) -> None:
+        names = (self.path.with_suffix(f".damaged-{number}{self.path.suffix}") for number in count(1))
+        aside = next(name for name in names if not name.exists())
+        self.path.rename(aside)
+        self._warn(f"the store of results was damaged, so a new one was started. The old one is now {aside}")
+
+
+def _size(connection: sqlite3.Connection) -> int:
+    pages, free, page_bytes = (
+        connection.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    return int((pages - free) * page_bytes)
+
+
+def _is_damage(error: sqlite3.DatabaseError | zlib.error) -> bool:
+    """Whether the file's contents are at fault, as opposed to a full disk or a mistake in a query."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return (
+        isinstance(error, zlib.error)
+        or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+        or any(sign in str(error) for sign in _SIGNS_OF_DAMAGE)
+    )

@@ -1,0 +1,69 @@
+import itertools
+import pickle
+import threading
+from pathlib import PureWindowsPath
+
+import psutil
+import pytest
+from support.tournaments import TINY, tournament_of
+
+from corewin_py.mars.cancel import Cancelled
+from corewin_py.matches.cluster import portable_pickle
+from corewin_py.matches.control import Control
+from corewin_py.matches.executor import Threads
+
+
+def add(data, item, control):
+    control.check()
+    return data + item
+
+
+def test_map_keeps_the_order_of_the_items_whichever_finishes_first():
+    last_started = threading.Event()
+
+    def first_waits_for_last(_, item, control):
+        last_started.set() if item == 9 else item or last_started.wait()
+        return item
+
+    with Threads(Control(), TINY, 2) as executor:
+        assert list(executor.map(first_waits_for_last, None, range(10))) == list(range(10))
+
+
+def test_items_are_taken_as_they_are_needed_and_a_map_can_be_left_early():
+    items = itertools.count()
+    with Threads(Control(), TINY, 1) as executor:
+        assert list(itertools.islice(executor.map(add, 100, items), 3)) == [100, 101, 102]
+        assert list(executor.map(add, 1, [1, 2])) == [2, 3]
+    assert next(items) < 10
+
+
+def test_a_cancelled_map_raises():
+    with Threads(Control(), TINY, 2) as executor, pytest.raises(Cancelled):
+        for _ in executor.map(add, 0, itertools.count()):
+            executor.control.cancel()
+
+
+def test_an_error_in_a_task_reaches_the_caller_and_stops_the_others():
+    control = Control()
+    with pytest.raises(TypeError), Threads(control, TINY, 2) as executor:
+        list(executor.map(add, 0, [1, "two", 3]))
+    assert control.cancelled
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "cpu_affinity"), reason="this system has no affinity")
+def test_the_default_number_of_threads_is_the_cores_that_the_process_may_use():
+    process = psutil.Process()
+    cores = process.cpu_affinity()
+    process.cpu_affinity(cores[:1])
+    try:
+        with Threads(Control(), TINY) as executor:
+            assert executor.slots() == 1
+    finally:
+        process.cpu_affinity(cores)
+
+
+def test_no_path_is_sent_to_a_cluster():
+    lineup = tournament_of("challenge", ["imp"], ["dwarf"]).lineup
+    assert b"pathlib" in pickle.dumps(lineup)
+    assert b"pathlib" not in portable_pickle(lineup)
+    assert pickle.loads(portable_pickle([PureWindowsPath("C:/hill")])) == ["C:\\hill"]
