@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from operator import index
 
 from corewin_py.redcode.shape import Shape, format_number
 
@@ -69,5 +70,9 @@ class Instruction:
 
     def text(self, core_size: int, *, shape: Shape | None = None, signed: bool = True) -> str:
         """`MOV.I $0, $-1`: numbers above half the core are negative, and vectors in a volume."""
-        a, b = (format_number(field, core_size, shape, signed) for field in (self.a, self.b))
-        return f"{self.opcode.name}.{self.modifier.name} {self.a_mode.symbol}{a}, {self.b_mode.symbol}{b}"
+        # In an instruction built by hand, any part may be a plain or a NumPy integer.
+        a, b = (
+            Mode(mode).symbol + format_number(index(field), core_size, shape, signed)
+            for mode, field in ((self.a_mode, self.a), (self.b_mode, self.b))
+        )
+        return f"{Opcode(self.opcode).name}.{Modifier(self.modifier).name} {a}, {b}"
