@@ -204,13 +204,18 @@ class _Document:
 
     def misplaced_marks(self) -> list[Diagnostic]:
         """Errors for `;tune` comments on an instruction or on a line of their own."""
-        statements = {statement.rows[-1] for statement in self.assembly.expansion.statements}
+        expansion = self.assembly.expansion
+        statements = {statement.rows[-1] for statement in expansion.statements}
+        prose = expansion.skipped_rows().union(
+            range((expansion.end_row or len(self.rows)) + 1, len(self.rows) + 1)
+        )
         return [
             self.mark_error(
                 line, ";tune must follow an EQU on the same line, as in 'STEP equ 20 ;tune 4..100'"
             )
             for line, row in enumerate(self.rows, 1)
             if line in self.assembly.source.rows
+            and line not in prose
             and (mark := _MARK.search(row))
             and not mark["gap"]
             and (line in statements or not row[: mark.start()].strip())

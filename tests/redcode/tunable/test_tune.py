@@ -157,3 +157,8 @@ def test_another_optimisers_marker_is_shown_as_a_tune_comment(use, marker, form)
 def test_not_is_still_an_operator():
     [instruction] = assemble("not equ !\ndat not 0, !(1)+!-1+(1!=2)", RULES).instructions
     assert (instruction.a, instruction.b) == (1, 1)
+
+
+@pytest.mark.parametrize("prose", ["for 0\n;tune this later\nrof\njmp STEP\n", "jmp STEP\nend\n;tune it\n"])
+def test_a_mark_in_text_that_is_not_assembled_is_prose(prose):
+    assert tuned_ranges(f"STEP equ 4 ;tune 1..9\n{prose}", RULES) == {"STEP": range(1, 10)}
