@@ -6,12 +6,18 @@ from difflib import get_close_matches
 
 # Control characters other than tab and line feed, and those that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _LONGEST_WORD = 60
 
 
 def terminal_text(text: str) -> str:
     """The text with control characters escaped, as in `\\x1b`, so that a terminal does not act on them."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def without_direction_marks(name: str) -> str:
+    """A name without the invisible characters, such as U+202E, that would reorder the text around it."""
+    return _DIRECTION_MARK.sub("", name)
 
 
 def quoted(text: str) -> str:

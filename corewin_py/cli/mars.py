@@ -67,7 +67,6 @@ def _parser(debug: bool) -> Parser:
     add("-r", "--rounds", type=whole_number(0), metavar="N", help="rounds to play (1); 0 only assembles")
     add("-e", dest="debug", action="store_true", default=debug, help="enter the debugging console")
     parser.set_defaults(as_pmars=not debug)
-    add("-@", metavar="FILE", help="read more options from a file, or with - from standard input")
     add("-V", action="store_true", help=argparse.SUPPRESS)
     add_shared_options(parser, letters=True)
 

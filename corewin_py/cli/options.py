@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from corewin_py.base.wording import quoted, terminal_text
+from corewin_py.cli.pmars_syntax import RULE_LETTERS, with_option_files
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
 from corewin_py.redcode.rules import DIALECTS, PRESETS, Rules, RulesError
 from corewin_py.redcode.shape import Shape, parse_shape
@@ -14,17 +15,6 @@ from corewin_py.redcode.shape import Shape, parse_shape
 EXIT_USAGE = 2
 EXIT_BAD_WARRIOR = 3
 
-# The fields of Rules that pMARS sets with a letter and a number.
-RULE_LETTERS = {
-    "core_size": ("-s", "core size (8000)"),
-    "max_cycles": ("-c", "cycles until a tie (80000)"),
-    "max_processes": ("-p", "processes per warrior (8000)"),
-    "max_length": ("-l", "instructions per warrior (100)"),
-    "min_distance": ("-d", "minimum distance between warriors (as -l)"),
-    "pspace_size": ("-S", "P-space size (a sixteenth of core); 0 forbids LDP and STP"),
-    "read_limit": ("-R", "read limit, as pMARS applies it (none)"),
-    "write_limit": ("-W", "write limit, as pMARS applies it (none)"),
-}
 _OPTIONS = {field: letter for field, (letter, _) in RULE_LETTERS.items()} | {
     "score_formula": "-=",
     "shape": "--shape",
@@ -33,6 +23,20 @@ _OPTIONS = {field: letter for field, (letter, _) in RULE_LETTERS.items()} | {
 
 class Parser(argparse.ArgumentParser):
     """An argument parser whose errors take two lines, without the usage, and exit with status 2."""
+
+    takes_option_files = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return super().parse_known_args(self._with_option_files(args), namespace)
+
+    def parse_known_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return super().parse_known_intermixed_args(self._with_option_files(args), namespace)
+
+    def _with_option_files(self, args: list[str]) -> list[str]:
+        try:
+            return with_option_files(args, self._option_string_actions) if self.takes_option_files else args
+        except ValueError as error:
+            self.error(str(error))
 
     def error(self, message: str) -> NoReturn:
         self.exit(EXIT_USAGE, terminal_text(f"{self.prog}: error: {message}\nTry '{self.prog} --help'.\n"))
@@ -52,7 +56,7 @@ def whole_number(low: int) -> Callable[[str], int]:
     return convert
 
 
-def add_shared_options(parser: argparse.ArgumentParser, *, letters: bool = False) -> None:
+def add_shared_options(parser: Parser, *, letters: bool = False) -> None:
     """The long options of every command; with `letters`, also pMARS's options for the rules."""
     parser.add_argument(
         "--threads", type=whole_number(1), metavar="N", help="threads to use (one per processor core)"
@@ -75,6 +79,10 @@ def add_shared_options(parser: argparse.ArgumentParser, *, letters: bool = False
         help="do not end a round early when only imps are left",
     )
     if letters:
+        parser.takes_option_files = True
+        group.add_argument(
+            "-@", metavar="FILE", help="read more options from a file, or with - from standard input"
+        )
         for field, (letter, meaning) in RULE_LETTERS.items():
             group.add_argument(letter, dest=field, type=whole_number(0), metavar="N", help=meaning)
         group.add_argument("-8", dest="dialect", action="store_const", const="88", help="accept ICWS'88 only")

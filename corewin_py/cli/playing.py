@@ -31,6 +31,7 @@ from corewin_py.matches.cluster import Cluster, ClusterError
 from corewin_py.matches.control import Control
 from corewin_py.matches.executor import Executor, Threads
 from corewin_py.redcode.assembler.assemble import assemble_file
+from corewin_py.redcode.collection import container_of, only_warrior
 from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.library import find_warrior
 from corewin_py.redcode.rules import Rules
@@ -40,7 +41,7 @@ from corewin_py.tournament.journal import JournalError
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, HILL_SEED, Plan, TooFewError, make_tournament
 from corewin_py.tournament.schedule import Kind, Tournament
 
-_AGAINST = "opponents: one or more files or folders (the bundled warriors)"
+_AGAINST = "opponents: files, folders or archives (the bundled warriors)"
 
 
 def add_playing_options(parser: Parser, *, rounds: bool = True, against: str = _AGAINST) -> None:
@@ -107,7 +108,8 @@ class PlayingCommand:
     def plan(self, kind: Kind, warriors: Sequence[Path], opponents: Sequence[Path]) -> Plan:
         """A plan with the rules, rounds and seed of the command line."""
         for source in (*warriors, *opponents):
-            find_warrior(source).stat()  # A mistyped name is an error, not a warrior to skip.
+            if not container_of(source):
+                find_warrior(source).stat()  # A mistyped name is an error, not a warrior to skip.
         options = self.options
         plan = Plan(
             kind, tuple(warriors), tuple(opponents), self.rules, options.rounds, options.every_placement
@@ -117,14 +119,14 @@ class PlayingCommand:
 
     def make_tournament(self, plan: Plan) -> Tournament:
         """Assemble the plan's warriors. Those that fail are reported, and listed in `skipped`."""
-        return make_tournament(plan, self._skip)
+        return make_tournament(plan, self._skip, on_note=self.say)
 
     def against_opponents(self, *warriors: Path) -> Tournament:
         """A challenge by one warrior, or a benchmark of several, against the opponents of --against."""
         kind = Kind.CHALLENGE if len(warriors) == 1 else Kind.BENCHMARK
         plan = self.plan(kind, warriors, self.options.against or [bundled_folder()])
         for warrior in warriors:  # Unlike an opponent, it cannot be skipped.
-            assemble_file(find_warrior(warrior), self.rules, 2, plan.match_rounds)
+            assemble_file(only_warrior(warrior), self.rules, 2, plan.match_rounds)
         return self.make_tournament(plan)
 
     @contextmanager

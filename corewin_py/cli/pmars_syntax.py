@@ -2,17 +2,30 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
-from corewin_py.cli.options import RULE_LETTERS
 from corewin_py.redcode.files import CTRL_Z, read_source, with_line_feeds
 from corewin_py.redcode.limits import MAX_NESTING, MAX_TEXT, MAX_WARRIORS
 
 STDIN = "-"
 
+# The fields of Rules that pMARS sets with a letter and a number.
+RULE_LETTERS = {
+    "core_size": ("-s", "core size (8000)"),
+    "max_cycles": ("-c", "cycles until a tie (80000)"),
+    "max_processes": ("-p", "processes per warrior (8000)"),
+    "max_length": ("-l", "instructions per warrior (100)"),
+    "min_distance": ("-d", "minimum distance between warriors (as -l)"),
+    "pspace_size": ("-S", "P-space size (a sixteenth of core); 0 forbids LDP and STP"),
+    "read_limit": ("-R", "read limit, as pMARS applies it (none)"),
+    "write_limit": ("-W", "write limit, as pMARS applies it (none)"),
+}
+
 _TOO_MANY = f"at most {MAX_WARRIORS:,} warriors fit in one core"
 _TAKE_A_VALUE = "rFQv@=" + "".join(letter[1] for letter, _ in RULE_LETTERS.values())
 _DISPLAY_OPTIONS = ("-display", "-geometry", "-fn")
+# A hill's option file may hold these. Other commands lack them or, as with -o, mean something else by them.
+_MARS_ONLY = ("-b", "-k", "-o", "-e", "-A", "-V", "-f", "-F", "-Q")
 _WORD = re.compile(r'"([^"\n]*)"|([^\s;]+)|;.*')
 # Files that each name the next one twice would be read for ever, well within the limit on nesting.
 _MAX_FILES = 10 * MAX_NESTING
@@ -26,6 +39,27 @@ def plain_arguments(argv: Iterable[str]) -> list[str]:
     reader = _Reader()
     reader.read(iter(argv), 0)
     return reader.arguments
+
+
+def with_option_files(argv: Iterable[str], accepted: Container[str]) -> list[str]:
+    """Any other command's arguments, with each `-@ FILE` replaced by the file's words. Raises ValueError.
+
+    pMARS's options for output and placement are left out, and so are -r and -P unless they are `accepted`.
+    """
+    unwanted = {*_MARS_ONLY, *(option for option in ("-r", "-P") if option not in accepted)}
+    arguments: list[str] = []
+    for word in (words := iter(argv)):
+        if word == "--":
+            arguments += [word, *words]
+        elif word.startswith("-@"):
+            for each in (included := iter(plain_arguments(["-@", word[2:] or _value(word, words)]))):
+                if each not in unwanted:
+                    arguments.append(each)
+                elif each[1] in _TAKE_A_VALUE:
+                    next(included, None)
+        else:
+            arguments.append(word)
+    return arguments
 
 
 class _Reader:

@@ -12,12 +12,27 @@ import charset_normalizer
 from corewin_py.redcode.limits import MAX_TEXT
 
 SUFFIXES = (".red", ".rc", ".war")  # of warriors' files
+ARCHIVE_SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
 LINE_END = re.compile(r"\r\n|\r|\n")
 CTRL_Z = "\x1a"  # with which DOS ended a file
 TOO_LARGE = f"the source is larger than the limit of {MAX_TEXT // 2**20} MB"
+WEB_PAGE = (
+    "this is a saved web page, not plain Redcode: copy the warrior from the browser's window, "
+    "or save the page as plain text"
+)
+_WEB_PAGE_START = re.compile(
+    r"(?i)\s*+(?:<\?xml[^>]*+>\s*+|<!--[^>]*+>\s*+)*+<(?:!doctype html|html|head|body|pre)\b"
+)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp437"]
 _CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _MAX_CONTROL_SHARE = 0.02
+
+# A line that is an instruction and not prose, for text that is not assembled.
+INSTRUCTION = re.compile(
+    r"""(?mix)^ [^\S\n]*+ (?: \w++ :? [^\S\n]*+ )?
+    (?: dat|mov|add|sub|mul|div|mod|jmp|jmz|jmn|djn|spl|cmp|seq|sne|slt|nop|ldp|stp ) (?: \.[abfxi]{1,2} )?
+    [^\S\n]++ (?: [^\w;\n]*+ \w++ (?! [^\S\n]++ \w ) )++ [ \t)]*+ (?: ; | $ )"""
+)
 
 
 class NotSourceError(OSError):
@@ -36,6 +51,18 @@ class SourceFile:
     def encode(self, text: str) -> bytes:
         """Bytes to save. Raises UnicodeEncodeError if the file's encoding lacks one of the characters."""
         return ("\ufeff" * self.bom + text.replace("\n", self.newline)).encode(self.encoding)
+
+
+def is_warrior_name(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES)
+
+
+def is_archive_name(name: str) -> bool:
+    return name.lower().endswith(ARCHIVE_SUFFIXES)
+
+
+def is_web_page(text: str) -> bool:
+    return _WEB_PAGE_START.match(text) is not None
 
 
 def with_line_feeds(text: str) -> str:

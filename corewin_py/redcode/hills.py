@@ -7,8 +7,6 @@ from corewin_py.redcode.rules import PRESETS, Rules
 # A tag is normally a preset's name. These are the other hills, and other spellings, with a preset's rules.
 _OTHER_TAGS = {
     "b": "94",  # for beginners
-    "94b": "94",
-    "94m": "94",  # many warriors at once
     "94xm": "94x",
     "94lp": "lp",
     "94tiny": "tiny",
@@ -20,7 +18,8 @@ _TAG = re.compile(r"(?:-(?P<hill>\S*))?(?P<options>.*)")
 def preset_of_tag(tag: str | None) -> str | None:
     """The preset that the text after `;redcode` names. A bare `;redcode` is too common to name any."""
     hill = _split(tag)[0].lower()
-    return hill if hill in PRESETS else _OTHER_TAGS.get(hill)
+    # Some hills share their rules, which then go by the first one's name.
+    return Rules.preset(hill).preset_name if hill in PRESETS else _OTHER_TAGS.get(hill)
 
 
 def redcode_line(rules: Rules, tag: str | None = None) -> str:

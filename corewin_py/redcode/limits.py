@@ -13,3 +13,8 @@ NUMBERS = range(-(2**63), 2**63)
 
 MAX_ERRORS = 5000  # a source with more is not Redcode, and nobody would read the list
 MAX_WARNINGS = 50_000  # more are allowed, but are not listed
+
+MAX_ARCHIVE = 16 * 2**20  # the file's size
+MAX_UNPACKED = 64 * 2**20
+MAX_ARCHIVE_ENTRIES = 20_000
+MAX_FOLDERS = 2000  # searched below one that is named

@@ -30,6 +30,15 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     "tinylp": {"core_size": 800, "max_processes": 8, "max_cycles": 8000, "max_length": 50},
     "94t": {"core_size": 8192, "max_cycles": 100_000, "max_length": 300},
     "mp": {"max_processes": 64, "pspace_size": 1},
+    "94b": {},  # for beginners
+    "94m": {},  # for many warriors at once
+    "fortress": {
+        "max_processes": 80,
+        "max_length": 400,
+        "min_distance": 4000,
+        "write_limit": 4000,
+        "limit_style": "pmars",
+    },
     "x16": {"core_size": 16_000, "max_processes": 8, "max_length": 256, "dialect": "x16"},
     "volume": {"shape": (40, 20, 10)},
 }
@@ -139,7 +148,7 @@ class Rules:
 
     @property
     def preset_name(self) -> str | None:
-        """The name of the preset that equals these rules, ignoring `early_draw`."""
+        """The name of the first preset that equals these rules, ignoring `early_draw`."""
         return next(
             (name for name in PRESETS if Rules.preset(name, early_draw=self.early_draw) == self), None
         )
@@ -171,7 +180,8 @@ class Rules:
             "MAXCYCLES": self.max_cycles,
             "MAXLENGTH": self.max_length,
             "MINDISTANCE": self.min_distance,
-            "PSPACESIZE": self.pspace_size,
+            # A hill without P-space only forbids LDP and STP. Its pMARS still has the usual size.
+            "PSPACESIZE": self.pspace_size or _usual_pspace_size(self.core_size),
             "READLIMIT": self.read_limit or self.core_size,
             "WRITELIMIT": self.write_limit or self.core_size,
             "VERSION": 94,
@@ -200,6 +210,10 @@ def _whole(field: str, value: Any, low: int, high: int, why: str = "") -> int:
     if not low <= int(value) <= high:
         raise RulesError(field, f"must be from {low:,} to {high:,}{f' ({why})' if why else ''}")
     return int(value)
+
+
+def _usual_pspace_size(core_size: int) -> int:
+    return core_size // max(n for n in range(1, 17) if core_size % n == 0)
 
 
 def _resolve_shape(values: dict[str, Any]) -> None:
@@ -235,8 +249,7 @@ def _resolve_sizes(values: dict[str, Any]) -> None:
     )
     resolve("max_length", min(100, smallest // 2, longest), 1, longest, why)
     resolve("min_distance", values["max_length"], values["max_length"], smallest, f"the length to {core}")
-    divisor = max(n for n in range(1, 17) if size % n == 0)
-    resolve("pspace_size", min(size // divisor, smallest), 0, smallest, core)
+    resolve("pspace_size", min(_usual_pspace_size(size), smallest), 0, smallest, core)
     resolve("read_limit", None, 1, smallest, core)
     resolve("write_limit", None, 1, smallest, core)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corewin_py.base.wording import without_direction_marks
 from corewin_py.redcode.diagnostics import Diagnostic
 from corewin_py.redcode.instruction import Instruction
 
@@ -37,3 +38,8 @@ class Warrior:
     breaks: tuple[SourceBreak, ...] = field(default=(), repr=False)
     core_size: int | None = None  # what it was assembled for; None if its numbers are for any core
     equs: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        for key in ("name", "author"):
+            if isinstance(text := getattr(self, key), str):  # Anything else is refused when it is loaded.
+                object.__setattr__(self, key, without_direction_marks(text))

@@ -1,13 +1,13 @@
-"""Finding the warriors' files in a tournament's folders, and giving each entrant a unique name."""
+"""A tournament's entrants, each with a unique name, and the files that are left out."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from corewin_py.redcode.files import SUFFIXES
-from corewin_py.redcode.library import bundled_paths, find_warrior
+from corewin_py.base.wording import without_direction_marks
+from corewin_py.redcode.library import bundled_paths
 from corewin_py.redcode.warrior import Warrior
 
 
@@ -18,6 +18,9 @@ class Entrant:
     name: str
     path: Path
     warrior: Warrior
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", without_direction_marks(self.name))  # It may hold a file's name.
 
 
 @dataclass(frozen=True)
@@ -33,31 +36,6 @@ class Skipped:
 def bundled_folder() -> Path:
     """The folder of the bundled warriors, which are the opponents of a player who names none."""
     return next(iter(bundled_paths().values())).parent
-
-
-def warrior_files(sources: Iterable[Path], besides: Iterable[Path] = ()) -> list[Path]:
-    """The files that some files, folders and bundled names stand for.
-
-    A file is listed as often as it is named. A folder adds only those that are not listed yet, nor `besides`.
-    """
-    found = [source if source.is_dir() else find_warrior(source) for source in sources]
-    entered = {path.resolve() for path in (*found, *besides)}
-    files: list[Path] = []
-    for source in found:
-        if source.is_dir():
-            fresh = [path for path in _in_folder(source) if path.resolve() not in entered]
-            entered.update(path.resolve() for path in fresh)
-            files += fresh
-        else:
-            files.append(source)
-    return files
-
-
-def _in_folder(folder: Path) -> list[Path]:
-    # Sorted by plain text, because paths compare differently on Windows.
-    paths = sorted(folder.iterdir(), key=lambda path: path.name)
-    visible = (path for path in paths if not path.name.startswith("."))
-    return [path for path in visible if path.suffix.lower() in SUFFIXES and path.is_file()]
 
 
 def name_entrants(warriors: Sequence[tuple[Path, Warrior]]) -> tuple[Entrant, ...]:

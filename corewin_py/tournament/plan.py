@@ -9,11 +9,11 @@ from corewin_py.base.refusal import Refusal
 from corewin_py.base.wording import terminal_text
 from corewin_py.mars.match import MAX_ROUNDS, every_placement, new_seed
 from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.redcode.collection import Collection, Found, collect
 from corewin_py.redcode.diagnostics import AssemblyError
-from corewin_py.redcode.files import read_source
 from corewin_py.redcode.rules import Rules, RulesError
 from corewin_py.redcode.warrior import Warrior
-from corewin_py.tournament.entrants import Skipped, bundled_folder, name_entrants, warrior_files
+from corewin_py.tournament.entrants import Skipped, bundled_folder, name_entrants
 from corewin_py.tournament.schedule import Kind, Tournament
 
 DEFAULT_ROUNDS = 200
@@ -31,7 +31,7 @@ class TooFewError(Refusal):
 
 @dataclass(frozen=True)
 class Plan:
-    """A tournament whose files have not been read yet. `warriors` and `opponents` are files or folders.
+    """A tournament whose files have not been read yet. `warriors` and `opponents` are names for `collect`.
 
     With `permute`, rounds go through the placements without repeating one; with no `rounds`, through all.
     """
@@ -90,11 +90,16 @@ class Plan:
         except (TypeError, ValueError) as error:
             raise Refusal(str(error)) from error
 
-    def files(self) -> tuple[list[Path], list[Path]]:
-        """The warriors' and the opponents' files. Raises OSError for a folder that cannot be listed."""
-        warriors = warrior_files(self.warriors)
+    def collections(self) -> tuple[Collection, Collection]:
+        """The warriors and the opponents. Raises OSError for a folder or an archive that cannot be read."""
+        warriors = collect(self.warriors)
         # A benchmark's candidates must all meet the same field, even one that is part of it.
-        return warriors, warrior_files(self.opponents, warriors if self.kind.has_challenger else ())
+        besides = [each.path for each in warriors.sources if self.kind.has_challenger]
+        return warriors, collect(self.opponents, besides)
+
+    def files(self) -> list[list[Path]]:
+        """The paths in `collections`."""
+        return [[each.path for each in side.sources] for side in self.collections()]
 
     def is_optional(self, path: Path) -> bool:
         """Whether a file is left out silently if it does not assemble: bundled ones are for various rules."""
@@ -118,29 +123,36 @@ def make_tournament(
     on_skip: Callable[[Skipped], None],
     texts: Mapping[Path, str] | None = None,
     on_file: Callable[[], None] = lambda: None,
+    on_note: Callable[[str], None] = lambda note: None,
 ) -> Tournament:
     """Assemble a plan's warriors. `on_skip` is told of each file that does not assemble.
 
     `texts` are used in place of the files, by resolved path. `on_file` is called before each, and may raise.
+    `on_note` is told what a folder or a file has that is not used, such as subfolders.
     """
 
-    def assembled(paths: Sequence[Path], match_size: int) -> list[tuple[Path, Warrior]]:
+    def assembled(sources: Sequence[Found], match_size: int) -> list[tuple[Path, Warrior]]:
         warriors = []
-        for path in paths:
+        for source in sources:
             on_file()
-            made = _assemble(path, (texts or {}).get(path.resolve()), plan, match_size)
+            path = source.path
+            made = _assemble(source, (texts or {}).get(path.resolve()), plan, match_size)
             if not isinstance(made, Skipped):
                 warriors.append((path, made))
             elif not plan.is_optional(path):
                 on_skip(made)
         return warriors
 
-    files, opponent_files = plan.files()
+    sides = plan.collections()
+    for note in dict.fromkeys(note for side in sides for note in side.notes):
+        on_note(note)
+    files, opponent_files = (side.sources for side in sides)
     melee = plan.kind is Kind.MELEE
     warriors = assembled(files, len(files) if melee else 2)
     # WARRIORS must count those that really fight.
     while melee and len(warriors) < len(files):
-        files = [path for path, _ in warriors]
+        fighting = {path for path, _ in warriors}
+        files = [each for each in files if each.path in fighting]
         warriors = assembled(files, len(files))
     opponents = assembled(opponent_files, 2)
     plan.check_counts(len(warriors), len(opponents))
@@ -164,9 +176,10 @@ def make_tournament(
     return tournament
 
 
-def _assemble(path: Path, text: str | None, plan: Plan, match_size: int) -> Warrior | Skipped:
+def _assemble(found: Found, text: str | None, plan: Plan, match_size: int) -> Warrior | Skipped:
+    path = found.path
     try:
-        source = read_source(path).text if text is None else text
+        source = found.read().text if text is None else text
         return assemble(source, plan.rules, match_size, plan.match_rounds, path=path)
     except AssemblyError as error:
         return Skipped(path, error.diagnostics[0].line, str(error))

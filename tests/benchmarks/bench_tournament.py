@@ -22,15 +22,15 @@ from support.tournaments import loopback_cluster
 from corewin_py.mars.native.build import build
 from corewin_py.mars.native.variants import Job, variants_for
 from corewin_py.redcode.assembler.assemble import assemble_file
+from corewin_py.redcode.collection import collect
 from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.rules import Rules
-from corewin_py.tournament.entrants import warrior_files
 
 
 def fill_field(field, source, count, rules, rounds):
     """Copy the first warriors that assemble."""
     field.mkdir()
-    for path in warrior_files([source]):
+    for path in (each.path for each in collect([source]).sources):
         with suppress(AssemblyError):
             assemble_file(path, rules, 2, rounds)
             shutil.copy(path, field)

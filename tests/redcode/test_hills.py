@@ -69,7 +69,7 @@ def test_the_tag_follows_the_rules(rules, tag, line):
 @pytest.mark.parametrize("preset", sorted(PRESETS.keys() - {"88"}))
 def test_a_tag_names_its_preset(preset):
     text = f"Hello\r\n{redcode_line(Rules.preset(preset)).upper()} quiet\r\njmp 0"
-    assert offered(text, Rules(4000)) == [preset]
+    assert offered(text, Rules(4000)) == [Rules.preset(preset).preset_name]
     assert offered(text, Rules.preset(preset)) == []
 
 

@@ -112,3 +112,15 @@ def test_the_key_is_what_version_1_hashed():
 def test_numpy_values_give_the_same_rules_and_key():
     given = Rules(np.int32(800), np.uint16(9), early_draw=np.True_, shape=np.array([40, 20]))
     assert given.key == Rules(800, 9, shape=(40, 20)).key
+
+
+def test_pspacesize_is_what_pmars_gives_even_where_ldp_is_forbidden():
+    assert Rules.preset("94nop").constants()["PSPACESIZE"] == Rules().pspace_size == 500
+    assert Rules(core_size=80, pspace_size=0).constants()["PSPACESIZE"] == 5
+
+
+def test_the_presets_of_the_beginners_multiwarrior_and_fortress_hills():
+    assert Rules.preset("94b") == Rules.preset("94m") == Rules()
+    assert Rules.preset("fortress") == Rules(
+        max_processes=80, max_length=400, min_distance=4000, write_limit=4000, limit_style="pmars"
+    )

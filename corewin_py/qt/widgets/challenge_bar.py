@@ -10,7 +10,8 @@ from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
 from corewin_py.qt.state.tuning import Tuning
 from corewin_py.qt.widgets.controls import Strip, name_control
 from corewin_py.qt.widgets.plain import ElidedLabel, menu_text, plain_label, tooltip
-from corewin_py.tournament.entrants import bundled_folder, warrior_files
+from corewin_py.redcode.collection import collect
+from corewin_py.tournament.entrants import bundled_folder
 
 _LONGEST_LABEL = 36
 
@@ -21,7 +22,9 @@ def source_label(path: Path) -> str:
         if path == bundled_folder():
             return "the bundled warriors"
         return (
-            f"{path.name} ({counted(len(warrior_files([path])), 'warrior')})" if path.is_dir() else path.name
+            f"{path.name} ({counted(len(collect([path]).sources), 'warrior')})"
+            if path.is_dir()
+            else path.name
         )
     except OSError as error:
         return f"{path.name} ({error.strerror})"

@@ -6,6 +6,7 @@ from corewin_py.redcode.assembler.reader import read
 from corewin_py.redcode.assembler.stages import Assembly, run_stages
 from corewin_py.redcode.diagnostics import Diagnostic
 from corewin_py.redcode.dialect import dialect_of
+from corewin_py.redcode.files import WEB_PAGE, is_web_page
 from corewin_py.redcode.hills import preset_of_tag
 from corewin_py.redcode.instruction import Opcode
 from corewin_py.redcode.limits import MAX_TEXT
@@ -21,6 +22,9 @@ def diagnose(assembly: Assembly, rules: Rules, warriors: int, rounds: int) -> li
     """An assembly's diagnostics in the order of the text, with advice added."""
     report = assembly.report
     diagnostics = report.diagnostics
+    if report.errors and is_web_page(assembly.text):
+        first = next(each for each in diagnostics if each.severity == "error")
+        return [replace(first, message=WEB_PAGE)]
     if report.errors:
         candidates = _nearest_first(assembly, rules) if report.depends_on_rules else ["volume", "x16"]
         if preset := _working_preset(assembly, candidates, warriors, rounds):
@@ -75,7 +79,8 @@ def _nearest_first(assembly: Assembly, rules: Rules) -> list[str]:
         preset = Rules.preset(name)
         return name != tagged, preset.dialect == "x16", preset.core_size != rules.core_size
 
-    return sorted(PRESETS, key=distance)
+    # Any long warrior assembles under Fortress's rules, which is no sign that it was written for them.
+    return sorted((name for name in PRESETS if name != "fortress" or name == tagged), key=distance)
 
 
 def _working_preset(assembly: Assembly, candidates: list[str], warriors: int, rounds: int) -> str | None:

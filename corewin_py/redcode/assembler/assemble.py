@@ -8,10 +8,10 @@ from typing import SupportsIndex
 
 from corewin_py.redcode.assembler.advice import diagnose
 from corewin_py.redcode.assembler.stages import run_stages
+from corewin_py.redcode.collection import find_one
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
-from corewin_py.redcode.files import NotSourceError, SourceFile, read_source
+from corewin_py.redcode.files import NotSourceError, SourceFile, is_archive_name
 from corewin_py.redcode.instruction import Instruction
-from corewin_py.redcode.library import find_warrior
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.shape import to_number, to_point
 from corewin_py.redcode.warrior import Warrior
@@ -44,18 +44,21 @@ def assemble(
 def assemble_file(
     path: Path | str, rules: Rules, warriors: int = 2, rounds: int = 1, *, defines: Defines | None = None
 ) -> Warrior:
-    """Assemble a file, or a bundled warrior by name. Raises OSError if the file cannot be opened."""
+    """Assemble a file, a member of an archive, or a bundled warrior. Raises OSError if it cannot be read."""
     found, file = read_warrior(path)
     return assemble(file.text, rules, warriors, rounds, path=found, defines=defines)
 
 
 def read_warrior(path: Path | str) -> tuple[Path, SourceFile]:
     """Find and read a warrior's file. Raises AssemblyError if it is not text or is too large."""
-    found = find_warrior(path)
+    found = find_one(path)
+    if is_archive_name(found.path.name) and found.path.is_file():
+        message = f"this is an archive: name one warrior in it, as in {found.path / 'NAME.red'}"
+        raise AssemblyError([Diagnostic(1, 1, message)], found.path)
     try:
-        return found, read_source(found)
+        return found.path, found.read()
     except NotSourceError as error:
-        raise AssemblyError([Diagnostic(1, 1, error.strerror or "")], found) from None
+        raise AssemblyError([Diagnostic(1, 1, error.strerror or "")], found.path) from None
 
 
 def assemble_line(

@@ -7,9 +7,10 @@ import re
 
 from corewin_py.base.wording import counted, quoted
 from corewin_py.redcode.assembler.expander import Expansion
-from corewin_py.redcode.assembler.reader import INSTRUCTION, Source
+from corewin_py.redcode.assembler.reader import Source
 from corewin_py.redcode.assembler.report import Report
 from corewin_py.redcode.expressions.tokens import Token
+from corewin_py.redcode.files import INSTRUCTION
 
 _SIGN_OF_A_WARRIOR = re.compile(
     r"(?mi)^[^\S\n]*+(?:end(?:[^\S\n]++\w++)?[^\S\n]*+(?:;|$)|;(?:name|assert)\b)"

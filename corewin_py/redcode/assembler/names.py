@@ -186,7 +186,7 @@ class Names:
             joined = (number.text.lstrip("0") or "0") + part.text
             self.report.warning(
                 part,
-                f"{quoted(number.text + ' ' + part.text)} is read as the one number {quoted(joined)}: "
+                f"this and the number before it are read as the one number {quoted(joined)}: "
                 "is a comma or an operator missing?",
             )
             plain[-1] = number.with_text(joined)

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from corewin_py.redcode.dialect import Dialect
 from corewin_py.redcode.expressions.tokens import Token, Tokens, tokenize
-from corewin_py.redcode.files import with_line_feeds
+from corewin_py.redcode.files import INSTRUCTION, with_line_feeds
 
 INVISIBLE = "\ufeff\u200b\u2060"
 _BLANKS = r"[^\S\n]*"
@@ -30,13 +30,6 @@ _AFTER_MAIL_HEADER = re.compile(rf"(?m)^(?!From |[A-Za-z-]+:|[ \t]{_BLANKS}\S)")
 # `from:` and `to:` are likely labels, so only these mark a mail.
 _MAIL_ONLY = re.compile(
     r"(?m)^((Subject|Message-I[Dd]|Received|Return-Path|Newsgroups): |From:? [^;\n]*\w@\w)"
-)
-
-# A line that is an instruction and not prose, for text that is not assembled.
-INSTRUCTION = re.compile(
-    r"""(?mix)^ [^\S\n]*+ (?: \w++ :? [^\S\n]*+ )?
-    (?: dat|mov|add|sub|mul|div|mod|jmp|jmz|jmn|djn|spl|cmp|seq|sne|slt|nop|ldp|stp ) (?: \.[abfxi]{1,2} )?
-    [^\S\n]++ (?: [^\w;\n]*+ \w++ (?! [^\S\n]++ \w ) )++ [ \t)]*+ (?: ; | $ )"""
 )
 
 # A pMARS listing. A line end may be inside the quotes, where pMARS kept the CR of a DOS file.

@@ -1,10 +1,13 @@
 """Collects one assembly's diagnostics."""
 
+import re
 from dataclasses import replace
 
 from corewin_py.redcode.diagnostics import Diagnostic, Severity
 from corewin_py.redcode.expressions.tokens import Token
 from corewin_py.redcode.limits import MAX_ERRORS, MAX_WARNINGS
+
+_DIGITS = re.compile("[0-9]+")
 
 
 class FatalError(Exception):
@@ -71,7 +74,8 @@ class Report:
         self.rows = rows
 
     def _add(self, token: Token, message: str, severity: Severity) -> bool:
-        key = (token.line, token.column, message)
+        # A FOR's counter changes the numbers in a warning on each pass.
+        key = (token.line, token.column, message if severity == "error" else _DIGITS.sub("0", message))
         if key in self._found:
             return False
         if self.rows and token.line not in self.rows:

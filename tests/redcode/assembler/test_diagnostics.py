@@ -1,5 +1,7 @@
 """Errors, warnings and advice, and what the editor is told."""
 
+from dataclasses import replace
+
 import pytest
 
 from corewin_py import AssemblyError, Rules, assemble
@@ -181,3 +183,15 @@ def test_words_follow_the_rules():
     assert "TRN" in volume.opcodes
     assert "SIZEX" in set(volume.constants) - set(x16.constants)
     assert "LDP" not in words(Rules.preset("94nop")).opcodes
+
+
+def test_a_line_that_a_for_repeats_gets_one_warning():
+    (warning,) = assemble("jmp 0\nn for 40\ndat #77n, 1\nrof", Rules()).warnings
+    assert warning.line == 3 and "the one number '7701'" in warning.message and "77 01" not in warning.message
+
+
+@pytest.mark.parametrize("mark", "\u202a\u202b\u202d\u202e\u2066\u2067\u2068\u200f\u061c")
+def test_a_name_cannot_reorder_the_text_around_it(mark):
+    warrior = assemble(f";name A{mark}b\n;author {mark}Zoë\njmp 0", Rules())
+    assert (warrior.name, warrior.author) == ("Ab", "Zoë")
+    assert replace(warrior, name=f"by hand{mark}").name == "by hand"

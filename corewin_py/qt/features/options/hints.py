@@ -62,6 +62,9 @@ PRESET_TITLES = {
     "94x": "experimental",
     "icws": "ICWS tournament",
     "lp": "limited processes",
+    "94b": "beginners, as 94",
+    "94m": "many warriors, as 94",
+    "fortress": "write limit",
     "x16": "Commander X16",
     "volume": "3-D",
 }
