@@ -81,6 +81,21 @@ def chart_cycles(last_cycle: int) -> Array:
     return cycles[: np.searchsorted(cycles, last_cycle, "right")]
 
 
+# Logs that only a replay keeps
+
+LOG_ROWS = 2**16
+# A turn of `control.logged_warrior`: the instruction as it was run, and how many processes it queued.
+LOGGED_TURN = np.dtype([*fields("step"), *fields("address origin word a b queued", np.int32)], align=True)
+# An LDP or STP at `address`, and the cell of P-space that it used.
+PSPACE_ACCESS = np.dtype(
+    [*fields("stamp"), *fields("address origin is_store row index before value", np.uint32)], align=True
+)
+# A breakpoint's copy, with the `made` and `hits` of its site, that the MOV.I at `writer` overwrote. `by_copy`
+# is set if the new instruction carries the breakpoint too.
+LOST_COPY = np.dtype(
+    [*fields("stamp made"), *fields("hits address writer origin word a b by_copy", np.uint32)], align=True
+)
+
 # Live copies. Addresses are NOWHERE until there is one.
 
 # For an origin: where it was loaded, the copy that its warrior last used and when, and the newest copy.
@@ -175,6 +190,7 @@ class HaltCause(IntEnum):
     WARRIOR_DEATH = 11
     ENEMY_WRITE = 12
     WOUND = 13
+    SELF_OVERWRITE = 14
 
 
 class Op(IntEnum):
@@ -212,14 +228,19 @@ class Op(IntEnum):
 # Scalars
 
 # Those that belong to the state of a round. `contact` is the stamp of the first write to an enemy's cell.
-# `attacks` and `changes` count the entries ever made in the two logs.
+# `attacks` and `changes` count the entries ever made in the two ring buffers, and the last three
+# fields the rows in use of the logs that they are named after.
 TOTALS = np.dtype(
-    fields("reserved_sites sites_used free_site attacks changes contact contact_cycle"), align=True
+    [
+        *fields("reserved_sites sites_used free_site attacks changes contact contact_cycle"),
+        *fields("turn_log pspace_log lost_copy_log"),
+    ],
+    align=True,
 )
 CONTROL = np.dtype(
     [
         # Set by Python. `drawn` has a bit for each Touch on the map, and `halt_on` for each HaltCause.
-        *fields("mode round drawn halt_on history_address"),
+        *fields("mode round drawn halt_on history_address logged_warrior"),
         # Worked out by the kernel from the breakpoints, at the start of each run.
         *fields("halts_before logs_accesses needs_every_access counts_sites fast_from"),
         # The lengths in use of `halts` and `accesses`, what a scan has found, and the fast loop's steps.
@@ -251,6 +272,7 @@ class Sizes(NamedTuple):
     `origins` counts origin 0 too. `attacks` are writes to cells that another warrior loaded or last wrote.
     `history` is how many changes to keep of the cell at `control.history_address`.
     `visits` marks the cells that each warrior has run and written, for the statistics.
+    `log` names the one log of `Records` that is kept.
     """
 
     cells: int
@@ -262,6 +284,7 @@ class Sizes(NamedTuple):
     live_copies: bool = False
     wounds: bool = False
     visits: bool = False
+    log: str | None = None
 
     @property
     def small_cells(self) -> int:
@@ -337,6 +360,10 @@ class Records(NamedTuple):
     history: Annotated[Array, state(CHANGE, lambda n: n.history)]
     attack_log: Annotated[Array, state(CHANGE, lambda n: RECENT_ATTACKS * n.attacks)]
     attack_counts: Annotated[Array, state(np.int64, lambda n: (n.warriors * n.attacks,) * 2)]
+
+    turn_log: Annotated[Array, kept(LOGGED_TURN, lambda n: LOG_ROWS * (n.log == "turn_log"))]
+    pspace_log: Annotated[Array, kept(PSPACE_ACCESS, lambda n: LOG_ROWS * (n.log == "pspace_log"))]
+    lost_copy_log: Annotated[Array, kept(LOST_COPY, lambda n: LOG_ROWS * (n.log == "lost_copy_log"))]
 
     breakpoints: Annotated[Array, kept(BREAKPOINT, lambda n: SPARE_ROWS, grows=True)]
     counts: Annotated[Array, state(COUNTS, lambda n: SPARE_ROWS, grows=True)]

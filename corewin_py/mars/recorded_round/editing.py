@@ -35,7 +35,7 @@ def clear(recorded: RecordedRound) -> None:
     records = recorded.records
     records.provenance["touch"] = records.residents[:] = records.summary[:] = 0
     for warrior in range(len(recorded.warriors)):
-        _set_processes(recorded, warrior, np.zeros(0, np.uint32))
+        _set_processes(recorded, warrior, np.zeros(0, np.int64))
 
 
 def set_pspace(recorded: RecordedRound, warrior: int, index: int, value: int) -> None:
@@ -46,22 +46,26 @@ def set_pspace(recorded: RecordedRound, warrior: int, index: int, value: int) ->
 
 def add_process(recorded: RecordedRound, warrior: int, address: int) -> None:
     """Put a process at the back of a warrior's queue. This reopens a finished round."""
-    _set_processes(recorded, warrior, np.append(recorded.queue(warrior), address))
+    _set_processes(recorded, warrior, np.append(np.arange(recorded.counts()[warrior]), -1), address)
 
 
 def remove_process(recorded: RecordedRound, warrior: int, index: int) -> None:
     """Take a process out of its queue. A warrior that is left with none drops out of the round."""
-    _set_processes(recorded, warrior, np.delete(recorded.queue(warrior), index))
+    _set_processes(recorded, warrior, np.delete(np.arange(recorded.counts()[warrior]), index))
 
 
 def move_process(recorded: RecordedRound, warrior: int, index: int, address: int) -> None:
     """Give a process another address. It keeps its place in the queue and, in a volume, its heading."""
-    queue = recorded.queue(warrior)
-    queue[index] = (int(queue[index]) & ~ADDRESS_MASK) | address
-    _set_processes(recorded, warrior, queue)
+    heading = int(recorded.queue(warrior, index, 1)[0]) & ~ADDRESS_MASK
+    former = np.arange(recorded.counts()[warrior])
+    former[index] = -1
+    _set_processes(recorded, warrior, former, heading | address)
 
 
-def _set_processes(recorded: RecordedRound, warrior: int, processes: Array) -> None:
+def _set_processes(recorded: RecordedRound, warrior: int, former: Array, new: int = 0) -> None:
+    """Make a queue of the processes at the indexes `former`, in which -1 stands for the process `new`."""
+    recorded.on_queue_edit(warrior, former)
+    processes = np.append(recorded.queue(warrior), new)[former]
     reopens = len(processes) > recorded.counts()[warrior] and recorded.over
     recorded.set_queue(warrior, processes)
     if not len(processes):

@@ -1,8 +1,8 @@
 """A round that records provenance and breakpoints. It runs forwards only, and can be saved and restored."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -48,6 +48,7 @@ class Recording:
 
     `halt_on` holds names of `HaltCause` in lower case. The latest `history_length` changes to the cell
     `history_of` are logged. Wounds take about 25 more bytes a cell, and bring live copies with them.
+    `log` is read with `take_log`. The turn log is of `logged_warrior`.
     """
 
     map_events: frozenset[Touch] = frozenset(Touch)
@@ -57,14 +58,15 @@ class Recording:
     history_length: int = 0
     live_copies: bool = False
     wounds: bool = False
+    log: Literal["turn_log", "pspace_log", "lost_copy_log"] | None = None
+    logged_warrior: int = 0
 
     def sizes(self, cells: int, warriors: int, origins: int) -> Sizes:
         """The sizes of the records, with those that the halts need."""
         residents, wounds = "enemy_write" in self.halt_on, self.wounds or "wound" in self.halt_on
-        live_copies = self.live_copies or residents or wounds
-        return Sizes(
-            cells, warriors, origins, self.attacks, self.history_length, residents, live_copies, wounds
-        )
+        live_copies = self.live_copies or residents or wounds or "self_overwrite" in self.halt_on
+        wanted = self.attacks, self.history_length, residents, live_copies, wounds
+        return Sizes(cells, warriors, origins, *wanted, log=self.log)
 
     def needs_replay_after(self, old: "Recording") -> bool:
         """Whether a round that was recorded the `old` way lacks something, or has something to forget."""
@@ -106,6 +108,7 @@ class RecordedRound:
     """One round of a match in the kernel, with its records. `begin` it before anything else.
 
     `guests` are warriors that the console has made: they have no code, and no process at the start.
+    An edit to a queue calls `on_queue_edit` with the warrior and each process's former index, or -1 if new.
     """
 
     def __init__(self, match: Match, guests: Sequence[Warrior] = ()) -> None:
@@ -122,6 +125,7 @@ class RecordedRound:
         self.clock, self.control = self.scheduler.clock[0], self.records.control[0]
         self.set_recording(self.recording)
         self.index = 0
+        self.on_queue_edit: Callable[[int, Array], None] = lambda warrior, former: None
         self._arguments = Arguments()
         self._whole_core = self.machine.core
         self._schedule = schedule(match, 1)
@@ -186,6 +190,7 @@ class RecordedRound:
         control["drawn"] = sum(1 << touch for touch in {Touch.NONE, Touch.LOADED, *recording.map_events})
         control["halt_on"] = sum(1 << HaltCause[name.upper()] for name in recording.halt_on)
         control["history_address"] = -1 if recording.history_of is None else recording.history_of
+        control["logged_warrior"] = recording.logged_warrior
 
     def constants(self) -> dict[str, int]:
         """The assembler's predefined constants, as they are in this round."""
@@ -252,6 +257,14 @@ class RecordedRound:
         """The halts that come before the next instruction."""
         self.advance(0, 0, HaltMode.STOP, False)
         return self.halts()
+
+    def take_log(self) -> Array:
+        """The rows logged since the last call, which must be at most `LOG_ROWS` steps ago."""
+        name = self.recording.log
+        assert name, "no log is being kept"
+        rows: Array = getattr(self.records, name)[: self.totals[name]].copy()
+        self.totals[name] = 0
+        return rows
 
     def survey(self, first: int, shift: int, tiles: int, locate: bool) -> tuple[Array, Array]:
         """The latest stamp in each tile of 2**shift cells and, if asked, the cell that has it."""
@@ -368,6 +381,8 @@ class RecordedRound:
         if steps < _FAST_LOOP_FROM_STEPS or not self._variant.is_plain or self.clock["alive"] < 2:
             return None
         sizes = self._sizes(self.size)
+        if sizes.log == "pspace_log":  # The fast loop keeps this one.
+            sizes = sizes._replace(log=None)
         if not sizes.small_cells or sizes != Sizes(sizes.cells, sizes.warriors, sizes.origins):
             return None
         rows = self.records.breakpoints

@@ -10,7 +10,15 @@ import numpy as np
 from corewin_py.mars.encoding import CODE_MASK, pack, unpack
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64
 from corewin_py.mars.kernel.isa.address import address_of, calculate, face, jump, move_on
-from corewin_py.mars.kernel.isa.observer import fetch, on_change, on_copy, on_read, on_source, on_store
+from corewin_py.mars.kernel.isa.observer import (
+    fetch,
+    on_change,
+    on_copy,
+    on_load,
+    on_read,
+    on_source,
+    on_store,
+)
 from corewin_py.mars.kernel.isa.operand import Operand, count, evaluate
 from corewin_py.mars.layout import Array, Machine, pspace_row
 from corewin_py.mars.touch import Touch
@@ -206,7 +214,9 @@ def _load_pspace(
 ) -> None:
     number, in_a = _pspace_fields(modifier, a)
     index = int64(at(number) % at(machine.pspace.shape[1]))
-    value = machine.pspace[at(_pspace_row(machine.shared, warrior, index)), at(index)]
+    row = _pspace_row(machine.shared, warrior, index)
+    value = int64(machine.pspace[at(row), at(index)])
+    on_load(observer, row, index, value)
     cell, before = machine.core[at(b.target)], fetch(machine.core, b.target)
     if in_a:
         cell.a = value

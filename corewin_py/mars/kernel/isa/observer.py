@@ -51,6 +51,11 @@ def on_copy(observer: object, core: Array, source: int, target: int, before: Cel
 
 
 @hook
+def on_load(observer: object, row: int, index: int, value: int) -> None:
+    """LDP has read a cell of P-space."""
+
+
+@hook
 def on_store(observer: object, row: int, index: int, before: int, value: int) -> None:
     """STP has written a cell of P-space."""
 

@@ -138,6 +138,7 @@ def _prepare(records: Records) -> None:
     control.needs_every_access = (
         len(records.history)
         + len(records.attack_log)
+        + len(records.lost_copy_log)
         + len(records.residents)
         + len(records.copies)
         + len(records.wounds.cells)
@@ -156,7 +157,7 @@ def _prepare(records: Records) -> None:
 
 @inline
 def _run_general(machine: Machine, scheduler: Scheduler, records: Records, steps: int) -> tuple[int, bool]:
-    return run_general(machine, scheduler, GeneralMonitor(records), steps)
+    return run_general(machine, scheduler, GeneralMonitor(records, scheduler), steps)
 
 
 @inline

@@ -4,7 +4,7 @@ from corewin_py.mars.encoding import NOWHERE, WARRIOR_MASK, WARRIOR_SHIFT
 from corewin_py.mars.kernel.breakpoints.matching import halt_if_asked
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.observer import Cell
-from corewin_py.mars.kernel.observers import wounds
+from corewin_py.mars.kernel.observers import logs, wounds
 from corewin_py.mars.kernel.observers.live_copies import live_copy, note_use
 from corewin_py.mars.kernel.observers.monitor import Actor, stamp_of
 from corewin_py.mars.kernel.observers.provenance import is_enemy
@@ -56,6 +56,8 @@ def _track_change(records: Records, actor: Actor, origin: int, access: Record) -
         if tracks_wounds:
             wounds.change_fields(records.wounds, actor, origin, access.event, access.address, before, after)
         return
+    if len(records.lost_copy_log):
+        logs.log_lost_copy(records, actor, origin, access, wounds.differs(before, after))
     if tracks_wounds:
         wounds.copy_cell(records.wounds, actor, origin, access.source, access.address, before, after)
     copied = records.provenance[at(access.address)].origin

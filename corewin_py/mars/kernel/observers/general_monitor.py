@@ -5,11 +5,11 @@ from typing import NamedTuple
 from corewin_py.mars.kernel.breakpoints import matching, sites
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64
 from corewin_py.mars.kernel.isa.turn import Turn
-from corewin_py.mars.kernel.observers import accesses
+from corewin_py.mars.kernel.observers import accesses, logs, self_overwrite
 from corewin_py.mars.kernel.observers.deaths import record_death
 from corewin_py.mars.kernel.observers.monitor import Actor, stamp_of
 from corewin_py.mars.kernel.observers.provenance import Recorder, draw
-from corewin_py.mars.layout import Machine
+from corewin_py.mars.layout import Machine, Scheduler
 from corewin_py.mars.record_layout import Records
 from corewin_py.mars.touch import Touch
 
@@ -18,6 +18,7 @@ class GeneralMonitor(NamedTuple):
     """The monitor of the general loop. monitor.py describes its methods."""
 
     records: Records
+    scheduler: Scheduler
 
     def halts_before(self, machine: Machine, actor: Actor) -> bool:
         return bool(self.records.control[0].halts_before and matching.is_due(machine, self.records, actor))
@@ -28,6 +29,8 @@ class GeneralMonitor(NamedTuple):
         if matching.has_breakpoints(records, actor.pc):
             matching.count_execution(machine, records, actor)
         records.runs[at(recorder.origin)] += 1
+        if logs.logs_turns(records, actor):
+            logs.begin_turn(machine, records, actor, recorder.origin)
         if records.control[0].logs_accesses:
             if len(records.residents):
                 records.residents[at(actor.pc)] = actor.warrior + 1
@@ -42,8 +45,12 @@ class GeneralMonitor(NamedTuple):
         draw(recorder, Touch.EXECUTED, actor.pc)
         if totals.contact == recorder.stamp:
             totals.contact_cycle = actor.cycle
+        if logs.logs_turns(records, actor):
+            logs.end_turn(records, actor)
         if control.accesses:
             accesses.record_logged(machine, records, actor, recorder.origin)
+            if turn.copied and self_overwrite.is_watched_for(records):
+                self_overwrite.check_copy(machine, self.scheduler, records, actor)
             matching.match_accesses(machine, records, actor)
         if turn.copied:
             source, target = turn.a.source, turn.b.target

@@ -9,6 +9,7 @@ from corewin_py.mars.encoding import NOWHERE, WARRIOR_MASK, WARRIOR_SHIFT
 from corewin_py.mars.kernel.compiler.intrinsics import rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.observer import Cell, fetch
+from corewin_py.mars.kernel.observers.logs import log_pspace
 from corewin_py.mars.kernel.observers.map import summarise
 from corewin_py.mars.layout import Array, Record
 from corewin_py.mars.record_layout import HaltCause, Records
@@ -41,7 +42,13 @@ class Recorder(NamedTuple):
         if not self.previews:
             self.records.provenance[at(target)].origin = self.records.provenance[at(source)].origin
 
+    def on_load(self, row: int, index: int, value: int) -> None:
+        if not self.previews:
+            log_pspace(self.records, self.stamp, self.pc, self.origin, int64(0), row, index, value, value)
+
     def on_store(self, row: int, index: int, before: int, value: int) -> None:
+        if not self.previews:
+            log_pspace(self.records, self.stamp, self.pc, self.origin, int64(1), row, index, before, value)
         if self.records.control[0].logs_accesses:
             access = self.records.accesses[_next_access(self.records)]
             access.event, access.address = HaltCause.PSPACE_STORE.value, self.pc
@@ -82,6 +89,12 @@ class FastRecorder(NamedTuple):
         _record_write(self.records.provenance[at(target)], self.stamp + Touch.WRITTEN, self.pc, self.origin)
         self.records.provenance[at(target)].origin = self.records.provenance[at(source)].origin
         _log_if_watched(self, Touch.WRITTEN, target)
+
+    def on_load(self, row: int, index: int, value: int) -> None:
+        log_pspace(self.records, self.stamp, self.pc, self.origin, int64(0), row, index, value, value)
+
+    def on_store(self, row: int, index: int, before: int, value: int) -> None:
+        log_pspace(self.records, self.stamp, self.pc, self.origin, int64(1), row, index, before, value)
 
 
 @inline
