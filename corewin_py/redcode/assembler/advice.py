@@ -27,6 +27,8 @@ def diagnose(assembly: Assembly, rules: Rules, warriors: int, rounds: int) -> li
         return [replace(first, message=WEB_PAGE)]
     if report.errors:
         candidates = _nearest_first(assembly, rules) if report.depends_on_rules else ["volume", "x16"]
+        if assembly.names.markers.found:  # `![4,8,12]` would pass for a vector.
+            candidates = []
         if preset := _working_preset(assembly, candidates, warriors, rounds):
             index, first = next(each for each in enumerate(diagnostics) if each[1].severity == "error")
             how = "as X16, with the x16 preset" if preset == "x16" else f"with the {preset} preset"

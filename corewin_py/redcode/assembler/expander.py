@@ -206,8 +206,6 @@ class _Expander:
         line = Line(tokens, len(tokens.as_text()))
         if self.waiting:
             lines = [line]
-            if tokens.texts[:1] == ["!"]:
-                self.names.possible_markers[tokens[0].line] = self.waiting.texts[-1], line.text
             for token in self.waiting:
                 self.names.equs[token.text] = Equ(token, lines)
             del self.waiting[:]

@@ -7,7 +7,7 @@ from typing import Literal
 
 from corewin_py.base.wording import did_you_mean, quoted
 from corewin_py.redcode.assembler.budget import Budget
-from corewin_py.redcode.assembler.markers import refuse_optimiser_marker
+from corewin_py.redcode.assembler.markers import Markers
 from corewin_py.redcode.assembler.portability import check_grouping
 from corewin_py.redcode.assembler.reader import Line
 from corewin_py.redcode.assembler.report import Report, StatementError
@@ -65,7 +65,7 @@ class Names:
     counters: dict[str, int] = field(default_factory=dict)  # of the FORs now open
     past_counters: dict[str, Token] = field(default_factory=dict)
     registers: dict[str, int] = field(default_factory=dict)
-    possible_markers: dict[int, tuple[str, str]] = field(default_factory=dict)  # see markers.py
+    markers: Markers = field(default_factory=Markers)
     guesses: dict[str, str] = field(default_factory=dict)
     defines: Mapping[str, str] = field(default_factory=dict)  # text that replaces that of EQUs
     targets_pmars: bool = False  # whether to warn about what pMARS would refuse or misread
@@ -132,7 +132,7 @@ class Names:
         if not (text := "".join(tokens.texts)).isascii() or not text.isprintable():
             raise next(filter(None, map(foreign_character, tokens)))
         if "!" in tokens.texts:
-            refuse_optimiser_marker(tokens, self.possible_markers)
+            self.markers.check(tokens, self.report, use == "operand")
         words = tokens.words()
         if unknown := {word for word in words if not self.has_value(word)}:
             errors = (

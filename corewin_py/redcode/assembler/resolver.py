@@ -99,6 +99,8 @@ def _instruction(statement: Statement, here: int, tokens: Tokens, names: Names, 
     opcode = dialect.opcodes[word.text.upper()]
     dot = tokens[0] if tokens.texts[:1] == ["."] else None
     modifier = _modifier(tokens) if dot else None
+    if "!" in tokens.texts:  # Before the split, since a marker may hold a comma.
+        names.markers.check(tokens, names.report, is_operand=True)
     parts = _split(tokens[2:] if dot else tokens, dialect.blanks_separate)
     if len(parts) == 1 and not dialect.blanks_separate:
         _refuse_missing_comma(word, opcode in dialect.one_operand, tokens, parts[0])

@@ -9,6 +9,7 @@ from corewin_py.redcode.assembler.budget import Budget
 from corewin_py.redcode.assembler.checker import check
 from corewin_py.redcode.assembler.expander import Expansion, expand
 from corewin_py.redcode.assembler.file_checks import check_file
+from corewin_py.redcode.assembler.markers import Markers
 from corewin_py.redcode.assembler.names import Label, Names
 from corewin_py.redcode.assembler.portability import text_warnings
 from corewin_py.redcode.assembler.reader import Source, read
@@ -107,6 +108,7 @@ def run_stages(
         if len(text) > MAX_TEXT:
             raise report.fatal(START, TOO_LARGE)
         assembly.source = read(text, dialect)
+        names.markers = Markers(assembly.source.text, has_vectors=rules.shape is not None)
         assembly.expansion = expand(assembly.source.lines(), names, rules.max_length)
         names.check_defines_were_used()
         assembly.program = resolve(assembly.expansion.statements, names, rules.core_size)

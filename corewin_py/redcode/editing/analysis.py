@@ -43,6 +43,7 @@ class Analysis:
     warrior: Warrior | None
     diagnostics: tuple[Diagnostic, ...]  # errors and warnings, in the order of the text
     symbols: dict[str, Symbol]
+    has_markers: bool = False  # of another optimiser, which `convert_markers` can replace
 
     @property
     def preset(self) -> str | None:
@@ -64,7 +65,9 @@ def analyse(
     diagnostics = diagnose(assembly, rules, warriors, rounds)
     warrior = None if assembly.report.errors else assembly.warrior(path, diagnostics)
     diagnostics = sorted([*diagnostics, *assembly.text_warnings()], key=lambda each: (each.line, each.column))
-    return Analysis(warrior, tuple(diagnostics), _symbols(assembly.names) if symbols else {})
+    names = assembly.names
+    has_markers = bool(names.markers.found)
+    return Analysis(warrior, tuple(diagnostics), _symbols(names) if symbols else {}, has_markers)
 
 
 def _symbols(names: Names) -> dict[str, Symbol]:
