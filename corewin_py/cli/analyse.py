@@ -49,8 +49,8 @@ def run(argv: Sequence[str]) -> int:
 def _analyse(command: PlayingCommand) -> int:
     challenge, wanted = command.against_opponents(command.options.warrior), command.options.split
     splitter = None if wanted is None else _splitter(wanted, challenge)
-    with command.executor(statistics=True) as executor, command.progress_bar(executor) as show:
-        analysis = analyse(challenge, executor, show)
+    with command.executor(statistics=True) as executor:
+        analysis = analyse(challenge, executor)
         executor.control.check()
     split, style = splitter(analysis) if splitter else None, command.options.format
     if style == "json":

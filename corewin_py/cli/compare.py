@@ -35,21 +35,11 @@ def _compare(command: PlayingCommand) -> int:
     tournament = command.against_opponents(command.options.old, command.options.new)
     results = Results(tournament)
     old, new = (entrant.warrior for entrant in tournament.entrants[:2])
-    with command.executor() as executor, command.progress_bar(executor) as show:
-        # As a tournament first, so that the store keeps both versions with their scores.
-        play_tournament(results, executor, on_progress=lambda progress: show(progress.played, progress.total))
+    with command.executor() as executor:
+        play_tournament(results, executor)  # First, so that the store keeps both versions with their scores.
         executor.control.check()
         command.store.finish(results)
-        done = results.rounds_played
-        comparison = compare(
-            old,
-            new,
-            tournament,
-            1,
-            executor,
-            command.store,
-            lambda played, total: show(done + played, done + total),
-        )
+        comparison = compare(old, new, tournament, 1, executor, command.store)
     _print(command, tournament, comparison)
     return 0
 

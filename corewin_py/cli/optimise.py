@@ -16,7 +16,7 @@ from corewin_py.redcode.tunable.tune import set_values
 from corewin_py.tournament.export import settings_fields
 from corewin_py.tuning.optimiser.journal import read_heading
 from corewin_py.tuning.optimiser.problem import Budget, Problem
-from corewin_py.tuning.optimiser.run import Optimiser, Progress
+from corewin_py.tuning.optimiser.run import Optimiser
 from corewin_py.tuning.optimiser.verdict import OPPONENT_COLUMNS, Verdict
 
 JSON_VERSION = 1
@@ -96,31 +96,14 @@ def _problem(command: PlayingCommand) -> Problem:
 
 
 def _run(command: PlayingCommand, optimiser: Optimiser) -> Verdict:
-    problem, scoring = optimiser.problem, False
-    matches = (problem.final_matches(problem.original, each) for each in range(len(problem.opponents)))
-    final_rounds = 2 * sum(match.rounds for group in matches for match in group)
-
     def on_ctrl_c() -> None:
-        if scoring or optimiser.stopped:
-            executor.control.cancel()
-        else:
+        if optimiser.searching:
             optimiser.stop()
-
-    def on_progress(progress: Progress) -> None:
-        nonlocal scoring
-        scoring = progress.scoring
-        if scoring:
-            show(progress.rounds + round(progress.share * final_rounds), progress.rounds + final_rounds)
-        elif progress.share:
-            show(progress.rounds, round(progress.rounds / progress.share) + final_rounds)
         else:
-            show(progress.rounds, None)
+            executor.control.cancel()
 
-    with (
-        command.executor(on_ctrl_c=on_ctrl_c) as executor,
-        command.progress_bar(executor, optimiser.progress().rounds) as show,
-    ):
-        return optimiser.run(executor, on_progress)
+    with command.executor(on_ctrl_c=on_ctrl_c, played=optimiser.progress().played) as executor:
+        return optimiser.run(executor)
 
 
 def _report(command: PlayingCommand, optimiser: Optimiser, verdict: Verdict) -> None:
@@ -134,7 +117,7 @@ def _report(command: PlayingCommand, optimiser: Optimiser, verdict: Verdict) -> 
         "gain": total.gain.value,
         "gain_margin": total.gain.margin,
         "improved": verdict.improved,
-        "rounds_played": progress.rounds,
+        "rounds_played": progress.played,
     }
     if command.options.format == "csv":
         # One row, so that the output of many runs can be joined.
@@ -146,7 +129,7 @@ def _report(command: PlayingCommand, optimiser: Optimiser, verdict: Verdict) -> 
     sentences = [
         f"{problem.original.name} against {counted(len(problem.opponents), 'opponent')}, "
         f"{problem.rules.preset_name or 'custom'} rules, seed {problem.seed}",
-        progress.summary(),
+        optimiser.summary(),
         "",
         *(f"{each.name:{width}} equ {values[each.name]:<8} (was {each.text})" for each in problem.constants),
         "",
@@ -162,8 +145,8 @@ def _report(command: PlayingCommand, optimiser: Optimiser, verdict: Verdict) -> 
         "advice": verdict.advice(),
         "exact": problem.exact_final,
         "complete": not optimiser.stopped,
-        "candidates": progress.tried,
-        "candidates_skipped": progress.skipped,
+        "candidates": optimiser.state.tried,
+        "candidates_skipped": optimiser.state.skipped,
         **settings_fields(challenge, command.skipped),
         "opponents": (json_object(OPPONENT_COLUMNS, each) for each in verdict.opponents),
     }

@@ -28,7 +28,7 @@ from corewin_py.cli.options import (
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.native.variants import match_job
 from corewin_py.matches.cluster import Cluster, ClusterError
-from corewin_py.matches.control import Control
+from corewin_py.matches.control import Control, Progress
 from corewin_py.matches.executor import Executor, Threads
 from corewin_py.redcode.assembler.assemble import assemble_file
 from corewin_py.redcode.collection import container_of, only_warrior
@@ -131,10 +131,17 @@ class PlayingCommand:
 
     @contextmanager
     def executor(
-        self, warriors: int = 2, on_ctrl_c: Callable[[], None] | None = None, statistics: bool = False
+        self,
+        warriors: int = 2,
+        on_ctrl_c: Callable[[], None] | None = None,
+        statistics: bool = False,
+        played: int = 0,
     ) -> Iterator[Executor]:
-        """The threads or the cluster, for matches of so many warriors. By default Ctrl-C cancels it."""
-        control = Control()
+        """The threads or the cluster, for matches of so many warriors. By default Ctrl-C cancels it.
+
+        If stderr is a terminal it shows a progress bar, which starts from `played` rounds.
+        """
+        control, had_workers = Control(), True
         executor: Executor
         if self.options.cluster is None:
             compile_first(self.rules, match_job(warriors, statistics))
@@ -143,25 +150,20 @@ class PlayingCommand:
             # Dask logs a traceback for a lost scheduler, which ClusterError reports in one line.
             logging.getLogger("distributed.client").disabled = True
             executor = Cluster(control, self.options.cluster)
-        with ctrl_c_calls(on_ctrl_c or control.cancel), executor:
-            yield executor
 
-    @contextmanager
-    def progress_bar(
-        self, executor: Executor, played: int = 0
-    ) -> Iterator[Callable[[int, int | None], None]]:
-        """Gives a function `show(rounds_played, total)`, which draws a bar if stderr is a terminal."""
-        had_workers = True
-
-        def show(played: int, total: int | None) -> None:
+        def show(progress: Progress) -> None:
             nonlocal had_workers
             if had_workers and not executor.slots():
                 bar.write(f"{self.parser.prog}: waiting for a worker to join the cluster", sys.stderr)
             had_workers = bool(executor.slots())
-            bar.total = total
-            bar.update(played - bar.n)
+            if progress.played < bar.n:  # The next stage has begun.
+                bar.initial = 0
+                bar.reset()
+            bar.total = progress.total or None
+            bar.update(progress.played - bar.n)
 
-        with tqdm(
+        control.on_progress = show
+        bar = tqdm(
             initial=played,
             unit=" rounds",
             unit_scale=True,
@@ -169,8 +171,9 @@ class PlayingCommand:
             miniters=0,
             leave=False,
             disable=None,
-        ) as bar:
-            yield show
+        )
+        with ctrl_c_calls(on_ctrl_c or control.cancel), executor, bar:
+            yield executor
 
     def say(self, text: str) -> None:
         """Print a remark on stderr, after the command's name."""

@@ -89,9 +89,6 @@ def _plan(command: PlayingCommand) -> Plan:
 
 
 def _play(command: PlayingCommand, results: Results, journal: Journal | None) -> int:
-    with (
-        command.executor(results.tournament.match_size) as executor,
-        command.progress_bar(executor, results.rounds_played) as show,
-    ):
-        play_tournament(results, executor, journal, lambda progress: show(progress.played, progress.total))
+    with command.executor(results.tournament.match_size, played=results.rounds_played) as executor:
+        play_tournament(results, executor, journal)
     return 0

@@ -102,7 +102,8 @@ class _WorkerControl(Control):
     """A task's control on a worker. Dask cannot stop a task that has started, so the task must ask."""
 
     def __init__(self, worker: Any) -> None:
-        super().__init__(worker.state.nthreads)
+        super().__init__()
+        self.max_threads = worker.state.nthreads
         self._task = worker.state.tasks[worker.get_current_task()]
 
     def check(self) -> None:

@@ -6,15 +6,18 @@ length, then each warrior's survivals by number of survivors, then how often eac
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from corewin_py.mars.layout import Array
 
 if TYPE_CHECKING:
+    from corewin_py.mars.cancel import Cancel
     from corewin_py.mars.results import MatchResult
+    from corewin_py.matches.lineup import Lineup, MatchSpec
 
 # The columns of a row. COUNTS is the first of the rest.
 ROUNDS, CYCLES, COUNTS = range(3)
@@ -27,6 +30,31 @@ class Outcome(IntEnum):
     WIN = 0
     TIE = 1
     LOSS = 2
+
+
+class PlayedMatch(NamedTuple):
+    """A match's row of counts and, if they were kept, the first warrior's outcomes."""
+
+    counts: Array
+    outcomes: Array | None
+
+    @property
+    def played(self) -> int:
+        return int(self.counts[ROUNDS])
+
+
+def count_match(
+    lineup: Lineup, spec: MatchSpec, threads: int, stop: Cancel, keep_outcomes: bool = True
+) -> Iterator[PlayedMatch]:
+    """Play a match, as a driver's `Player`. Only a finished duel has outcomes."""
+    from corewin_py.mars.play import play_stages  # The window imports this module as it starts.
+
+    match, row = lineup.match(spec), np.zeros(row_width(len(spec.warriors)), np.int64)
+    for result, played in play_stages(match, threads, stop):
+        row = row + count_rounds(result, row[ROUNDS], played)
+        yield PlayedMatch(
+            row, duel_outcomes(result.alive) if keep_outcomes and played == match.rounds else None
+        )
 
 
 def row_width(warriors: int) -> int:

@@ -13,7 +13,9 @@ from typing import Self, TypeVar
 
 from corewin_py.mars import memory
 from corewin_py.mars.cancel import Cancelled
-from corewin_py.matches.control import Control
+from corewin_py.mars.native.build import build, missing
+from corewin_py.mars.native.variants import match_job, variants_for
+from corewin_py.matches.control import Control, Progress, Stage
 from corewin_py.redcode.rules import Rules
 
 Data = TypeVar("Data")
@@ -54,22 +56,6 @@ class Executor(ABC):
     @abstractmethod
     def close(self) -> None:
         """Release the threads or the connection."""
-
-    def map(
-        self,
-        task: Task[Data, Item, Result],
-        data: Data,
-        items: Iterable[Item],
-        on_tick: Callable[[], object] = lambda: None,
-    ) -> Iterator[Result]:
-        """Each item's result, in the order of the items. Otherwise the same as `as_completed`."""
-        early: dict[int, Result] = {}
-        due = 0
-        for index, result in self.as_completed(task, data, items, on_tick):
-            early[index] = result
-            while due in early:
-                yield early.pop(due)
-                due += 1
 
     def as_completed(
         self,
@@ -131,10 +117,18 @@ def _wait_for_any(futures: Iterable[Future[Result]], seconds: float) -> set[Futu
     return set()
 
 
+def wait_for_simulator(control: Control, rules: Rules, warriors: int, statistics: bool = False) -> None:
+    """Have a child process compile what matches under these rules need, unless that is done already."""
+    if wanted := missing(variants_for(match_job(warriors, statistics), rules)):
+        control.on_progress(Progress(Stage.COMPILING))
+        build(wanted, control.stop.is_set)
+
+
 class Threads(Executor):
     """This machine's threads, by default one for each core. The kernel releases the GIL.
 
     There are fewer if memory will not hold a core for each, with these rules and so many warriors.
+    Making it waits for the simulator to be compiled.
     """
 
     task_seconds = 0.15
@@ -148,6 +142,7 @@ class Threads(Executor):
         statistics: bool = False,
     ) -> None:
         super().__init__(control)
+        wait_for_simulator(control, rules, warriors, statistics)
         self._threads = memory.threads_that_fit(rules, warriors, threads, statistics)
         self._pool = ThreadPoolExecutor(self._threads, "corewin-executor")
 

@@ -16,7 +16,7 @@ import numpy as np
 from platformdirs import user_state_path
 
 from corewin_py.mars.layout import Array
-from corewin_py.matches.counts import ROUNDS
+from corewin_py.matches.counts import ROUNDS, PlayedMatch
 from corewin_py.redcode.assembler.assemble import assemble
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.warrior import Warrior
@@ -65,13 +65,6 @@ class Version:
         return f"v{self.number} {self.name}".rstrip()
 
 
-class StoredMatch(NamedTuple):
-    """A match's row of counts and, if they were kept, the first warrior's outcomes."""
-
-    counts: Array
-    outcomes: Array | None
-
-
 def store_path() -> Path:
     return user_state_path("corewin-py", appauthor=False) / "results.sqlite"
 
@@ -115,14 +108,14 @@ class Store:
                     results.record(number, found[key].counts[None])
                     results.matches_reused += 1
 
-    def find_matches(self, keys: Iterable[bytes]) -> dict[bytes, StoredMatch]:
+    def find_matches(self, keys: Iterable[bytes]) -> dict[bytes, PlayedMatch]:
         """Those of the matches that are stored, by `Lineup.key`. Errors are only warnings."""
         keys = list(keys)
 
-        def find(db: Connection) -> dict[bytes, StoredMatch]:
+        def find(db: Connection) -> dict[bytes, PlayedMatch]:
             query = "SELECT key, counts, outcomes FROM matches WHERE key = ?"
             return {
-                key: StoredMatch(_unpack_array(counts, "<i8"), outcomes and _unpack_array(outcomes, "u1"))
+                key: PlayedMatch(_unpack_array(counts, "<i8"), outcomes and _unpack_array(outcomes, "u1"))
                 for wanted in keys
                 for key, counts, outcomes in db.execute(query, [wanted])
             }
@@ -133,7 +126,7 @@ class Store:
             self.warn(str(error))
             return {}
 
-    def add_matches(self, matches: Mapping[bytes, StoredMatch]) -> None:
+    def add_matches(self, matches: Mapping[bytes, PlayedMatch]) -> None:
         """Keep matches for `find_matches`. Errors are only warnings."""
         try:
             self._database.transact(lambda db: _insert_matches(db, matches.items()))
@@ -250,12 +243,12 @@ def _move_entrant(db: Connection, run: int, entrant: int, path: Path) -> None:
     db.execute("UPDATE scores SET key = ? WHERE run = ? AND entrant = ?", [key, run, entrant])
 
 
-def _reusable_matches(results: Results) -> Iterator[tuple[bytes, StoredMatch]]:
+def _reusable_matches(results: Results) -> Iterator[tuple[bytes, PlayedMatch]]:
     """A hill's finished matches, for the next challenge; otherwise those with outcomes, for comparisons."""
     tournament = results.tournament
     finished = np.flatnonzero(results.rows[:, ROUNDS] == tournament.rounds)
     for number in finished.tolist() if tournament.kind is Kind.HILL else results.outcomes:
-        match = StoredMatch(results.rows[number], results.outcomes.get(number))
+        match = PlayedMatch(results.rows[number], results.outcomes.get(number))
         yield tournament.lineup.key(tournament.spec(number)), match
 
 
@@ -275,7 +268,7 @@ def _insert_version(db: Connection, path: Path, source: str, note: str, now: flo
     return int(id)
 
 
-def _insert_matches(db: Connection, matches: Iterable[tuple[bytes, StoredMatch]]) -> None:
+def _insert_matches(db: Connection, matches: Iterable[tuple[bytes, PlayedMatch]]) -> None:
     insert = """
         INSERT INTO matches VALUES (?, ?, ?, ?)
         ON CONFLICT (key) DO UPDATE

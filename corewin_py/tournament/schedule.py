@@ -12,7 +12,7 @@ import numpy as np
 
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
-from corewin_py.matches.batch import Lineup, MatchSpec
+from corewin_py.matches.lineup import Lineup, MatchSpec
 from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.entrants import Entrant
 

@@ -7,10 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from corewin_py.mars.cells import opcodes_of
 from corewin_py.mars.layout import Array
-from corewin_py.mars.match import every_placement
-from corewin_py.redcode.instruction import Opcode
+from corewin_py.matches.intervals import reads_pspace
 from corewin_py.tournament.results import Results, Totals
 from corewin_py.tournament.schedule import Kind
 
@@ -75,10 +73,10 @@ class Standings:
         self._previous = previous or {}
         self.tournament = tournament = results.tournament
         self._points = np.array([*tournament.points, 0], np.float64)
-        exhaustive = tournament.permute and tournament.rounds % every_placement(tournament.rules) == 0
         # With P-space a round depends on those before it, so even every placement is only a sample.
+        exhaustive = tournament.lineup.exhaustive
         self._exact = np.array(
-            [exhaustive and Opcode.LDP not in opcodes_of(each.warrior) for each in tournament.entrants]
+            [exhaustive and not reads_pspace([each.warrior]) for each in tournament.entrants]
         )
         self.summary = self._summarise()
 

@@ -1,9 +1,8 @@
 """Comparing two versions of a warrior, which meet the same opponents at the same placements."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +10,16 @@ import numpy as np
 from corewin_py.base.refusal import Refusal
 from corewin_py.base.tables import Column
 from corewin_py.mars.layout import Array
-from corewin_py.mars.match import Match, every_placement
-from corewin_py.matches.batch import Batch, Lineup, MatchSpec, play_batch
-from corewin_py.matches.counts import Outcome
+from corewin_py.mars.match import Match
+from corewin_py.matches.counts import Outcome, count_match
+from corewin_py.matches.driver import play_matches
 from corewin_py.matches.executor import Executor
 from corewin_py.matches.intervals import Estimate, match_seeds, paired_difference
+from corewin_py.matches.lineup import Lineup, MatchSpec
 from corewin_py.redcode.assembler.assemble import assemble
 from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.warrior import Warrior
-from corewin_py.store.store import Store, StoredMatch, Version
+from corewin_py.store.store import Store, Version
 from corewin_py.tournament.schedule import Tournament
 
 # A round that flipped: indexes of the matchup, its match and the round, and the two versions' outcomes.
@@ -168,7 +168,6 @@ def compare(
     entrant: int,
     executor: Executor,
     store: Store,
-    on_progress: Callable[[int, int], None] = lambda played, total: None,
 ) -> Comparison:
     """Put each version in the place of a tournament's entrant, with its opponents, rounds and placements.
 
@@ -177,7 +176,6 @@ def compare(
     lineup = replace(tournament.lineup, warriors=(*tournament.lineup.warriors, old, new))
     old_index, new_index = len(lineup.warriors) - 2, len(lineup.warriors) - 1
     same_code = lineup.code_digests[old_index] == lineup.code_digests[new_index]
-    exhaustive = tournament.permute and tournament.rounds % every_placement(tournament.rules) == 0
 
     def matches(version: int, opponent: int) -> list[MatchSpec]:
         seed = tournament.match_seed(tournament.number(entrant, opponent))
@@ -191,47 +189,35 @@ def compare(
         opponent: (matches(old_index, opponent), matches(new_index, opponent)) for opponent in opponents
     }
     every_match = [spec for olds, news in planned.values() for spec in olds + news]
-    outcomes = _outcomes(lineup, every_match, executor, store, on_progress)
-    points = np.array([tournament.rules.score(2, 1), tournament.rules.score(2, 2), 0], float)
+    outcomes = _outcomes(lineup, every_match, executor, store)
 
     def matchup(opponent: int, olds: list[MatchSpec], news: list[MatchSpec]) -> Matchup:
         position = int(opponent < entrant)
         old_rounds, new_rounds = (np.array([outcomes[spec] for spec in specs]) for specs in (olds, news))
         if position:  # Outcomes are the first warrior's.
             old_rounds, new_rounds = Outcome.LOSS - old_rounds, Outcome.LOSS - new_rounds
-        exact = same_code or (exhaustive and len(olds) == 1)
+        exact = same_code or (lineup.exhaustive and len(olds) == 1)
         name = tournament.entrants[opponent].name
-        return Matchup(name, position, olds, news, old_rounds, new_rounds, exact, points)
+        return Matchup(name, position, olds, news, old_rounds, new_rounds, exact, lineup.points)
 
     return Comparison(lineup, [matchup(opponent, *specs) for opponent, specs in planned.items()])
 
 
 def _outcomes(
-    lineup: Lineup,
-    specs: Sequence[MatchSpec],
-    executor: Executor,
-    store: Store,
-    on_progress: Callable[[int, int], None],
+    lineup: Lineup, specs: Sequence[MatchSpec], executor: Executor, store: Store
 ) -> dict[MatchSpec, Array]:
     """The first warrior's outcomes in each match: from the store, or else played and added to it."""
     keys = {spec: lineup.key(spec) for spec in specs}
-    stored = store.find_matches(keys.values())
-    known = {key: match.outcomes for key, match in stored.items() if match.outcomes is not None}
-    missing = list({key: spec for spec, key in keys.items() if key not in known}.values())
-    played: dict[bytes, StoredMatch] = {}
-
-    def report() -> None:
-        on_progress(len(played) * lineup.rounds, len(missing) * lineup.rounds)
-
-    if missing:
-        threads = ceil(max(1, executor.slots()) / len(missing))
-        batches = (Batch(number, (spec,), threads, keep_outcomes=True) for number, spec in enumerate(missing))
-        for number, batch in executor.as_completed(play_batch, lineup.without_sources(), batches, report):
-            for counts, outcomes in zip(batch.rows, batch.outcomes, strict=True):  # none, if cancelled
-                key = keys[missing[number]]
-                played[key], known[key] = StoredMatch(counts, outcomes), outcomes
-        store.add_matches(played)
-    return {spec: known[key] for spec, key in keys.items()}
+    known = {
+        key: match for key, match in store.find_matches(keys.values()).items() if match.outcomes is not None
+    }
+    if missing := {key: spec for spec, key in keys.items() if key not in known}:
+        played = play_matches(executor, lineup.without_sources(), missing.values(), count_match)
+        finished = {keys[spec]: match for spec, match in played.items() if match.outcomes is not None}
+        store.add_matches(finished)
+        executor.control.check()
+        known |= finished
+    return {spec: np.asarray(known[key].outcomes) for spec, key in keys.items()}
 
 
 def _change(matchups: Sequence[Matchup]) -> Estimate:

@@ -68,11 +68,10 @@ def debug_and_cancel(challenge):
     debugger.step()
     reports, steps = [(time.perf_counter(), 0.0)], []
 
-    def report(done, total):
-        reports.append((time.perf_counter(), done / total))
+    control.on_progress = lambda progress: reports.append((time.perf_counter(), progress.share))
 
     with Threads(control, challenge.rules) as executor, ThreadPoolExecutor(1) as background:
-        analysis = background.submit(analyse, challenge, executor, report)
+        analysis = background.submit(analyse, challenge, executor)
         while reports[-1][1] < 0.5 and not analysis.done():
             started = time.perf_counter()
             debugger.step()

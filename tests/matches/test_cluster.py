@@ -2,7 +2,15 @@
 
 import numpy as np
 import pytest
-from support.tournaments import bomber, loopback_cluster, played, tournament_of, wait_until, write_field
+from support.tournaments import (
+    bomber,
+    loopback_cluster,
+    play_watched,
+    played,
+    tournament_of,
+    wait_until,
+    write_field,
+)
 from support.wine import require_dask
 
 from corewin_py.cli import main
@@ -11,7 +19,6 @@ from corewin_py.matches.control import Control
 from corewin_py.redcode.rules import Rules
 from corewin_py.store.store import store_path
 from corewin_py.tournament.results import Results
-from corewin_py.tournament.runner import play_tournament
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +48,7 @@ def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, t
     long = tournament_of("round-robin", [write_field(tmp_path / "many", 200)], rounds=200)
     results, control = Results(long), Control()
     with Cluster(control, cluster[0]) as executor:
-        play_tournament(results, executor, None, lambda now: now.played and control.cancel())
+        play_watched(results, executor, lambda now: now.played and control.cancel())
     assert 0 < results.rounds_played < results.rounds_planned
 
     assert main([*command, "--cluster", cluster[0]]) == 0
@@ -69,8 +76,8 @@ def test_the_command_prints_what_it_does_locally_and_can_be_cancelled(cluster, t
 
         wait_until(lambda: not busy())
         with Cluster(control, cluster[0]) as executor:
-            play_tournament(
-                Results(endless), executor, None, lambda now: now.seconds > 1 and busy() and control.cancel()
+            play_watched(
+                Results(endless), executor, lambda now: now.seconds > 1 and busy() and control.cancel()
             )
         wait_until(lambda: not busy(), 30)
 
@@ -86,14 +93,14 @@ def test_a_killed_worker_costs_nothing_and_a_killed_scheduler_only_the_rest(clus
             killed_at.append(progress.played)
 
     with distributed.Client(address, set_as_default=False) as client, Cluster(Control(), address) as executor:
-        play_tournament(results, executor, None, kill_a_busy_worker)
+        play_watched(results, executor, kill_a_busy_worker)
         assert len(client.nthreads()) == 1
     assert 0 < killed_at[0] < results.rounds_planned
     assert np.array_equal(results.rows, expected)
 
     results = Results(tournament)
     with pytest.raises(ClusterError, match="was lost"), Cluster(Control(), address) as executor:
-        play_tournament(results, executor, None, lambda now: now.played and scheduler.kill())
+        play_watched(results, executor, lambda now: now.played and scheduler.kill())
     finished = results.rows.any(axis=1)
     assert finished.any()
     assert np.array_equal(results.rows[finished], expected[finished])

@@ -1,6 +1,5 @@
 import itertools
 import pickle
-import threading
 from pathlib import PureWindowsPath
 
 import psutil
@@ -18,35 +17,24 @@ def add(data, item, control):
     return data + item
 
 
-def test_map_keeps_the_order_of_the_items_whichever_finishes_first():
-    last_started = threading.Event()
-
-    def first_waits_for_last(_, item, control):
-        last_started.set() if item == 9 else item or last_started.wait()
-        return item
-
-    with Threads(Control(), TINY, 2) as executor:
-        assert list(executor.map(first_waits_for_last, None, range(10))) == list(range(10))
-
-
-def test_items_are_taken_as_they_are_needed_and_a_map_can_be_left_early():
+def test_items_are_taken_as_they_are_needed_and_a_run_can_be_left_early():
     items = itertools.count()
     with Threads(Control(), TINY, 1) as executor:
-        assert list(itertools.islice(executor.map(add, 100, items), 3)) == [100, 101, 102]
-        assert list(executor.map(add, 1, [1, 2])) == [2, 3]
+        assert next(executor.as_completed(add, 100, items)) in [(0, 100), (1, 101)]
+        assert dict(executor.as_completed(add, 1, [1, 2])) == {0: 2, 1: 3}
     assert next(items) < 10
 
 
-def test_a_cancelled_map_raises():
+def test_a_cancelled_run_raises():
     with Threads(Control(), TINY, 2) as executor, pytest.raises(Cancelled):
-        for _ in executor.map(add, 0, itertools.count()):
+        for _ in executor.as_completed(add, 0, itertools.count()):
             executor.control.cancel()
 
 
 def test_an_error_in_a_task_reaches_the_caller_and_stops_the_others():
     control = Control()
     with pytest.raises(TypeError), Threads(control, TINY, 2) as executor:
-        list(executor.map(add, 0, [1, "two", 3]))
+        list(executor.as_completed(add, 0, [1, "two", 3]))
     assert control.cancelled
 
 

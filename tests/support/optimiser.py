@@ -47,8 +47,10 @@ def make_problem(
 def optimise(problem, threads=1, journal=None, on_progress=lambda optimiser, progress: None):
     """The optimiser after its run, and its verdict."""
     optimiser = Optimiser(problem, journal)
-    with Threads(Control(), problem.rules, threads) as executor:
-        return optimiser, optimiser.run(executor, lambda progress: on_progress(optimiser, progress))
+    with Threads(
+        Control(lambda progress: on_progress(optimiser, progress)), problem.rules, threads
+    ) as executor:
+        return optimiser, optimiser.run(executor)
 
 
 def independent_score(problem, warrior, rounds, **placement):

@@ -52,7 +52,12 @@ def played(tournament, threads=2):
 
 def play_on_threads(results, control, on_progress=lambda _: None, journal=None, threads=2):
     with Threads(control, results.tournament.rules, threads) as executor:
-        play_tournament(results, executor, journal, on_progress)
+        play_watched(results, executor, on_progress, journal)
+
+
+def play_watched(results, executor, on_progress, journal=None):
+    executor.control.on_progress = on_progress
+    play_tournament(results, executor, journal)
 
 
 @contextmanager

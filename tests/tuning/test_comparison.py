@@ -33,18 +33,18 @@ mood    dat     0
 
 
 class Counting(Threads):
-    tasks = 0
+    matches = 0
 
-    def _submit(self, *arguments):
-        self.tasks += 1
-        return super()._submit(*arguments)
+    def _submit(self, task, work, batch):
+        self.matches += len(batch.matches)
+        return super()._submit(task, work, batch)
 
 
 def compared(old, new, tournament, entrant=0, threads=2):
     versions = (assemble(text, tournament.rules) for text in (old, new))
     with Counting(Control(), tournament.rules, threads) as executor:
         comparison = compare(*versions, tournament, entrant, executor, Store(pytest.fail))
-    return comparison, executor.tasks
+    return comparison, executor.matches
 
 
 @pytest.fixture
@@ -62,8 +62,8 @@ def test_the_scores_are_the_tournaments_and_their_matches_are_not_played_again(k
         standings = Store(pytest.fail).finish(played(tournament_of(kind, [mine], [field], rounds=40)))
         records.append(standings.details(standings.tournament.challenger))
     tournament = standings.tournament
-    comparison, tasks = compared(bomber(2), bomber(28), tournament, tournament.challenger)
-    assert tasks == 0
+    comparison, matches = compared(bomber(2), bomber(28), tournament, tournament.challenger)
+    assert matches == 0
     assert [each.old_score for each in comparison.matchups] == pytest.approx(
         [each.score for each in records[0]]
     )
@@ -102,9 +102,9 @@ def test_the_interval_covers_the_difference_over_every_placement_95_times_in_100
 
 def test_a_warrior_whose_first_round_decides_its_match_gets_a_wide_interval(mine):
     tournament = tournament_of("challenge", [mine], ["dwarf"], rules=TINY, rounds=100)
-    comparison, tasks = compared(bomber(4), STUBBORN, tournament)
+    comparison, matches = compared(bomber(4), STUBBORN, tournament)
     (matchup,) = comparison.matchups
-    assert (tasks, matchup.new.shape) == (16, (8, 100))
+    assert (matches, matchup.new.shape) == (16, (8, 100))
     lost_nearly_all = (matchup.new == Outcome.LOSS).mean(axis=1) > 0.95
     assert 0 < lost_nearly_all.sum() < 8
     assert comparison.change.margin > 30

@@ -176,13 +176,14 @@ def test_what_is_kept_stops_growing_while_counts_stay_exact(challenge, monkeypat
 def test_progress_is_reported_and_a_cancel_keeps_what_was_played(challenge):
     tournament, control, reports = challenge(bomber(28), 1_000_000), Control(), []
 
-    def report(done, total):
-        reports.append((done, total))
-        if done:
+    def report(progress):
+        reports.append((progress.played, progress.total))
+        if progress.played:
             control.cancel()
 
     with Threads(control, TINY, 1) as executor:
-        analysis = analyse(tournament, executor, report)
+        control.on_progress = report
+        analysis = analyse(tournament, executor)
     assert not analysis.complete
     assert reports[-1] == (analysis.total.rounds, 3_000_000)
     assert analysis.total.rounds > 0

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from corewin_py.base.refusal import Refusal
-from corewin_py.mars.cancel import Cancel, Cancelled
+from corewin_py.mars.cancel import Cancelled
+from corewin_py.matches.control import Control
 from corewin_py.qt.runtime.dispatcher import Dispatcher, is_alive
 
 T = TypeVar("T")
@@ -17,54 +18,33 @@ T = TypeVar("T")
 _EXPECTED = (Refusal, OSError)
 
 
-class Job:
+class Job(Control):
     """One piece of background work, as both the work and its caller see it. Any thread may use it.
 
-    `stop` is the flag to hand to the kernel.
+    A cancelled job still delivers what it reports or returns. Unless the work sets `on_progress`, to add to
+    it, each `Progress` is reported as it is.
     """
 
-    def __init__(self, dispatcher: Dispatcher, on_progress: Callable[[Any], object] | None) -> None:
-        self.stop = Cancel()
+    def __init__(self, dispatcher: Dispatcher, on_report: Callable[[Any], object] | None) -> None:
+        super().__init__(self.report)
         self.discarded = False
         self._dispatcher = dispatcher
-        self._on_progress = on_progress
+        self._on_report = on_report
         self._latest: object = None
-        self._cancel_hooks: list[Callable[[], object]] = []
-
-    @property
-    def cancelled(self) -> bool:
-        return self.stop.is_set()
-
-    def check(self) -> None:
-        """Raise Cancelled if the job has been cancelled."""
-        if self.cancelled:
-            raise Cancelled
 
     def report(self, progress: object) -> None:
         """Send progress to the UI thread. If that is busy, it gets only the latest."""
         self._latest = progress
         self._dispatcher.post(self._deliver_progress, progress)
 
-    def cancel(self) -> None:
-        """Ask the work to stop. Whatever it still reports or returns is delivered."""
-        self.stop.set()
-        for hook in self._cancel_hooks:
-            hook()
-
     def discard(self) -> None:
         """Cancel, and deliver nothing more."""
         self.discarded = True
         self.cancel()
 
-    def on_cancel(self, hook: Callable[[], object]) -> None:
-        """Pass cancellation on to work that has its own way of stopping. The hook may run twice."""
-        self._cancel_hooks.append(hook)
-        if self.cancelled:
-            hook()
-
     def _deliver_progress(self, progress: object) -> None:
-        if self._on_progress and progress is self._latest and not self.discarded:
-            self._on_progress(progress)
+        if self._on_report and progress is self._latest and not self.discarded:
+            self._on_report(progress)
 
 
 class Jobs(QObject):

@@ -1,21 +1,19 @@
 """Analysing a challenge: playing its matches with statistics, and grouping their rounds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil
 
-from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
 from corewin_py.matches.counts import Outcome
+from corewin_py.matches.driver import play_matches
 from corewin_py.matches.executor import Executor
 from corewin_py.redcode.warrior import Warrior
 from corewin_py.tournament.schedule import Tournament
 from corewin_py.tuning.losses.groups import Group
-from corewin_py.tuning.losses.tally import Assignment, Question, Tally, Topic, tally_match
+from corewin_py.tuning.losses.tally import Question, Tally, Topic, tally_match
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,27 +72,8 @@ class Analysis:
         return Group.join(part for by_cause in samples for parts in by_cause.values() for part in parts)
 
 
-def analyse(
-    challenge: Tournament,
-    executor: Executor,
-    on_progress: Callable[[int, int], None] = lambda played, total: None,
-) -> Analysis:
+def analyse(challenge: Tournament, executor: Executor) -> Analysis:
     """Play the very rounds that the challenge plays. After a cancel, the result has those played so far."""
-    opponents = challenge.opponents(0).tolist()
-    threads = ceil(max(1, executor.slots()) / len(opponents))
-    assignments = [Assignment(each, challenge.spec(challenge.number(0, each)), threads) for each in opponents]
-    tallies: dict[int, Tally] = {}
-    under_way = executor.control.partial_rows
-    under_way.clear()
-
-    def report() -> None:
-        played = {opponent: int(row[0]) for opponent, row in under_way.copy().items()}
-        played |= {opponent: tally.played for opponent, tally in tallies.items()}
-        on_progress(sum(played.values()), len(opponents) * challenge.rounds)
-
-    with suppress(Cancelled):
-        for index, tally in executor.as_completed(tally_match, challenge.lineup, assignments, report):
-            if tally.played:
-                tallies[opponents[index]] = tally
-    report()
-    return Analysis(challenge, dict(sorted(tallies.items())))
+    specs = map(challenge.spec, range(challenge.matches))
+    tallies = play_matches(executor, challenge.lineup, specs, tally_match)
+    return Analysis(challenge, {spec.warriors[1]: tally for spec, tally in tallies.items()})

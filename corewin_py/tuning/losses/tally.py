@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -10,16 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corewin_py.mars.cancel import Cancelled
+from corewin_py.mars.cancel import Cancel
 from corewin_py.mars.layout import Array, Rounds, fields
 from corewin_py.mars.play import Arena
 from corewin_py.mars.record_layout import Statistics
 from corewin_py.mars.statistics import StatisticsReader
 from corewin_py.mars.volume import has_rows
-from corewin_py.matches.batch import Lineup, MatchSpec
-from corewin_py.matches.control import Control
 from corewin_py.matches.counts import Outcome, duel_outcomes
 from corewin_py.matches.intervals import reads_pspace
+from corewin_py.matches.lineup import Lineup, MatchSpec
 from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.pairing import Pairing
 
@@ -121,37 +120,22 @@ class Tally:
         return self.buckets.get(question) or self.buckets.get(Question(Topic.ALL), {})
 
 
-class Assignment(NamedTuple):
-    """The match against one opponent, and the threads that it may use."""
-
-    opponent: int
-    spec: MatchSpec
-    threads: int
-
-
-def tally_match(lineup: Lineup, assignment: Assignment, control: Control) -> Tally:
-    """Play one match with statistics and tally its rounds, as a task for an executor.
-
-    If it is cancelled, the tally has the stages that were finished.
-    """
-    match, tally = lineup.match(assignment.spec), Tally()
-    threads = min(assignment.threads, control.max_threads or assignment.threads)
-    with suppress(Cancelled):
-        arena = Arena(match, threads, control.stop, statistics=True, brief=True)
-        switches = reads_pspace(match.warriors[:1])
-        stage = min(_STAGE_ROUNDS, _STAGE_STEPS // arena.round_steps)
-        if switches:
-            stage = min(stage, _STAGE_PSPACE_CELLS // len(arena.pspace(0)))
-        while tally.played < match.rounds:
-            control.check()
-            numbers = range(tally.played, min(tally.played + max(stage, 1), match.rounds))
-            played, statistics, pspace = (_play_singly if switches else _play_together)(arena, numbers)
-            pairing = Pairing(match, Rounds(*(column[numbers.start :] for column in played)), 0, 1)
-            rounds = _summarise(pairing, statistics)
-            rounds["round"], rounds["opponent"] = numbers, assignment.opponent
-            tally.add(rounds, _answers(pairing, statistics, rounds) | pspace)
-            control.partial_rows[assignment.opponent] = np.array([tally.played])
-    return tally
+def tally_match(lineup: Lineup, spec: MatchSpec, threads: int, stop: Cancel) -> Iterator[Tally]:
+    """Play one match with statistics and tally its rounds, as a driver's `Player`."""
+    match, tally = lineup.match(spec), Tally()
+    arena = Arena(match, threads, stop, statistics=True, brief=True)
+    switches = reads_pspace(match.warriors[:1])
+    stage = min(_STAGE_ROUNDS, _STAGE_STEPS // arena.round_steps)
+    if switches:
+        stage = min(stage, _STAGE_PSPACE_CELLS // len(arena.pspace(0)))
+    while tally.played < match.rounds:
+        numbers = range(tally.played, min(tally.played + max(stage, 1), match.rounds))
+        played, statistics, pspace = (_play_singly if switches else _play_together)(arena, numbers)
+        pairing = Pairing(match, Rounds(*(column[numbers.start :] for column in played)), 0, 1)
+        rounds = _summarise(pairing, statistics)
+        rounds["round"], rounds["opponent"] = numbers, spec.warriors[1]
+        tally.add(rounds, _answers(pairing, statistics, rounds) | pspace)
+        yield tally
 
 
 def distance_edges(rules: Rules) -> Array:

@@ -3,18 +3,18 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.base.wording import counted
+from corewin_py.matches.control import Progress, Stage
 from corewin_py.matches.executor import Executor
 from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.tuning.optimiser import journal
 from corewin_py.tuning.optimiser.heats import HeatPlayer
 from corewin_py.tuning.optimiser.model import Candidate, Entry
 from corewin_py.tuning.optimiser.problem import Problem
-from corewin_py.tuning.optimiser.search import Search
+from corewin_py.tuning.optimiser.search import Search, SearchState
 from corewin_py.tuning.optimiser.space import Values
 from corewin_py.tuning.optimiser.verdict import Verdict, judge
 
@@ -22,30 +22,6 @@ _SAVE_SECONDS, _TICK_SECONDS = 5.0, 0.1
 # The blocks that a search by time allows itself before it knows its speed.
 _FIRST_BLOCKS = 8
 _LONGEST_HISTORY = 2000
-
-
-@dataclass(frozen=True)
-class Progress:
-    """How far a run has got. `share` is of the budget, or while `scoring`, of the final scoring."""
-
-    rounds: int  # of the search
-    seconds: float  # of the search, without pauses
-    tried: int
-    skipped: int
-    share: float
-    scoring: bool = False
-
-    @property
-    def seconds_left(self) -> float | None:
-        """Of the search, or None until there is a pace to go by."""
-        return self.seconds * (1 - self.share) / self.share if self.share > 0 and self.seconds > 1 else None
-
-    def summary(self) -> str:
-        skipped = f", and {self.skipped:,} skipped that do not assemble or fail an ;assert"
-        return (
-            f"{counted(self.tried, 'candidate')} tried in {counted(self.rounds, 'round')}"
-            + skipped * bool(self.skipped)
-        )
 
 
 class _Interrupted(Exception):
@@ -74,24 +50,34 @@ class Optimiser:
         self._rounds_in_heat, self._last_tick = 0, 0.0
         self._on_invalid: Callable[[], None] = lambda: None
         self.stopped = False
+        self.searching = True  # until the search ends or is told to stop
 
     def stop(self) -> None:
         """End the search early. The best candidate so far still gets its final scoring."""
-        self.stopped = True
+        self.stopped, self.searching = True, False
 
-    def run(self, executor: Executor, on_progress: Callable[[Progress], None] = lambda _: None) -> Verdict:
-        """Search, and score the winner. `on_progress` is called on this thread, and may read the results."""
-        winner = self.search(executor, on_progress)
-        searched = replace(self.progress(), scoring=True)
-        return judge(
-            self.problem, winner, executor, lambda share: on_progress(replace(searched, share=share))
-        )
+    def run(self, executor: Executor) -> Verdict:
+        """Search, and score the winner. The control's `on_progress` may read the results."""
+        return judge(self.problem, self.search(executor), executor)
+
+    @property
+    def state(self) -> SearchState:
+        return self._search.state
 
     def progress(self) -> Progress:
-        state, budget, seconds = self._search.state, self.problem.budget, self._saved.seconds
-        rounds = state.blocks * self._block_rounds + self._rounds_in_heat
-        share = rounds / budget.rounds if budget.rounds else seconds / (budget.seconds or 1)
-        return Progress(rounds, seconds, state.tried, state.skipped, min(share, 1.0))
+        """How far the search is. With a budget of time, the total is an estimate."""
+        budget, seconds = self.problem.budget, self._saved.seconds
+        rounds = self.state.blocks * self._block_rounds + self._rounds_in_heat
+        share = min(rounds / budget.rounds if budget.rounds else seconds / (budget.seconds or 1), 1.0)
+        left = seconds * (1 - share) / share if share and seconds > 1 else None
+        return Progress(Stage.SEARCHING, rounds, round(rounds / share) if share else 0, seconds, left)
+
+    def summary(self) -> str:
+        skipped = f", and {self.state.skipped:,} skipped that do not assemble or fail an ;assert"
+        tried = (
+            f"{counted(self.state.tried, 'candidate')} tried in {counted(self.progress().played, 'round')}"
+        )
+        return tried + skipped * bool(self.state.skipped)
 
     def leaders(self, count: int) -> list[Entry]:
         """The best candidates so far, best first."""
@@ -106,7 +92,7 @@ class Optimiser:
         """The leader after each heat, with the rounds played until then."""
         return list(self._saved.history)
 
-    def search(self, executor: Executor, on_progress: Callable[[Progress], None] = lambda _: None) -> Values:
+    def search(self, executor: Executor) -> Values:
         """The first half of `run`: search until the budget is spent, and return the best values."""
 
         def count_rounds(rounds: int) -> None:
@@ -115,7 +101,7 @@ class Optimiser:
                 self._saved.seconds += now - self._last_tick
             self._last_tick = now
             self._rounds_in_heat += rounds
-            on_progress(self.progress())
+            executor.control.on_progress(self.progress())
 
         def on_invalid() -> None:
             """An error can take a whole assembly to find, so a long run of them must be open to stopping."""
@@ -130,6 +116,7 @@ class Optimiser:
         # The state is then in the middle of a choice, and the journal keeps the last whole one.
         with suppress(_Interrupted):
             self._play_heats(HeatPlayer(self.problem, executor), count_rounds)
+        self.searching = False
         return self._winner()
 
     def _play_heats(self, player: HeatPlayer, on_rounds: Callable[[int], None]) -> None:
@@ -182,7 +169,7 @@ class Optimiser:
         history = self._saved.history
         if len(history) >= _LONGEST_HISTORY:
             del history[1::2]
-        history += [(self.progress().rounds, leader) for leader in self.leaders(1)]
+        history += [(self.progress().played, leader) for leader in self.leaders(1)]
 
     def _save(self) -> None:
         if self._journal_path:

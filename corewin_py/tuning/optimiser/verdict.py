@@ -3,19 +3,19 @@
 The winner was chosen for its high score, so its score in the search is partly luck, and is never reported.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from math import ceil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from corewin_py.base.tables import Column
 from corewin_py.mars.layout import Array
-from corewin_py.mars.match import Match
-from corewin_py.matches.batch import Batch, Lineup, MatchSpec, PlayedBatch, play_batch
-from corewin_py.matches.control import Control
+from corewin_py.matches.counts import count_match
+from corewin_py.matches.driver import play_matches
 from corewin_py.matches.executor import Executor
 from corewin_py.matches.intervals import Estimate, mean_score, paired_difference
+from corewin_py.matches.lineup import MatchSpec
 from corewin_py.redcode.warrior import Warrior
 from corewin_py.tuning.optimiser.problem import Problem
 from corewin_py.tuning.optimiser.space import Values
@@ -95,19 +95,23 @@ class Verdict:
         return f"{estimate.value:{sign}.1f} ± {estimate.margin:.1f}"
 
 
-def judge(
-    problem: Problem, values: Values, executor: Executor, on_progress: Callable[[float], None]
-) -> Verdict:
-    """Score the original and these values. `on_progress` gets the share of the matches played."""
-    winner = problem.warrior(values)
-    versions = [problem.original] if _same_code(winner, problem.original) else [problem.original, winner]
+def judge(problem: Problem, values: Values, executor: Executor) -> Verdict:
+    """Score the original and these values."""
+    winner, lineup = problem.warrior(values), problem.challenge.lineup
+    # The winner comes last, after the original and the opponents.
+    lineup = replace(lineup, warriors=(*lineup.warriors, winner), permute=problem.exact_final)
+    versions = [0] if _same_code(winner, problem.original) else [0, len(lineup.warriors) - 1]
     groups = [
-        problem.final_matches(version, opponent)
+        [
+            MatchSpec((version, 1 + opponent), match.seed or 0, match.rounds)
+            for match in problem.final_matches(winner, opponent)
+        ]
         for version in versions
         for opponent in range(len(problem.opponents))
     ]
-    played = iter(_play([match for group in groups for match in group], executor, on_progress))
-    outcomes = [np.array([next(played) for _ in group]) for group in groups]
+    played = play_matches(executor, lineup, chain(*groups), count_match)
+    executor.control.check()
+    outcomes = [np.array([played[spec].outcomes for spec in group]) for group in groups]
     old, new = outcomes[: len(problem.opponents)], outcomes[-len(problem.opponents) :]
     opponents = tuple(
         OpponentScores(entrant.name, _scores(problem, [before], [after]), before, after)
@@ -121,29 +125,9 @@ def _same_code(one: Warrior, other: Warrior) -> bool:
 
 
 def _scores(problem: Problem, old_outcomes: Sequence[Array], new_outcomes: Sequence[Array]) -> Scores:
-    win, tie = problem.challenge.points
-    points = np.array([win, tie, 0])  # by Outcome
+    points, win = problem.challenge.lineup.points, problem.challenge.points[0]
     old, new = [points[each] for each in old_outcomes], [points[each] for each in new_outcomes]
     estimates = [mean_score(old, win), mean_score(new, win), paired_difference(old, new, win)]
     if problem.exact_final:  # Rounded, so that gains and losses that cancel out come to exactly 0.
         estimates = [Estimate(round(each.value, 9), 0.0) for each in estimates]
     return Scores(*estimates)
-
-
-def _play(matches: Sequence[Match], executor: Executor, on_progress: Callable[[float], None]) -> list[Array]:
-    """The first warrior's outcome in each round of each match."""
-    batches: list[PlayedBatch] = []
-    threads = ceil(max(1, executor.slots()) / len(matches))
-    for batch in executor.map(
-        _play_match, threads, matches, lambda: on_progress(len(batches) / len(matches))
-    ):
-        batches.append(batch)
-    return [batch.outcomes[0] for batch in batches]
-
-
-def _play_match(threads: int, match: Match, control: Control) -> PlayedBatch:
-    assert match.seed is not None
-    lineup = Lineup(tuple(match.warriors), match.rules, match.rounds, match.permute)
-    return play_batch(
-        lineup, Batch(0, (MatchSpec((0, 1), match.seed),), threads, keep_outcomes=True), control
-    )

@@ -15,10 +15,10 @@ def jobs(qapp):
 
 
 def until_cancelled(job):
-    cancelled = threading.Event()
-    job.on_cancel(cancelled.set)
+    job.pause()
     job.report("started")
-    assert cancelled.wait(60)
+    with pytest.raises(Cancelled):
+        job.check()
     return "so far"
 
 

@@ -45,7 +45,7 @@ def outcome(optimiser, verdict):
         verdict.total,
         optimiser.leaders(20),
         optimiser.history(),
-        optimiser.progress().tried,
+        optimiser.state.tried,
     )
 
 
@@ -53,7 +53,7 @@ def test_the_gain_is_real_and_the_scores_agree_with_an_independent_match(tmp_pat
     problem = make_problem(tmp_path)
     optimiser, verdict = optimise(problem)
     assert verdict.improved and "is real" in verdict.advice()
-    assert 5500 < optimiser.progress().rounds <= 6000
+    assert 5500 < optimiser.progress().played <= 6000
     winner = assemble(BOMBER, SAMPLED, defines=problem.named(verdict.values))
     for warrior, reported in ((winner, verdict.total.score), (problem.original, verdict.total.baseline)):
         exact = independent_score(problem, warrior, problem.placements, permute=True, seed=99)
@@ -121,7 +121,7 @@ def test_on_nano_a_small_range_is_swept_on_every_placement(tmp_path):
         for values in product(range(1, 11), (8, 20, 31))
     }
     assert {each.values: each.estimate for each in optimiser.candidates(100)} == pytest.approx(scores)
-    assert optimiser.progress().rounds == 30 * 2 * 142
+    assert optimiser.progress().played == 30 * 2 * 142
     assert (verdict.total.score.value, verdict.total.score.margin) == (pytest.approx(max(scores.values())), 0)
 
 
@@ -151,13 +151,13 @@ def test_it_works_under_other_rules(tmp_path, changes):
     rules = SAMPLED.replace(**changes)
     problem = make_problem(tmp_path, source, rules, 2000, opponents={"idle.red": "jmp 0"})
     optimiser, verdict = optimise(problem)
-    assert verdict.improved and optimiser.progress().tried == 12
+    assert verdict.improved and optimiser.state.tried == 12
 
 
 def test_candidates_that_fail_an_assertion_or_are_too_long_are_skipped(tmp_path):
     source = "PAD equ 0 ;tune 0..6\n;assert PAD != 1\njmp 0\nfor PAD\ndat 1, 1\nrof\n"
     optimiser, _ = optimise(make_problem(tmp_path, source, NANO, 10_000))
-    assert (optimiser.progress().tried, optimiser.progress().skipped) == (4, 3)
+    assert (optimiser.state.tried, optimiser.state.skipped) == (4, 3)
 
 
 def test_ranges_in_which_nothing_assembles_are_refused_with_the_reason(tmp_path):
@@ -171,7 +171,7 @@ def test_a_search_can_be_stopped_while_it_finds_only_errors(tmp_path):
     optimiser, verdict = optimise(
         make_problem(tmp_path, source), on_progress=lambda optimiser, _: optimiser.stop()
     )
-    assert verdict.unchanged and optimiser.progress().skipped < 1000
+    assert verdict.unchanged and optimiser.state.skipped < 1000
 
 
 def test_a_search_by_time_ends(tmp_path):
@@ -187,10 +187,10 @@ def test_a_paused_search_plays_nothing_and_its_clock_stands(tmp_path):
         if len(seen) == 3:
             executor.control.resume()
 
-    with Threads(Control(), SAMPLED, 1) as executor:
+    with Threads(Control(on_progress), SAMPLED, 1) as executor:
         executor.control.pause()
-        optimiser.run(executor, on_progress)
-    assert (seen[2].rounds, seen[2].seconds) == (0, 0) and seen[-1].rounds > 0
+        optimiser.run(executor)
+    assert (seen[2].played, seen[2].seconds) == (0, 0) and seen[-1].played > 0
 
 
 @pytest.mark.parametrize(("rules", "budget"), [(SAMPLED, 4000), (NANO, 40_000)])
@@ -200,7 +200,7 @@ def test_a_resumed_search_ends_as_an_unbroken_one(tmp_path, monkeypatch, rules, 
     problem, journal = make_problem(tmp_path, rules=rules, budget=budget), tmp_path / "search.json"
 
     def interrupt(optimiser, progress):
-        if progress.rounds > budget / 2:
+        if progress.played > budget / 2:
             optimiser.stop()
             if how == "crash":
                 raise Cancelled
@@ -210,7 +210,7 @@ def test_a_resumed_search_ends_as_an_unbroken_one(tmp_path, monkeypatch, rules, 
             optimise(problem, journal=journal, on_progress=interrupt)
     else:
         assert optimise(problem, journal=journal, on_progress=interrupt)[0].stopped
-    assert budget / 4 < Optimiser(problem, journal).progress().rounds < budget * 0.8
+    assert budget / 4 < Optimiser(problem, journal).progress().played < budget * 0.8
     assert outcome(*optimise(problem, journal=journal)) == outcome(*optimise(problem))
 
 

@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.base.wording import counted
 from corewin_py.mars.cancel import Cancelled
+from corewin_py.matches.control import Progress, Stage
 from corewin_py.matches.counts import Outcome
+from corewin_py.matches.executor import Threads
 from corewin_py.qt.features.losses.view import AnalysisView
 from corewin_py.qt.runtime.jobs import Job
-from corewin_py.qt.runtime.playing import COMPILING, job_threads
+from corewin_py.qt.runtime.playing import progress_text
 from corewin_py.qt.session import Session
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import button
@@ -23,11 +24,6 @@ from corewin_py.tournament.export import describe_settings
 from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tuning.losses.analysis import Analysis, analyse
 from corewin_py.tuning.losses.groups import Example
-
-
-class _Progress(NamedTuple):
-    text: str
-    percent: int | None = None
 
 
 @dataclass(frozen=True)
@@ -74,7 +70,7 @@ class LossesPanel(QWidget):
             failed=self._fail,
             key=self,
         )
-        self._show_progress(_Progress("Analysing…"))
+        self._show_progress(Progress(Stage.ASSEMBLING))
 
     def _lay_out(self) -> None:
         bar = ChallengeBar(self._session.tuning, self._session.battle)
@@ -131,12 +127,12 @@ class LossesPanel(QWidget):
         self.progress.hide()
         self._show_status()
 
-    def _show_progress(self, progress: _Progress) -> None:
+    def _show_progress(self, progress: Progress) -> None:
         self.start.setText("Cancel")
         self.progress.show()
-        self.progress.setRange(0, 0 if progress.percent is None else 100)
-        self.progress.setValue(progress.percent or 0)
-        self._say(progress.text)
+        self.progress.setRange(0, 100 if progress.total else 0)
+        self.progress.setValue(int(100 * progress.share))
+        self._say(progress_text("Analysing", progress))
 
     def _finish(self, result: _Result) -> None:
         self._result = result
@@ -217,18 +213,9 @@ def _analyse(job: Job, plan: Plan, texts: Mapping[Path, str], threads: int | Non
             raise Refusal(f"{file.path.name} does not assemble.\n{file.message.splitlines()[0]}")
         skipped.append(file)
 
-    def report(played: int, total: int) -> None:
-        job.report(_Progress(f"Analysing: {played:,} of {total:,} rounds…", 100 * played // total))
-
     challenge = make_tournament(plan, skip, texts, job.check)
-    with job_threads(
-        job,
-        plan.rules,
-        threads,
-        statistics=True,
-        on_compiling=lambda: job.report(_Progress(COMPILING)),
-    ) as executor:
-        analysis = analyse(challenge, executor, report)
+    with Threads(job, plan.rules, threads, statistics=True) as executor:
+        analysis = analyse(challenge, executor)
     if not analysis.total.rounds:
         raise Cancelled
     return _Result(analysis, skipped)

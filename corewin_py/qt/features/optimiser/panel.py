@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from corewin_py.base.wording import counted
+from corewin_py.matches.control import Stage
 from corewin_py.qt.features.optimiser.budget_box import BudgetBox
 from corewin_py.qt.features.optimiser.constants import ConstantsTable
 from corewin_py.qt.features.optimiser.edits import edit_source
@@ -229,12 +230,12 @@ class OptimiserPanel(QWidget):
 
     def _describe(self, report: Report) -> None:
         progress, verdict = report.progress, report.verdict
-        searched = f"{progress.summary()}, seed {report.problem.seed}."
+        searched = f"{report.summary}, seed {report.problem.seed}."
         if verdict:
             self._say(verdict.advice(), f"{verdict.summary()}, {verdict.basis()}. {searched}")
         elif self.runner.paused:
             self._say("Paused", searched)
-        elif progress.scoring:
+        elif progress.stage is Stage.PLAYING:
             self._say("Scoring the best values and the original on new placements…", searched)
         else:
             left = progress.seconds_left

@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, Signal
 
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import new_seed
-from corewin_py.matches.control import Control
+from corewin_py.matches.control import Progress, Stage
+from corewin_py.matches.executor import Threads
 from corewin_py.qt.runtime.jobs import Job
-from corewin_py.qt.runtime.playing import job_threads
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.settings import state_folder
 from corewin_py.redcode.assembler.assemble import assemble
@@ -23,7 +23,7 @@ from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tuning.optimiser.journal import Heading, read_heading
 from corewin_py.tuning.optimiser.model import Entry
 from corewin_py.tuning.optimiser.problem import Budget, Problem
-from corewin_py.tuning.optimiser.run import Optimiser, Progress
+from corewin_py.tuning.optimiser.run import Optimiser
 from corewin_py.tuning.optimiser.verdict import Verdict
 
 _LEADERS, _PLOTTED = 50, 1500
@@ -37,6 +37,7 @@ class Report:
     path: Path
     problem: Problem
     progress: Progress
+    summary: str
     leaders: list[Entry]
     candidates: list[Entry]
     history: list[tuple[int, Entry]]
@@ -65,8 +66,7 @@ class Runner(QObject):
         super().__init__(parent)
         self._session = session
         self._job: Job | None = None
-        self._control = Control()
-        self._searching: Optimiser | None = None
+        self._optimiser: Optimiser | None = None
 
     @property
     def running(self) -> bool:
@@ -74,18 +74,17 @@ class Runner(QObject):
 
     @property
     def paused(self) -> bool:
-        return self.running and self._control.paused
+        return self._job is not None and self._job.paused
 
     def start(self, plan: Plan, source: str, budget: Budget, resume: Heading | None = None) -> None:
         """Search from `source`. Unless it resumes, it has a new seed, and so placements never used before."""
         path, threads = plan.warriors[0], self._session.threads
         plan = replace(plan, seed=resume.seed if resume else new_seed())
         texts = self._session.tuning.texts(plan) | {path.resolve(): source}
-        control = self._control = Control()
 
         def work(job: Job) -> Report:
             assemble(source, plan.rules, 2, plan.match_rounds, path=path)  # Its errors are the best message.
-            challenge = make_tournament(plan, lambda file: job.report(file), texts, job.check)
+            challenge = make_tournament(plan, job.report, texts, job.check)
             problem, journal = Problem(challenge, resume.budget if resume else budget), journal_path(path)
             if not resume:
                 journal.unlink(missing_ok=True)
@@ -93,15 +92,14 @@ class Runner(QObject):
 
             def on_progress(progress: Progress) -> None:
                 nonlocal reported_at
-                self._searching = None if progress.scoring else optimiser
+                self._optimiser = optimiser
                 if time.monotonic() - reported_at >= _REPORT_SECONDS:
                     reported_at = time.monotonic()
                     job.report(_report(path, optimiser, progress))
 
-            with job_threads(
-                job, plan.rules, threads, control=control, on_compiling=lambda: job.report(None)
-            ) as executor:
-                verdict = optimiser.run(executor, on_progress)
+            with Threads(job, plan.rules, threads) as executor:
+                job.on_progress = on_progress
+                verdict = optimiser.run(executor)
             if not optimiser.stopped:
                 journal.unlink(missing_ok=True)
             return replace(_report(path, optimiser, optimiser.progress()), verdict=verdict)
@@ -109,37 +107,37 @@ class Runner(QObject):
         self._job = self._session.jobs.start(work, self._finish, progress=self._pass_on, failed=self._end)
 
     def toggle_pause(self) -> None:
-        if self.paused:
-            self._control.resume()
-        else:
-            self._control.pause()
+        if self._job:
+            self._job.resume() if self.paused else self._job.pause()
 
     def stop(self) -> None:
         """End the search, and score the best so far. Before the search or after it, give up."""
-        if (optimiser := self._searching) and not optimiser.stopped:
-            optimiser.stop()
-            self._control.resume()
+        if self._job and self._optimiser and self._optimiser.searching:
+            self._optimiser.stop()
+            self._job.resume()
         elif self._job:
             self._job.cancel()
 
-    def _pass_on(self, news: Report | Skipped | None) -> None:
+    def _pass_on(self, news: Report | Skipped | Progress) -> None:
         if isinstance(news, Skipped):
             text = f"Opponents that do not assemble, such as {news.path.name}, are left out of the search."
             self._session.notices.warn(text, topic="optimiser")
-        elif news is None:
-            self.compiling.emit()
-        else:
+        elif isinstance(news, Report):
             self.reported.emit(news)
+        elif news.stage is Stage.COMPILING:
+            self.compiling.emit()
 
     def _finish(self, report: Report) -> None:
         self.reported.emit(report)
         self._end(None)
 
     def _end(self, error: Exception | None) -> None:
-        self._job = self._searching = None
+        self._job = self._optimiser = None
         self.ended.emit(None if isinstance(error, Cancelled) else error)
 
 
 def _report(path: Path, optimiser: Optimiser, progress: Progress) -> Report:
     leaders, candidates = optimiser.leaders(_LEADERS), optimiser.candidates(_PLOTTED)
-    return Report(path, optimiser.problem, progress, leaders, candidates, optimiser.history())
+    return Report(
+        path, optimiser.problem, progress, optimiser.summary(), leaders, candidates, optimiser.history()
+    )

@@ -5,7 +5,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabBar, QWidget
 
 from corewin_py.base.wording import counted
-from corewin_py.qt.features.tournament.report import Report, Stage
+from corewin_py.matches.control import Stage
+from corewin_py.qt.features.tournament.report import Report
 from corewin_py.qt.runtime.playing import COMPILING
 from corewin_py.qt.widgets.controls import tool_button
 from corewin_py.qt.widgets.plain import ElidedLabel
@@ -87,5 +88,5 @@ class Bar(QWidget):
         self.progress.setVisible(report.stage is not Stage.ENDED)
         self.progress.setRange(0, _STEPS if report.progress else 0)
         if report.progress:
-            self.progress.setValue(_STEPS * report.progress.played // report.progress.total)
+            self.progress.setValue(int(_STEPS * report.progress.share))
             self.progress.setToolTip(f"{report.progress.played:,} of {report.progress.total:,} rounds")

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from corewin_py.matches.control import Control
+from corewin_py.matches.control import Stage
 from corewin_py.qt.features.tournament.exporting import Exporter
-from corewin_py.qt.features.tournament.report import Report, Stage
+from corewin_py.qt.features.tournament.report import Report
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
 from corewin_py.qt.widgets.default_layouts import TUNE
@@ -39,7 +39,6 @@ class Tournaments(QObject):
         self.report = Report(Stage.ENDED)
         self._session, self._tuning = session, session.tuning
         self._job: Job | None = None
-        self._control = Control()
         self.dock: LazyDock[ResultsPanel] = LazyDock("results", "Results", session.engine, self._make_panel)
         session.docks.add(self.dock, "results")
         self._exporter = Exporter(session, lambda style, details: self.dock.panel.export(style, details))
@@ -72,7 +71,6 @@ class Tournaments(QObject):
         session.notices.withdraw(_TOPIC)
         session.actions["pause_tournament"].setChecked(False)
         work = TournamentWork(plan, tuning.texts(plan), session.threads, tuning.store())
-        self._control = work.control
         self._job = session.jobs.start(
             work,
             self._finish,
@@ -139,16 +137,15 @@ class Tournaments(QObject):
             self.dock.reveal()
 
     def _pause(self, paused: bool) -> None:
-        self._control.pause() if paused else self._control.resume()
+        if self._job:
+            self._job.pause() if paused else self._job.resume()
         self._show(self.report)
 
     def _show(self, report: Report) -> None:
         self.report = report
-        self.dock.panel.show_report(report, self._control.paused)
+        self.dock.panel.show_report(report, bool(self._job and self._job.paused))
         self._tuning.playing.emit(report.stage is not Stage.ENDED)
-        self._tuning.percent_played.emit(
-            100 * report.progress.played // report.progress.total if report.progress else 0
-        )
+        self._tuning.percent_played.emit(int(100 * report.progress.share) if report.progress else 0)
         if report.stage is Stage.ENDED:
             self._session.actions["pause_tournament"].setChecked(False)
         self._enable()

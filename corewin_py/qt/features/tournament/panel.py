@@ -9,9 +9,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QVBoxLayout, QWidget
 
+from corewin_py.matches.control import Stage
 from corewin_py.qt.features.tournament.bar import Bar
 from corewin_py.qt.features.tournament.matrix import Matrix
-from corewin_py.qt.features.tournament.report import Report, Stage
+from corewin_py.qt.features.tournament.report import Report
 from corewin_py.qt.features.tournament.rounds import RoundsPage
 from corewin_py.qt.features.tournament.standings_page import StandingsPage
 from corewin_py.qt.session import Session

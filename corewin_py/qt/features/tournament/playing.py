@@ -8,15 +8,15 @@ from typing import Any
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.mars.cancel import Cancelled
-from corewin_py.matches.control import Control
-from corewin_py.qt.features.tournament.report import Report, Stage
+from corewin_py.matches.control import Progress, Stage
+from corewin_py.matches.executor import Threads
+from corewin_py.qt.features.tournament.report import Report
 from corewin_py.qt.runtime.jobs import Job
-from corewin_py.qt.runtime.playing import job_threads
 from corewin_py.store.store import Store
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.results import Results
-from corewin_py.tournament.runner import Progress, play_tournament
+from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.standings import Standings
 
 # Standings are computed in Python, which holds up the window, so they get at most this share of the time.
@@ -25,16 +25,14 @@ _STANDINGS_SECONDS = 0.3
 
 
 class TournamentWork:
-    """The work of a job, whose progress and result are `Report`s. `control` pauses it."""
+    """The work of a job, whose progress and result are `Report`s."""
 
     def __init__(self, plan: Plan, texts: Mapping[Path, str], threads: int | None, store: Store) -> None:
-        self.control = Control()
         self._plan, self._texts, self._threads, self._store = plan, texts, threads, store
         self._report = Report()
         self._standings_due = 0.0
 
     def __call__(self, job: Job) -> Report:
-        job.on_cancel(self.control.cancel)
         try:
             self._play(job)
         except Cancelled:
@@ -44,23 +42,17 @@ class TournamentWork:
         return self._update(stage=Stage.ENDED)
 
     def _play(self, job: Job) -> None:
-        tournament = make_tournament(self._plan, self._skip, self._texts, self.control.check)
+        tournament = make_tournament(self._plan, self._skip, self._texts, job.check)
         results = Results(tournament)
         self._store.reuse_matches(results)
-        with job_threads(
-            job,
-            tournament.rules,
-            self._threads,
-            warriors=tournament.match_size,
-            control=self.control,
-            on_compiling=lambda: job.report(self._update(stage=Stage.COMPILING)),
-        ) as executor:
-            play_tournament(
-                results, executor, on_progress=lambda now: job.report(self._playing(results, now))
-            )
+        job.on_progress = lambda progress: job.report(self._playing(results, progress))
+        with Threads(job, tournament.rules, self._threads, tournament.match_size) as executor:
+            play_tournament(results, executor)
         self._update(standings=_with_matrix(self._store.finish(results)))
 
     def _playing(self, results: Results, progress: Progress) -> Report:
+        if progress.stage is Stage.COMPILING:
+            return self._update(stage=progress.stage)
         if (started := time.monotonic()) >= self._standings_due and not results.complete:
             self._update(standings=_with_matrix(Standings(results.copy())))
             cost = time.monotonic() - started

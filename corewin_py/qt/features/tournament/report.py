@@ -3,20 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import TYPE_CHECKING
+
+from corewin_py.matches.control import Progress, Stage
 
 if TYPE_CHECKING:
     from corewin_py.tournament.entrants import Skipped
-    from corewin_py.tournament.runner import Progress
     from corewin_py.tournament.standings import Standings
-
-
-class Stage(Enum):
-    ASSEMBLING = auto()
-    COMPILING = auto()
-    PLAYING = auto()
-    ENDED = auto()
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QSplitter
 
 from corewin_py.mars.layout import Array, Rounds
 from corewin_py.matches.counts import Outcome
+from corewin_py.matches.executor import wait_for_simulator
 from corewin_py.qt.features.tournament.distance import DistancePlot
 from corewin_py.qt.features.tournament.standings_page import LOWEST_TO_STACK
 from corewin_py.qt.runtime.jobs import Job, Jobs
-from corewin_py.qt.runtime.playing import wait_for_simulator
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.placeholder import Placeholder
 from corewin_py.qt.widgets.plain import ElidedLabel

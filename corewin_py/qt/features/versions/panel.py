@@ -17,11 +17,12 @@ from PySide6.QtWidgets import (
 )
 
 from corewin_py.mars.match import Match
+from corewin_py.matches.executor import Threads
 from corewin_py.qt.features.versions.comparison_view import ComparisonView
 from corewin_py.qt.features.versions.swap import Side, VersionSwap
 from corewin_py.qt.features.versions.version_list import VersionList
 from corewin_py.qt.runtime.jobs import Job
-from corewin_py.qt.runtime.playing import job_threads
+from corewin_py.qt.runtime.playing import progress_text
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.action_table import native_text
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
@@ -182,18 +183,14 @@ class VersionsPanel(QWidget):
         def work(job: Job) -> Comparison:
             tournament = store.load_run(score.run, job.check).tournament
             before, after = (assemble_version(version, path, tournament) for version in (old, new))
-
-            def report(played: int, total: int) -> None:
-                job.report(f"Comparing: {played:,} of {total:,} rounds played…")
-
-            with job_threads(job, tournament.rules, threads) as executor:
-                return compare(before, after, tournament, score.entrant, executor, store, report)
+            with Threads(job, tournament.rules, threads) as executor:
+                return compare(before, after, tournament, score.entrant, executor, store)
 
         say("Comparing…")
         self._session.jobs.start(
             work,
             lambda comparison: self.comparison.show_comparison(comparison, score.conditions),
-            progress=say,
+            progress=lambda progress: say(progress_text("Comparing", progress)),
             failed=lambda error: say(f"They cannot be compared: {error}."),
             key=self.comparison,
         )
