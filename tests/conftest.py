@@ -1,9 +1,11 @@
 """What every test gets: repeatable Hypothesis runs, a Qt platform, and a home that is not the user's."""
 
+import faulthandler
 import os
 import sys
 
 import pytest
+from _pytest.faulthandler import fault_handler_stderr_fd_key
 from hypothesis import HealthCheck, settings
 from platformdirs import user_cache_path
 from PySide6.QtCore import QCoreApplication, QSettings, Qt
@@ -59,6 +61,17 @@ def user_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     move_home(home, monkeypatch)
     return home
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_teardown(item):
+    """pytest cancels its own timeout when a test fails, which is when a teardown is likeliest to hang."""
+    if not item.config.getoption("usepdb"):
+        seconds, stderr = (
+            item.config.getini("faulthandler_timeout"),
+            item.config.stash[fault_handler_stderr_fd_key],
+        )
+        faulthandler.dump_traceback_later(float(seconds), exit=True, file=stderr)
 
 
 def pytest_itemcollected(item):

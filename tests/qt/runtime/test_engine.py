@@ -90,15 +90,16 @@ def test_a_command_is_answered_in_the_middle_of_a_flat_out_run(make_session, loo
     assert not session.engine.snapshot.running
 
 
-def test_snapshots_do_not_pile_up_behind_a_busy_window(make_session, qtbot):
-    session, seen = make_session(SITTER, SITTER, rules=ENDLESS), []
-    session.engine.published.connect(seen.append)
+def test_snapshots_do_not_pile_up_behind_a_busy_window(make_session):
+    session, made, answered = make_session(SITTER, SITTER, rules=ENDLESS), [], threading.Semaphore(0)
+    session.engine.subscribe("frames", made.append)
     session.engine.run()
-    qtbot.waitUntil(lambda: bool(seen))
-    seen.clear()
-    time.sleep(0.3)
-    qtbot.waitUntil(lambda: bool(seen))
-    assert len(seen) <= 3
+    steps = []
+    # The UI thread handles no events here, while the engine runs for far longer than a frame.
+    while not steps or steps[-1] < 50_000_000:
+        session.engine.ask(lambda debugger: (steps.append(debugger.steps), answered.release()), None)
+        assert answered.acquire(timeout=400)
+    assert len(made) <= 2
 
 
 def test_a_run_never_outpaces_its_speed(make_session, settle, qtbot):

@@ -84,7 +84,11 @@ def test_moving_a_view_during_a_run_makes_it_stay_put(show_core):
     core.session.engine.set_speed(200)
     core.session.engine.run()
     QTest.mouseClick(core.canvas.viewport(), Qt.MouseButton.LeftButton, pos=core.canvas.position_of(6000))
-    core.qtbot.wait(100)
+    engine = core.session.engine
+    steps = engine.snapshot.status.steps
+    core.qtbot.waitUntil(
+        lambda: engine.up_to_date and engine.snapshot.status.steps > steps + 2, timeout=60_000
+    )
     core.session.engine.pause()
     core.settle()
     assert core.view.shows(6000) and core.view.header.follow.currentText() == "Stay put"
