@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
-from corewin_py.debug.provenance import SourceLine
 from corewin_py.debug.views import Status
 from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Snapshot
@@ -17,7 +16,7 @@ from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.documents import Documents
-from corewin_py.qt.state.moment import Moment
+from corewin_py.qt.state.moment import START, Moment
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import Settings
@@ -56,8 +55,6 @@ class Session(QObject):
         self.docks = Docks(window, self.actions.menu("docks"), self.settings)
         self.threads: int | None = None  # for tournaments; None is one for each core
         self.closed = False
-        # Leaves the present workspace for a new, untitled one. The shell replaces this.
-        self.start_battle: Callable[..., bool] = self.battle.start
         self._close_questions: list[Callable[[], bool]] = []
         self._close_hooks: list[Callable[[], object]] = []
         self.engine.refused.connect(self.notices.say)
@@ -76,33 +73,17 @@ class Session(QObject):
         """Whether the battle on screen reflects everything that the user has asked for."""
         return self.engine.idle and not self.battle.reloading
 
-    def open_round(
-        self,
-        match: Match,
-        round: int,
-        *,
-        warrior: int = 0,
-        step: int = 0,
-        address: int | None = None,
-        line: int | None = None,
-        line_of: int | None = None,
-        by_line: tuple[int, int] | None = None,
-    ) -> None:
-        """Debug a round of any match, in the Debug layout. Breakpoints follow their warriors into it.
+    def open_round(self, match: Match, round: int, warrior: int = 0, moment: Moment = START) -> None:
+        """Debug a round of any match, in the Debug layout, at a `moment` and with `warrior` as my warrior.
 
-        It opens after `step` steps, with `warrior`, the cell at `address` and the warrior's `line` selected.
-        `by_line` is the (warrior, line) that hit that line, which the editor shows too. If `line` is another
-        warrior's, `line_of` says whose. After any steps, the post-mortem covers the whole round.
+        Breakpoints follow their warriors into it. After any steps, the post-mortem covers the whole round.
         """
-
-        def source(index: int, number: int) -> SourceLine:
-            return SourceLine(index, number, match.warriors[index].source.split("\n")[number - 1])
 
         def visit(debugger: Debugger) -> tuple[Story, Status]:
             # Only the whole round shows which wound was decisive.
             debugger.seek_cycle(match.rules.max_cycles)
-            ending = debugger.story(owner), debugger.status()
-            debugger.seek(step)
+            ending = debugger.story(warrior if moment.victim is None else moment.victim), debugger.status()
+            debugger.seek(moment.step)
             return ending
 
         def tell(ending: tuple[Story, Status]) -> None:
@@ -111,15 +92,13 @@ class Session(QObject):
 
         def point() -> None:
             if self.battle.match is match:
-                lines = source(owner, line) if line else None, source(*by_line) if by_line else None
-                Moment(step, address, *lines).show(self.selection)
+                moment.show(self.selection)
 
-        owner = warrior if line_of is None else line_of
         self.opening_round.emit()
         self.docks.switch(DEBUG)
         self.battle.open_match(match, round)
         self.selection.select_warrior(warrior)
-        if step:
+        if moment.step:
             self.engine.move(visit, lambda ending: self.engine.after_snapshot(partial(tell, ending)))
         self.engine.after_snapshot(point)
 

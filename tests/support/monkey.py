@@ -209,7 +209,7 @@ class Monkey:
         slider.setValue(self.random.randrange(2 * slider.maximum()))
 
     def start_or_cancel_a_tournament(self):
-        self.session.actions[self.random.choice(("challenge", "run_again", "cancel_tournament"))].trigger()
+        self.session.actions[self.random.choice(("play_match", "run_again", "cancel_tournament"))].trigger()
 
     def disturb_a_dock(self):
         dock = self.random.choice(self.session.docks.all)

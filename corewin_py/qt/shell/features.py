@@ -23,15 +23,16 @@ from corewin_py.qt.features.versions import feature as versions
 from corewin_py.qt.features.warriors import WarriorsDock
 from corewin_py.qt.features.watch import dock as watch
 from corewin_py.qt.session import Session
+from corewin_py.qt.shell.workspaces import Workspaces
 
 
-def install_features(session: Session) -> None:
+def install_features(session: Session, workspaces: Workspaces) -> None:
     engine, battle, selection, theme = session.engine, session.battle, session.selection, session.theme
     session.docks.add(WarriorsDock(engine, battle, selection, theme, session.actions), "warriors")
     session.docks.add(TimelineDock(engine, selection, theme), "timeline")
     core_map.install(session)
     core_views.install(session)
-    avatars.install(session)
+    avatars.install(session, workspaces.start_untitled)
     inspector.install(session)
     breakpoints.install(session)
     watch.install(session)

@@ -62,7 +62,7 @@ class Window(QMainWindow):
         LayoutSwitch(session)
         ShortcutGuard(session.actions, self)
         self._bind_actions()
-        install_features(session)
+        install_features(session, self.workspaces)
         if not session.docks.restore_geometry():
             self.resize((self.screen().availableSize() - FRAME_ROOM).boundedTo(LARGEST_DEFAULT))
         session.docks.restore()

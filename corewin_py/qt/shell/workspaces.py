@@ -68,7 +68,6 @@ class Workspaces(QObject):
             signal.connect(self._autosave_soon)
         session.on_close(self._close)
         session.engine.closed.connect(self._autosave_last_commands)
-        session.start_battle = self._start_untitled
         session.actions.bind("new_workspace", self._new)
         session.actions.bind("open_workspace", self._choose_to_open)
         session.actions.bind("revert_workspace", self._ask_to_revert)
@@ -100,6 +99,14 @@ class Workspaces(QObject):
     def open(self, path: Path) -> bool:
         return self._may_leave() and self._open_file(path.resolve())
 
+    def start_untitled(self, **setup: Any) -> bool:
+        """Leave the present workspace for a new one with this set-up."""
+        if not (self._may_leave() and self._session.battle.start(**setup)):
+            return False
+        self._session.workspace_parts.restore({})
+        self._set_file(None)
+        return True
+
     def migrate(self) -> None:
         """Take over the unsaved changes that version 1 left. Call this before opening anything."""
         settings = self._session.settings
@@ -130,13 +137,6 @@ class Workspaces(QObject):
     def _new(self) -> None:
         if self._may_leave():
             self._begin((), Rules(), None)
-
-    def _start_untitled(self, **setup: Any) -> bool:
-        if not (self._may_leave() and self._session.battle.start(**setup)):
-            return False
-        self._session.workspace_parts.restore({})
-        self._set_file(None)
-        return True
 
     def _may_leave(self) -> bool:
         """Offer to save whatever another workspace would replace."""

@@ -231,7 +231,7 @@ TOURNAMENT = (
     Row(
         "score_warrior", "&Score Against Opponents", "Ctrl+Shift+Return", tip="Score the warrior being tuned"
     ),
-    Row("challenge", "Play This &Match", "Ctrl+Shift+T", tip="Play many rounds between these warriors"),
+    Row("play_match", "Play This &Match", "Ctrl+Shift+T", tip="Play many rounds between these warriors"),
     Row("run_again", "Run &Again", "Ctrl+Return", "repeat", "Repeat the tournament with your edits"),
     None,
     Row("pause_tournament", "&Pause Tournament", icon="pause", checkable=True),

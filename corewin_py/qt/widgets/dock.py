@@ -32,6 +32,7 @@ class Dock(QDockWidget):
         self.built = type(self).build is Dock.build
         # Whether it is blanked while the next battle waits for the compiler.
         self.shows_battle = type(self).query is not Dock.query
+        self.shows_score = False  # of the warrior being tuned, so that Results need not come forward
         self._compiling = False
         self._empty_text: str | None = None
         self._subscription = object()

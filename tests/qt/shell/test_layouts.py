@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QListWidget
 from support.window import SITTER, click, press
 
 from corewin_py.mars.match import Match
+from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.widgets.default_layouts import DEBUG, TUNE
 from corewin_py.qt.widgets.dock import LazyDock
 from corewin_py.redcode.assembler.assemble import assemble, assemble_file
@@ -65,7 +66,7 @@ def test_a_round_opens_in_debug_and_one_key_goes_back_to_the_same_row(make_windo
     dock.reveal()
     dock.panel.setCurrentRow(2)
     match = Match([assemble(SITTER, Rules()), assemble_file("dwarf", Rules())], Rules(), 10)
-    session.open_round(match, 4, warrior=1, step=30, address=1234)
+    session.open_round(match, 4, 1, Moment(30, 1234))
     settle(session)
     status, selection = session.engine.snapshot.status, session.selection
     assert (status.round, status.steps, selection.warrior, selection.address) == (4, 30, 1, 1234)

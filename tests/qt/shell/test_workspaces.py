@@ -3,6 +3,7 @@ from support.window import SITTER, answer_with, banner_button, choose_files, cli
 
 from corewin_py.mars.match import Match
 from corewin_py.qt.shell.window import Window
+from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.settings import Settings, state_folder
 from corewin_py.qt.widgets.plain import Button
 from corewin_py.redcode.rules import Rules
@@ -233,7 +234,7 @@ def test_reopening_returns_to_the_round_the_step_and_the_tabs(saved, launch, set
     window = launch(saved if named else "dwarf")
     session, notes = window.session, saved.with_name("notes.red")
     notes.write_text("nop 0\nnop 1\n")
-    session.open_round(Match(session.battle.warriors[:1] * 2, Rules(), 9, permute=True), 5, step=31)
+    session.open_round(Match(session.battle.warriors[:1] * 2, Rules(), 9, permute=True), 5, moment=Moment(31))
     session.actions["close_file"].trigger()
     session.selection.open_file.emit(notes, 2)
     settle(session)

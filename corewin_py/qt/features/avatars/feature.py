@@ -1,5 +1,6 @@
 """Plugs the Avatars dock and its menu of pairings into the window."""
 
+from collections.abc import Callable
 from functools import partial
 
 from corewin_py.avatars.pairings import PAIRINGS, Pairing
@@ -9,28 +10,29 @@ from corewin_py.qt.state.battle import warrior_path
 from corewin_py.redcode.library import bundled_paths
 
 
-def install(session: Session) -> None:
+def install(session: Session, start_battle: Callable[..., bool]) -> None:
     menu = session.actions.menu("pairings")
-    instances = (
+    dock = AvatarsDock(
         session.engine,
         session.selection,
         session.theme,
         session.settings,
         session.notices,
         session.docks,
+        menu,
     )
-    dock = AvatarsDock(*instances, menu)
     session.docks.add(dock, "map", shown=False)
     session.actions.bind("show_avatars", dock.reveal)
     session.on_close(lambda: dock.viewport.end() if dock.built else None)
     menu.setToolTipsVisible(True)
     for pairing in PAIRINGS:
-        menu.addAction(pairing.title, partial(_start, session, dock, pairing)).setToolTip(pairing.story)
+        start = partial(_start, session, dock, start_battle, pairing)
+        menu.addAction(pairing.title, start).setToolTip(pairing.story)
 
 
-def _start(session: Session, dock: AvatarsDock, pairing: Pairing) -> None:
+def _start(session: Session, dock: AvatarsDock, start_battle: Callable[..., bool], pairing: Pairing) -> None:
     paths = [warrior_path(bundled_paths()[name]) for name in pairing.warriors]
-    if session.start_battle(paths=paths, rules=pairing.rules, seed=pairing.seed, positions=None):
+    if start_battle(paths=paths, rules=pairing.rules, seed=pairing.seed, positions=None):
         dock.reveal()
         if pairing.on_map != dock.map_mode.isChecked():
             dock.map_mode.trigger()

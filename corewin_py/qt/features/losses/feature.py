@@ -33,6 +33,7 @@ def install(session: Session) -> None:
             dock.panel.analyse()
 
     dock: LazyDock[LossesPanel] = LazyDock("losses", "Losses", session.engine, make_panel)
+    dock.shows_score = True
     session.docks.add(dock, "tuning")
     session.actions.bind("show_losses", dock.reveal)
     session.tuning.challenge_played.connect(note_challenge)

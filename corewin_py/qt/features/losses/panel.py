@@ -16,6 +16,7 @@ from corewin_py.qt.features.losses.view import AnalysisView
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import progress_text
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.moment import Moment, line_in
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import button
 from corewin_py.qt.widgets.placeholder import Placeholder
@@ -171,18 +172,12 @@ class LossesPanel(QWidget):
             self._session.documents.set_line_figures(_document(self._result.analysis), self.view.figures)
 
     def _open_round(self, analysis: Analysis, example: Example) -> None:
-        sides = [(0, example.my_line), (1, example.their_line)]
-        (victim, line), (attacker, by_line) = sides[::-1] if example.outcome is Outcome.WIN else sides
+        match = analysis.match(example.opponent)
+        lines = [line_in(match, 0, example.my_line), line_in(match, 1, example.their_line)]
+        victim = int(example.outcome is Outcome.WIN)
         self._session.tuning.keep_warrior()
-        self._session.open_round(
-            analysis.match(example.opponent),
-            example.round,
-            step=example.step,
-            address=example.address,
-            line=line,
-            line_of=victim,
-            by_line=(attacker, by_line) if by_line else None,
-        )
+        moment = Moment(example.step, example.address, lines[victim], lines[1 - victim], victim)
+        self._session.open_round(match, example.round, 0, moment)
 
 
 def _subject(plan: Plan) -> tuple[object, ...]:

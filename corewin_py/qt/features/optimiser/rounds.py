@@ -12,6 +12,7 @@ from corewin_py.matches.counts import Outcome, duel_outcomes
 from corewin_py.qt.features.optimiser.runner import Report
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.moment import Moment, line_in
 from corewin_py.redcode.warrior import Warrior
 from corewin_py.tuning.optimiser.space import Values
 
@@ -59,7 +60,9 @@ def _open(session: Session, report: Report, values: Values | None, match: Match,
     session.tuning.keep_warrior()  # It may be about to leave the battle.
     mine, opponent = match.warriors
     match = replace(match, warriors=[_named(session, report.path, mine, values), opponent])
-    session.open_round(match, round, line=report.problem.constants[0].line)
+    session.open_round(
+        match, round, moment=Moment(0, line=line_in(match, 0, report.problem.constants[0].line))
+    )
 
 
 def _named(session: Session, path: Path, warrior: Warrior, values: Values | None) -> Warrior:

@@ -46,7 +46,7 @@ class Tournaments(QObject):
         for name, handler in (
             ("new_tournament", self._set_up),
             ("score_warrior", lambda: self.start(self._tuning.challenge)),
-            ("challenge", self._play_battle),
+            ("play_match", self._play_battle),
             ("run_again", lambda: self.start(self._tuning.last_plan)),
             ("pause_tournament", self._pause),
             ("cancel_tournament", lambda: self._job and self._job.cancel()),
@@ -94,9 +94,9 @@ class Tournaments(QObject):
         docks, focus = self._session.docks, self._session.window.focusWidget()
         if plan.kind is not Kind.MELEE and docks.layout is not TUNE and docks.maximised is not self.dock:
             docks.switch(TUNE)
-        # These panels show the new score too.
-        shown = any(dock.objectName() in ("losses", "versions") and dock.on_screen for dock in docks.all)
-        if not (shown and plan.kind is Kind.CHALLENGE):
+        if not (
+            plan.kind is Kind.CHALLENGE and any(each.shows_score and each.on_screen for each in docks.all)
+        ):
             self.dock.bring_forward()
         if focus and focus.isVisible():
             focus.setFocus()
@@ -172,7 +172,7 @@ class Tournaments(QObject):
         actions, playing = self._session.actions, self.report.stage is not Stage.ENDED
         has_results = self.dock.built and self.dock.panel.standings is not None
         actions["score_warrior"].setEnabled(self._tuning.challenge is not None)
-        actions["challenge"].setEnabled(len(self._session.battle.paths) > 1)
+        actions["play_match"].setEnabled(len(self._session.battle.paths) > 1)
         actions["run_again"].setEnabled(self._tuning.last_plan is not None)
         actions["pause_tournament"].setEnabled(playing)
         actions["cancel_tournament"].setEnabled(playing)

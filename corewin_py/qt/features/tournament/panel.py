@@ -108,9 +108,7 @@ class ResultsPanel(QWidget):
         self.percent.toggled.connect(lambda on: session.settings.set(_PERCENT, on))
         self.tables.opened.connect(self._open_rounds)
         self.matrix.opened.connect(self._open_pair)
-        self.rounds.opened.connect(
-            lambda match, round, warrior: session.open_round(match, round, warrior=warrior)
-        )
+        self.rounds.opened.connect(session.open_round)
         self.skipped.activated.connect(lambda index: self._open_file(self._report.skipped[index.row()]))
 
     def begin(self, chosen: Path | None) -> None:

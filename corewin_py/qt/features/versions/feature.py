@@ -20,5 +20,6 @@ def install(session: Session) -> None:
 
     swap = VersionSwap(session)
     dock: LazyDock[VersionsPanel] = LazyDock("versions", "Versions", session.engine, make_panel)
+    dock.shows_score = True
     session.docks.add(dock, "tuning")
     session.actions.bind("show_versions", dock.reveal)

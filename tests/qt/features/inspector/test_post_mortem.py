@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 from support.booting import BOOTER, STUNNER, Player
 from support.clicks import click, click_link, pick
 
+from corewin_py.qt.state.moment import Moment, line_in
 from corewin_py.redcode.rules import Rules
 
 
@@ -46,7 +47,8 @@ def test_the_status_line_names_the_cycle_of_a_wound_that_ended_it(player):
 
 def test_a_round_opened_at_a_wound_has_the_post_mortem_of_the_whole_round(player):
     player.open("watch")
-    player.session.open_round(player.session.battle.match, 0, step=202, address=1001, line=4)
+    match = player.session.battle.match
+    player.session.open_round(match, 0, moment=Moment(202, 1001, line_in(match, 0, 4)))
     player.settle()
     assert player.session.docks.find("inspector").on_screen
     story = post_mortem(player).story

@@ -312,7 +312,7 @@ def export_as(qtbot, session, signal, path, choice=None):
 
 
 def test_the_battle_can_be_played_out_and_exported(qtbot, session, panel, finish, tmp_path):
-    session.actions["challenge"].trigger()
+    session.actions["play_match"].trigger()
     finish(panel)
     export_as(qtbot, session, session.notices.said, tmp_path / "out.JSON")
     scores = play_match(replace(session.battle.match, rounds=200)).scores
@@ -344,7 +344,7 @@ def test_an_export_that_runs_out_of_room_says_so_and_keeps_the_old_file(
 @pytest.mark.parametrize("warrior", [0, 1])
 def test_a_match_goes_by_its_warriors_and_selects_the_chosen_one(session, panel, finish, warrior):
     session.selection.select_warrior(warrior)
-    session.actions["challenge"].trigger()
+    session.actions["play_match"].trigger()
     finish(panel)
     first, second = (each.name for each in session.battle.warriors)
     assert f"· {first} against {second}, 200 rounds, tiny rules" in panel.bar.status.text()
