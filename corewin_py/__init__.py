@@ -10,6 +10,7 @@ from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.warrior import Warrior
 
 if TYPE_CHECKING:
+    from corewin_py.anatomy.find import parts
     from corewin_py.debug.debugger import Debugger
     from corewin_py.debug.play import play
 
@@ -21,11 +22,16 @@ __all__ = [
     "Warrior",
     "assemble",
     "assemble_file",
+    "parts",
     "play",
 ]
 
 # Imported on first use, so that assembling and `--help` do not wait for NumPy and the machine.
-_LAZY = {"Debugger": "corewin_py.debug.debugger", "play": "corewin_py.debug.play"}
+_LAZY = {
+    "Debugger": "corewin_py.debug.debugger",
+    "parts": "corewin_py.anatomy.find",
+    "play": "corewin_py.debug.play",
+}
 
 
 def __dir__() -> list[str]:

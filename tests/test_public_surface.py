@@ -15,6 +15,7 @@ EXPORTS = [
     "Warrior",
     "assemble",
     "assemble_file",
+    "parts",
     "play",
 ]
 
@@ -27,6 +28,7 @@ SIGNATURES = {
         "Debugger(warriors, rules, *, positions=None, seed=None, first_position=None, rounds=1)",
         "assemble(text, rules, warriors=2, rounds=1, *, path=None)",
         "assemble_file(path, rules, warriors=2, rounds=1)",
+        "parts(warrior, rules)",
         "play(warriors, rules, rounds=1, *, seed=None, first_position=None, permute=False, threads=None)",
     ],
     "rules": ["preset(name, **changes)", "replace(**changes)"],

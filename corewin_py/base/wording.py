@@ -41,6 +41,11 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def listed(items: Sequence[str]) -> str:
+    """`a`, `a and b`, or `a, b and c`."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
 def distinct_name(names: Sequence[str], index: int) -> str:
     """A warrior's name, with its number from 1 if another in the battle has the same."""
     name = names[index]

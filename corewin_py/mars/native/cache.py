@@ -27,6 +27,7 @@ COMPILED_IN = (
     "layout.py",
     "record_layout.py",
     "touch.py",
+    "trace_layout.py",
     "native/arguments.py",
     "native/compile.py",
     "native/entry_points.py",

@@ -11,6 +11,7 @@ from corewin_py.mars import arrays, layout
 from corewin_py.mars.layout import Array, Code, Limits, Machine, Rounds, Scheduler, Volume, Work
 from corewin_py.mars.native.variants import Job, Variant
 from corewin_py.mars.record_layout import PREVIEW, Counters, Records, Sizes, new_statistics
+from corewin_py.mars.trace_layout import new_trace_log
 
 
 def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
@@ -21,6 +22,8 @@ def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
         return {"loops.place.place": (0, 0, small, table), "loops.place.deal": (0, small, small)}
 
     machine, scheduler = _machine(variant), _scheduler(variant)
+    if variant.job == Job.TRACE:
+        return {"loops.trace.trace": (machine, new_trace_log(0, 0), 0)}
     code = Code(np.zeros(0, layout.WIDE_CELL), large, large, 0, 0, 0)
     rounds = Rounds(small, table, small, np.zeros((0, 0), np.bool_), large)
     match = (machine, scheduler, code, rounds, Work(False, False, large, 0, large))

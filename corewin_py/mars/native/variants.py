@@ -12,6 +12,7 @@ class Job(StrEnum):
 
     PLACEMENT = "placement"
     DEBUG = "debug"
+    TRACE = "trace"
     # The debugger works without these two. They are worth their long compile only under the usual rules.
     FAST_DEBUG = "fast_debug"
     FAST_TRACKING = "fast_tracking"
@@ -52,7 +53,7 @@ def variant_for(job: Job, rules: Rules) -> Variant:
     """The variant that does a job under these rules."""
     variant = Variant(job, has_limits(rules), rules.shape is not None, rules.dialect == "x16")
     # Each specialisation means more to compile, so they are kept for where speed matters most.
-    if job in (Job.DEBUG, Job.STATISTICS):
+    if job in (Job.DEBUG, Job.TRACE, Job.STATISTICS):
         return variant
     if not variant.is_plain or rules.core_size > NARROW_SIZE:
         return variant._replace(job=Job.STATISTICS) if job == Job.DUEL_STATISTICS else variant
@@ -89,6 +90,6 @@ def example_rules() -> list[Rules]:
 
 def all_variants() -> list[Variant]:
     """Every variant, the commonest first."""
-    jobs = (Job.DEBUG, Job.DUEL, Job.DUEL_STATISTICS, Job.MELEE, Job.STATISTICS)
+    jobs = (Job.DEBUG, Job.TRACE, Job.DUEL, Job.DUEL_STATISTICS, Job.MELEE, Job.STATISTICS)
     first, *rest = (variant_for(job, rules) for rules in example_rules() for job in jobs)
     return list(dict.fromkeys([PLACEMENT, first, FAST_DEBUG, FAST_TRACKING, *rest]))

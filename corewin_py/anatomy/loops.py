@@ -1,0 +1,226 @@
+"""Finding the parts that fight: imps, papers, and loops named by what they do."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from corewin_py.anatomy.behaviour import Behaviour
+from corewin_py.anatomy.graph import graph_of, loops, reachable
+from corewin_py.anatomy.model import PartKind
+from corewin_py.mars.addresses import pointed_at
+from corewin_py.redcode.instruction import Instruction, Mode, Opcode
+
+# So many different cells, or turns as an imp, are no accident.
+_MANY = 8
+# A paper runs in at least so many places. Booting makes two.
+_PLACES = 4
+# A clear writes this close to its last write. Dwarf, with 4, is a stone.
+_NEAR = 3
+_ARITHMETIC = Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.DIV, Opcode.MOD
+_STEPPING = Mode.A_PREDECREMENT, Mode.A_POSTINCREMENT, Mode.B_PREDECREMENT, Mode.B_POSTINCREMENT
+
+
+@dataclass(eq=False)
+class Group:
+    """The instructions found so far for one part."""
+
+    kind: PartKind
+    members: set[int]
+
+
+def fighting_groups(seen: Behaviour) -> list[Group]:
+    """The parts that go on working after the opening, without the data that they use."""
+    imps = {each for each in seen.turns_of if _is_imp(seen, each)}
+    groups = [Group(PartKind.PAPER, members) for members in _papers(seen, imps)]
+    if imps:
+        launchers = {each for paper in groups for each in _pumps(seen, paper.members, imps)}
+        for paper in groups:
+            paper.members -= launchers
+        groups.append(Group(PartKind.IMP, imps | launchers))
+    taken = {each for group in groups for each in group.members}
+    cores = loops(
+        graph_of(pair for pair in seen.follows if taken.isdisjoint(pair) and not _slips(seen, *pair))
+    )
+
+    # What runs after a loop, and is in no other, goes with it.
+    bodies = [set(core) for core in cores]
+    body_of = {each: body for body in bodies for each in body}
+    for each in seen.turns_of:
+        if each not in body_of and each not in taken and (before := seen.before(each)) in body_of:
+            body_of[each] = body_of[before]
+            body_of[each].add(each)
+
+    motors = []
+    for core, body in zip(cores, bodies, strict=True):
+        only_splits = all(seen.code[each].opcode in (Opcode.SPL, Opcode.JMP) for each in core)
+        fed = _fed_by(seen, body, only_splits)
+        kind = None if only_splits and fed is not None else _kind(seen, core, body, imps, fed)
+        if kind is not None:
+            groups.append(Group(kind, body))
+        elif fed is not None and not _is_over_early(seen, core):
+            motors.append((body, fed))
+    # Latest first, since one motor may feed another.
+    for body, fed in reversed(motors):
+        next((group.members for group in groups if fed in group.members), set()).update(body)
+    for group in groups:
+        if (
+            group.kind in (PartKind.STONE, PartKind.SCANNER)
+            and (pit := _pit(seen, group.members)) is not None
+        ):
+            group.kind = PartKind.VAMPIRE
+            if pit not in seen.turns_of:
+                group.members.add(pit)
+    return groups
+
+
+def _slips(seen: Behaviour, start: int, end: int) -> bool:
+    """Whether this is a DJN stream falling through now and then, which closes no loop."""
+    is_rare = 20 * seen.follows[start, end] < len(seen.turns_of[start])
+    return is_rare and end == start + 1 and is_stream(seen.code[start])
+
+
+def is_stream(instruction: Instruction) -> bool:
+    """Whether it is a DJN that works through core, rather than counting."""
+    return instruction.opcode == Opcode.DJN and instruction.b_mode in _STEPPING
+
+
+def _is_imp(seen: Behaviour, instruction: int) -> bool:
+    if seen.code[instruction].opcode != Opcode.MOV:
+        return False
+    return len(seen.imp_turns(instruction)) >= max(_MANY, len(seen.turns_of[instruction]) // 20)
+
+
+def _papers(seen: Behaviour, imps: set[int]) -> list[set[int]]:
+    """Each set of instructions that are laid, in many places, by copies of themselves."""
+    spread = {each for each in seen.turns_of if each not in imps and seen.places(each) >= _PLACES}
+    laid = Counter[int]()
+    for (_, each), count in seen.lays.items():
+        laid[each] += count
+    lays = graph_of(
+        pair for pair, count in seen.lays.items() if spread.issuperset(pair) and 20 * count >= laid[pair[1]]
+    )
+    # A bomb that only copies itself breeds nothing.
+    breeders = [each for loop in loops(lays) for each in loop if len(lays[each]) > 1]
+    members = reachable(lays, breeders)
+    # An instruction goes with the one that lays it most, and with the one that first led to it.
+    layers = {each: layer for (layer, each), _ in reversed(seen.lays.most_common())}
+    links = [
+        (each, other)
+        for each in members
+        for other in (layers[each], seen.before(each))
+        if other is not None and other in members
+    ]
+    related = graph_of([*links, *(pair[::-1] for pair in links)])
+    return [set(paper) for paper in {frozenset(reachable(related, [each])) for each in breeders}]
+
+
+def _pumps(seen: Behaviour, paper: set[int], imps: set[int]) -> Iterator[int]:
+    """The imp launchers that a paper carries: a SPL to itself, and arithmetic on a jump into the imps."""
+    for start in paper:
+        if seen.code[start].opcode == Opcode.SPL and start in seen.written_ways(start):
+            end = start + 1
+            while end in paper and seen.code[end].opcode in _ARITHMETIC:
+                end += 1
+            if (
+                end in paper
+                and seen.code[end].opcode != Opcode.MOV
+                and any(seen.follows[end, imp] for imp in imps)
+            ):
+                yield from range(start, end + 1)
+
+
+def _fed_by(seen: Behaviour, body: set[int], is_motor: bool) -> int | None:
+    """The instruction outside a loop that it keeps sending processes to, if any."""
+    exits = Counter[int]()
+    for (start, end), count in seen.follows.items():
+        if start in body and end not in body:
+            exits[end] += count
+    busiest = max(len(seen.turns_of[each]) for each in body)
+    # A motor goes on long after what it feeds has been damaged.
+    for end, count in exits.most_common(1):
+        if 4 * count >= busiest or (is_motor and count >= _MANY and seen.before(end) in body):
+            return end
+    return None
+
+
+def _kind(
+    seen: Behaviour, core: set[int], body: set[int], imps: set[int], fed: int | None
+) -> PartKind | None:
+    """What a loop does, or None if it only prepares something else."""
+    if any(_scans(seen, each) for each in core):
+        return PartKind.SCANNER
+    if _is_over_early(seen, core):
+        return None
+    moves = [
+        each for each in body if seen.code[each].opcode == Opcode.MOV and not _lays_code(seen, each, imps)
+    ]
+    kind = _bomber(seen, body, moves)
+    if kind is None and fed is None:
+        kind = _bomber(seen, body, [each for each in body if seen.code[each].opcode != Opcode.MOV])
+    return kind
+
+
+def _is_over_early(seen: Behaviour, loop: set[int]) -> bool:
+    """Whether a loop ends in the opening, like a boot or a quickscan's attack, while other code goes on."""
+    last = max(map(seen.last_cycle, loop))
+    is_provoked = min(seen.runs_of(min(loop))) >= len(seen.trials.strategies)
+    has_quickscan = any(strategy.probes for strategy in seen.trials.strategies)
+    limit = seen.trials.short // 2 if is_provoked and has_quickscan else seen.trials.opening
+    return last < limit and seen.cycle[seen.on_course].max() > 2 * last
+
+
+def _scans(seen: Behaviour, instruction: int) -> bool:
+    cells = seen.cells_looked_at(instruction)
+    return len(set(cells)) >= max(_MANY, len(cells) // 4)
+
+
+def _lays_code(seen: Behaviour, instruction: int, imps: set[int]) -> bool:
+    """Whether a MOV mostly puts down code that then runs."""
+    sample = seen.sample(instruction)
+    if np.isin(seen.column["a_origin"][sample], list(imps)).mean() > 0.5:
+        return True
+    return bool(np.isin(sample, seen.laid[seen.on_course]).mean() > 0.5)
+
+
+def _bomber(seen: Behaviour, body: set[int], writers: list[int]) -> PartKind | None:
+    """Stone or clear, by how far apart these instructions' targets lie. None if they have few."""
+    near = far = 0
+    size = seen.trials.rules.core_size
+    adds = any(seen.code[each].opcode in _ARITHMETIC for each in body)
+    for each in writers:
+        targets = seen.column["b"][seen.sample(each)]
+        if len(set(targets.tolist())) >= _MANY:
+            steps = np.diff(targets) % size
+            steps = np.minimum(steps, size - steps)[steps != 0]
+            # Another loop may move a clear's pointer between its turns.
+            only_counts = not adds and seen.code[each].b_mode in _STEPPING
+            is_near = only_counts or np.median(steps) <= max(_NEAR, len(writers))
+            near, far = near + len(steps) * is_near, far + len(steps) * (not is_near)
+    return None if near + far == 0 else PartKind.STONE if 3 * far >= near else PartKind.CLEAR
+
+
+def _pit(seen: Behaviour, members: set[int]) -> int | None:
+    """The instruction that a loop's bombs jump to from wherever they land, if they do."""
+    rules = seen.trials.rules
+    for each in members & seen.turns_of.keys():
+        turns = seen.sample(each)
+        bomb = int(seen.column["a_origin"][turns[len(turns) // 2]])
+        if seen.code[each].opcode != Opcode.MOV or bomb < 0:
+            continue
+        if seen.code[bomb].opcode not in (Opcode.JMP, Opcode.SPL) or seen.code[bomb].a_mode == Mode.IMMEDIATE:
+            continue
+        run = seen.run[turns[0]]
+        changes = seen.traces[run].changes
+        copies = changes[changes["is_copy"] == 1]
+        fangs = copies[np.isin(copies["turn"], seen.cycle[turns[seen.run[turns] == run]])]
+        aims = Counter(
+            pointed_at(at, a, rules.core_size, rules.shape) for at, a in set(fangs[["address", "a"]].tolist())
+        )
+        for address, count in aims.most_common(1):
+            if count >= max(_MANY, len(fangs) // 2):
+                booted = copies[(copies["address"] == address) & (copies["turn"] < fangs["turn"][0])]
+                pit = int(booted["new_origin"][-1]) if len(booted) else address
+                return pit if 0 <= pit < len(seen.code) else bomb
+    return None

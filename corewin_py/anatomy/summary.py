@@ -1,0 +1,75 @@
+"""A warrior's family and description, which follow from its parts."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from corewin_py.anatomy.groups import Grouping
+from corewin_py.anatomy.loops import Group
+from corewin_py.anatomy.model import Family, PartKind
+from corewin_py.anatomy.rings import points_of
+from corewin_py.base.wording import listed
+
+_NUMBERS = {2: "two", 3: "three", 4: "four"}
+
+
+def family_of(grouping: Grouping) -> Family:
+    if len(grouping.choices) > 1:
+        return Family.SWITCHER
+    kinds = {group.kind for group in grouping.choices[0]}
+    has_imp, has_stone = PartKind.IMP in kinds, bool(kinds & {PartKind.STONE, PartKind.VAMPIRE})
+    if PartKind.PAPER in kinds:
+        return Family.PAPER_STONE if has_stone else Family.PAPER_IMP if has_imp else Family.PAPER
+    if PartKind.SCANNER in kinds:
+        return Family.SCANNER
+    if has_stone:
+        return Family.STONE_IMP if has_imp else Family.STONE
+    if PartKind.CLEAR in kinds:
+        return Family.CLEAR_IMP if has_imp else Family.CLEAR
+    return Family.IMP if has_imp else Family.OTHER
+
+
+def description_of(grouping: Grouping) -> str:
+    """Such as "a quickscan, then a scanner, then a clear". Boots and decoys go without saying."""
+    stages = [
+        f"a {group.kind}" for group in grouping.groups if group.kind in (PartKind.QUICKSCAN, PartKind.BRAIN)
+    ]
+    choices = [_stages(grouping, choice) for choice in grouping.choices]
+    if len(choices) > 1:
+        stages.append("either " + " or ".join(" followed by ".join(each) for each in choices))
+    else:
+        stages += choices[0]
+    return ", then ".join(stages) or "no part that attacks or spreads"
+
+
+def _stages(grouping: Grouping, choice: set[Group]) -> list[str]:
+    """The parts that the opening starts, and then those that only another part starts."""
+    first: list[Group] = []
+    later: list[Group] = []
+    for group in filter(choice.__contains__, grouping.groups):
+        entry = next(each for each in grouping.seen.turns_of if each in group.members)
+        before = (
+            grouping.group_of[previous] if (previous := grouping.seen.before(entry)) is not None else None
+        )
+        is_later = before is not None and before.kind.fights and PartKind.IMP not in (group.kind, before.kind)
+        (later if is_later else first).append(group)
+    return [_phrase(grouping, stage) for stage in (first, later) if stage]
+
+
+def _phrase(grouping: Grouping, groups: Iterable[Group]) -> str:
+    phrases = []
+    for kind, count in Counter(group.kind for group in groups).items():
+        if kind == PartKind.IMP:
+            phrases.append(_imps(grouping))
+        else:
+            phrases.append(f"a {kind}" if count == 1 else f"{_NUMBERS.get(count, count)} {kind}s")
+    return listed(phrases)
+
+
+def _imps(grouping: Grouping) -> str:
+    seen, rules = grouping.seen, grouping.seen.trials.rules
+    turns = max(
+        (seen.imp_turns(each) for each in seen.turns_of if grouping.group_of[each].kind == PartKind.IMP),
+        key=len,
+    )
+    points = points_of(int(seen.column["b"][turns[0]] - seen.pc[turns[0]]), rules)
+    return "imps" if points is None else "an imp" if points == 1 else f"{points}-point imps"
