@@ -8,13 +8,25 @@ from typing import Any, Self
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.debug import edits
-from corewin_py.debug.breakpoints import commands
+from corewin_py.debug.breakpoints import commands, overwritten
 from corewin_py.debug.breakpoints.breakpoint import Breakpoint
 from corewin_py.debug.breakpoints.saved import BreakpointSet
-from corewin_py.debug.breakpoints.settings import BreakpointSettings
+from corewin_py.debug.breakpoints.settings import BreakpointSettings, OverwrittenCopy
 from corewin_py.debug.guard import guarded, plain
 from corewin_py.debug.provenance import HistoryEntry, Mark, SourceLine, Write
-from corewin_py.debug.queries import bodies, core, expressions, history, post_mortem, preview, search, status
+from corewin_py.debug.pspace import PSpaceChange, PSpaceRound
+from corewin_py.debug.queries import (
+    bodies,
+    core,
+    expressions,
+    history,
+    post_mortem,
+    preview,
+    pspace,
+    search,
+    status,
+    trail,
+)
 from corewin_py.debug.queries.tiles import survey, survey_cells
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.stop import HALTS, Stop
@@ -23,6 +35,7 @@ from corewin_py.debug.text import Phrases
 from corewin_py.debug.text.explain import explain
 from corewin_py.debug.timeline import moves
 from corewin_py.debug.timeline.timeline import Sampler
+from corewin_py.debug.trail import Trail
 from corewin_py.debug.views import (
     HEADINGS,
     Attacks,
@@ -161,6 +174,10 @@ class Debugger:
     def back(self, n: int = 1) -> None:
         moves.back(self._state, n)
 
+    def back_process(self, warrior: int | None = None) -> None:
+        """Undo `step_process`: go back until the next process, or the one that split it off, is next."""
+        moves.back_process(self._state, warrior)
+
     def back_cycle(self) -> None:
         """Go to the start of this cycle or, from there, to the start of the one before."""
         moves.back_cycle(self._state)
@@ -295,6 +312,18 @@ class Debugger:
         """Every change to a cell so far, oldest first. This replays the round."""
         return history.cell_history(self._state, address % self.core_size)
 
+    def trail(self, warrior: int, index: int = 0) -> Trail:
+        """How the process at `index` in the queue, or a dead warrior's last, got there. This replays."""
+        return trail.trail(self._state, self._state.check_warrior(warrior), index)
+
+    def pspace_history(self, warrior: int, index: int) -> list[PSpaceChange]:
+        """Every value put into a P-space cell in the match so far, oldest first. This replays the rounds."""
+        return pspace.pspace_history(self._state, self._state.check_warrior(warrior), index)
+
+    def pspace_rounds(self, warrior: int) -> list[PSpaceRound]:
+        """Each round's result, the P-space that it loaded and stored, and its parts. This plays the match."""
+        return pspace.pspace_rounds(self._state, self._state.check_warrior(warrior))
+
     def post_mortem(self, warrior: int) -> PostMortem | None:
         """How a warrior died, with its wounds, or None while it lives. This replays the round."""
         return post_mortem.post_mortem(self._state, self._state.check_warrior(warrior))
@@ -388,6 +417,10 @@ class Debugger:
     def track(self, address: int, count: int = 1) -> Breakpoint:
         """Follow where instructions are copied to, without ever halting."""
         return self.add_breakpoint(address, frequency=0, movable=True, count=count)
+
+    def overwritten_copies(self, breakpoint: Breakpoint) -> Sequence[OverwrittenCopy]:
+        """A movable breakpoint's copies that have been overwritten, oldest first. This replays the round."""
+        return overwritten.overwritten_copies(self._state, breakpoint)
 
     def add_line_breakpoint(self, owner: int, line: int, **settings: Any) -> Breakpoint:
         """Set a breakpoint on a line of a warrior's source, and so on every copy of it, old or new."""

@@ -2,8 +2,10 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from corewin_py.debug.provenance import Origin, SourceLine
-from corewin_py.mars.recorded_round import RecordedRound
+from corewin_py.mars.recorded_round import Array, RecordedRound
 from corewin_py.mars.recorded_round.loaded import LoadedCode
 from corewin_py.redcode.instruction import Instruction
 
@@ -77,6 +79,12 @@ class Sources:
                 for label in labels:
                     found.setdefault(label, {}).setdefault(number, index)
         return found
+
+    @cached_property
+    def addresses(self) -> Array:
+        """Where each instruction was loaded, by origin number. Number 0 has -1."""
+        numbers = (number for warrior in range(len(self.warriors)) for number in self.numbers(warrior))
+        return np.array([-1, *map(self._code.address, numbers)], np.int64)
 
     @cached_property
     def _texts(self) -> list[list[str]]:

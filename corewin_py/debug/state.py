@@ -1,16 +1,18 @@
 """The object that owns the round being debugged, and goes from one round to another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.breakpoint import RoundContext
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.table import BreakpointTable
 from corewin_py.debug.sources import Sources
-from corewin_py.debug.timeline.edit_log import Apply, EditLog
+from corewin_py.debug.timeline.edit_log import Apply, EditLog, RoundEdits
+from corewin_py.debug.timeline.lineage import Lineage
+from corewin_py.debug.timeline.pspace_replay import LoggedRound
 from corewin_py.debug.timeline.rounds import MatchRounds
 from corewin_py.debug.timeline.timeline import Sampler, Timeline
 from corewin_py.debug.timeline.wound_replay import WoundReplay
@@ -19,6 +21,10 @@ from corewin_py.mars.recorded_round import RecordedRound, Recording, SavedPSpace
 from corewin_py.mars.recorded_round.breakpoints import BreakpointSlots
 from corewin_py.redcode.limits import MAX_WARRIORS
 from corewin_py.redcode.warrior import Warrior
+
+T = TypeVar("T")
+# Each replay that is kept holds a second core.
+_MAX_REPLAYS = 8
 
 
 @dataclass
@@ -47,6 +53,7 @@ class DebugState:
     # The step at which a run reported an early draw. A run from there on plays the round out.
     early_draw_step: int | None
     _rounds: MatchRounds
+    _replays: dict[Hashable, Any]
     _inherited_pspace: SavedPSpace | None
 
     def __init__(self, match: Match, round: int, breakpoints: BreakpointSet, lock: RLock) -> None:
@@ -62,6 +69,30 @@ class DebugState:
             raise Refusal(f"there is no such warrior: the battle has {len(self.recorded.warriors)}")
         return number
 
+    # Replays
+
+    def replay(self, key: Hashable, make: Callable[[], T]) -> T:
+        """A replay of this round, which is kept until the round is edited or left."""
+        found: T = self._replays.pop(key, None) or make()
+        self._replays = dict([*self._replays.items(), (key, found)][-_MAX_REPLAYS:])
+        return found
+
+    def lineage(self, warrior: int) -> Lineage:
+        return self.replay((Lineage, warrior), lambda: Lineage(self.timeline, warrior))
+
+    def round_edits(self) -> RoundEdits | None:
+        return self.timeline.edits.frozen(self.recorded)
+
+    def logged_rounds(self, count: int) -> list[LoggedRound]:
+        """The match's first rounds with their uses of P-space, as the user has edited them."""
+        edits, index = self._rounds.edits, self.recorded.index
+        if present := self.round_edits():
+            edits = {each: edits[each] for each in edits if each < index} | {index: present}
+        return self._rounds.replay.rounds(count, edits)
+
+    def _drop_replays(self) -> None:
+        self.wounds, self._replays = WoundReplay(self.timeline), {}
+
     # From round to round
 
     def load(self, match: Match, index: int) -> None:
@@ -73,10 +104,10 @@ class DebugState:
         self._enter(recorded, self._rounds, index, new_match=False)
 
     def next_round(self) -> None:
-        recorded, edited = self.recorded, bool(self.timeline.edits)
-        if edited or recorded.over:
+        recorded, edits = self.recorded, self.round_edits()
+        if edits or recorded.over:
             self.timeline.forward(early_draw=True)
-            self._rounds.finished(recorded.index, recorded.saved_pspace(), edited)
+            self._rounds.finished(recorded.index, recorded.saved_pspace(), edits)
         self.enter_round(recorded.index + 1)
 
     def next_lost_round(self, warrior: int) -> int | None:
@@ -93,7 +124,8 @@ class DebugState:
     def edit(self, apply: Apply) -> None:
         """Change the round at this step, discarding whatever had been played after it."""
         self.timeline.edit(apply)
-        self.early_draw_step, self.wounds = None, WoundReplay(self.timeline)
+        self.early_draw_step = None
+        self._drop_replays()
 
     def add_guest(self) -> None:
         """Add a guest: a warrior with no code and no process, for `add_process` to give one.
@@ -106,7 +138,7 @@ class DebugState:
         guest = Warrior(f"Warrior {len(old.warriors) + 1}", "Anonymous", 0, (), core_size=old.rules.core_size)
         context = self._begin(old.twin(guest), old.index, self._inherited_pspace, self.timeline.edits)
         self.breakpoints.move_to(context)
-        self.wounds = WoundReplay(self.timeline)
+        self._drop_replays()
         self.timeline.move_to(context.recorded)
 
     def record(self, **changes: Any) -> None:
@@ -131,7 +163,7 @@ class DebugState:
         self._rounds, self._inherited_pspace = rounds, pspace
         self.may_halt_at_start, self.early_draw_step = True, None
         self.timeline = Timeline(recorded, pspace, edits, self.progress, self.breakpoints, self._sampler)
-        self.wounds = WoundReplay(self.timeline)
+        self._drop_replays()
         self.timeline.start()
 
     def _begin(

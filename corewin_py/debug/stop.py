@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 # What can halt a run without a breakpoint.
-HALTS = ("process_death", "warrior_death", "enemy_write", "pspace_store", "wound")
+HALTS = ("process_death", "warrior_death", "enemy_write", "pspace_store", "wound", "self_overwrite")
 
 
 @dataclass(frozen=True)

@@ -107,11 +107,11 @@ def clear_run_target(state: DebugState) -> None:
 def _take_off(table: BreakpointTable, id: int, addresses: Array, recorded: RecordedRound) -> None:
     """The edit that takes a breakpoint off some addresses.
 
-    It does nothing if the breakpoint has since been removed, or in a replay on a second machine.
+    It does nothing if the breakpoint has since been removed, or on a second machine that lacks it.
     """
     for breakpoint in table:
-        if breakpoint.id == id and recorded is table.round.recorded:
-            table.round.slots.remove_sites(table.binding(breakpoint).slot, addresses)
+        if breakpoint.id == id:
+            recorded.set_sites(table.binding(breakpoint).slot, addresses, False)
 
 
 def _add(state: DebugState, saved: SavedBreakpoint, since: int, hidden: bool = False) -> Breakpoint:

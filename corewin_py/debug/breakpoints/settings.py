@@ -110,6 +110,26 @@ class Place:
 
 
 @dataclass(frozen=True)
+class OverwrittenCopy:
+    """A copy at `address` that was made in `made_cycle`, or None if the breakpoint was set there.
+
+    In `step`, `warrior`'s MOV at `writer`, which descends from `source`, put `instruction` in its place.
+    `by_copy` is true if that was another copy, with other fields, so that the breakpoint stayed there.
+    """
+
+    address: int
+    hits: int
+    made_cycle: int | None
+    step: int
+    cycle: int
+    warrior: int
+    writer: int
+    source: SourceLine | None
+    instruction: Instruction
+    by_copy: bool
+
+
+@dataclass(frozen=True)
 class SavedBreakpoint:
     """A breakpoint as plain data, apart from any round.
 

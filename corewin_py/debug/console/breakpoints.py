@@ -1,11 +1,12 @@
 """Commands that set, list and delete breakpoints."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.base.wording import counted, quoted
-from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointState, Place
+from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointState, OverwrittenCopy, Place
 from corewin_py.debug.console.context import Context
 from corewin_py.debug.text import HALT_NAMES, kind_of
 
@@ -93,11 +94,22 @@ def list_breakpoints(context: Context, text: str) -> None:
         )
         if state.places > _PLACES_SHOWN:
             context.say(f"  and {state.places - _PLACES_SHOWN:,} more")
-        return
+        return _list_overwritten(context, debugger.overwritten_copies(breakpoint))
     context.say(*(_describe(context, each.state()) for each in debugger.breakpoints))
     context.say(*(f"Halts when {words}." for name, words in HALT_NAMES.items() if name in debugger.halt_on))
     if not context.lines:
         context.say("There are no breakpoints: 'break ADDRESS' sets one.")
+
+
+def _list_overwritten(context: Context, copies: Sequence[OverwrittenCopy]) -> None:
+    phrases = context.phrases
+    if copies:
+        context.say(f"{counted(len(copies), 'copy', 'copies')} overwritten:")
+    for copy in copies[:_PLACES_SHOWN]:
+        now = phrases.instruction(copy.instruction)
+        context.say(f"  {phrases.address(copy.address)}: {phrases.overwrite(copy)}: {now}")
+    if len(copies) > _PLACES_SHOWN:
+        context.say(f"  and {len(copies) - _PLACES_SHOWN:,} more")
 
 
 def _describe(context: Context, state: BreakpointState) -> str:

@@ -74,6 +74,7 @@ _SEARCH = (
     "Leave parts out or write ? for them: 'search spl', 'search dat.f ?, #5'. "
     "cdb's wildcards work too: 'search mov*', 'search jm?'."
 )
+_TRAIL = "N is its number in pqueue, by default the next. Each jump or split is listed once, when last made."
 _GO = "When the round is over it goes on to the next."
 
 # fmt: off
@@ -87,6 +88,8 @@ _GROUPS = {
         Command("run", "ru", "", running.go, "The same as go", _GO, repeats=True),
         Command("continue", "c", "", running.finish, "Finish the match, ignoring breakpoints"),
         Command("back", "ba", "[N]", running.back, "Go back an instruction, or N", repeats=True),
+        Command("backthread", "backt", "[W]", running.back_thread, "Go back until the same process is next",
+                "From a process's first instruction it goes to the SPL that made it.", repeats=True),
         Command("reverse", "rev", "", running.reverse, "Run backwards to the previous halt", repeats=True),
         Command("seek", "see", "[cycle|round] N", running.seek, "Go to a step, a cycle or a round"),
     ),
@@ -98,9 +101,11 @@ _GROUPS = {
         Command("registers", "r", "", inspecting.registers, "Show the state of every warrior"),
         Command("progress", "p", "", inspecting.progress, "Show the round, cycle and step"),
         Command("pqueue", "pq", "[W]", inspecting.pqueue, "List a warrior's processes, next first"),
-        Command("pspace", "ps", "[W]", inspecting.pspace, "List a warrior's P-space"),
+        Command("pspace", "ps", "[W[,CELL]]", inspecting.pspace, "List P-space, or one cell's history"),
+        Command("rounds", "ro", "[W]", inspecting.rounds, "List each round's result, P-space and parts"),
         Command("explain", "ex", "[W]", inspecting.explain, "Say what the next instruction will do"),
         Command("who", "who", "[ADDRESS]", inspecting.who, "Show who changed a cell, and when"),
+        Command("trail", "trai", "[W[,N]]", inspecting.trail, "Show how a process got here", _TRAIL),
         Command("why", "why", "[W]", inspecting.why, "Say how a warrior was wounded, and how it died"),
     ),
     "Breakpoints": (

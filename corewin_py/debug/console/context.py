@@ -75,6 +75,13 @@ class Context:
             raise Refusal(f"there is no warrior {number}: the battle has {counted(count, 'warrior')}")
         return number - 1
 
+    def warrior_and_rest(self, text: str) -> tuple[int, str]:
+        """Parse `W,X` into the warrior's index and the text of X. Either may be left out."""
+        warrior, *rest = split_commas(text)
+        if len(rest) > 1:
+            raise Refusal("there is one comma too many")
+        return self.warrior(warrior), "".join(rest)
+
     def path(self, text: str) -> Path:
         try:
             os.fsencode(text)

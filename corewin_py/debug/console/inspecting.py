@@ -3,6 +3,8 @@
 from corewin_py.base.refusal import Refusal
 from corewin_py.base.wording import counted
 from corewin_py.debug.console.context import MAX_LINES, Context
+from corewin_py.debug.text import trail as trail_text
+from corewin_py.debug.text.pspace import change_text, values_text
 from corewin_py.redcode.shape import format_number, split_commas
 
 _PAGE = 16
@@ -93,14 +95,52 @@ def pqueue(context: Context, text: str) -> None:
 
 
 def pspace(context: Context, text: str) -> None:
-    warrior, phrases, size = context.warrior(text), context.phrases, context.debugger.rules.pspace_size
+    warrior, cell = context.warrior_and_rest(text)
+    phrases, size = context.phrases, context.debugger.rules.pspace_size
     if not size:
         raise Refusal("these rules have no P-space")
+    if cell:
+        return _pspace_history(context, warrior, context.debugger.evaluate(cell, warrior=warrior))
     context.say(f"P-space of {phrases.warrior(warrior)}: {counted(size, 'cell')}, 0 unless listed")
     used = context.debugger.pspace_in_use(warrior)
     context.say(*(f"{index:>5}  {phrases.number(value)}" for index, value in used[:MAX_LINES]))
     if len(used) > MAX_LINES:
         context.say(f"and {len(used) - MAX_LINES:,} more")
+
+
+def _pspace_history(context: Context, warrior: int, index: int) -> None:
+    history, phrases = context.debugger.pspace_history(warrior, index), context.phrases
+    if not history:
+        context.say("Nothing has been stored in this cell in this match.")
+    if len(history) > _HISTORY_SHOWN:
+        context.say(f"The last {_HISTORY_SHOWN} of {len(history):,} changes:")
+    for change in history[-_HISTORY_SHOWN:]:
+        moment = f"Round {change.round + 1:,}, {phrases.moment(change.cycle, change.step)}"
+        context.say(f"{moment}: {phrases.number(change.value)}, {change_text(phrases, warrior, change)}")
+
+
+def rounds(context: Context, text: str) -> None:
+    warrior, number = context.warrior(text), context.phrases.number
+    if context.debugger.match.rounds > MAX_LINES:
+        raise Refusal(f"a listing stops at {MAX_LINES:,} rounds")
+    for each in context.debugger.pspace_rounds(warrior):
+        facts = {
+            "loaded": values_text(each.loaded, number),
+            "stored": values_text(each.stored, number, each.brainwashed),
+            "started": " and ".join(each.parts),
+        }
+        known = "".join(f"; {name} {fact}" for name, fact in facts.items() if fact)
+        context.say(f"Round {each.round + 1:,}: {each.result}{known}")
+
+
+def trail(context: Context, text: str) -> None:
+    (warrior, number), phrases = context.warrior_and_rest(text), context.phrases
+    found = context.debugger.trail(warrior, context.number(number, 1, least=1) - 1)
+    context.cursor = found.address
+    context.say(trail_text.headline(phrases, found))
+    for row in trail_text.rows(phrases, found):
+        repeated = f", {row.repeated}" if row.repeated else ""
+        context.say(f"  Cycle {row.cycle:,} (seek {row.steps}): {row.place} {row.deed}{repeated}")
 
 
 def explain(context: Context, text: str) -> None:

@@ -66,6 +66,11 @@ def back(context: Context, text: str) -> None:
     context.show_next()
 
 
+def back_thread(context: Context, text: str) -> None:
+    context.debugger.back_process(context.warrior(text))
+    context.show_next()
+
+
 def reverse(context: Context, _: str) -> None:
     context.say(context.debugger.describe(context.debugger.run_back()))
     context.show_next()

@@ -10,7 +10,7 @@ from corewin_py.mars.recorded_round.preview import DryRun, dry_run
 from corewin_py.redcode.instruction import Instruction, Modifier, Opcode
 
 _COMPARISONS = (Opcode.CMP, Opcode.SEQ, Opcode.SNE, Opcode.SLT)
-_CONDITIONAL_JUMPS = (Opcode.JMZ, Opcode.JMN, Opcode.DJN, Opcode.FLP)
+CONDITIONAL_JUMPS = (Opcode.JMZ, Opcode.JMN, Opcode.DJN, Opcode.FLP)
 
 
 def preview(state: DebugState, warrior: int | None) -> Preview | None:
@@ -38,7 +38,7 @@ def preview(state: DebugState, warrior: int | None) -> Preview | None:
 
 
 def _compared(recorded: RecordedRound, instruction: Instruction, effect: DryRun) -> tuple[Comparison, ...]:
-    if instruction.opcode in _CONDITIONAL_JUMPS:
+    if instruction.opcode in CONDITIONAL_JUMPS:
         return tuple(Comparison(field, None, right) for field, (_, right) in effect.fields.items())
     if instruction.opcode not in _COMPARISONS:
         return ()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from corewin_py.base.wording import distinct_name
-from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointSettings, BreakpointState
+from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointSettings, BreakpointState, OverwrittenCopy
 from corewin_py.debug.provenance import HistoryEntry, SourceLine
 from corewin_py.debug.stop import Halt, Stop
 from corewin_py.debug.views import Status
@@ -17,6 +17,7 @@ HALT_NAMES = {
     "enemy_write": "an enemy writes into a warrior",
     "pspace_store": "P-space is stored to",
     "wound": "a warrior first uses a damaged cell",
+    "self_overwrite": "a warrior overwrites its live code",
 }
 _HALTS = {
     "execute": "{name} is about to run {address}",
@@ -31,6 +32,7 @@ _HALTS = {
     "enemy_write": "{name} wrote into an enemy's code at {address}",
     "pspace_store": "{name} stored to P-space from {address}",
     "wound": "{name} is wounded: it used the damaged cell at {address}",
+    "self_overwrite": "{name} overwrote its own live code at {address}",
 }
 _STOPS = {
     "draw": "Draw: the cycles ran out",
@@ -88,6 +90,11 @@ class Phrases:
         if source is None:
             return who
         return f"{who} (line {source.line})" if source.warrior == warrior else f"{who} ({self.line(source)})"
+
+    def overwrite(self, copy: OverwrittenCopy) -> str:
+        """When and by whom a breakpoint's copy was overwritten."""
+        writer = self.writer(copy.warrior, copy.writer, copy.source)
+        return f"overwritten in cycle {copy.cycle:,} by {writer}" + ", with another copy" * copy.by_copy
 
     def conditions(self, settings: BreakpointSettings) -> str:
         """All that decides whether a breakpoint is hit: "Write or B == 0, if CYCLE > 9, by Imp"."""

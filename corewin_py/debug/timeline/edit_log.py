@@ -1,11 +1,12 @@
 """The edits that the user has made in a round, kept so that a replay can make them again."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from corewin_py.mars.recorded_round import NEVER, RecordedRound
 from corewin_py.mars.recorded_round.cycles import CycleMap
+from corewin_py.redcode.warrior import Warrior
 
 Apply = Callable[[RecordedRound], None]
 
@@ -18,11 +19,18 @@ class _Edit(NamedTuple):
     cycles: CycleMap
 
 
+class RoundEdits(NamedTuple):
+    """All that the user has changed in a round: its edits, and the guests that they need."""
+
+    edits: tuple[_Edit, ...]
+    guests: tuple[Warrior, ...]
+
+
 class EditLog:
     """Edits in order of their steps, and how many of them the round's present state includes."""
 
-    def __init__(self) -> None:
-        self._edits: list[_Edit] = []
+    def __init__(self, edits: Iterable[_Edit] = ()) -> None:
+        self._edits = list(edits)
         self._applied = 0
         self._first_cycles = CycleMap()
 
@@ -36,9 +44,11 @@ class EditLog:
 
     def copy(self) -> "EditLog":
         """The same edits, for another machine."""
-        log = EditLog()
-        log._edits = self._edits.copy()
-        return log
+        return EditLog(self._edits)
+
+    def frozen(self, recorded: RecordedRound) -> RoundEdits | None:
+        """The edits as they are now, if there are any."""
+        return RoundEdits(tuple(self._edits), recorded.guests) if self._edits else None
 
     def start(self, recorded: RecordedRound) -> None:
         """Note that the round has just been loaded, so that no edit has been applied."""

@@ -2,6 +2,7 @@
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.commands import clear_run_target
+from corewin_py.debug.queries.trail import process_index
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.stop import Halt, Stop
 from corewin_py.mars.recorded_round import NEVER, ExitReason, HaltMode, HaltRecord
@@ -35,6 +36,15 @@ def step_process(state: DebugState, warrior: int | None) -> None:
 
 def back(state: DebugState, count: int) -> None:
     seek(state, max(0, state.recorded.steps - _not_negative(count)))
+
+
+def back_process(state: DebugState, warrior: int | None) -> None:
+    """Go back to just before the last turn of a warrior's next process, or of the one that split it off."""
+    warrior = state.check_warrior((state.recorded.turn or 0) if warrior is None else warrior)
+    turns = state.lineage(warrior).path(process_index(state, warrior, 0), most_turns=1).turns
+    if not len(turns):
+        raise Refusal(f"{state.recorded.warriors[warrior].name}'s next process has not run yet")
+    seek(state, int(turns["step"][0]) - 1)
 
 
 def back_cycle(state: DebugState) -> None:

@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 
+from corewin_py.debug.timeline.edit_log import RoundEdits
+from corewin_py.debug.timeline.pspace_replay import PSpaceReplay
 from corewin_py.debug.timeline.timeline import SLICE
 from corewin_py.mars.match import Match
 from corewin_py.mars.recorded_round import NEVER, ExitReason, HaltMode, RecordedRound, SavedPSpace
@@ -18,19 +20,20 @@ class MatchRounds:
     def __init__(self, match: Match, progress: Callable[[float], None]) -> None:
         self._match, self._progress = match, progress
         self._known: dict[int, SavedPSpace | None] = {0: None}
-        # The rounds that follow an edited one. Playing cannot find their P-space again.
-        self._after_edits: set[int] = set()
+        # By round, the edits that the next has inherited. Playing without them cannot find its P-space.
+        self.edits: dict[int, RoundEdits] = {}
+        self.replay = PSpaceReplay(match, progress)
 
-    def finished(self, index: int, pspace: SavedPSpace, edited: bool) -> None:
+    def finished(self, index: int, pspace: SavedPSpace, edits: RoundEdits | None) -> None:
         """Note the P-space that a round left in the debugger, for the next round to inherit."""
         self._forget_from(index + 1)
         self._keep(index + 1, pspace)
-        if edited:
-            self._after_edits.add(index + 1)
+        if edits:
+            self.edits[index] = edits
 
     def drop_edits(self, index: int) -> None:
         """Forget what later rounds inherited from this round's edits, since it starts again without them."""
-        if index + 1 in self._after_edits:
+        if index in self.edits:
             self._forget_from(index + 1)
 
     def pspace_before(self, index: int) -> SavedPSpace | None:
@@ -56,13 +59,13 @@ class MatchRounds:
         return None
 
     def _keep(self, index: int, pspace: SavedPSpace | None) -> None:
-        if len(self._known) > len(self._after_edits) + _MAX_CACHED:
-            del self._known[next(each for each in self._known if each and each not in self._after_edits)]
+        if len(self._known) > len(self.edits) + _MAX_CACHED:
+            del self._known[next(each for each in self._known if each and each - 1 not in self.edits)]
         self._known[index] = pspace
 
     def _forget_from(self, index: int) -> None:
         self._known = {known: each for known, each in self._known.items() if known < index}
-        self._after_edits &= self._known.keys()
+        self.edits = {edited: each for edited, each in self.edits.items() if edited + 1 < index}
 
     def _play(self, rounds: range, pspace: SavedPSpace | None) -> Iterator[tuple[RecordedRound, SavedPSpace]]:
         """Play each round to its end, and yield it with the P-space that it leaves."""

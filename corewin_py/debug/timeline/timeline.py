@@ -1,6 +1,6 @@
 """Going to any step of a round. The past is a checkpoint plus a replay, in which edits are made again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from corewin_py.debug.breakpoints.table import BreakpointTable, Installed
@@ -9,6 +9,7 @@ from corewin_py.debug.timeline.checkpoints import Checkpoint, Checkpoints
 from corewin_py.debug.timeline.edit_log import Apply, EditLog
 from corewin_py.mars.recorded_round import (
     NEVER,
+    Array,
     ExitReason,
     HaltMode,
     HaltRecord,
@@ -16,6 +17,7 @@ from corewin_py.mars.recorded_round import (
     Recording,
     SavedPSpace,
 )
+from corewin_py.mars.recorded_round.logs import LOG_STEPS
 
 # Steps between reports of progress: a few milliseconds.
 SLICE = 2**18
@@ -27,6 +29,7 @@ _MIN_SPACING = 2**18
 _SHORT_REPLAY = 2**14
 # A sampler runs in Python, so with one the replays must be shorter.
 _SAMPLES_PER_CHECKPOINT = 16
+_SMALL_CORE = 2**20
 
 
 class Sampler(NamedTuple):
@@ -62,6 +65,11 @@ class Timeline:
     def furthest(self) -> int:
         """The last step that the round has reached."""
         return max(self.recorded.steps, self.chart.furthest)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether a second core of this size is too small to matter. A larger one is kept only if need be."""
+        return self.recorded.size <= _SMALL_CORE
 
     def start(self) -> None:
         """Set up step 0 of a round whose warriors have just been loaded."""
@@ -99,6 +107,17 @@ class Timeline:
             cycles = max(min(cycle, recorded.rules.max_cycles) - start_cycle, 1)
             done = max((recorded.steps - start) / (steps - start), (recorded.cycle - start_cycle) / cycles)
             self._progress(min(1.0, done))
+
+    def read_log(self, steps: int, early_draw: bool = False) -> Iterator[Array]:
+        """Run to a step or the end of the round, yielding piece by piece the log that is being kept."""
+        recorded, start = self.recorded, self.recorded.steps
+        while True:
+            reason = self.forward(min(steps, recorded.steps + LOG_STEPS), early_draw=early_draw)
+            yield recorded.take_log()
+            if reason != ExitReason.LIMIT or recorded.steps >= steps:
+                return
+            done = (recorded.steps - start) / (steps - start)
+            self._progress(min(1.0, done if steps < NEVER else recorded.cycle / recorded.rules.max_cycles))
 
     def seek(self, steps: int) -> None:
         self._approach(lambda at, _: at <= steps)
@@ -150,15 +169,19 @@ class Timeline:
         self._restore_before(steps + 1)
         self.forward(steps)
 
-    def fork(self, recording: Recording, budget: int = 0) -> "Timeline":
+    def fork(
+        self, recording: Recording, budget: int = 0, prepare: Callable[[RecordedRound], None] | None = None
+    ) -> "Timeline":
         """The same round at step 0 on a second machine, with the same edits but no breakpoints.
 
         Moving the fork leaves this timeline as it is, even if the move is cancelled. Its checkpoints may take
-        `budget` bytes.
+        `budget` bytes. `prepare` is given the machine before any edit is made.
         """
         twin = self.recorded.twin()
         twin.set_recording(recording)
         twin.begin(self.recorded.index, self._pspace)
+        if prepare:
+            prepare(twin)
         fork = Timeline(twin, self._pspace, self.edits.copy(), self._progress)
         fork.checkpoints.budget = budget
         fork.start()

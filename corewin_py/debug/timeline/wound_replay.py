@@ -11,8 +11,6 @@ from corewin_py.mars.statistics import Wound
 Notable = tuple[Wound | None, Wound | None]
 
 _CHECKPOINT_BUDGET = 32 * 2**20
-# A second core of up to this many cells is too small to matter. A larger one is kept only if it is needed.
-_SMALL_CORE = 2**20
 
 
 class WoundReplay:
@@ -31,7 +29,7 @@ class WoundReplay:
     @property
     def is_affordable(self) -> bool:
         """Whether it can be used without the user having asked for it."""
-        return self._fork is not None or self._timeline.recorded.size <= _SMALL_CORE
+        return self._fork is not None or self._timeline.is_small
 
     def at(self, steps: int) -> RecordedRound:
         """The round at a step. It stays there only until the next call."""

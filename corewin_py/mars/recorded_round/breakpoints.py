@@ -90,6 +90,13 @@ class BreakpointSlots:
     def remove_sites(self, slot: int, addresses: Array) -> None:
         self._recorded.set_sites(slot, addresses, False)
 
+    def copy_to(self, twin: RecordedRound, slot: int, addresses: Array) -> None:
+        """Set one breakpoint, in the same slot, on another machine that has none."""
+        rows = np.array([_UNUSED] * self._length, BREAKPOINT)
+        rows[slot] = self._rows[slot]
+        twin.set_breakpoints(rows, self._recorded.records.bytecode)
+        twin.set_sites(slot, addresses, True)
+
     def hits(self, slot: int) -> int:
         return int(self._recorded.records.counts["hits"][slot])
 

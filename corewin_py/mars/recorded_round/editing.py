@@ -4,9 +4,10 @@ import numpy as np
 
 from corewin_py.mars.cells import encode
 from corewin_py.mars.encoding import ADDRESS_MASK, STEP_SHIFT
-from corewin_py.mars.layout import WIDE_CELL, Array, pspace_row
+from corewin_py.mars.layout import WIDE_CELL, Array
 from corewin_py.mars.record_layout import EVERY_TOUCH
-from corewin_py.mars.recorded_round.round import RecordedRound
+from corewin_py.mars.recorded_round import logs
+from corewin_py.mars.recorded_round.round import QueueEdit, RecordedRound
 from corewin_py.redcode.instruction import Instruction
 
 # Random numbers are drawn this many cells at a time, so that a huge core needs little extra memory.
@@ -40,8 +41,16 @@ def clear(recorded: RecordedRound) -> None:
 
 def set_pspace(recorded: RecordedRound, warrior: int, index: int, value: int) -> None:
     """Write a cell of a warrior's P-space. All but cell 0 are shared with warriors of the same PIN."""
-    machine = recorded.machine
-    machine.pspace[pspace_row(machine.shared, warrior, index), index] = value
+    pspace, log, row = (
+        recorded.machine.pspace,
+        recorded.records.pspace_log,
+        logs.row_of(recorded, warrior, index),
+    )
+    if len(log):
+        entry = (recorded.steps << STEP_SHIFT, 0, 0, logs.EDIT, row, index, pspace[row, index], value)
+        log[recorded.totals["pspace_log"] % len(log)] = entry
+        recorded.totals["pspace_log"] += 1
+    pspace[row, index] = value
 
 
 def add_process(recorded: RecordedRound, warrior: int, address: int) -> None:
@@ -64,7 +73,8 @@ def move_process(recorded: RecordedRound, warrior: int, index: int, address: int
 
 def _set_processes(recorded: RecordedRound, warrior: int, former: Array, new: int = 0) -> None:
     """Make a queue of the processes at the indexes `former`, in which -1 stands for the process `new`."""
-    recorded.on_queue_edit(warrior, former)
+    if recorded.recording.log == "turn_log":
+        recorded.queue_edits.append(QueueEdit(recorded.steps, warrior, former))
     processes = np.append(recorded.queue(warrior), new)[former]
     reopens = len(processes) > recorded.counts()[warrior] and recorded.over
     recorded.set_queue(warrior, processes)

@@ -1,6 +1,6 @@
 """A round that records provenance and breakpoints. It runs forwards only, and can be saved and restored."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -96,6 +96,14 @@ class HaltRecord(NamedTuple):
     address: int
 
 
+class QueueEdit(NamedTuple):
+    """The user's change to a queue. `former` has each process's index before it, or -1 for a new one."""
+
+    steps: int
+    warrior: int
+    former: Array
+
+
 class SavedPSpace(NamedTuple):
     """P-space as a round of `size` cells left it: its non-zero cells, by flat index."""
 
@@ -108,7 +116,6 @@ class RecordedRound:
     """One round of a match in the kernel, with its records. `begin` it before anything else.
 
     `guests` are warriors that the console has made: they have no code, and no process at the start.
-    An edit to a queue calls `on_queue_edit` with the warrior and each process's former index, or -1 if new.
     """
 
     def __init__(self, match: Match, guests: Sequence[Warrior] = ()) -> None:
@@ -125,7 +132,7 @@ class RecordedRound:
         self.clock, self.control = self.scheduler.clock[0], self.records.control[0]
         self.set_recording(self.recording)
         self.index = 0
-        self.on_queue_edit: Callable[[int, Array], None] = lambda warrior, former: None
+        self.queue_edits: list[QueueEdit] = []  # These complete the turn log.
         self._arguments = Arguments()
         self._whole_core = self.machine.core
         self._schedule = schedule(match, 1)
@@ -265,6 +272,10 @@ class RecordedRound:
         rows: Array = getattr(self.records, name)[: self.totals[name]].copy()
         self.totals[name] = 0
         return rows
+
+    def take_queue_edits(self) -> list[QueueEdit]:
+        edits, self.queue_edits = self.queue_edits, []
+        return edits
 
     def survey(self, first: int, shift: int, tiles: int, locate: bool) -> tuple[Array, Array]:
         """The latest stamp in each tile of 2**shift cells and, if asked, the cell that has it."""

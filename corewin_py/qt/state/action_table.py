@@ -218,6 +218,7 @@ BREAKPOINTS = (
     Row("halt_enemy_write", "Halt on an Enemy's Wr&ite into a Warrior", checkable=True),
     Row("halt_pspace_store", "Halt on a &Store to P-space", checkable=True),
     Row("halt_wound", "Halt on a Wo&und", checkable=True),
+    Row("halt_self_overwrite", "Halt When a Warrior &Overwrites Its Live Code", checkable=True),
     None,
     Row(
         "add_watch", "Add Wat&ch", "Ctrl+Shift+W", "eye-plus-outline", "Watch the selected cell, line or name"

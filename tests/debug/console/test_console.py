@@ -357,3 +357,29 @@ def test_any_input_gives_an_answer_or_a_message(tmp_path, monkeypatch, warriors,
         if reply.error is not None:
             assert shell.state() == before
         complete(line, shell.debugger.rules, shell.debugger.names())
+
+
+def test_trail_and_backthread_follow_one_process():
+    terminal = Terminal(";name Two\nspl far\nloop jmp loop\nfar nop 0", positions=[0])
+    assert terminal("skip 2", "trail 1,2").splitlines() == [
+        "Two's process came to 1 (line 3: loop jmp loop) in 2 turns",
+        "  Cycle 0 (seek 0): 0 (line 2: spl far) started",
+        "  Cycle 1 (seek 1): 1 (line 3: loop jmp loop) jumped to 1 (line 3: loop jmp loop)",
+    ]
+    assert "0 (line 2: spl far) split to 2 (line 4: far nop 0)" in terminal("trail")
+    assert terminal("backthread").startswith("Cycle 0, step 0")
+
+
+def test_a_tracker_lists_its_overwritten_copies():
+    terminal = Terminal(";name Own\nmov 3, 100\nmov 9, 99\njmp 0\nspl 0", positions=[0])
+    assert terminal("track 3", "skip 2", "breakpoints 1").splitlines()[-2:] == [
+        "1 copy overwritten:",
+        "  100: overwritten in cycle 1 by Own from 1 (line 3): DAT.F $0, $0",
+    ]
+
+
+def test_pspace_round_by_round():
+    terminal = Terminal("KEY equ 7\nldp #KEY, #0\nadd #1, -1\nstp.b -2, #KEY\njmp 0", SITTER, rounds=2)
+    assert terminal("rounds 1").splitlines()[1].startswith("Round 2: tied; loaded #7 = 1; stored #7 = 2")
+    history = terminal("seek round 2", "pspace 1,KEY")
+    assert history == "Round 1, cycle 2, step 5: 1, stored by line 4: stp.b -2, #KEY"
