@@ -55,8 +55,8 @@ class Arena:
     """A match under way, with a machine for each thread.
 
     With `statistics`, no round is drawn early, so that they are those of the whole round. With `brief` they
-    cover just the rounds of the last call to `play`, and leave out the cells run and written. They then take
-    less time, and do not grow with the match.
+    cover just the rounds of the last call to `play`, and have only what an analysis needs: see `Statistics`.
+    They then take less time, and do not grow with the match.
     """
 
     def __init__(

@@ -107,10 +107,12 @@ LAST_RUN = np.dtype(fields("address origin loaded_step turns_away has_moved"), a
 # Wounds
 
 # The columns of `Wounds.cells`, which has a row for each cell so that a turn touches few cache lines. OWNER
-# is one more than the warrior that loaded ORIGIN. Column DAMAGED + w is 0 unless the cell is damaged for
-# warrior w. Then it is twice the index of the damage, plus REPLACED if a MOV.I did it.
-ORIGIN, OWNER, DAMAGED = range(3)
-REPLACED = 1
+# is one more than the warrior that loaded ORIGIN. PLACER is twice the origin of the MOV.I that last wrote the
+# cell or, if that replaced an enemy's instruction with one that does the same, twice that one's plus TWIN.
+# Column DAMAGED + w is 0 unless the cell is damaged for warrior w. Then it is twice the index of the damage,
+# plus REPLACED if a MOV.I did it.
+ORIGIN, OWNER, PLACER, DAMAGED = range(4)
+TWIN = REPLACED = 1
 # A change that warrior `by` made to the cell at `address`, which descended from `origin`. It did so with the
 # instruction at `writer`, which descended from `by_origin`. After a MOV.I, `kind` is the new opcode and
 # `bomb_origin` what that descends from; otherwise `kind` is a FieldDamage. The `used` fields are of the
@@ -125,6 +127,26 @@ DAMAGE = np.dtype(
 )
 # A warrior's notable wounds, as indexes of damages, and the turns spent on the most run.
 NOTABLE_WOUNDS = np.dtype(fields("first most_run last most_turns"), align=True)
+# For an origin: the turns in which its `owner` ran an intact copy, and the steps of the first and the last.
+# `wound` is the damage to it that was last used, at `wound_step`.
+RUNS = np.dtype(fields("owner turns first_step last_step wound wound_step"), align=True)
+# A warrior's turn is *lost* if it does not run its own intact code. Its lost turns less its other turns were
+# last at their `lowest` just before `since_step`. `blamed` is the origin that last cost it a turn by
+# replacing a cell.
+LOST_TURNS = np.dtype(fields("turns first_step lowest since_step since_address blamed"), align=True)
+
+
+class Cost(IntEnum):
+    """What a lost turn ran: a DAT, a SPL or a JMP, or anything else."""
+
+    FATAL = 0
+    HOLDING = 1
+    WORKING = 2
+
+
+COSTS = np.dtype([("turns", np.int64, (len(Cost),))], align=True)
+
+
 # One instruction can damage the cells of its two pointers and its target.
 MAX_DAMAGES_PER_STEP = 3
 
@@ -261,6 +283,14 @@ PREVIEW = np.dtype(
 # `death_cycle` is -1 for a survivor.
 ROUND_STATISTICS = np.dtype(fields("death_cycle spawned peak_processes cells_run cells_written"), align=True)
 VISITS = np.dtype(fields("ran wrote", np.uint8), align=True)
+# Bits for what must still be recorded in a warrior's turns, besides what it runs and copies: the damage that
+# it uses as a pointer or a value, the fields that it changes, and its visits and processes.
+WATCH_USES, WATCH_CHANGES, WATCH_TOTALS = 1, 2, 4
+
+
+def last_eighth(cycles: int) -> int:
+    """The first cycle of the last eighth of a round of this length."""
+    return 7 * cycles // 8
 
 
 # The declarations
@@ -271,8 +301,9 @@ class Sizes(NamedTuple):
 
     `origins` counts origin 0 too. `attacks` are writes to cells that another warrior loaded or last wrote.
     `history` is how many changes to keep of the cell at `control.history_address`.
-    `visits` marks the cells that each warrior has run and written, for the statistics.
     `log` names the one log of `Records` that is kept.
+    `visits` marks the cells that each warrior has run and written, for a match's full statistics. Brief ones,
+    without it, have the ledgers instead.
     """
 
     cells: int
@@ -322,6 +353,18 @@ def _damage_rows(n: Sizes) -> int:
     return (2**14 + n.cells // 8 + 4 * between_checks) * n.wounds
 
 
+class Ledger(NamedTuple):
+    """How each warrior has spent its turns.
+
+    `costs[w, origin].turns[Cost]` counts the turns that warrior w lost to an instruction of that origin.
+    Those that no enemy caused are under origin 0, or under one of its own.
+    """
+
+    runs: Annotated[Array, state(RUNS, lambda n: n.origins * n.wounds)]
+    costs: Annotated[Array, state(COSTS, lambda n: (n.warriors, n.origins * n.wounds))]
+    lost: Annotated[Array, state(LOST_TURNS, lambda n: n.warriors)]
+
+
 class Wounds(NamedTuple):
     """The damage done to each warrior's code. Row 0 of `damages` is blank, and stands for none."""
 
@@ -329,6 +372,7 @@ class Wounds(NamedTuple):
     damages: Annotated[Array, state(DAMAGE, _damage_rows, grows=True, used=lambda w: w.damage_count[0] + 1)]
     damage_count: Annotated[Array, state(np.int64, lambda n: 1)]
     notable: Annotated[Array, state(NOTABLE_WOUNDS, lambda n: n.warriors)]
+    ledger: Ledger
 
 
 class Records(NamedTuple):
@@ -386,25 +430,33 @@ class Counters(NamedTuple):
 
     totals: Annotated[Array, state(ROUND_STATISTICS, lambda n: n.warriors)]
     visits: Annotated[Array, state(VISITS, lambda n: (n.warriors, n.cells * n.visits))]
-    # By origin: whether the warrior that loaded it has run a copy.
-    ran: Annotated[Array, state(np.bool_, lambda n: n.origins)]
+    watches: Annotated[Array, state(np.int64, lambda n: n.warriors)]
     wounds: Wounds
 
 
 class Statistics(NamedTuple):
-    """A row for each round of a match: `Counters.totals`, `Counters.ran`, and two wounds for each warrior.
+    """A row for each round of a match: `Counters.totals`, the origins that ran, and each warrior's wounds.
 
-    Those are the first and the decisive wound. One that there was not has the step 0.
+    Those are the first and the decisive wound. One that there was not has the step 0. Brief statistics leave
+    out the first wound, the `used` fields and all totals but `death_cycle`. They have instead the arrays of
+    the round's Ledger at two moments: as the last eighth of the cycles began, and at the end.
     """
 
     totals: Array
     ran: Array
     wounds: Array
+    runs: Array
+    costs: Array
+    lost: Array
 
 
 def new_statistics(rounds: int, sizes: Sizes) -> Statistics:
+    moments = 0 if sizes.visits else 2
     return Statistics(
         totals=np.zeros((rounds, sizes.warriors), ROUND_STATISTICS),
         ran=np.zeros((rounds, sizes.origins), np.bool_),
         wounds=np.zeros((rounds, sizes.warriors, 2), DAMAGE),
+        runs=np.zeros((rounds, moments, sizes.origins), RUNS),
+        costs=np.zeros((rounds, moments, sizes.warriors, sizes.origins), COSTS),
+        lost=np.zeros((rounds, moments, sizes.warriors), LOST_TURNS),
     )

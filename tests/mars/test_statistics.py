@@ -1,7 +1,8 @@
 """Wounds and statistics: each rule on a small battle, and all of them against the reference machine."""
 
-from dataclasses import asdict
+from itertools import accumulate
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,8 +14,10 @@ from corewin_py import Rules, assemble, assemble_file, play
 from corewin_py.mars.layout import NEVER
 from corewin_py.mars.match import Match
 from corewin_py.mars.play import Arena, play_match
+from corewin_py.mars.record_layout import Cost, Ledger, last_eighth
 from corewin_py.mars.recorded_round import HaltMode, RecordedRound, Recording
 from corewin_py.mars.recorded_round.wounds import notable_wounds
+from corewin_py.mars.statistics import StatisticsReader
 
 pytestmark = pytest.mark.slow
 
@@ -69,6 +72,11 @@ def test_a_write_that_changes_nothing_is_no_damage():
     assert victim_of("nop 0; jmp -1", "add #0, -99; jmp 0").first_wound is None
 
 
+@pytest.mark.parametrize(("imp", "is_wound"), [("#7, 1", False), ("#1, *0", False), ("#7, 2", True)])
+def test_an_imp_over_one_with_the_same_step_is_no_damage(imp, is_wound):
+    assert bool(victim_of("mov.i 0, 1", f"mov.i 2, -99; jmp 0; mov.i {imp}").first_wound) == is_wound
+
+
 def test_a_cell_keeps_its_first_damage_unless_a_whole_instruction_replaces_a_change_of_fields():
     waits = "djn 0, #9; jmp 0"
     assert victim_of(waits, "nop 0, <-99; add #5, -100; jmp 0").first_wound.kind == "decrement"
@@ -109,10 +117,39 @@ def test_rounds_have_statistics_only_on_request():
     assert play([assemble("jmp 0", SMALL)], SMALL).rounds[0].statistics is None
 
 
+def described(wound, *more):
+    fields = ("step", "cycle", "address", "line", "kind", "by", "by_line", "turns", *more)
+    return wound and [getattr(wound, name) for name in fields]
+
+
 def assert_same_wounds(wounds, casualty):
     for wound, expected in zip(wounds, (casualty.first, casualty.decisive), strict=True):
-        expected = expected and asdict(expected)
-        assert (wound and {name: getattr(wound, name) for name in expected or ["step"]}) == expected
+        assert described(wound, "used_step") == described(expected, "used_step")
+
+
+def assert_same_ledger(ledger, warriors, number, casualty):
+    origins = [None, *((w, i, line) for w, each in enumerate(warriors) for i, line in enumerate(each.lines))]
+    costs = ledger.costs[number]["turns"]
+    assert casualty.costs == {(origins[o], Cost(c).name): costs[o, c] for o, c in np.argwhere(costs)}
+    steps = {}
+    for step, index in casualty.turns:
+        steps.setdefault(index, []).append(step)
+    lost_steps = steps.pop(None, [])
+    assert {index: (len(each), each[0], each[-1]) for index, each in steps.items()} == {
+        origin[1]: runs[["turns", "first_step", "last_step"]].item()
+        for origin, runs in zip(origins, ledger.runs, strict=True)
+        if runs["turns"] and origin[0] == number
+    }
+    lost = ledger.lost[number]
+    assert (lost["turns"], lost["first_step"]) == (len(lost_steps), min(lost_steps, default=0))
+    balances = list(accumulate((1 if index is None else -1 for _, index in casualty.turns), initial=0))
+    if (lowest := min(balances)) < balances[-1]:
+        latest = max(turn for turn, balance in enumerate(balances) if balance == lowest)
+        assert (lost["lowest"], lost["since_step"]) == (lowest, casualty.turns[latest][0])
+
+
+def ledger_of(statistics, index, moment):
+    return Ledger(*(getattr(statistics, name)[index, moment] for name in Ledger._fields))
 
 
 def assert_same_statistics(statistics, casualty):
@@ -127,18 +164,28 @@ def assert_same_statistics(statistics, casualty):
 
 
 def check_against_reference(warriors, rules, rounds, **placement):
-    """Both the match's statistics and the debugger's wounds. Returns how many warriors were wounded."""
+    """A match's statistics, full and brief, and the debugger's. Returns how many warriors were wounded."""
     result = play(warriors, rules, rounds, statistics=True, **placement)
     starts = [(each.positions, each.first_mover) for each in result.rounds]
     recorded, pspace, wounded = RecordedRound(result.match), None, 0
     recorded.set_recording(Recording(wounds=True))
+    arena = Arena(result.match, statistics=True, brief=True)
+    arena.play(rounds)
     for index, machine in enumerate(play_rounds(warriors, rules, starts, WoundedMachine)):
         recorded.begin(index, pspace)
+        recorded.advance(NEVER, last_eighth(rules.max_cycles), HaltMode.IGNORE, early_draw=False)
+        if len(warriors) == 2 and not recorded.over:
+            kept, now = ledger_of(arena.statistics, index, 0), recorded.records.wounds.ledger
+            assert (kept.costs == now.costs).all() and (kept.runs["turns"] == now.runs["turns"]).all()
         recorded.advance(NEVER, NEVER, HaltMode.IGNORE, early_draw=False)
         pspace = recorded.saved_pspace()
         for number, casualty in enumerate(machine.casualties):
             assert_same_statistics(result.rounds[index].statistics[number], casualty)
             assert_same_wounds(notable_wounds(recorded, number), casualty)
+            decisive = StatisticsReader(warriors).wound(arena.statistics.wounds[index, number, 1])
+            assert described(decisive) == described(casualty.decisive)
+            for ledger in (recorded.records.wounds.ledger, ledger_of(arena.statistics, index, 1)):
+                assert_same_ledger(ledger, warriors, number, casualty)
             wounded += casualty.first is not None
     return wounded
 
@@ -159,10 +206,16 @@ def test_generated_battles_agree_with_the_reference_machine(kind, data):
     check_against_reference(*battle.load(), 3, first_position=battle.first_position)
 
 
-@pytest.mark.parametrize("names", [("paper", "scanner"), ("stone", "vampire")])
+@pytest.mark.parametrize("names", [("paper", "scanner"), ("stone", "vampire"), ("impring", "hybrid")])
 def test_real_warriors_agree_with_the_reference_machine(names):
     rules = Rules(max_cycles=6000)
     assert check_against_reference([assemble_file(name, rules) for name in names], rules, 3, seed=1)
+
+
+def test_imps_that_overwrite_each_other_lose_no_turns():
+    warriors = [assemble(text, SMALL) for text in ("mov.i 0, 1", "spl 0\nmov.i #5, 1")]
+    rules = SMALL.replace(max_cycles=400, max_processes=8)
+    assert not check_against_reference(warriors, rules, 2, first_position=50)
 
 
 def test_wounds_survive_the_dropping_of_old_damage():

@@ -9,7 +9,7 @@ from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
 from corewin_py.mars.kernel.loops.duel import run_duel, run_standard_duel
 from corewin_py.mars.kernel.loops.general import run_general
 from corewin_py.mars.kernel.loops.load import load, record_results, reset_pspace, resize_pspace, with_size
-from corewin_py.mars.kernel.observers.monitor import begin_round, end_round, make_room
+from corewin_py.mars.kernel.observers.monitor import begin_round, end_round, make_room, pause
 from corewin_py.mars.kernel.observers.statistics import StatisticsMonitor
 from corewin_py.mars.layout import MATCH_CHECK_CYCLES, Code, ExitReason, Machine, Rounds, Scheduler, Work
 from corewin_py.mars.record_layout import Counters, Statistics
@@ -86,7 +86,7 @@ def _play_rounds(
                 reset_pspace(machine.pspace, sized.size)
             load(sized, scheduler, code, rounds.positions[index], int64(rounds.first_movers[index]))
             begin_round(monitor, sized, code, rounds.positions[index])
-            reason = _play_round(loop, monitor, sized, scheduler, work)
+            reason = _play_round(loop, monitor, sized, scheduler, work, index, code.max_cycles)
             if reason != ExitReason.OVER:
                 return reason
             end_round(monitor, sized, index)
@@ -102,13 +102,22 @@ def _play_rounds(
 
 
 @inline
-def _play_round(loop: Loop, monitor: object, machine: Machine, scheduler: Scheduler, work: Work) -> int:
+def _play_round(
+    loop: Loop,
+    monitor: object,
+    machine: Machine,
+    scheduler: Scheduler,
+    work: Work,
+    index: int,
+    max_cycles: int,
+) -> int:
     """Run a loaded round until it is over or a draw is certain. Returns as `_play_rounds` does."""
     clock = scheduler.clock[0]
     while not is_over(clock):
         if fetch_add(work.cancel, 0):
             return ExitReason.HALT.value
-        steps = steps_until(clock, clock.cycle + MATCH_CHECK_CYCLES)
+        wanted = pause(monitor, index, clock.cycle, max_cycles)
+        steps = steps_until(clock, min(wanted, clock.cycle + MATCH_CHECK_CYCLES))
         if not (make_queue_room(scheduler) and make_room(monitor, steps)):
             return ExitReason.NEEDS_ROOM.value
         if work.imp_draws and only_imps(machine, scheduler):

@@ -17,6 +17,8 @@ from corewin_py.mars.touch import Touch
 def record_logged(machine: Machine, records: Records, actor: Actor, origin: int) -> None:
     """Record what the instruction of this origin did: wounds, live copies, history and attacks."""
     accesses, count = records.accesses, records.control[0].accesses
+    if len(records.wounds.cells):  # The origin may be a twin's.
+        origin = wounds.origin_at(records.wounds, actor.pc)
     for index in range(count):
         access = accesses[index]
         if access.event == HaltCause.PSPACE_STORE:
@@ -39,7 +41,7 @@ def use_cell(records: Records, actor: Actor, address: int, origin: int, runs: bo
     """The warrior runs a cell of this origin, or uses it as a pointer or a value."""
     if len(records.copies):
         note_use(records, actor, address, origin, runs)
-    if len(records.wounds.cells) and wounds.use_cell(records.wounds, actor, address, runs):
+    if len(records.wounds.cells) and wounds.use_cell(records.wounds, actor, address):
         halt_if_asked(records, HaltCause.WOUND, actor.warrior, address)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from corewin_py.mars.kernel.breakpoints import matching, sites
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64
 from corewin_py.mars.kernel.isa.turn import Turn
-from corewin_py.mars.kernel.observers import accesses, logs, self_overwrite
+from corewin_py.mars.kernel.observers import accesses, logs, self_overwrite, wounds
 from corewin_py.mars.kernel.observers.deaths import record_death
 from corewin_py.mars.kernel.observers.monitor import Actor, stamp_of
 from corewin_py.mars.kernel.observers.provenance import Recorder, draw
@@ -36,6 +36,8 @@ class GeneralMonitor(NamedTuple):
                 records.residents[at(actor.pc)] = actor.warrior + 1
             if len(records.last_runs):
                 records.last_runs[at(recorder.origin)] = actor.step
+            if len(records.wounds.cells):
+                wounds.count_turn(records.wounds, actor, int64(machine.core[at(actor.pc)].word))
             accesses.use_cell(records, actor, actor.pc, recorder.origin, True)
         return recorder
 

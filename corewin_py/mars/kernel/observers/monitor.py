@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from corewin_py.mars.encoding import STEP_SHIFT, WARRIOR_SHIFT
 from corewin_py.mars.kernel.compiler.jit import hook, inline
 from corewin_py.mars.kernel.isa.turn import Turn
-from corewin_py.mars.layout import Array, Code, Machine
+from corewin_py.mars.layout import NEVER, Array, Code, Machine
 
 
 class Actor(NamedTuple):
@@ -60,6 +60,12 @@ def prefetch_cell(monitor: object, machine: Machine, address: int) -> None:
 @hook
 def begin_round(monitor: object, machine: Machine, code: Code, positions: Array) -> None:
     """The warriors have been loaded."""
+
+
+@hook
+def pause(monitor: object, index: int, cycle: int, max_cycles: int) -> int:
+    """The round of this index has paused before a cycle. Returns a later one before which it must pause."""
+    return NEVER
 
 
 @hook

@@ -3,48 +3,63 @@
 from typing import Any, NamedTuple
 
 from corewin_py.mars.kernel.compiler.intrinsics import prefetch
-from corewin_py.mars.kernel.compiler.jit import at, inline, int64
+from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import move_on
 from corewin_py.mars.kernel.isa.observer import Cell, fetch
 from corewin_py.mars.kernel.isa.turn import Turn
-from corewin_py.mars.kernel.observers import wounds
+from corewin_py.mars.kernel.observers import ledger, wounds
 from corewin_py.mars.kernel.observers.monitor import Actor
-from corewin_py.mars.layout import Array, Code, Machine
-from corewin_py.mars.record_layout import ORIGIN, OWNER, Counters, Statistics, decisive_wound
+from corewin_py.mars.layout import NEVER, Array, Code, Machine
+from corewin_py.mars.record_layout import (
+    WATCH_CHANGES,
+    WATCH_TOTALS,
+    WATCH_USES,
+    Counters,
+    Ledger,
+    Statistics,
+    decisive_wound,
+    last_eighth,
+)
 from corewin_py.mars.touch import Touch
 
-_decisive_wound = inline(decisive_wound)
+_decisive_wound, _last_eighth = inline(decisive_wound), inline(last_eighth)
 
 
 class StatisticsObserver(NamedTuple):
-    """Counts what one instruction does. `origin` is what that instruction descends from."""
+    """Counts what one instruction does. `origin` is what that instruction descends from.
+
+    `watches` has the WATCH bits of what is wanted.
+    """
 
     counters: Counters
     actor: Actor
     origin: int
+    watches: int
 
     def on_pointer(self, core: Array, address: int, is_altered: bool) -> None:
-        _use(self.counters, self.actor, address)
+        _use(self, address)
 
     def on_source(self, core: Array, address: int) -> None:
-        _use(self.counters, self.actor, address)
+        _use(self, address)
 
     def on_change(self, core: Array, touch: Touch, address: int, before: Cell) -> None:
-        _mark_written(self.counters, self.actor, address)
-        after = fetch(core, address)
-        wounds.change_fields(
-            self.counters.wounds, self.actor, self.origin, touch.value, address, before, after
-        )
+        if self.watches & WATCH_CHANGES:
+            _mark_written(self, address)
+            after = fetch(core, address)
+            wounds.change_fields(
+                self.counters.wounds, self.actor, self.origin, touch.value, address, before, after
+            )
 
     def on_copy(self, core: Array, source: int, target: int, before: Cell) -> None:
-        _mark_written(self.counters, self.actor, target)
+        _mark_written(self, target)
         after = fetch(core, target)
         wounds.copy_cell(self.counters.wounds, self.actor, self.origin, source, target, before, after)
 
     def on_split(self, spawned: bool, processes: int) -> None:
-        totals = self.counters.totals[at(self.actor.warrior)]
-        totals.spawned += spawned
-        totals.peak_processes = max(totals.peak_processes, processes)
+        if self.watches & WATCH_TOTALS:
+            totals = self.counters.totals[at(self.actor.warrior)]
+            totals.spawned += spawned
+            totals.peak_processes = max(totals.peak_processes, processes)
 
 
 class StatisticsMonitor(NamedTuple):
@@ -58,8 +73,7 @@ class StatisticsMonitor(NamedTuple):
         for address in range(len(tracked.cells)):
             for column in range(tracked.cells.shape[1]):
                 tracked.cells[at(address), at(column)] = 0
-        for origin in range(len(counters.ran)):
-            counters.ran[origin] = False
+        ledger.clear(tracked.ledger)
         tracked.damage_count[0] = 0
         for warrior in range(len(positions)):
             totals, notable = counters.totals[warrior], tracked.notable[warrior]
@@ -73,6 +87,20 @@ class StatisticsMonitor(NamedTuple):
                 wounds.load_cell(tracked, address, warrior, index + 1)
                 address = move_on(address, machine.size, machine.volume)
 
+    def pause(self, index: int, cycle: int, max_cycles: int) -> int:
+        notable, is_brief = self.counters.wounds.notable, not self.counters.visits.shape[1]
+        # Once a warrior has run a replaced cell, only such cells can be its decisive wound.
+        undecided = 0
+        for warrior in range(len(notable)):
+            undecided += not notable[warrior].most_run
+        for warrior in range(len(notable)):
+            is_undecided = not notable[warrior].most_run
+            needed = WATCH_USES * is_undecided + WATCH_CHANGES * (undecided > is_undecided)
+            self.counters.watches[warrior] = needed if is_brief else WATCH_USES | WATCH_CHANGES | WATCH_TOTALS
+        if cycle == _last_eighth(max_cycles):
+            _keep_ledger(self, index, int64(0))
+        return _last_eighth(max_cycles) if cycle < _last_eighth(max_cycles) else NEVER
+
     def make_room(self, steps: int) -> bool:
         return wounds.make_room(self.counters.wounds, steps)
 
@@ -81,14 +109,13 @@ class StatisticsMonitor(NamedTuple):
         prefetch(cells, address * cells.shape[1])
 
     def begin_turn(self, machine: Machine, actor: Actor) -> StatisticsObserver:
-        counters = self.counters
-        cells = counters.wounds.cells
-        origin, is_own = int64(cells[at(actor.pc), ORIGIN]), cells[at(actor.pc), OWNER] == actor.warrior + 1
-        if counters.visits.shape[1]:
-            counters.visits[at(actor.warrior), at(actor.pc)].ran = 1
-        counters.ran[at(origin * is_own)] = True
-        wounds.use_cell(counters.wounds, actor, actor.pc, True)
-        return StatisticsObserver(counters, actor, origin)
+        counters, watches = self.counters, self.counters.watches[at(actor.warrior)]
+        wounds.count_turn(counters.wounds, actor, int64(machine.core[at(actor.pc)].word))
+        if watches & WATCH_USES:
+            wounds.use_cell(counters.wounds, actor, actor.pc)
+            if watches & WATCH_TOTALS:
+                counters.visits[at(actor.warrior), at(actor.pc)].ran = 1
+        return StatisticsObserver(counters, actor, wounds.origin_at(counters.wounds, actor.pc), watches)
 
     def end_turn(self, machine: Machine, actor: Actor, observer: Any, turn: Turn) -> bool:
         if turn.died and not actor.processes:
@@ -106,16 +133,26 @@ class StatisticsMonitor(NamedTuple):
             statistics.totals[index, warrior] = totals
             statistics.wounds[index, warrior, 0] = tracked.damages[tracked.notable[warrior].first]
             statistics.wounds[index, warrior, 1] = tracked.damages[_decisive_wound(tracked.notable[warrior])]
-        for origin in range(len(counters.ran)):
-            statistics.ran[index, origin] = counters.ran[origin]
+        for origin in range(len(tracked.ledger.runs)):
+            statistics.ran[index, origin] = tracked.ledger.runs[origin].turns != 0
+        _keep_ledger(self, index, int64(1))
+
+
+@subroutine
+def _keep_ledger(monitor: StatisticsMonitor, index: int, moment: int) -> None:
+    rows = monitor.statistics
+    if moment < rows.runs.shape[1]:
+        row = Ledger(rows.runs[index, moment], rows.costs[index, moment], rows.lost[index, moment])
+        ledger.copy(monitor.counters.wounds.ledger, row)
 
 
 @inline
-def _use(counters: Counters, actor: Actor, address: int) -> None:
-    wounds.use_cell(counters.wounds, actor, address, False)
+def _use(observer: StatisticsObserver, address: int) -> None:
+    if observer.watches & WATCH_USES:
+        wounds.use_cell(observer.counters.wounds, observer.actor, address)
 
 
 @inline
-def _mark_written(counters: Counters, actor: Actor, address: int) -> None:
-    if counters.visits.shape[1]:
-        counters.visits[at(actor.warrior), at(address)].wrote = 1
+def _mark_written(observer: StatisticsObserver, address: int) -> None:
+    if observer.watches & WATCH_TOTALS:
+        observer.counters.visits[at(observer.actor.warrior), at(address)].wrote = 1

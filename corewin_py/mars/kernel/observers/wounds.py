@@ -5,19 +5,25 @@ Damage becomes a *wound* when the warrior uses the cell. docs/debugger.md has th
 """
 
 from corewin_py.mars.encoding import CODE_MASK, OPCODE_SHIFT
+from corewin_py.mars.kernel.compiler.intrinsics import rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
+from corewin_py.mars.kernel.isa.execute import decode
 from corewin_py.mars.kernel.isa.observer import Cell
+from corewin_py.mars.kernel.observers.ledger import count_lost_turn, count_own_turn
 from corewin_py.mars.kernel.observers.monitor import Actor
 from corewin_py.mars.record_layout import (
     DAMAGED,
     MAX_DAMAGES_PER_STEP,
     ORIGIN,
     OWNER,
+    PLACER,
     REPLACED,
+    TWIN,
     FieldDamage,
     Wounds,
 )
 from corewin_py.mars.touch import Touch
+from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 
 _ANY_DAMAGE = -1  # every bit of an entry
 
@@ -30,6 +36,12 @@ def differs(before: Cell, after: Cell) -> bool:
 @inline
 def load_cell(wounds: Wounds, address: int, warrior: int, origin: int) -> None:
     wounds.cells[at(address), ORIGIN], wounds.cells[at(address), OWNER] = origin, warrior + 1
+    wounds.ledger.runs[at(origin)].owner = warrior + 1
+
+
+@inline
+def origin_at(wounds: Wounds, address: int) -> int:
+    return int64(wounds.cells[at(address), ORIGIN])
 
 
 @inline
@@ -40,17 +52,44 @@ def replaced_origin(wounds: Wounds, warrior: int, address: int) -> int:
 
 
 @inline
-def use_cell(wounds: Wounds, actor: Actor, address: int, runs: bool) -> bool:
+def count_turn(wounds: Wounds, actor: Actor, word: int) -> None:
+    """Enter in the ledger the turn that a warrior is about to take. Its cell holds `word`."""
+    ledger, cell = wounds.ledger, wounds.cells[at(actor.pc)]
+    origin, entry = int64(cell[ORIGIN]), _entry(wounds, actor.warrior, actor.pc)
+    if (int64(cell[OWNER]) ^ (actor.warrior + 1)) | (entry & REPLACED) == 0:
+        count_own_turn(ledger, actor, origin)
+        return
+    opcode, placer = (word & CODE_MASK) >> OPCODE_SHIFT, int64(cell[PLACER])
+    if entry & REPLACED:
+        damage, notable = wounds.damages[at(entry >> 1)], wounds.notable[at(actor.warrior)]
+        damage.turns += 1
+        if rarely(damage.turns > notable.most_turns):
+            notable.most_run, notable.most_turns = entry >> 1, damage.turns
+        # A cell keeps its first damage, but a DAT over a stun is the work of whatever put it there.
+        blamed = int64(damage.by_origin) if damage.kind == opcode else placer >> 1
+        ledger.lost[at(actor.warrior)].blamed = blamed
+    elif rarely(placer & TWIN != 0) and ledger.runs[at(placer >> 1)].owner == actor.warrior + 1:
+        # Either warrior can claim the cell by running it.
+        cell[ORIGIN], cell[OWNER], cell[PLACER] = placer >> 1, actor.warrior + 1, 2 * origin + TWIN
+        count_own_turn(ledger, actor, placer >> 1)
+        return
+    else:
+        blamed = _blame_for_straying(wounds, actor, origin, opcode)
+    count_lost_turn(ledger, actor, blamed, opcode)
+
+
+@inline
+def use_cell(wounds: Wounds, actor: Actor, address: int) -> bool:
     """The warrior runs a cell, or uses it as a pointer or a value. Returns whether that is a new wound."""
-    entry = _entry(wounds, actor.warrior, address)
-    if not entry:
-        return False
-    index, notable = entry >> 1, wounds.notable[at(actor.warrior)]
-    damage, notable.last = wounds.damages[at(index)], index
-    if runs:
-        damage.turns += entry & REPLACED
-        notable.most_run = index if damage.turns > notable.most_turns else notable.most_run
-        notable.most_turns = max(notable.most_turns, damage.turns)
+    index = _entry(wounds, actor.warrior, address) >> 1
+    return rarely(index != 0) and _use_damage(wounds, actor, address, index)
+
+
+@subroutine
+def _use_damage(wounds: Wounds, actor: Actor, address: int, index: int) -> bool:
+    damage, notable = wounds.damages[at(index)], wounds.notable[at(actor.warrior)]
+    runs = wounds.ledger.runs[at(damage.origin)]
+    notable.last, runs.wound, runs.wound_step = index, index, actor.step
     if damage.used_step:
         return False
     damage.used_step, damage.used_cycle, damage.used_address = actor.step, actor.cycle, address
@@ -64,7 +103,9 @@ def change_fields(
     wounds: Wounds, actor: Actor, by_origin: int, touch: int, address: int, before: Cell, after: Cell
 ) -> None:
     """The warrior has changed a cell with anything but MOV.I, by an instruction of that origin."""
-    if _can_damage(wounds, actor.warrior, actor.opponent, address, _ANY_DAMAGE) and differs(before, after):
+    if rarely(_can_damage(wounds, actor.warrior, actor.opponent, address, _ANY_DAMAGE)) and differs(
+        before, after
+    ):
         kind = FieldDamage.FIELDS.value
         if touch != Touch.WRITTEN:
             kind = FieldDamage.INCREMENT.value if touch == Touch.INCREMENTED else FieldDamage.DECREMENT.value
@@ -76,11 +117,15 @@ def copy_cell(
     wounds: Wounds, actor: Actor, by_origin: int, source: int, target: int, before: Cell, after: Cell
 ) -> None:
     """The warrior has copied a cell with MOV.I."""
-    cells = wounds.cells
-    if _can_damage(wounds, actor.warrior, actor.opponent, target, REPLACED) and differs(before, after):
+    cells, origin, placer = wounds.cells, origin_at(wounds, source), 2 * by_origin
+    if rarely(_can_damage(wounds, actor.warrior, actor.opponent, target, REPLACED)):
         opcode = (after.word & CODE_MASK) >> OPCODE_SHIFT
-        _add_damage(wounds, actor, by_origin, target, opcode, int64(cells[at(source), ORIGIN]))
-    cells[at(target), ORIGIN], cells[at(target), OWNER] = cells[at(source), ORIGIN], cells[at(source), OWNER]
+        if opcode == (before.word & CODE_MASK) >> OPCODE_SHIFT and _does_the_same(before, after):
+            placer = 2 * origin_at(wounds, target) + TWIN
+        else:
+            _add_damage(wounds, actor, by_origin, target, opcode, origin)
+    cells[at(target), ORIGIN], cells[at(target), OWNER] = origin, cells[at(source), OWNER]
+    cells[at(target), PLACER] = placer
     # So a repair clears the damage, and a paper that copies a bomb spreads it.
     cells[at(target), at(DAMAGED + actor.warrior)] = _entry(wounds, actor.warrior, source)
 
@@ -110,11 +155,43 @@ def _can_damage(wounds: Wounds, warrior: int, opponent: int | None, address: int
     return ((owner ^ opponent) | (_entry(wounds, opponent, address) & unless)) == 0
 
 
+@inline
+def _blame_for_straying(wounds: Wounds, actor: Actor, origin: int, opcode: int) -> int:
+    """The origin to blame for a turn on a cell that was never the warrior's.
+
+    On a DAT the process would have died anyway. An enemy's working code is itself to blame. A bomb or a pit
+    is the work of whatever last replaced a cell under the warrior.
+    """
+    if opcode == Opcode.DAT:
+        return int64(0)
+    blamed = int64(wounds.ledger.lost[at(actor.warrior)].blamed)
+    return origin if wounds.ledger.runs[at(origin)].turns or not blamed else blamed
+
+
+@subroutine
+def _does_the_same(before: Cell, after: Cell) -> bool:
+    """Whether two instructions are equal, or are imps with the same step."""
+    step = _imp_step(before)
+    return not differs(before, after) or (step != 0 and step == _imp_step(after))
+
+
+@inline
+def _imp_step(cell: Cell) -> int:
+    """How far ahead an instruction copies itself, or 0 if it is no imp."""
+    opcode, modifier, a_mode, b_mode = decode(cell.word)
+    copies_itself = (a_mode == Mode.IMMEDIATE) | ((a_mode == Mode.DIRECT) & (cell.a == 0))
+    if not ((opcode == Opcode.MOV) & (modifier == Modifier.I) & copies_itself):
+        return int64(0)
+    if b_mode == Mode.DIRECT:
+        return cell.b
+    return cell.a * ((b_mode == Mode.A_INDIRECT) & (cell.b == 0))
+
+
 @subroutine
 def _add_damage(wounds: Wounds, actor: Actor, by_origin: int, address: int, kind: int, bomb: int) -> None:
     wounds.damage_count[0] += 1
     index, cell = wounds.damage_count[0], wounds.cells[at(address)]
-    cell[DAMAGED + int64(cell[OWNER]) - 1] = 2 * index + REPLACED * (kind < FieldDamage.DECREMENT)
+    cell[at(DAMAGED + int64(cell[OWNER]) - 1)] = 2 * index + REPLACED * (kind < FieldDamage.DECREMENT)
     damage = wounds.damages[at(index)]
     damage.turns = damage.used_step = damage.used_cycle = damage.used_address = 0
     damage.step, damage.cycle, damage.kind, damage.address = actor.step, actor.cycle, kind, address
@@ -125,7 +202,7 @@ def _add_damage(wounds: Wounds, actor: Actor, by_origin: int, address: int, kind
 @subroutine
 def _compact(wounds: Wounds) -> None:
     """Drop the damages that nothing refers to any more, and renumber the rest."""
-    damages, cells, warriors = wounds.damages, wounds.cells, len(wounds.notable)
+    damages, cells, runs, warriors = wounds.damages, wounds.cells, wounds.ledger.runs, len(wounds.notable)
     for index in range(wounds.damage_count[0] + 1):
         damages[index].new_index = 0
     for warrior in range(warriors):
@@ -134,11 +211,15 @@ def _compact(wounds: Wounds) -> None:
         damages[notable.last].new_index = 1
         for address in range(len(cells)):
             damages[at(_entry(wounds, warrior, address) >> 1)].new_index = 1
+    for origin in range(len(runs)):
+        damages[runs[origin].wound].new_index = 1
     kept = damages[0].new_index = 0
     for index in range(1, wounds.damage_count[0] + 1):
         if damages[index].new_index:
             kept += 1
             damages[index].new_index = kept
+    for origin in range(len(runs)):
+        runs[origin].wound = damages[runs[origin].wound].new_index
     for warrior in range(warriors):
         notable = wounds.notable[warrior]
         notable.first, notable.last = damages[notable.first].new_index, damages[notable.last].new_index
