@@ -155,12 +155,12 @@ def test_a_deleted_file_keeps_its_text_and_can_be_saved_again(desk, bomber):
     assert not desk.page.disk_bar.isVisible()
 
 
-def test_saving_keeps_hard_links(desk, bomber):
+def test_a_hard_linked_file_is_replaced_and_not_written_in_place(desk, bomber):
     link = bomber.with_name("link.red")
     link.hardlink_to(bomber)
     desk.type(";")
     desk.press("Ctrl+S")
-    assert link.read_text() == bomber.read_text() == ";" + BOMBER
+    assert (link.read_text(), bomber.read_text()) == (BOMBER, ";" + BOMBER)
 
 
 @pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="only root can give a file away")
