@@ -90,5 +90,5 @@ def _plan(command: PlayingCommand) -> Plan:
 
 def _play(command: PlayingCommand, results: Results, journal: Journal | None) -> int:
     with command.executor(results.tournament.match_size, played=results.rounds_played) as executor:
-        play_tournament(results, executor, journal)
+        play_tournament(results, executor, journal, command.store.keep_matches)
     return 0

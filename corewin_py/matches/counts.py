@@ -32,7 +32,7 @@ class Outcome(IntEnum):
     LOSS = 2
 
 
-class PlayedMatch(NamedTuple):
+class CountedMatch(NamedTuple):
     """A match's row of counts and, if they were kept, the first warrior's outcomes."""
 
     counts: Array
@@ -45,14 +45,14 @@ class PlayedMatch(NamedTuple):
 
 def count_match(
     lineup: Lineup, spec: MatchSpec, threads: int, stop: Cancel, keep_outcomes: bool = True
-) -> Iterator[PlayedMatch]:
+) -> Iterator[CountedMatch]:
     """Play a match, as a driver's `Player`. Only a finished duel has outcomes."""
     from corewin_py.mars.play import play_stages  # The window imports this module as it starts.
 
     match, row = lineup.match(spec), np.zeros(row_width(len(spec.warriors)), np.int64)
     for result, played in play_stages(match, threads, stop):
         row = row + count_rounds(result, row[ROUNDS], played)
-        yield PlayedMatch(
+        yield CountedMatch(
             row, duel_outcomes(result.alive) if keep_outcomes and played == match.rounds else None
         )
 

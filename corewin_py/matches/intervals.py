@@ -1,15 +1,15 @@
-"""Scores, and differences between scores, with their 95% intervals.
+"""Scores, and differences between scores, with their 95% intervals. Every margin comes from `Spread`.
 
-The input is the points of each round: for each opponent, an array with a row for each match. Rounds are
-independent samples unless a warrior reads P-space. Then a round depends on those before it, and the first may
-decide all the rest, so several matches are played and each is one sample. `match_seeds` says which.
+Rounds are independent samples unless a warrior reads P-space. Then a round depends on those before it, and
+the first may decide all the rest, so only further matches can show how much a score varies.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from math import sqrt
+from math import comb
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,10 +18,6 @@ from corewin_py.redcode.instruction import Opcode
 from corewin_py.redcode.warrior import Warrior
 
 PSPACE_MATCHES = 8
-_Z = NormalDist().inv_cdf(0.975)
-# As in Agresti and Min's interval, imagined rounds are added to the variance, one won and one lost. Without
-# them, a few rounds that happen to agree would give an interval of no width.
-_IMAGINED_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -37,6 +33,43 @@ class Estimate:
         return abs(self.value) > self.margin
 
 
+class Spread(NamedTuple):
+    """How much each of several independent means would vary with the seed, in points a round squared.
+
+    `variance` is that of independent rounds. `excess` is what P-space adds, known with `degrees` of freedom.
+    """
+
+    variance: Array
+    excess: Array
+    degrees: Array
+
+    @classmethod
+    def of_rounds(cls, counts: Array, points: Array, pooled: int = 1, imagined: float = 2) -> "Spread":
+        """For each row of `counts`, which has the rounds that scored each of `points`, from best to worst.
+
+        As in Agresti and Coull's interval, `imagined` best and worst rounds are added, or a few rounds that
+        agree would give no variance. They are shared among the `pooled` means that make one score.
+        """
+        shares, rounds = counts.astype(np.float64), np.maximum(counts.sum(axis=1), 1)
+        shares[:, [0, -1]] += max(imagined / pooled, imagined / 4)
+        shares /= shares.sum(axis=1, keepdims=True)
+        variance = (shares * (points - (shares @ points)[:, None]) ** 2).sum(axis=1) / rounds
+        return cls(variance, np.zeros(len(counts)), np.ones(len(counts)))
+
+    def widen(self, at: Array | int, variance: Array | float, degrees: float) -> None:
+        """Allow for the variance that some of the means showed from one match to the next."""
+        self.excess[at], self.degrees[at] = np.maximum(variance - self.variance[at], 0), degrees
+
+    def margins(self) -> Array:
+        """Half the width of each mean's interval, × 100."""
+        return _margin(self.variance + self.excess, self.excess**2 / self.degrees)
+
+    def margin(self, weights: Array | float, choices: int = 1) -> float:
+        """The same for a weighted sum of the means, which may have been picked from so many `choices`."""
+        variance, excess = self.variance * weights**2, self.excess * weights**2
+        return float(_margin((variance + excess).sum(), (excess**2 / self.degrees).sum(), choices))
+
+
 def reads_pspace(warriors: Iterable[Warrior]) -> bool:
     """Whether a round between these warriors can depend on earlier rounds."""
     return any(each.opcode == Opcode.LDP for warrior in warriors for each in warrior.instructions)
@@ -48,7 +81,12 @@ def match_seeds(seed: int, warriors: Iterable[Warrior]) -> list[int]:
     For a difference, pass both versions and the opponent, and play both versions on every seed.
     """
     more = range(1, PSPACE_MATCHES if reads_pspace(warriors) else 1)
-    return [seed, *(int.from_bytes(sha256(f"{seed:x}/{each}".encode()).digest()[:6]) for each in more)]
+    return [seed, *(repeat_seed(seed, each) for each in more)]
+
+
+def repeat_seed(seed: int, repeat: int) -> int:
+    """The seed with which a match is played again, to see how much it varies. Repeats count from 1."""
+    return int.from_bytes(sha256(f"{seed:x}/{repeat}".encode()).digest()[:6])
 
 
 def mean_score(points: Sequence[Array], win_points: float) -> Estimate:
@@ -56,13 +94,7 @@ def mean_score(points: Sequence[Array], win_points: float) -> Estimate:
 
     Each array is the rounds of one match, or has a row of rounds for each of several matches.
     """
-    means, variances, degrees = np.transpose([_sample(np.atleast_2d(each)) for each in points])
-    imagined = _IMAGINED_ROUNDS * np.mean([(win_points / each.size) ** 2 for each in points])
-    variance = variances.sum() + imagined
-    # Welch and Satterthwaite's degrees of freedom for a sum of estimated variances.
-    uncertainty = (variances**2 / degrees).sum()
-    quantile = _student_quantile(variance**2 / uncertainty) if uncertainty else _Z
-    return Estimate(100 * float(means.mean()), 100 * quantile * sqrt(variance) / len(points))
+    return _estimate(points, win_points, 0, imagined=2)
 
 
 def paired_difference(old: Sequence[Array], new: Sequence[Array], win_points: float) -> Estimate:
@@ -70,23 +102,45 @@ def paired_difference(old: Sequence[Array], new: Sequence[Array], win_points: fl
 
     Luck that the two share cancels out, so the margin is often far smaller than that of either score.
     """
-    return mean_score([np.subtract(b, a, dtype=float) for a, b in zip(old, new, strict=True)], win_points)
+    changes = [np.subtract(b, a, dtype=float) for a, b in zip(old, new, strict=True)]
+    return _estimate(changes, win_points, -win_points, imagined=1)  # The range is twice as wide.
 
 
-def _sample(points: Array) -> tuple[float, float, int]:
-    """The mean against one opponent, the variance of that mean, and its degrees of freedom."""
-    samples = points[0] if len(points) == 1 else points.mean(axis=1)
-    degrees = max(1, len(samples) - 1)
-    return float(samples.mean()), float(samples.var()) / degrees, degrees
+def could_be_luck(counts: Array, points: Array, pspace: Spread, parts: int = 2) -> bool:
+    """Whether two groups of rounds, the best and worst of so many `parts`, could differ by luck alone.
+
+    `counts` is by group, opponent and outcome. `pspace` is that of the match against each opponent.
+    """
+    totals = counts.sum(axis=1)
+    rounds = totals.sum(axis=1, keepdims=True)
+    # A group takes its share of the luck that is common to a match's rounds.
+    excess = pspace.excess * ((counts.sum(axis=2) / rounds) ** 2).sum(axis=0)
+    shared = Spread(np.zeros_like(excess), excess, pspace.degrees)
+    spread = Spread(*map(np.concatenate, zip(Spread.of_rounds(totals, points), shared, strict=True)))
+    return bool(100 * np.ptp(totals / rounds @ points) <= spread.margin(1, comb(parts, 2)))
 
 
-def _student_quantile(degrees: float) -> float:
-    """The 97.5% point of Student's t, by the Cornish-Fisher expansion. From 3 degrees on it is within 1%."""
-    z = _Z
+def _estimate(samples: Sequence[Array], best: float, worst: float, imagined: float) -> Estimate:
+    values = np.unique(np.concatenate([np.unique(each) for each in samples]))
+    counts = np.array([[0, *(np.count_nonzero(each == value) for value in values), 0] for each in samples])
+    spread = Spread.of_rounds(counts, np.array([best, *values, worst]), len(samples), imagined)
+    for opponent, matches in enumerate(map(np.atleast_2d, samples)):
+        if degrees := len(matches) - 1:
+            spread.widen(opponent, matches.mean(axis=1).var() / degrees, degrees)
+    return Estimate(100 * float(np.mean([each.mean() for each in samples])), spread.margin(1 / len(samples)))
+
+
+def _margin(variance: Array, uncertainty: Array, choices: int = 1) -> Array:
+    """Student's interval, with Welch and Satterthwaite's `variance² / uncertainty` degrees of freedom.
+
+    The quantile is the Cornish-Fisher expansion, which is within 3% from 2 degrees on.
+    """
+    z = round(NormalDist().inv_cdf(1 - 0.025 / choices), 2)
     terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
         (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (z**3 + z) / 4,
+        z,
     )
-    return float(sum(term / degrees**power for power, term in enumerate(terms)))
+    quantile = np.polyval(terms, uncertainty / np.maximum(variance**2, np.finfo(float).tiny))
+    return np.asarray(100 * quantile * np.sqrt(variance))

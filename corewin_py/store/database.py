@@ -1,10 +1,9 @@
 """The store's SQLite file: its tables, transactions that several programs can share, and its size."""
 
+import os
 import sqlite3
-import time
-import zlib
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +12,7 @@ from filelock import FileLock
 
 from corewin_py.base.refusal import Refusal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LOCK_SECONDS = 60
 # Errors that have no code of their own.
 _SIGNS_OF_DAMAGE = (
@@ -28,7 +27,7 @@ _TABLES = f"""
 PRAGMA auto_vacuum = FULL;
 BEGIN;
 -- A finished tournament. `description` is JSON with the rules, the seed and every source; `counts` is the
--- rows of its matches. Blobs of data are compressed, which also gives each a checksum.
+-- rows of its matches and their repeats. Blobs are compressed, which also gives each a checksum.
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, description BLOB NOT NULL, counts BLOB NOT NULL
 );
@@ -66,16 +65,19 @@ DELETE FROM matches WHERE key IN (
 # By age times size, so that one huge tournament goes before the many small runs of an evening's tuning.
 # The newest run stays, and so does the last run of each named or pinned version.
 _RUNS_TO_DROP = """
-SELECT id, time FROM runs
+SELECT id FROM runs
 WHERE id < (SELECT max(id) FROM runs) AND id NOT IN (
     SELECT max(run) FROM scores JOIN versions ON version = versions.id WHERE name != '' OR pinned
     GROUP BY version
 )
 ORDER BY ((SELECT max(id) FROM runs) - id) * (length(description) + length(counts)) DESC"""
-_DROP_VERSIONS_WITHOUT_RUNS = """
-DELETE FROM versions
-WHERE name = '' AND NOT pinned AND used <= ?
-    AND NOT EXISTS (SELECT 1 FROM scores WHERE version = versions.id)"""
+# A version with a note, such as the optimiser's, stays as a named one does. So does each file's latest.
+_VERSIONS_TO_DROP = """
+SELECT id FROM versions
+WHERE name = '' AND note = '' AND NOT pinned AND (file, used) NOT IN (
+    SELECT file, max(used) FROM versions GROUP BY file
+)
+ORDER BY used, id"""
 
 T = TypeVar("T")
 
@@ -85,10 +87,19 @@ class StoreError(Refusal):
 
 
 class Database:
-    """The file. It is open only during a transaction, so any thread may use it, and it can be moved."""
+    """The file. It is open only during a transaction, so any thread may use it, and it can be moved.
 
-    def __init__(self, path: Path, max_bytes: int, warn: Callable[[str], None]) -> None:
-        self.path, self._max_bytes, self._warn = path, max_bytes, warn
+    `upgrade` brings the rows of a version 1 file up to date.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        max_bytes: int,
+        warn: Callable[[str], None],
+        upgrade: Callable[[sqlite3.Connection], None],
+    ) -> None:
+        self.path, self._max_bytes, self._warn, self._upgrade = path, max_bytes, warn, upgrade
 
     def transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Do all of `work` or none. If the file is damaged, set it aside and do the work on a new one."""
@@ -98,7 +109,7 @@ class Database:
             with FileLock(self.path.with_suffix(".lock"), _LOCK_SECONDS):
                 try:
                     return self._attempt(work)
-                except (sqlite3.DatabaseError, zlib.error) as error:
+                except sqlite3.DatabaseError as error:
                     if not _is_damage(error):
                         raise
                 self._set_aside()
@@ -117,29 +128,48 @@ class Database:
             connection.execute("PRAGMA foreign_keys = ON")
             with connection:
                 connection.execute("BEGIN")
-                started = time.time()
+                if version == 1:
+                    self._upgrade(connection)
+                    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
                 result = work(connection)
                 if connection.total_changes and _size(connection) > self._max_bytes:
-                    self._shrink(connection, started)
+                    self._shrink(connection)
             return result
 
-    def _shrink(self, connection: sqlite3.Connection, keep_since: float) -> None:
-        """Drop old data, and somewhat more than is needed, so that not every write has to."""
+    def _shrink(self, connection: sqlite3.Connection) -> None:
+        """Drop old data, and somewhat more than is needed, so that not every write has to.
+
+        Results can be played again, so they all go before any version does.
+        """
         target = 0.9 * self._max_bytes
+
+        def drop(table: str, candidates: str) -> None:
+            for row in connection.execute(candidates).fetchall():
+                if _size(connection) <= target:
+                    return
+                connection.execute(f"DELETE FROM {table} WHERE id = ?", row)
+
         connection.execute(_DROP_OLD_MATCHES, [target / 2])
-        for run, finished in connection.execute(_RUNS_TO_DROP).fetchall():
-            if _size(connection) <= target:
-                return
-            connection.execute("DELETE FROM runs WHERE id = ?", [run])
-            connection.execute(_DROP_VERSIONS_WITHOUT_RUNS, [finished])
+        drop("runs", _RUNS_TO_DROP)
         if _size(connection) > target:
-            connection.execute(_DROP_VERSIONS_WITHOUT_RUNS, [keep_since - 1])
+            connection.execute("DELETE FROM matches")
+        drop("versions", _VERSIONS_TO_DROP)
 
     def _set_aside(self) -> None:
         names = (self.path.with_suffix(f".damaged-{number}{self.path.suffix}") for number in count(1))
         aside = next(name for name in names if not name.exists())
         self.path.rename(aside)
-        self._warn(f"the store of results was damaged, so a new one was started. The old one is now {aside}")
+        with closing(sqlite3.connect(self.path, isolation_level=None)) as connection:
+            connection.executescript(_TABLES)
+            with suppress(sqlite3.DatabaseError):
+                connection.execute("ATTACH ? AS old", [os.fsencode(aside)])
+                # In this order, so that the scores are copied only with the rows that they refer to.
+                for table in ("versions", "runs", "scores"):
+                    connection.execute(f"INSERT INTO main.{table} SELECT * FROM old.{table}")
+        self._warn(
+            f"the store of results was damaged, so a new one was started with what could be read. "
+            f"The old one is now {aside}"
+        )
 
 
 def _size(connection: sqlite3.Connection) -> int:
@@ -150,11 +180,9 @@ def _size(connection: sqlite3.Connection) -> int:
     return int((pages - free) * page_bytes)
 
 
-def _is_damage(error: sqlite3.DatabaseError | zlib.error) -> bool:
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
     """Whether the file's contents are at fault, as opposed to a full disk or a mistake in a query."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return (
-        isinstance(error, zlib.error)
-        or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-        or any(sign in str(error) for sign in _SIGNS_OF_DAMAGE)
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or any(
+        sign in str(error) for sign in _SIGNS_OF_DAMAGE
     )

@@ -4,7 +4,8 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -16,19 +17,39 @@ import numpy as np
 from platformdirs import user_state_path
 
 from corewin_py.mars.layout import Array
-from corewin_py.matches.counts import ROUNDS, PlayedMatch
+from corewin_py.matches.counts import ROUNDS, CountedMatch
 from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.warrior import Warrior
 from corewin_py.store.database import Database, StoreError
-from corewin_py.store.score_keys import read_scores_json, score_keys
+from corewin_py.store.score_keys import file_keys, read_scores_json, score_keys
 from corewin_py.tournament.entrants import Entrant
 from corewin_py.tournament.export import describe_conditions
-from corewin_py.tournament.results import Results
+from corewin_py.tournament.results import Repeats, Results
 from corewin_py.tournament.schedule import Kind, Tournament
 from corewin_py.tournament.standings import PreviousScore, Standings
 
 MAX_BYTES = 128 * 2**20
+# A hill's matches are read so many at a time, so that a cancel or another program need not wait long.
+_CHUNK = 2000
+# How exactly a match's last use is recorded. Noting every use would make each read a write.
+_USE_SECONDS = 24 * 3600
+# What unpacking a damaged blob raises.
+_DAMAGED = (zlib.error, TypeError)
+
+_MERGE_VERSIONS = (
+    "UPDATE scores SET version = :kept WHERE version = :twin",
+    """UPDATE versions SET parent = (SELECT number FROM versions WHERE id = :kept)
+    WHERE file = :old AND parent = (SELECT number FROM versions WHERE id = :twin)""",
+    """UPDATE versions AS kept SET (name, note, pinned, used) = (
+        SELECT
+            CASE WHEN name IN ('', kept.name) THEN kept.name ELSE ltrim(kept.name || ', ', ', ') || name END,
+            ifnull(nullif(kept.note, ''), note), max(kept.pinned, pinned), max(kept.used, used)
+        FROM versions WHERE id = :twin
+    ) WHERE id = :kept""",
+    "DELETE FROM versions WHERE id = :twin",
+)
 
 
 class StoredScore(NamedTuple):
@@ -72,53 +93,80 @@ def store_path() -> Path:
 class Store:
     """The user's store. Any number of threads and programs may use it at once.
 
-    Methods raise StoreError unless they say otherwise. `warn` is told if a damaged file is set aside.
+    Methods raise StoreError unless they say otherwise. `warn` is told of any damage that loses something.
     """
 
     def __init__(self, warn: Callable[[str], None], max_bytes: int = MAX_BYTES) -> None:
         self.warn = warn
-        self._database = Database(store_path(), max_bytes, warn)
+        self._database = Database(store_path(), max_bytes, warn, _add_code_to_keys)
 
     def finish(self, results: Results) -> Standings:
         """Keep a tournament if it is complete, and give its standings with the change since the last run.
 
         An error in the store is only a warning, since the results are good without it.
         """
-        if not results.complete:
-            if results.tournament.kind is Kind.HILL:  # Its next challenge goes on from here.
-                self.add_matches(dict(_reusable_matches(results)))
-            return Standings(results)
         standings = None
         try:
-            keys = score_keys(results.tournament)
-            standings = Standings(results, self._previous_scores(keys))
-            self._database.transact(lambda db: _insert_run(db, standings, keys))
+            if results.complete:
+                keys = score_keys(results.tournament)
+                standings = Standings(results, self._previous_scores(keys))
+                self._database.transact(lambda db: _insert_run(db, standings, keys))
         except StoreError as error:
             self.warn(str(error))
+        else:
+            self.keep_matches(results)
         return standings or Standings(results)
 
-    def reuse_matches(self, results: Results) -> None:
-        """Fill in the matches of a hill that have been played before. Errors are only warnings."""
-        tournament = results.tournament
-        if tournament.kind is Kind.HILL:
-            keys = [tournament.lineup.key(tournament.spec(number)) for number in range(tournament.matches)]
-            found = self.find_matches(keys)
-            for number, key in enumerate(keys):
+    def reuse_matches(self, results: Results, check: Callable[[], None] = lambda: None) -> None:
+        """Fill in the matches of a hill that have been played before. Errors are only warnings.
+
+        `check` is called often, and may raise to stop.
+        """
+        tournament, matches = results.tournament, len(results.all_rows)
+        for first in range(0, matches if tournament.kind is Kind.HILL else 0, _CHUNK):
+            check()
+            numbers = range(first, min(first + _CHUNK, matches))
+            keys = [tournament.lineup.key(results.spec(number)) for number in numbers]
+            found, rows = self.find_matches(keys), results.all_rows[first : numbers.stop].copy()
+            for number, key in zip(numbers, keys, strict=True):
                 if key in found:
-                    results.record(number, found[key].counts[None])
-                    results.matches_reused += 1
+                    rows[number - first], results.stored[number] = found[key].counts, True
+            results.record(first, rows)
+        results.matches_reused = int(results.stored[: tournament.matches].sum())
 
-    def find_matches(self, keys: Iterable[bytes]) -> dict[bytes, PlayedMatch]:
+    def keep_matches(self, results: Results) -> None:
+        """Keep the new matches of a hill, and any others that have outcomes. Errors are only warnings."""
+        tournament, rows = results.tournament, results.all_rows
+        new = np.flatnonzero((rows[:, ROUNDS] == tournament.rounds) & ~results.stored)
+        results.stored[new] = True
+        wanted = new if tournament.kind is Kind.HILL else np.intersect1d(new, list(results.outcomes))
+        matches = {
+            tournament.lineup.key(results.spec(number)): CountedMatch(
+                rows[number], results.outcomes.get(number)
+            )
+            for number in map(int, wanted)
+        }
+        if matches:
+            self.add_matches(matches)
+
+    def find_matches(self, keys: Iterable[bytes]) -> dict[bytes, CountedMatch]:
         """Those of the matches that are stored, by `Lineup.key`. Errors are only warnings."""
-        keys = list(keys)
+        keys, now = list(keys), time.time()
 
-        def find(db: Connection) -> dict[bytes, PlayedMatch]:
-            query = "SELECT key, counts, outcomes FROM matches WHERE key = ?"
-            return {
-                key: PlayedMatch(_unpack_array(counts, "<i8"), outcomes and _unpack_array(outcomes, "u1"))
-                for wanted in keys
-                for key, counts, outcomes in db.execute(query, [wanted])
-            }
+        def find(db: Connection) -> dict[bytes, CountedMatch]:
+            query = "SELECT used < ?, CAST(counts AS BLOB), CAST(outcomes AS BLOB) FROM matches WHERE key = ?"
+            found = {}
+            for key in keys:
+                for stale, counts, outcomes in db.execute(query, [now - _USE_SECONDS, key]).fetchall():
+                    try:
+                        found[key] = CountedMatch(
+                            _unpack_array(counts, "<i8"), outcomes and _unpack_array(outcomes, "u1")
+                        )
+                    except _DAMAGED:  # It will be played again.
+                        db.execute("DELETE FROM matches WHERE key = ?", [key])
+                    if stale:
+                        db.execute("UPDATE matches SET used = ? WHERE key = ?", [now, key])
+            return found
 
         try:
             return self._database.transact(find)
@@ -126,7 +174,7 @@ class Store:
             self.warn(str(error))
             return {}
 
-    def add_matches(self, matches: Mapping[bytes, PlayedMatch]) -> None:
+    def add_matches(self, matches: Mapping[bytes, CountedMatch]) -> None:
         """Keep matches for `find_matches`. Errors are only warnings."""
         try:
             self._database.transact(lambda db: _insert_matches(db, matches.items()))
@@ -134,7 +182,7 @@ class Store:
             self.warn(str(error))
 
     def add_version(self, path: Path, source: str, note: str = "") -> None:
-        """Keep a version that has not played a tournament, such as the optimiser's."""
+        """Keep a version that has played no tournament. One with a note, such as a score, stays for good."""
         self._database.transact(lambda db: _insert_version(db, path, source, note, time.time()))
 
     def versions(self, path: Path) -> list[Version]:
@@ -143,32 +191,48 @@ class Store:
         def read(db: Connection) -> list[Version]:
             columns = "id, number, parent, source, created, note, name, pinned"
             rows = db.execute(f"SELECT {columns} FROM versions WHERE file = ? ORDER BY number", [_file(path)])
-            return [
-                Version(
-                    id, number, parent, _unpack(source), created, note, name, bool(pinned), _scores(db, id)
-                )
-                for id, number, parent, source, created, note, name, pinned in rows.fetchall()
-            ]
+            versions = []
+            for id, number, parent, source, created, note, name, pinned in rows.fetchall():
+                try:
+                    text = _unpack(source)
+                except _DAMAGED:
+                    self.warn(f"v{number} of {path.name} is damaged in the store of results, and is left out")
+                else:
+                    versions.append(
+                        Version(id, number, parent, text, created, note, name, bool(pinned), _scores(db, id))
+                    )
+            return versions
 
         return self._database.transact(read)
 
     def move_versions(self, old: Path, new: Path) -> None:
-        """Give a warrior's versions and their scores to another path, numbered after those that it has."""
+        """Give a warrior's versions and their scores to another path, numbered after those that it has.
+
+        A text that both have becomes one version, with the names and scores of both. The path's pin stays.
+        """
 
         def move(db: Connection) -> None:
             files = {"old": _file(old), "new": _file(new)}
             query = "SELECT run, entrant FROM scores JOIN versions ON version = id WHERE file = :old"
             for run, entrant in db.execute(query, files).fetchall():
                 _move_entrant(db, run, entrant, new)
-            query = "SELECT ifnull(max(number), 0) FROM versions WHERE file = :new"
-            update = """
-                UPDATE OR REPLACE versions
-                SET file = :new, number = number + :last, parent = parent + :last,
-                    pinned = pinned AND NOT :last
+            query = "SELECT ifnull(max(number), 0), ifnull(max(pinned), 0) FROM versions WHERE file = :new"
+            last, pinned = db.execute(query, files).fetchone()
+            renumber = """
+                UPDATE versions
+                SET number = number + :last, parent = parent + :last, pinned = pinned AND NOT :pinned
                 WHERE file = :old"""
-            db.execute(update, {**files, "last": db.execute(query, files).fetchone()[0]})
+            db.execute(renumber, {**files, "last": last, "pinned": pinned})
+            query = """
+                SELECT twin.id, kept.id FROM versions twin JOIN versions kept USING (digest)
+                WHERE twin.file = :old AND kept.file = :new"""
+            for twin, kept in db.execute(query, files).fetchall():
+                for statement in _MERGE_VERSIONS:
+                    db.execute(statement, {**files, "twin": twin, "kept": kept})
+            db.execute("UPDATE versions SET file = :new WHERE file = :old", files)
 
-        self._database.transact(move)
+        if _file(old) != _file(new):
+            self._database.transact(move)
 
     def rename(self, version: Version, name: str) -> None:
         """Name a version, which keeps it for good. An empty name takes that back."""
@@ -188,7 +252,12 @@ class Store:
         stored = self._database.transact(lambda db: _read_run(db, run))
         if stored is None:
             raise StoreError("that run is no longer in the store")
-        return _results_from(*stored, assembled=True, on_file=on_file)
+
+        def assembled(source: str, rules: Rules, warriors: int, rounds: int, path: Path) -> Warrior:
+            on_file()
+            return assemble(source, rules, warriors, rounds, path=path)
+
+        return _results_from(*stored, assembled)
 
     def _previous_scores(self, keys: list[str]) -> dict[int, PreviousScore]:
         """The last score with each key, by entrant. Where the store has none, `scores.json` may."""
@@ -197,30 +266,59 @@ class Store:
             @cache
             def results(run: int) -> Results | None:
                 stored = _read_run(db, run)
-                return stored and _results_from(*stored, assembled=False)
+                return stored and _results_from(*stored)
 
-            query = "SELECT score, run, entrant FROM scores WHERE key = ? ORDER BY run DESC LIMIT 1"
-            return {
-                key: PreviousScore(score, results(run), entrant)
+            query = "SELECT score, margin, run, entrant FROM scores WHERE key = ? ORDER BY run DESC LIMIT 1"
+            scores = {
+                key: PreviousScore(score, margin, results(run), entrant)
                 for key in keys
-                for score, run, entrant in db.execute(query, [key]).fetchall()
+                for score, margin, run, entrant in db.execute(query, [key]).fetchall()
             }
+            released = read_scores_json(self._database.path.with_name("scores.json"))
+            for key in keys:
+                files = key.partition("/")[0]
+                if (
+                    files in released
+                    and not db.execute("SELECT 1 FROM scores WHERE key GLOB ?", [f"{files}*"]).fetchone()
+                ):
+                    scores[key] = PreviousScore(released[files])
+            return scores
 
         scores = self._database.transact(read)
-        if missing := set(keys) - scores.keys():
-            released = read_scores_json(self._database.path.with_name("scores.json"))
-            scores |= {key: PreviousScore(released[key]) for key in missing & released.keys()}
         return {entrant: scores[key] for entrant, key in enumerate(keys) if key in scores}
 
 
 def _read_run(db: Connection, run: int) -> tuple[dict[str, Any], Array] | None:
-    row = db.execute("SELECT description, counts FROM runs WHERE id = ?", [run]).fetchone()
-    return (_unpack(row[0]), _unpack_array(row[1], "<i8")) if row else None
+    """A run's description and counts, unless it has been dropped or is damaged."""
+    query = "SELECT CAST(description AS BLOB), CAST(counts AS BLOB) FROM runs WHERE id = ?"
+    for description, counts in db.execute(query, [run]).fetchall():
+        with suppress(*_DAMAGED):
+            return _unpack(description), _unpack_array(counts, "<i8")
+    return None
+
+
+def _add_code_to_keys(db: Connection) -> None:
+    """Upgrade version 1, whose scores had only their file keys."""
+
+    @cache
+    def assembled(source: str, rules: Rules, warriors: int, rounds: int, path: Path) -> Warrior:
+        return assemble(source, rules, warriors, rounds, path=path)
+
+    for (run,) in db.execute("SELECT id FROM runs").fetchall():
+        with suppress(AssemblyError):  # Its scores then compare only with each other.
+            if stored := _read_run(db, run):
+                keys = score_keys(_results_from(*stored, assembled).tournament)
+                rows = ((key[key.index("/") :], run, entrant) for entrant, key in enumerate(keys))
+                db.executemany("UPDATE scores SET key = key || ? WHERE run = ? AND entrant = ?", rows)
 
 
 def _insert_run(db: Connection, standings: Standings, keys: list[str]) -> None:
     results, tournament, now = standings.results, standings.tournament, time.time()
-    values = [now, _pack(_description_of(tournament)), _pack_array(results.rows, "<i8")]
+    values = [
+        now,
+        _pack(_description_of(tournament) | {"repeats": results.repeats}),
+        _pack_array(results.all_rows, "<i8"),
+    ]
     run = db.execute("INSERT INTO runs (time, description, counts) VALUES (?, ?, ?)", values).lastrowid
     conditions = describe_conditions(tournament)
     for record in standings.summary:
@@ -229,27 +327,20 @@ def _insert_run(db: Connection, standings: Standings, keys: list[str]) -> None:
             version = _insert_version(db, entrant.path, entrant.warrior.source, "", now)
         score = [run, record.entrant, version, keys[record.entrant], conditions, record.score, record.margin]
         db.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?)", score)
-    _insert_matches(db, _reusable_matches(results))
 
 
 def _move_entrant(db: Connection, run: int, entrant: int, path: Path) -> None:
     """Change the path of a run's entrant, and with it the key of its score."""
-    stored = _read_run(db, run)
-    assert stored
+    if not (stored := _read_run(db, run)):
+        return
     description, counts = stored
     description["entrants"][entrant][1] = str(path)
-    key = score_keys(_results_from(description, counts, assembled=False).tournament)[entrant]
+    key = file_keys(_results_from(description, counts).tournament)[entrant]
     db.execute("UPDATE runs SET description = ? WHERE id = ?", [_pack(description), run])
-    db.execute("UPDATE scores SET key = ? WHERE run = ? AND entrant = ?", [key, run, entrant])
-
-
-def _reusable_matches(results: Results) -> Iterator[tuple[bytes, PlayedMatch]]:
-    """A hill's finished matches, for the next challenge; otherwise those with outcomes, for comparisons."""
-    tournament = results.tournament
-    finished = np.flatnonzero(results.rows[:, ROUNDS] == tournament.rounds)
-    for number in finished.tolist() if tournament.kind is Kind.HILL else results.outcomes:
-        match = PlayedMatch(results.rows[number], results.outcomes.get(number))
-        yield tournament.lineup.key(tournament.spec(number)), match
+    db.execute(
+        "UPDATE scores SET key = ? || substr(key, ?) WHERE run = ? AND entrant = ?",
+        [key, len(key) + 1, run, entrant],
+    )
 
 
 def _insert_version(db: Connection, path: Path, source: str, note: str, now: float) -> int:
@@ -260,7 +351,8 @@ def _insert_version(db: Connection, path: Path, source: str, note: str, now: flo
             (SELECT ifnull(max(number), 0) + 1 FROM versions WHERE file = :file),
             (SELECT number FROM versions WHERE file = :file ORDER BY used DESC, number DESC LIMIT 1),
             :digest, :source, :now, :now, :note
-        ) ON CONFLICT (file, digest) DO UPDATE SET used = :now"""
+        ) ON CONFLICT (file, digest) DO UPDATE
+        SET used = :now, source = :source, note = ifnull(nullif(note, ''), :note)"""
     digest = sha256(json.dumps(source).encode()).digest()
     values = {"file": _file(path), "digest": digest, "source": _pack(source), "now": now, "note": note}
     db.execute(insert, values)
@@ -268,7 +360,7 @@ def _insert_version(db: Connection, path: Path, source: str, note: str, now: flo
     return int(id)
 
 
-def _insert_matches(db: Connection, matches: Iterable[tuple[bytes, PlayedMatch]]) -> None:
+def _insert_matches(db: Connection, matches: Iterable[tuple[bytes, CountedMatch]]) -> None:
     insert = """
         INSERT INTO matches VALUES (?, ?, ?, ?)
         ON CONFLICT (key) DO UPDATE
@@ -309,22 +401,26 @@ def _description_of(tournament: Tournament) -> dict[str, Any]:
 
 
 def _results_from(
-    description: dict[str, Any], counts: Array, assembled: bool, on_file: Callable[[], None] = lambda: None
+    description: dict[str, Any],
+    counts: Array,
+    assembler: Callable[[str, Rules, int, int, Path], Warrior] | None = None,
 ) -> Results:
     """A run from its stored form. Assembling is slow, and is not needed just to read the scores."""
     kind, rules, rounds = Kind(description["kind"]), Rules(**description["rules"]), description["rounds"]
     in_core = len(description["entrants"]) if kind is Kind.MELEE else 2
 
     def entrant(name: str, file: str, source: str) -> Entrant:
-        if not assembled:
-            return Entrant(name, Path(file), Warrior(name, "", 0, ()))
-        on_file()
-        return Entrant(name, Path(file), assemble(source, rules, in_core, rounds, path=Path(file)))
+        warrior = (
+            assembler(source, rules, in_core, rounds, Path(file)) if assembler else Warrior(name, "", 0, ())
+        )
+        return Entrant(name, Path(file), warrior)
 
     entrants = tuple(entrant(*each) for each in description["entrants"])
     settings = {name: description[name] for name in ("candidates", "challenger", "rounds", "permute")}
-    results = Results(Tournament(kind, entrants, rules=rules, seed=int(description["seed"], 16), **settings))
-    results.record(0, counts.reshape(results.rows.shape))
+    tournament = Tournament(kind, entrants, rules=rules, seed=int(description["seed"], 16), **settings)
+    readers, times = description.get("repeats") or (Repeats.needed_by(tournament).entrants, 0)
+    results = Results(tournament, Repeats(tuple(readers), times))
+    results.record(0, counts.reshape(results.all_rows.shape))
     return results
 
 

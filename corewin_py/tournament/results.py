@@ -2,14 +2,36 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import prod
+from math import ceil, prod
+from typing import NamedTuple
 
 import numpy as np
 
 from corewin_py.mars.layout import Array
 from corewin_py.mars.memory import require
 from corewin_py.matches.counts import COUNTS, CYCLES, ROUNDS, row_width
-from corewin_py.tournament.schedule import Tournament
+from corewin_py.matches.intervals import Spread, reads_pspace, repeat_seed
+from corewin_py.matches.lineup import MatchSpec
+from corewin_py.tournament.schedule import Kind, Tournament
+
+# An entrant's repeats are shared among its opponents. Journals number them, so these must not change.
+_REPEATS, _FEWEST_REPEATS, _MOST_REPEATS = 24, 2, 11
+
+
+class Repeats(NamedTuple):
+    """The entrants that read P-space, and how often each of their matches is repeated on other seeds.
+
+    Repeats show how much a score would vary. They are no part of it.
+    """
+
+    entrants: tuple[int, ...]
+    times: int
+
+    @classmethod
+    def needed_by(cls, tournament: Tournament) -> "Repeats":
+        readers = (at for at, each in enumerate(tournament.entrants) if reads_pspace([each.warrior]))
+        matches = 1 if tournament.kind is Kind.MELEE else len(tournament.opponents(0))
+        return cls(tuple(readers), min(max(ceil(_REPEATS / matches), _FEWEST_REPEATS), _MOST_REPEATS))
 
 
 @dataclass(frozen=True)
@@ -30,18 +52,26 @@ class Totals:
 
 
 class Results:
-    """The row of counts for each of a tournament's matches. Those not played yet are zero."""
+    """The row of counts for each of a tournament's matches. Those not played yet are zero.
 
-    def __init__(self, tournament: Tournament) -> None:
-        self.tournament = tournament
-        shape = tournament.matches, row_width(tournament.match_size)
+    `rows` has the scheduled matches. `all_rows` goes on with the repeats, which are numbered after them.
+    """
+
+    def __init__(self, tournament: Tournament, repeats: Repeats | None = None) -> None:
+        self.tournament, self.repeats = tournament, repeats or Repeats.needed_by(tournament)
+        numbers = [tournament.numbers(each, tournament.opponents(each)) for each in self.repeats.entrants]
+        self._repeated = np.unique(np.concatenate([np.zeros(0, np.int64), *numbers]))
+        matches = tournament.matches + len(self._repeated) * self.repeats.times
+        shape = matches, row_width(tournament.match_size)
         require(8 * prod(shape), "a field", f"of {len(tournament.entrants):,} warriors")
-        self.rows: Array = np.full(shape, 0, np.int64)  # Unlike zeros, this claims the memory at once.
+        self.all_rows: Array = np.full(shape, 0, np.int64)  # Unlike zeros, this claims the memory at once.
+        self.rows = self.all_rows[: tournament.matches]
         # Each round's outcome for the first warrior, by match number, for the matches that kept them.
         self.outcomes: dict[int, Array] = {}
-        self.matches_reused = 0  # from the store
+        self.stored = np.zeros(matches, bool)  # the matches that the store has
+        self.matches_reused = 0  # scheduled ones, from the store
         self.rounds_played = 0
-        self.rounds_planned = tournament.matches * tournament.rounds
+        self.rounds_planned = matches * tournament.rounds
 
     @property
     def complete(self) -> bool:
@@ -49,33 +79,60 @@ class Results:
 
     def record(self, first: int, rows: Array) -> None:
         """Replace the rows of the matches from `first` on."""
-        old = self.rows[first : first + len(rows)]
+        old = self.all_rows[first : first + len(rows)]
         self.rounds_played += int(rows[:, ROUNDS].sum() - old[:, ROUNDS].sum())
         old[:] = rows
         vars(self).pop("melee_points", None)
 
     def copy(self) -> "Results":
-        copy = Results(self.tournament)
-        copy.record(0, self.rows)
+        copy = Results(self.tournament, self.repeats)
+        copy.record(0, self.all_rows)
         copy.matches_reused = self.matches_reused
         return copy
+
+    def spec(self, number: int) -> MatchSpec:
+        """A scheduled match, or a repeat."""
+        if number < len(self.rows):
+            return self.tournament.spec(number)
+        which, repeat = divmod(number - len(self.rows), self.repeats.times)
+        spec = self.tournament.spec(int(self._repeated[which]))
+        return spec._replace(seed=repeat_seed(spec.seed, repeat + 1))
 
     def rounds_of(self, number: int) -> int:
         return int(self.rows[number, ROUNDS])
 
     def totals(self, entrant: int) -> Totals:
-        tournament = self.tournament
-        if tournament.match_size > 2:
-            survivals, rounds = self._melee()[0, entrant], self.rows[:, ROUNDS]
-            outcomes = np.append(survivals, rounds - survivals.sum())[None]
+        opponents, numbers = self._matches_of(entrant)
+        rows, points = self.rows[numbers], np.array(self.tournament.points, np.float64)
+        outcomes = self._outcomes(entrant, opponents, rows)
+        if self.tournament.match_size > 2:
             given = np.delete(self.melee_points, entrant).mean(keepdims=True)
-            return Totals(rounds, self.rows[:, CYCLES], outcomes, given)
-        opponents = tournament.opponents(entrant)
-        rounds, cycles, first_wins, second_wins = self.rows[tournament.numbers(entrant, opponents)].T
-        wins, losses = np.where(entrant < opponents, (first_wins, second_wins), (second_wins, first_wins))
-        ties = rounds - wins - losses
-        given = losses * float(tournament.points[0]) + ties * float(tournament.points[1])
-        return Totals(rounds, cycles, np.stack([wins, ties, losses], axis=1), given)
+        else:
+            given = outcomes[:, :0:-1] @ points
+        return Totals(rows[:, ROUNDS], rows[:, CYCLES], outcomes, given)
+
+    def spread(self, entrant: int, pooled: int = 1) -> Spread:
+        """How much the entrant's score in each row of `totals` would vary, if `pooled` make one score."""
+        tournament, (opponents, numbers) = self.tournament, self._matches_of(entrant)
+        points, rounds = np.array([*tournament.points, 0], np.float64), self.rows[numbers, ROUNDS]
+        outcomes = self._outcomes(entrant, opponents, self.rows[numbers])
+        spread = Spread.of_rounds(outcomes, points, pooled, max(4 / tournament.match_size, 0.5))
+        which = np.searchsorted(self._repeated, numbers)
+        pspace = np.searchsorted(self._repeated, numbers, "right") > which
+        if tournament.lineup.exhaustive:  # With P-space, even every placement is only a sample.
+            spread.variance[~pspace & (rounds == tournament.rounds)] = 0
+        if not pspace.any():
+            return spread
+        # Until its repeats are played, a match could have gone any way.
+        spread.widen(pspace, (np.ptp(points) / 2) ** 2, np.inf)
+        if times := self.repeats.times:
+            at = np.flatnonzero(pspace)
+            repeats = len(self.rows) + times * which[at, None] + np.arange(times)
+            rows = self.all_rows[np.column_stack([numbers[at], repeats])]
+            scores = self._outcomes(entrant, opponents[at, None], rows) @ points / tournament.rounds
+            done = (rows[..., ROUNDS] == tournament.rounds).all(axis=1)
+            spread.widen(at[done], scores[done].var(axis=1, ddof=1), times)
+        return spread
 
     def head_to_head(self, entrant: int) -> tuple[Array, Array, Array]:
         """For each opponent in a melee: the rounds survived by the entrant only, by it only, and by both."""
@@ -87,6 +144,20 @@ class Results:
     def melee_points(self) -> Array:
         """Each entrant's total points in a melee."""
         return np.asarray(self._melee()[0] @ np.array(self.tournament.points, np.float64))
+
+    def _matches_of(self, entrant: int) -> tuple[Array, Array]:
+        """The entrant's opponents, and its matches' numbers. A melee has just one of each."""
+        opponents = self.tournament.opponents(entrant)[: 1 if self.tournament.match_size > 2 else None]
+        return opponents, self.tournament.numbers(entrant, opponents)
+
+    def _outcomes(self, entrant: int, opponents: Array, rows: Array) -> Array:
+        """For each row of counts: the entrant's rounds as one of 1, 2, ... survivors, then its deaths."""
+        size, rounds, counts = self.tournament.match_size, rows[..., ROUNDS, None], rows[..., COUNTS:]
+        if size > 2:
+            survivals = counts[..., entrant * size : (entrant + 1) * size]
+            return np.concatenate([survivals, rounds - survivals.sum(axis=-1, keepdims=True)], axis=-1)
+        wins, losses = np.split(np.where((entrant < opponents)[..., None], counts, counts[..., ::-1]), 2, -1)
+        return np.concatenate([wins, rounds - wins - losses, losses], axis=-1)
 
     def _melee(self) -> Array:
         match_size = self.tournament.match_size

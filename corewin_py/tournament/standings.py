@@ -3,17 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import hypot, inf
 from pathlib import Path
 
 import numpy as np
 
 from corewin_py.mars.layout import Array
-from corewin_py.matches.intervals import reads_pspace
 from corewin_py.tournament.results import Results, Totals
 from corewin_py.tournament.schedule import Kind
-
-# Standard errors to either side of a 95% interval.
-_Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -36,30 +33,34 @@ class Record:
     length: float | None = None
     rank: int | None = None
     change: float | None = None
+    change_is_real: bool = False  # more than the luck in the two scores
 
 
 @dataclass(frozen=True)
 class PreviousScore:
-    """An entrant's score in an earlier run. A score from `scores.json` comes without the run's `results`."""
+    """An entrant's score in an earlier run. A score from `scores.json` has no margin, and no `results`."""
 
     score: float
+    margin: float = inf
     results: Results | None = None
     entrant: int = 0
 
-    def by_opponent(self) -> dict[Path, float]:
+    def by_opponent(self) -> dict[Path, "PreviousScore"]:
         """Its score against each opponent's file."""
         if self.results is None:
             return {}
         tournament, totals = self.results.tournament, self.results.totals(self.entrant)
         scores = 100 * (totals.outcomes @ [*tournament.points, 0.0]) / totals.rounds
+        margins = self.results.spread(self.entrant).margins()
         files = (tournament.files[opponent] for opponent in tournament.opponents(self.entrant))
-        return dict(zip(files, scores.tolist(), strict=True))
+        return dict(zip(files, map(PreviousScore, scores.tolist(), margins.tolist()), strict=True))
 
 
-def _with_change(record: Record, previous: float | None) -> Record:
-    if record.score is None or previous is None:
+def _with_change(record: Record, previous: PreviousScore | None) -> Record:
+    if record.score is None or record.margin is None or previous is None:
         return record
-    return replace(record, change=record.score - previous)
+    change = record.score - previous.score
+    return replace(record, change=change, change_is_real=abs(change) > hypot(record.margin, previous.margin))
 
 
 class Standings:
@@ -74,10 +75,6 @@ class Standings:
         self.tournament = tournament = results.tournament
         self._points = np.array([*tournament.points, 0], np.float64)
         # With P-space a round depends on those before it, so even every placement is only a sample.
-        exhaustive = tournament.lineup.exhaustive
-        self._exact = np.array(
-            [exhaustive and not reads_pspace([each.warrior]) for each in tournament.entrants]
-        )
         self.summary = self._summarise()
 
     @property
@@ -89,7 +86,7 @@ class Standings:
         opponents = self.tournament.opponents(entrant).tolist()
         totals = self.results.totals(entrant)
         if self.tournament.match_size == 2:
-            records = self._records(entrant, opponents, totals, self._variances(entrant, totals, 1))
+            records = self._records(entrant, opponents, totals, self.results.spread(entrant).margins())
             if entrant not in self._previous:
                 return records
             files, previous = self.tournament.files, self._previous[entrant].by_opponent()
@@ -133,36 +130,25 @@ class Standings:
         for record in sorted(records[apart:], key=lambda each: (each.score is None, -(each.score or 0))):
             rank = ranked[-1].rank if ranked and ranked[-1].score == record.score else len(ranked) + 1
             ranked.append(replace(record, rank=rank if record.rounds else None))
-        previous = {entrant: each.score for entrant, each in self._previous.items()}
-        return [_with_change(record, previous.get(record.entrant)) for record in records[:apart] + ranked]
+        return [
+            _with_change(record, self._previous.get(record.entrant)) for record in records[:apart] + ranked
+        ]
 
     def _total(self, entrant: int) -> Record:
         totals = self.results.totals(entrant)
-        variances = self._variances(entrant, totals, max(1, int(np.count_nonzero(totals.rounds))))
-        return self._records(entrant, [None], totals.combined(), variances.sum(keepdims=True))[0]
-
-    def _variances(self, entrant: int, totals: Totals, pooled: int) -> Array:
-        """The variance of each match's total points, when `pooled` matches make one score.
-
-        The opponents are fixed, so only the luck within each match counts. As in Agresti and Coull's
-        interval, imagined wins and losses are added, or a few rounds that agree would give no variance.
-        """
-        shares = totals.outcomes.astype(np.float64)
-        shares[:, [0, -1]] += max(4 / self.tournament.match_size / pooled, 0.5)
-        shares /= shares.sum(axis=1, keepdims=True)
-        deviations = self._points - (shares @ self._points)[:, None]
-        variances: Array = (shares * deviations**2).sum(axis=1) * totals.rounds
-        if self._exact[entrant]:
-            opponents = self.tournament.opponents(entrant)
-            variances[self._exact[opponents] & (totals.rounds == self.tournament.rounds)] = 0
-        return variances
+        # The opponents are fixed, so only the luck within each match counts.
+        spread = self.results.spread(entrant, max(1, int(np.count_nonzero(totals.rounds))))
+        margin = spread.margin(totals.rounds / max(totals.rounds.sum(), 1))
+        return self._records(entrant, [None], totals.combined(), np.array([margin]))[0]
 
     def _records(
-        self, entrant: int, opponents: Sequence[int | None], totals: Totals, variances: Array
+        self, entrant: int, opponents: Sequence[int | None], totals: Totals, margins: Array
     ) -> list[Record]:
-        points = (totals.outcomes @ self._points, _Z * np.sqrt(variances), totals.given)
-        sums = [*(100 * each for each in points), totals.cycles / self.tournament.rules.max_cycles]
-        means = np.transpose(sums) / np.maximum(totals.rounds, 1)[:, None]
+        points = (100 * (totals.outcomes @ self._points), 100 * totals.given)
+        scores, given, lengths = np.divide(
+            [*points, totals.cycles / self.tournament.rules.max_cycles], np.maximum(totals.rounds, 1)
+        )
+        means = np.transpose([scores, margins, given, lengths])
         rows = zip(opponents, totals.rounds.tolist(), totals.outcomes.tolist(), means.tolist(), strict=True)
         return [
             Record(entrant, opponent, rounds, wins, losses, tuple(ties), *(figures if rounds else ()))

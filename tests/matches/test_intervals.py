@@ -45,7 +45,7 @@ def test_a_few_rounds_that_agree_are_not_taken_for_certainty():
     assert not paired_difference([old], [new], 3).significant
     new[:8] = 3
     assert paired_difference([old], [new], 3).significant
-    assert mean_score([np.array([3])], 3).margin > 300
+    assert mean_score([np.array([3])], 3).margin > 200
 
 
 def test_more_matches_are_played_only_if_a_warrior_reads_p_space():

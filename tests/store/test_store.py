@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 from support.tournaments import TINY, bomber, play_on_threads, played, tournament_of, write_field
 
+from corewin_py.mars.cancel import Cancelled
 from corewin_py.matches.control import Control
+from corewin_py.matches.counts import CountedMatch
 from corewin_py.redcode.rules import Rules
 from corewin_py.store.database import StoreError
 from corewin_py.store.store import Store, store_path
@@ -129,13 +131,14 @@ def test_a_damaged_store_is_set_aside_with_a_message(challenge, mine, damage):
     (aside,) = store_path().parent.glob("*damaged*")
     assert aside.read_bytes() == damaged
     assert [str(aside) in warning for warning in warnings] == [True]
-    assert [each.source for each in store.versions(mine)] == [bomber(8)]
+    saved = [bomber(4)] if damage is drop_a_table else []
+    assert [each.source for each in store.versions(mine)] == [*saved, bomber(8)]
 
 
 def test_a_newer_store_is_left_alone_and_the_results_are_still_given(challenge, mine):
     store_path().parent.mkdir(parents=True)
     with closing(sqlite3.connect(store_path())) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     before, warnings = store_path().read_bytes(), []
     store = Store(warnings.append)
     assert challenge(store, bomber(4)).score > 0
@@ -158,7 +161,7 @@ def test_three_programs_can_write_at_once(store, mine):
     script = """
 import sys
 from pathlib import Path
-from corewin_py.tournament.store import Store
+from corewin_py.store.store import Store
 print(flush=True)
 sys.stdin.read()
 for number in range(15):
@@ -225,8 +228,101 @@ def test_moved_versions_follow_those_that_the_new_path_has(store, challenge, min
     assert store.versions(mine) == []
     assert [(each.number, each.source, len(each.scores)) for each in versions] == [
         (1, bomber(12), 0),
-        (3, bomber(4), 1),
+        (2, bomber(4), 1),
         (4, bomber(8), 1),
     ]
-    assert versions[-1].parent == 3
+    assert versions[-1].parent == 2
     assert store.load_run(versions[-1].scores[0].run).tournament.entrants[0].path == other
+
+
+def test_saving_over_a_file_keeps_the_names_pin_and_scores_of_both(store, challenge, mine, tmp_path):
+    challenge(store, bomber(4))
+    store.add_version(other := tmp_path / "other.red", bomber(4))
+    store.rename(store.versions(other)[0], "champion")
+    store.pin(other, store.versions(other)[0])
+    store.rename(store.versions(mine)[0], "draft")
+    for old in (mine, other):
+        store.move_versions(old, other)
+        (version,) = store.versions(other)
+        assert (version.title, version.pinned, len(version.scores)) == ("v1 champion, draft", True, 1)
+
+
+def test_results_are_dropped_before_any_version(challenge, mine, tmp_path):
+    store, random = Store(pytest.fail, 200_000), np.random.default_rng(1)
+    store.add_version(mine, "mov 0, 1", "Optimised")
+    for number in range(1, 21):
+        (tmp_path / "field" / "imp.red").write_text(f"mov 0, 1 ; {random.bytes(15_000).hex()}")
+        challenge(store, bomber(4 * number), rounds=1)
+        store.add_matches({random.bytes(16): CountedMatch(np.zeros(4), random.integers(256, size=30_000))})
+    versions = store.versions(mine)
+    assert len(versions) == 21 and versions[-1].scores and not versions[1].scores
+    assert store_path().stat().st_size <= 200_000
+
+
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [
+        ("matches", "counts"),
+        ("matches", "outcomes"),
+        ("runs", "counts"),
+        ("runs", "description"),
+        ("versions", "source"),
+    ],
+)
+def test_a_flipped_bit_costs_only_its_row(mine, table, column):
+    store, warnings = Store(lambda text: warnings.append(text)), []
+    for step in (4, 8):
+        mine.write_text(bomber(step))
+        store.finish(whole := played(tournament_of("hill", [mine], ["imp", "dwarf"])))
+    with closing(sqlite3.connect(store_path())) as connection, connection:
+        blob = connection.execute(f"SELECT {column} FROM {table}").fetchall()[-1][0]
+        flipped = blob[:-1] + bytes([blob[-1] ^ 1])
+        connection.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", [flipped, blob])
+    assert store.versions(mine)[0].source == bomber(4)
+    store.reuse_matches(again := Results(whole.tournament))
+    play_on_threads(again, Control())
+    store.finish(again)
+    assert np.array_equal(again.rows, whole.rows)
+    assert [each.source for each in store.versions(mine)] == [bomber(4), bomber(8)]
+    assert len(warnings) == (table == "versions") and not list(store_path().parent.glob("*damaged*"))
+
+
+@pytest.mark.parametrize("kind", ["challenge", "hill", "benchmark", "round-robin"])
+def test_a_weakened_opponent_is_no_gain_of_mine(store, mine, tmp_path, kind):
+    rival = tmp_path / "rival.red"
+
+    def change(my_text, rival_text):
+        mine.write_text(my_text)
+        rival.write_text(rival_text)
+        sides = ([mine, rival], []) if kind == "round-robin" else ([mine], [rival])
+        standings = store.finish(played(tournament_of(kind, *sides)))
+        return next(
+            each.change for each in standings.summary if standings.tournament.files[each.entrant] == mine
+        )
+
+    change(bomber(4), bomber(28))
+    assert change(bomber(4) + "; new", bomber(28) + "; only a comment") == 0
+    assert change(bomber(4) + "; newer", "dat 0") is None
+    assert change("dat 0", bomber(28)) < 0
+
+
+def test_a_change_is_real_only_beyond_the_luck_of_both_runs(store, challenge):
+    challenge(store, bomber(28), rounds=1)
+    longer = challenge(store, bomber(28), rounds=1000)
+    assert abs(longer.change) > 2 * longer.margin and not longer.change_is_real
+    assert challenge(store, "dat 0", rounds=1000).change_is_real
+
+
+def test_loading_a_large_hill_can_be_cancelled(store, tmp_path):
+    results = Results(tournament_of("hill", ["dwarf"], [write_field(tmp_path / "hill", 100)], rounds=1))
+    results.record(0, np.tile([1, 9, 1, 0], (len(results.rows), 1)))
+    store.keep_matches(results)
+    again, control = Results(results.tournament), Control()
+
+    def check():
+        control.check()
+        control.cancel()
+
+    with pytest.raises(Cancelled):
+        store.reuse_matches(again, check)
+    assert 0 < again.rounds_played < again.rounds_planned

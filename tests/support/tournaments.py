@@ -17,6 +17,24 @@ from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.schedule import Kind
 
 TINY = Rules.preset("tiny")
+# After its first round it either always bombs or always dies, as that round went.
+STUBBORN = """
+        ldp     #0, last
+        ldp     #1, mood
+        jmn     decided, mood
+        seq     #-1, last
+        jmp     decide
+        jmp     bomb
+decide  add     #1, last
+        stp.b   last, #1
+        mov.b   last, mood
+decided sne     #1, mood
+last    dat     0
+bomb    add     #4, mood
+        mov     mood, @mood
+        jmp     bomb
+mood    dat     0
+"""
 
 
 def bomber(step, name=None):

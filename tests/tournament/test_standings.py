@@ -3,12 +3,13 @@ from statistics import mean
 
 import numpy as np
 import pytest
-from support.tournaments import TINY, played, tournament_of, write_field
+from support.tournaments import STUBBORN, TINY, played, tournament_of, write_field
 
 from corewin_py import Debugger
 from corewin_py.mars.cancel import Cancel
 from corewin_py.mars.play import play_match
 from corewin_py.matches.counts import Outcome
+from corewin_py.matches.intervals import mean_score
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.shape import to_point
 from corewin_py.tournament.pairing import Pairing, replay
@@ -114,6 +115,61 @@ def test_the_interval_holds_the_true_score_nineteen_times_in_twenty(tmp_path):
     sample = tournament_of("challenge", ["tiny"], opponents, rounds=40)
     records = [Standings(played(replace(sample, seed=seed), 1)).summary[0] for seed in range(200)]
     assert 184 <= sum(abs(each.score - exact.score) <= each.margin for each in records) <= 198
+
+
+# It changes its step after each loss, and keeps one that does not lose.
+RESTLESS = """
+        ldp     #0, last
+        ldp     #1, step
+        jmn     go, last
+        add     #37, step
+        stp.b   step, #1
+go      add.b   step, bomb
+        mov     bomb, @bomb
+        jmp     go
+last    dat     0
+step    dat     0
+bomb    dat     0
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "opponents"),
+    [
+        (STUBBORN, "challenge", ["dwarf"]),
+        (RESTLESS, "challenge", ["dwarf", "tiny"]),
+        (STUBBORN, "melee", ["dwarf", "tiny"]),
+    ],
+    ids=["stubborn", "restless", "melee"],
+)
+def test_it_does_so_with_p_space_too_and_the_score_is_still_that_of_one_match(
+    tmp_path, text, kind, opponents
+):
+    (mine := tmp_path / "mine.red").write_text(text)
+    sides = ([mine, *opponents], []) if kind == "melee" else ([mine], opponents)
+    sample = tournament_of(kind, *sides, rules=TINY.replace(max_cycles=1000), rounds=40)
+    check_against_the_rounds(sample)
+    runs = [Standings(played(replace(sample, seed=seed), 1)).summary for seed in range(60)]
+    records = [record for summary in runs for record in summary if record.entrant == 0]
+    scores, margins = np.transpose([(each.score, each.margin) for each in records])
+    assert np.mean(abs(scores - scores.mean()) <= margins) >= 0.9
+    assert np.median(margins) < 3 * scores.std()
+
+
+def test_a_p_space_match_without_its_repeats_claims_no_certainty(tmp_path):
+    (mine := tmp_path / "mine.red").write_text(STUBBORN)
+    whole = played(tournament_of("challenge", [mine], ["dwarf"], rounds=100))
+    stopped = Results(whole.tournament)
+    stopped.record(0, whole.rows)
+    first, second = (Standings(each).summary[0] for each in (stopped, whole))
+    assert not stopped.complete and first.score == second.score and first.margin > second.margin > 100
+
+
+def test_200_ties_have_one_margin():
+    record = Standings(played(tournament_of("melee", ["imp", "imp"], rounds=200))).summary[0]
+    assert (
+        record.margin == pytest.approx(mean_score([np.ones(200)], 3).margin) == pytest.approx(3.1, abs=0.05)
+    )
 
 
 def test_one_round_is_not_certainty():

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support.tournaments import TINY, bomber, played, tournament_of, write_field
+from support.tournaments import STUBBORN, TINY, bomber, played, tournament_of, write_field
 
 from corewin_py.mars.play import play_match
 from corewin_py.matches.control import Control
@@ -12,24 +12,6 @@ from corewin_py.store.store import Store
 from corewin_py.tuning.comparison import compare
 
 SMALL = Rules(core_size=200, max_cycles=600, max_length=10)
-# After its first round it either always bombs or always dies, as that round went.
-STUBBORN = """
-        ldp     #0, last
-        ldp     #1, mood
-        jmn     decided, mood
-        seq     #-1, last
-        jmp     decide
-        jmp     bomb
-decide  add     #1, last
-        stp.b   last, #1
-        mov.b   last, mood
-decided sne     #1, mood
-last    dat     0
-bomb    add     #4, mood
-        mov     mood, @mood
-        jmp     bomb
-mood    dat     0
-"""
 
 
 class Counting(Threads):

@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
 from corewin_py.matches.counts import Outcome
 from corewin_py.matches.driver import play_matches
 from corewin_py.matches.executor import Executor
+from corewin_py.matches.intervals import Spread, could_be_luck
 from corewin_py.redcode.warrior import Warrior
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.schedule import Tournament
 from corewin_py.tuning.losses.groups import Group
 from corewin_py.tuning.losses.tally import Question, Tally, Topic, tally_match
@@ -18,10 +23,14 @@ from corewin_py.tuning.losses.tally import Question, Tally, Topic, tally_match
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """A challenger's rounds against some of its opponents. `tallies` are by entrant."""
+    """A challenger's rounds against some of its opponents. `tallies` are by entrant.
+
+    `spread` says how much the score against each of all the opponents would vary with the seed.
+    """
 
     tournament: Tournament
     tallies: Mapping[int, Tally]
+    spread: Spread
 
     @property
     def warrior(self) -> Warrior:
@@ -36,7 +45,7 @@ class Analysis:
         return self.groups(Question(Topic.ALL)).get(0) or Group.join([])
 
     def against(self, opponent: int) -> "Analysis":
-        return Analysis(self.tournament, {opponent: self.tallies[opponent]})
+        return replace(self, tallies={opponent: self.tallies[opponent]})
 
     def name(self, opponent: int) -> str:
         return self.tournament.entrants[opponent].name
@@ -48,6 +57,13 @@ class Analysis:
         """The mean points a round × 100, as in a tournament, of some rounds counted by Outcome."""
         win, tie = self.tournament.points
         return 100 * (win * counts[Outcome.WIN] + tie * counts[Outcome.TIE]) / sum(counts)
+
+    def could_be_luck(self, one: Group, other: Group, parts: int = 2) -> bool:
+        """Whether the scores of two groups, the best and worst of so many, could differ by luck alone."""
+        counts = np.zeros((2, self.tournament.matches, len(Outcome)))
+        for table, rounds in zip(counts, (one.sample, other.sample), strict=True):
+            np.add.at(table, (rounds["opponent"] - 1, rounds["outcome"]), rounds["weight"])
+        return could_be_luck(counts, self.tournament.lineup.points, self.spread, parts)
 
     def ended(self, outcome: Outcome) -> Group:
         """The rounds with one outcome. It can be split by opponent, kind and lines with exact counts."""
@@ -76,4 +92,13 @@ def analyse(challenge: Tournament, executor: Executor) -> Analysis:
     """Play the very rounds that the challenge plays. After a cancel, the result has those played so far."""
     specs = map(challenge.spec, range(challenge.matches))
     tallies = play_matches(executor, challenge.lineup, specs, tally_match)
-    return Analysis(challenge, {spec.warriors[1]: tally for spec, tally in tallies.items()})
+    results = Results(challenge)
+    analysis = Analysis(
+        challenge, {spec.warriors[1]: tally for spec, tally in tallies.items()}, results.spread(0)
+    )
+    for opponent in analysis.tallies:
+        wins, ties, losses = analysis.against(opponent).total.counts
+        results.record(challenge.number(0, opponent), np.array([[wins + ties + losses, 0, wins, losses]]))
+    if not results.complete and not executor.control.cancelled:
+        play_tournament(results, executor)  # the repeats that P-space calls for
+    return replace(analysis, spread=results.spread(0))

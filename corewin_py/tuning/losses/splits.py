@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import comb, sqrt
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -157,16 +155,4 @@ def _ranked(analysis: Analysis, title: str, groups: Sequence[tuple[str, Group]],
 
 def _caution(analysis: Analysis, one: Part, other: Part, parts: int = 2) -> str:
     """A remark if the difference between two of several parts' scores could well be luck."""
-    points = np.array([*analysis.tournament.points, 0], float)
-
-    def variance(part: Part) -> float:
-        """The variance of a part's mean score.
-
-        One extra round of each outcome is counted, which keeps a small group's variance from being 0.
-        """
-        return float(np.cov(100 * points, fweights=np.add(part.group.counts, 1))) / part.group.rounds
-
-    # The two are the extremes of all the pairs, so the 5% chance of a false alarm is shared among the pairs.
-    z = NormalDist().inv_cdf(1 - 0.025 / comb(parts, 2))
-    real = abs(one.score - other.score) > z * sqrt(variance(one) + variance(other))
-    return "" if real else "; the difference could be luck"
+    return "; the difference could be luck" if analysis.could_be_luck(one.group, other.group, parts) else ""

@@ -44,10 +44,10 @@ class TournamentWork:
     def _play(self, job: Job) -> None:
         tournament = make_tournament(self._plan, self._skip, self._texts, job.check)
         results = Results(tournament)
-        self._store.reuse_matches(results)
+        self._store.reuse_matches(results, job.check)
         job.on_progress = lambda progress: job.report(self._playing(results, progress))
         with Threads(job, tournament.rules, self._threads, tournament.match_size) as executor:
-            play_tournament(results, executor)
+            play_tournament(results, executor, keep=self._store.keep_matches)
         self._update(standings=_with_matrix(self._store.finish(results)))
 
     def _playing(self, results: Results, progress: Progress) -> Report:

@@ -1,7 +1,7 @@
 """The Standings page: every warrior's score, and the chosen one's against each opponent."""
 
 from dataclasses import replace
-from math import inf, sqrt
+from math import inf
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -86,8 +86,7 @@ class StandingsPage(QSplitter):
     def _colour(self, column: Column[Record], record: Record) -> str | None:
         assert self._standings
         tournament = self._standings.tournament
-        # Both scores have luck in them, so their difference has a wider margin than either.
-        if column.key == "change" and record.change and abs(record.change) > sqrt(2) * (record.margin or 0):
+        if column.key == "change" and record.change and record.change_is_real:
             # An opponent's gain is the challenger's loss.
             is_opponent = tournament.challenger not in (None, record.entrant)
             return "ok" if (record.change > 0) != is_opponent else "error"
