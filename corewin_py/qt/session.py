@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.actions import Actions
-from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.battle import Battle, Prepare
 from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.moment import START, Moment
 from corewin_py.qt.state.notices import Notices
@@ -55,12 +55,20 @@ class Session(QObject):
         self.docks = Docks(window, self.actions.menu("docks"), self.settings)
         self.threads: int | None = None  # for tournaments; None is one for each core
         self.closed = False
+        self._own_warrior = 0  # my warrior in the battle that a view has set aside
         self._close_questions: list[Callable[[], bool]] = []
         self._close_hooks: list[Callable[[], object]] = []
         self.engine.refused.connect(self.notices.say)
         self.jobs.refused.connect(self.notices.warn)
         self.engine.published.connect(self._clamp_selection)
         self.tuning.warrior_replaced.connect(self.follow_tuned_warrior)
+        self.battle.view_ended.connect(lambda: self.selection.select_warrior(self._own_warrior))
+        self.battle.renamed.connect(self.theme.rename_warrior)
+        self.battle.changed.connect(
+            lambda: self.theme.set_warriors(
+                [self.documents.source(path).origin for path in self.battle.paths]
+            )
+        )
         self.theme.changed.connect(self._refresh_docks)
         self.battle.changed.connect(self._refresh_docks)
         self.engine.generation_changed.connect(self._refresh_docks)
@@ -71,12 +79,21 @@ class Session(QObject):
     @property
     def idle(self) -> bool:
         """Whether the battle on screen reflects everything that the user has asked for."""
-        return self.engine.idle and not self.battle.reloading
+        return self.engine.idle and not self.battle.assembling
 
-    def open_round(self, match: Match, round: int, warrior: int = 0, moment: Moment = START) -> None:
-        """Debug a round of any match, in the Debug layout, at a `moment` and with `warrior` as my warrior.
+    def open_round(
+        self,
+        match: Match,
+        round: int,
+        warrior: int = 0,
+        moment: Moment = START,
+        *,
+        titles: Mapping[int, str] | None = None,
+        prepare: Prepare | None = None,
+    ) -> None:
+        """View a round of any match, in the Debug layout, at a `moment` and with `warrior` as my warrior.
 
-        Breakpoints follow their warriors into it. After any steps, the post-mortem covers the whole round.
+        `titles` and `prepare` are those of `Battle.view`. The post-mortem covers the whole round.
         """
 
         def visit(debugger: Debugger) -> tuple[Story, Status]:
@@ -96,7 +113,9 @@ class Session(QObject):
 
         self.opening_round.emit()
         self.docks.switch(DEBUG)
-        self.battle.open_match(match, round)
+        if not self.battle.viewing:
+            self._own_warrior = self.selection.warrior
+        self.battle.view(match, round, titles, prepare)
         self.selection.select_warrior(warrior)
         if moment.step:
             self.engine.move(visit, lambda ending: self.engine.after_snapshot(partial(tell, ending)))

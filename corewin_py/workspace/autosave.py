@@ -2,14 +2,19 @@
 
 import hashlib
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from corewin_py.redcode.limits import MAX_TEXT
 from corewin_py.workspace.model import SUFFIX, Workspace, WorkspaceError
 from corewin_py.workspace.reader import read_workspace
 from corewin_py.workspace.writer import write_workspace
 
 _TABLE = "autosave"
+# Of that table. Version 2 added `texts`.
+_VERSION = 2
+# With more the file might be too long to read, since a character may take six bytes.
+_MOST_CHARACTERS = MAX_TEXT // 8
 
 
 @dataclass(frozen=True)
@@ -18,12 +23,14 @@ class Autosave:
 
     `file_digest` identifies the version of the file that it was read from or saved to. `modified` means that
     it has changes which that lacks, and `incomplete` that the file has parts which could not be read.
+    `texts` are the loaded texts of untitled and unsaved warriors, on whose lines the breakpoints are.
     """
 
     workspace: Workspace
     file_digest: str = ""
     modified: bool = False
     incomplete: bool = False
+    texts: dict[Path, str] = field(default_factory=dict)
 
 
 def autosave_path(folder: Path, workspace_file: Path | None) -> Path:
@@ -35,16 +42,25 @@ def autosave_path(folder: Path, workspace_file: Path | None) -> Path:
 
 def read_autosave(path: Path) -> tuple[Autosave, list[str]]:
     """The autosave, and a message for each part that was left out."""
-    workspace, messages = read_workspace(path)
+    workspace, messages = read_workspace(path, need_files=False)
     window = dict(workspace.window)
     facts = window.pop(_TABLE, {})
     flags = facts.get("modified") is True, facts.get("incomplete") is True
-    return Autosave(replace(workspace, window=window), str(facts.get("file_digest", "")), *flags), messages
+    texts = {}
+    for entry in entries if isinstance(entries := facts.get("texts"), list) else ():
+        match entry:
+            case {"file": Path() as file, "text": str(text)}:
+                texts[file] = text
+    return Autosave(
+        replace(workspace, window=window), str(facts.get("file_digest", "")), *flags, texts
+    ), messages
 
 
 def write_autosave(autosave: Autosave, path: Path) -> None:
     """Write an autosave, making its folder if need be. Raises WorkspaceError."""
     facts = {name: value for name, value in vars(autosave).items() if name != "workspace"}
+    texts = autosave.texts if sum(map(len, autosave.texts.values())) <= _MOST_CHARACTERS else {}
+    facts |= {"version": _VERSION, "texts": [{"file": file, "text": text} for file, text in texts.items()]}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

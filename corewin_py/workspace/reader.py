@@ -34,8 +34,8 @@ _MAX_DEPTH = 16
 _NOWHERE = Path()
 
 
-def read_workspace(path: Path) -> tuple[Workspace, list[str]]:
-    """The workspace, and a message for each part that was left out.
+def read_workspace(path: Path, need_files: bool = True) -> tuple[Workspace, list[str]]:
+    """The workspace, and a message for each part that was left out, such as a warrior with no file.
 
     Saving over a file that gave messages would lose those parts, so the user must be asked first.
     """
@@ -48,7 +48,7 @@ def read_workspace(path: Path) -> tuple[Workspace, list[str]]:
     version = document.get("version")
     if type(version) is int and version > VERSION:
         raise WorkspaceError(f"{path} was saved by a newer CoreWin-py; this one reads version {VERSION}")
-    reader = _Reader(Path(os.path.realpath(path)).parent)
+    reader = _Reader(Path(os.path.realpath(path)).parent, need_files)
     reader.messages += [f"Line {number} is not valid TOML and was left out." for number in damaged]
     if type(version) is not int or version < 1:
         reader.messages.append(f"The version is missing or damaged; the file was read as version {VERSION}.")
@@ -60,8 +60,8 @@ def read_workspace(path: Path) -> tuple[Workspace, list[str]]:
 
 
 class _Reader:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, need_files: bool) -> None:
+        self.folder, self.need_files = folder, need_files
         self.bundled = bundled_paths()
         self.messages: list[str] = []
 
@@ -120,7 +120,8 @@ class _Reader:
 
     def warrior(self, entry: Any) -> Path:
         path = self.path(entry)
-        if not os.path.isfile(path):  # noqa: PTH113  Path.is_file raises for a name that is too long.
+        # Path.is_file raises for a name that is too long.
+        if self.need_files and not os.path.isfile(path):  # noqa: PTH113
             raise ValueError(f"there is no file {str(path)[:500]}")
         return path
 

@@ -121,6 +121,19 @@ def make_window(start_session):
 
 
 @pytest.fixture
+def launch(start_session, settle):
+    """Start the program as its command does."""
+
+    def start(*files, rules=None):
+        window = Window()
+        window.start([str(each) for each in files], rules)
+        settle(start_session(window.session))
+        return window
+
+    return start
+
+
+@pytest.fixture
 def slow_compiler(monkeypatch, qtbot):
     """Changes a session's rules to some whose compile never ends."""
 

@@ -194,15 +194,15 @@ class Monkey:
 
     def change_warriors(self):
         battle = self.session.battle
-        if len(battle.paths) > self.random.randrange(1, 4):
-            battle.remove(self.random.randrange(len(battle.paths)))
+        if len(battle.own.paths) > self.random.randrange(1, 4):
+            battle.remove(self.random.randrange(len(battle.own.paths)))
         else:
             battle.add([self.random.choice(WARRIORS)])
 
     def change_rules(self):
         battle, rules = self.session.battle, self.random.choice(self.rules)
-        misfits = battle.builder(battle.paths).errors(battle.setup.changed(rules=rules))
-        battle.change(rules=rules, paths=[path for path in battle.paths if path not in misfits], rounds=20)
+        misfits = battle.builder().errors(setup := battle.own.setup.changed(rules=rules, rounds=20))
+        battle.change(**vars(setup.without(misfits)))
 
     def change_speed(self):
         slider = self.window.toolbar.speed.slider

@@ -23,7 +23,6 @@ MOVES: dict[str, Callable[[Debugger], object]] = {
     "run_back": lambda debugger: debugger.run_back(),
     "back": lambda debugger: debugger.back(),
     "back_cycle": lambda debugger: debugger.back_cycle(),
-    "restart": lambda debugger: debugger.restart(),
     "next_round": lambda debugger: debugger.next_round(),
     "previous_round": lambda debugger: debugger.enter_round(max(0, debugger.round - 1)),
 }
@@ -42,6 +41,7 @@ class Running(QObject):
             self._bind(name, partial(engine.move, move))
         self._bind("step_warrior", partial(self._step_mine, lambda each, mine: each.step_warrior(mine)))
         self._bind("step_process", partial(self._step_mine, lambda each, mine: each.step_process(mine)))
+        self._bind("restart", self._restart)
         self._bind("run", self._run_or_pause)
         self._bind("run_to_cursor", self._run_to_cursor)
         actions.bind("go_to_cycle", self._go_to_cycle)
@@ -103,6 +103,12 @@ class Running(QObject):
         if self._status and self._status.outcome:
             self._engine.move(lambda debugger: debugger.next_round() if debugger.outcome else None)
         self._engine.run()
+
+    def _restart(self) -> None:
+        prepare = self._session.battle.prepare
+        self._engine.move(lambda debugger: debugger.restart())
+        if prepare:
+            self._engine.send(prepare)
 
     def _step_mine(self, step: Callable[[Debugger, int], object]) -> None:
         mine = self._session.selection.warrior

@@ -167,7 +167,7 @@ class WarriorsDock(Dock):
         self.show_empty(None if warriors else EMPTY)
         if warriors and not self.table.currentIndex().isValid():
             self.table.selectRow(min(self._selection.warrior, len(warriors) - 1))
-        self.remove.setEnabled(self._selection.warrior < len(self._battle.paths))
+        self._enable_remove()
         self.recolour.setEnabled(bool(warriors))
 
     def _follow_next(self) -> None:
@@ -181,7 +181,10 @@ class WarriorsDock(Dock):
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
             self._selection.select_warrior(index.row())
-            self.remove.setEnabled(index.row() < len(self._battle.paths))
+            self._enable_remove()
+
+    def _enable_remove(self) -> None:
+        self.remove.setEnabled(self._selection.warrior < len(self._battle.paths) and not self._battle.viewing)
 
     def _show_menu(self, point: QPoint) -> None:
         self.menu.popup(self.table.viewport().mapToGlobal(point))

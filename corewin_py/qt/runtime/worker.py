@@ -77,12 +77,18 @@ class Subscription:
 
 @dataclass(frozen=True)
 class Load:
-    """A request to debug a match. Whatever is None is carried over from the present battle."""
+    """A request to debug a match. Whatever is None is carried over from the present battle.
+
+    `make` is given the present debugger, and returns the one to use. `prepare` then edits the round's start.
+    """
 
     match: Match
     round: int | None = None
     breakpoints: BreakpointSet | None = None
     same_cycle: bool = False
+    step: int = 0
+    make: Callable[[Debugger | None], Debugger] | None = None
+    prepare: Callable[[Debugger], object] | None = None
 
 
 # What the worker tells the UI thread. None means that it is no longer busy.
@@ -161,15 +167,24 @@ class Worker(threading.Thread):
         # Any sooner it would slow the build above. Any later, a run would wait for the fast loop.
         if self.compiles_ahead and self.background_build is None:
             self.background_build = BackgroundBuild()
-        if self.debugger is None or self._new_breakpoints:
+        present = None if self._new_breakpoints else self.debugger
+        cycle = present.cycle if present and load.same_cycle else 0
+        if load.make:
+            debugger = load.make(present)
+        elif present:
+            (debugger := present).reload(load.match, round=load.round)
+        else:
             from corewin_py.debug.debugger import Debugger
 
-            self.debugger = Debugger.of(load.match, load.round or 0, self._new_breakpoints)
-            self.debugger.on_progress = self._on_progress
-            self._new_breakpoints = None
-        else:
-            self.debugger.reload(load.match, load.same_cycle, round=load.round)
+            debugger = Debugger.of(load.match, load.round or 0, self._new_breakpoints)
+        self.debugger, self._new_breakpoints, debugger.on_progress = debugger, None, self._on_progress
         self.set_stop(None)
+        if load.prepare:
+            load.prepare(debugger)
+        if cycle:
+            debugger.seek_cycle(cycle)
+        elif load.step:
+            debugger.seek(load.step)
 
     def subscribe(self, key: Hashable, subscription: Subscription | None) -> None:
         if subscription:

@@ -35,7 +35,7 @@ def run(files: Sequence[str], rules: Rules | None, threads: int | None = None) -
     if sys.platform == "darwin":  # A filter here sees every event, so other systems are spared it.
         application.installEventFilter(FileOpenFilter(window.opening.open, window))
     # Python handles a signal only when it has code to run, which the collector's timer gives it.
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")):
         signal.signal(
             number, lambda number, frame: QTimer.singleShot(0, lambda: application.exit(128 + number))
         )

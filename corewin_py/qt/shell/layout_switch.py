@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import shiboken6
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QWidget
 
 from corewin_py.qt.session import Session
-from corewin_py.qt.state.action_table import BACK_KEY, native_text
 from corewin_py.qt.widgets.default_layouts import LAYOUTS, Layout
 from corewin_py.qt.widgets.dock import Dock
 
@@ -47,13 +46,11 @@ class LayoutSwitch(QObject):
         focus = dock.focusWidget() if dock else None
         self._origin = _Origin(self._docks.layout, dock, self._docks.maximised is not None, focus)
         self._session.actions["go_back"].setEnabled(True)
-        hint = f"{native_text(BACK_KEY)} goes back to {dock.windowTitle() if dock else 'the list'}."
-        # Said after the round has loaded, which clears the status line.
-        QTimer.singleShot(0, self, lambda: self._session.notices.say(hint))
 
     def _go_back(self) -> None:
         assert self._origin
         origin = self._origin
+        self._session.battle.end_view()
         self._docks.switch(origin.layout)
         if origin.dock and shiboken6.isValid(origin.dock):
             if origin.maximised:

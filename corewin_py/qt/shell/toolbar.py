@@ -88,13 +88,16 @@ class PresetBox(QComboBox):
             self.setItemData(index, summary(Rules.preset(name)), Qt.ItemDataRole.ToolTipRole)
         self._follow_battle()
         battle.changed.connect(self._follow_battle)
+        battle.settled.connect(self._follow_battle)
         self.textActivated.connect(self._choose)
 
     def _choose(self, name: str) -> None:
-        rules = Rules.preset(name, early_draw=self._battle.rules.early_draw)
-        if rules != self._battle.rules:
-            self._battle.change(rules=rules)
-        self._follow_battle()
+        present = self._battle.own.match.rules
+        rules = Rules.preset(name, early_draw=present.early_draw)
+        if rules != present or self._battle.assembling:
+            self._battle.request_change(rules=rules)
+        else:
+            self._battle.end_view()
 
     def _follow_battle(self) -> None:
         self.setCurrentIndex(self.findText(self._battle.rules.preset_name or ""))

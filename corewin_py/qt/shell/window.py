@@ -21,6 +21,7 @@ from corewin_py.qt.shell.opening import Opening, is_workspace, local_files
 from corewin_py.qt.shell.shortcuts import ShortcutGuard
 from corewin_py.qt.shell.status_line import StatusLine
 from corewin_py.qt.shell.toolbar import Toolbar
+from corewin_py.qt.shell.view_bar import ViewBar
 from corewin_py.qt.shell.workspaces import Workspaces
 from corewin_py.qt.state.battle import warrior_path
 from corewin_py.qt.state.theme import CHOICES, RESOURCES
@@ -50,11 +51,14 @@ class Window(QMainWindow):
         self.session = session = Session(self)
         self.error_log = ErrorLog(session.notices, self)
         self.toolbar = Toolbar(session.actions, session.engine, session.battle, session.settings)
+        self.view_bar = ViewBar(session.battle, session.actions, session.theme)
         self.banner = Banner(session.notices, session.theme)
         self.status_line = StatusLine(session.engine, session.selection, session.notices)
         self.workspaces = Workspaces(session)
         self.opening = Opening(session, self.workspaces)
         self.addToolBar(self.toolbar)
+        self.addToolBarBreak()
+        self.addToolBar(self.view_bar)
         self.addToolBarBreak()
         self.addToolBar(self.banner)
         self.setStatusBar(self.status_line)
@@ -93,7 +97,7 @@ class Window(QMainWindow):
         else:
             self.workspaces.resume()
         if rules is not None and rules != self.session.battle.rules:
-            self.session.battle.change(rules=rules)
+            self.session.battle.request_change(rules=rules)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.session.may_close())

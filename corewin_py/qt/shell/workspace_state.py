@@ -1,15 +1,16 @@
 """Turning the window's state into a `Workspace`, and back. Neither waits for the engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.settings import SavedBreakpoint
-from corewin_py.mars.match import Match
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.setup import Setup
+from corewin_py.qt.state.sources import SourceKind
 from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.editing.lines import follow_lines
 from corewin_py.redcode.files import read_source
@@ -22,37 +23,52 @@ class WorkspaceState:
 
     def __init__(self, session: Session) -> None:
         self._session, self._battle = session, session.battle
-        self._destination: tuple[Match, int, int] | None = None  # the round and step that are being sought
 
-    def capture(self, breakpoints: BreakpointSet | None = None) -> Workspace:
-        """The present state, with other breakpoints if they are given. Warriors with no file are left out."""
-        setup, count = self._battle.setup, len(self._battle.paths)
-        found = breakpoints.for_battle(self._battle.warriors) if breakpoints else self._battle.breakpoints
-        paths = (*setup.paths, *(warrior.path or Path() for warrior in found.warriors[count:]))
+    def unsaved_texts(self) -> dict[Path, str]:
+        """The loaded text of each warrior whose unsaved text would be recovered after a crash."""
+        texts = self._battle.own.texts
+        return {path: text for path, text in texts.items() if self._session.documents.is_recoverable(path)}
+
+    def capture(self, breakpoints: BreakpointSet | None = None, unsaved: bool = False) -> Workspace:
+        """The user's own battle, with other breakpoints if they are given.
+
+        It is of the files as they are saved, without warriors that have none, or else of `unsaved` texts too.
+        """
+        own, documents = self._battle.own, self._session.documents
+        setup, count, found = own.setup, len(own.paths), self._battle.own_breakpoints(breakpoints)
+        paths = (
+            *setup.paths,
+            *(
+                documents.identify(each) if each.path is None else each.path
+                for each in found.warriors[count:]
+            ),
+        )
+        recoverable = {path for path in paths if unsaved and documents.is_recoverable(path)}
         workspace = Workspace(
             setup.paths,
             setup.rules,
             setup.rounds,
             setup.seed,
             setup.positions,
-            _on_saved_lines(found, paths),
+            _on_saved_lines(found, paths, recoverable),
             found.halt_on,
             setup.permute,
             paths[count:],
-            *self._position(),
+            *own.position,
             self._session.workspace_parts.save(),
         )
-        return workspace.without(*(index for index, path in enumerate(paths) if not path.is_absolute()))
+        unfiled = {path for path in paths if documents.source(path).kind is not SourceKind.FILE} - recoverable
+        return workspace.without(*(index for index, path in enumerate(paths) if path in unfiled))
 
     def without_view(self, workspace: Workspace) -> Workspace:
         """What the user would mind losing: not the round, the step or the editor's tabs."""
         window = self._session.workspace_parts.without_view_state(workspace.window)
         return replace(workspace, round=0, step=0, window=window)
 
-    def apply(self, workspace: Workspace) -> list[str] | None:
+    def apply(self, workspace: Workspace, texts: Mapping[Path, str] | None = None) -> list[str] | None:
         """Load a workspace. Returns a message for each part left out, or None if nothing could be loaded."""
         paths = tuple(path.resolve() for path in workspace.warriors)
-        builder = self._battle.builder(paths)
+        builder = self._battle.builder(texts)
         errors = builder.errors(_setup_of(workspace, paths))
         messages = [_describe(path, error) for path, error in errors.items()]
         usable = workspace.without(*(index for index, path in enumerate(paths) if path in errors))
@@ -66,33 +82,15 @@ class WorkspaceState:
             setup = replace(setup, positions=None, permute=False)
         breakpoints = breakpoints_of(workspace).for_battle(warriors)
         valid = tuple(_valid(breakpoints, warriors, setup.rules.core_size, messages))
-        if not self._battle.start(replace(breakpoints, breakpoints=valid), usable.round, **vars(setup)):
+        position = usable.round, usable.step
+        if not self._battle.start(replace(breakpoints, breakpoints=valid), position, texts, **vars(setup)):
             return None
-        self._seek(usable.round, usable.step)
         messages += self._session.workspace_parts.restore(workspace.window)
         self._session.follow_tuned_warrior()
         for path, problem in errors.items():
             if isinstance(problem, AssemblyError):
                 self._session.selection.open_file.emit(path, problem.diagnostics[0].line)
         return messages
-
-    def _seek(self, round: int, step: int) -> None:
-        def arrived() -> None:
-            if self._destination is destination:
-                self._destination = None
-
-        destination = self._destination = (self._battle.match, round, step)
-        if step:
-            self._session.engine.move(lambda debugger: debugger.seek(step))
-        self._session.engine.after_snapshot(arrived)
-
-    def _position(self) -> tuple[int, int]:
-        snapshot, match = self._session.engine.snapshot, self._battle.match
-        if self._destination and self._destination[0] is match:
-            return self._destination[1:]
-        return (
-            (snapshot.status.round, snapshot.status.steps) if snapshot and snapshot.match is match else (0, 0)
-        )
 
 
 def breakpoints_of(workspace: Workspace) -> BreakpointSet:
@@ -120,14 +118,16 @@ def _valid(
             messages.append(f"Breakpoint {number} was left out: its line or address no longer exists.")
 
 
-def _on_saved_lines(found: BreakpointSet, paths: Sequence[Path]) -> tuple[SavedBreakpoint, ...]:
+def _on_saved_lines(
+    found: BreakpointSet, paths: Sequence[Path], besides: Container[Path]
+) -> tuple[SavedBreakpoint, ...]:
     """The breakpoints by the line numbers in the files, which may have been saved since the last reload."""
     moves: dict[int, dict[int, int]] = {}
     for owner in {owner for saved in found.breakpoints for owner, _, _ in saved.lines}:
-        try:
-            moves[owner] = follow_lines(found.warriors[owner].source, read_source(paths[owner]).text)
-        except OSError:
-            moves[owner] = {}
+        moves[owner] = {}
+        if paths[owner] not in besides:
+            with suppress(OSError):
+                moves[owner] = follow_lines(found.warriors[owner].source, read_source(paths[owner]).text)
     return tuple(
         replace(
             saved, lines=tuple((owner, moves[owner].get(line, line), nth) for owner, line, nth in saved.lines)

@@ -6,7 +6,7 @@ A workspace's own file is written only when the user asks. Changes since then go
 from __future__ import annotations
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -21,7 +21,6 @@ from corewin_py.qt.session import Session
 from corewin_py.qt.shell.workspace_state import WorkspaceState, breakpoints_of
 from corewin_py.qt.state.battle import DEFAULT_ROUNDS, warrior_path
 from corewin_py.qt.state.settings import state_folder
-from corewin_py.qt.state.setup import without
 from corewin_py.qt.widgets.plain import Button, choose, choose_label, tell
 from corewin_py.redcode.rules import Rules
 from corewin_py.workspace import SUFFIX, Workspace, WorkspaceError, read_workspace, write_workspace
@@ -64,7 +63,13 @@ class Workspaces(QObject):
         self._autosave_digest = ""
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
         self._timer.timeout.connect(self._autosave)
-        for signal in (session.engine.published, session.battle.changed, session.workspace_parts.changed):
+        for signal in (
+            session.engine.published,
+            session.battle.changed,
+            session.workspace_parts.changed,
+            session.documents.edited,
+            session.documents.saved,
+        ):
             signal.connect(self._autosave_soon)
         session.on_close(self._close)
         session.engine.closed.connect(self._autosave_last_commands)
@@ -88,13 +93,14 @@ class Workspaces(QObject):
 
     def begin(self, paths: Sequence[Path], rules: Rules) -> None:
         """Start an untitled workspace. Breakpoints on the last untitled one's warriors stay with them."""
-        last = Workspace()
+        left = Autosave(Workspace())
         with suppress(WorkspaceError):
-            last = read_autosave(autosave_path(state_folder(), None))[0].workspace
+            left = read_autosave(autosave_path(state_folder(), None))[0]
+        last = left.workspace
         if [path.resolve() for path in last.warriors] != list(paths):
             on_lines = tuple(saved for saved in last.breakpoints if not saved.addresses)
             last = replace(last, breakpoints=on_lines, halt_on=frozenset(), window={})
-        self._begin(paths, rules, None, last)
+        self._begin(paths, rules, None, last, left.texts)
 
     def open(self, path: Path) -> bool:
         return self._may_leave() and self._open_file(path.resolve())
@@ -118,15 +124,19 @@ class Workspaces(QObject):
     # Starting and leaving
 
     def _begin(
-        self, paths: Sequence[Path], rules: Rules, seed: int | None, last: Workspace | None = None
+        self,
+        paths: Sequence[Path],
+        rules: Rules,
+        seed: int | None,
+        last: Workspace | None = None,
+        texts: Mapping[Path, str] | None = None,
     ) -> None:
         battle = self._session.battle
-        setup = battle.setup.changed(
+        setup = battle.own.setup.changed(
             paths=paths, rules=rules, rounds=DEFAULT_ROUNDS, seed=seed, positions=None
         )
-        usable = without(paths, battle.builder(paths).errors(setup))
-        for attempt in (usable, ()):
-            if battle.start(breakpoints_of(last) if last else None, **vars(setup.changed(paths=attempt))):
+        for attempt in (setup.without(battle.builder(texts).errors(setup)), setup.changed(paths=())):
+            if battle.start(breakpoints_of(last) if last else None, texts=texts, **vars(attempt)):
                 break
         self._session.workspace_parts.restore(last.window if last else {})
         self._session.follow_tuned_warrior()
@@ -234,7 +244,7 @@ class Workspaces(QObject):
             kept = f" A copy is kept as {copy}." if (copy := _back_up(source)) else ""
             self._session.notices.warn(f"{error}.{kept}", topic=_TOPIC)
             return False
-        left_out = self._state.apply(autosave.workspace)
+        left_out = self._state.apply(autosave.workspace, autosave.texts)
         # The autosave is about to be written again, so a second try needs a copy.
         copy = _back_up(source) if messages or left_out != [] else None
         if left_out is None:
@@ -279,7 +289,7 @@ class Workspaces(QObject):
         return self._write(self.path) if answer == "Replace It" else answer is not None and self._save_as()
 
     def _save_as(self) -> bool:
-        names = [path.stem for path in self._session.battle.paths[:2]]
+        names = [path.stem for path in self._session.battle.own.paths[:2]]
         dialog = QFileDialog(self._session.window, "Save Workspace", self._folder(), FILTER)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(SUFFIX)
@@ -300,7 +310,7 @@ class Workspaces(QObject):
                 self._autosave_path.unlink()
         self._set_file(path, file_digest(path), workspace)
         self._autosave(breakpoints)
-        untitled = len(workspace.warriors) < len(self._session.battle.paths)
+        untitled = len(workspace.warriors) < len(self._session.battle.own.paths)
         self._session.notices.withdraw(_TOPIC)
         self._session.notices.say(f"Saved {path.name}{', without the warriors that have no file' * untitled}")
         if not (breakpoints or self._engine.up_to_date):
@@ -326,13 +336,14 @@ class Workspaces(QObject):
             self._timer.start()
 
     def _autosave(self, breakpoints: BreakpointSet | None = None) -> None:
-        workspace = self._state.capture(breakpoints)
+        texts = self._state.unsaved_texts()
+        workspace = self._state.capture(breakpoints, unsaved=True)
         if self.path is None and not (workspace.warriors or self._session.engine.snapshot):
             return  # Nothing has been opened yet.
         if self._engine.running and self._autosaved and not self._session.closed:
             # Otherwise a run would write the file every second.
             workspace = replace(workspace, round=0, step=0)
-        autosave = Autosave(workspace, self._file_digest, self._differs(workspace), self._incomplete)
+        autosave = Autosave(workspace, self._file_digest, self._differs(workspace), self._incomplete, texts)
         if autosave == self._autosaved:
             return
         self.changed.emit()

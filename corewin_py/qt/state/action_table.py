@@ -116,6 +116,10 @@ VIEW = (
     Row("layout_debug", "Deb&ug Layout", "Ctrl+2", "bug-outline", "The layout for debugging a round", True),
     Row("layout_tune", "Tune Lay&out", "Ctrl+3", "chart-line", "The layout for scoring and tuning", True),
     Row("go_back", "Bac&k to the List", BACK_KEY, "arrow-left", "Return to where you opened this round"),
+    Row("end_view", "Back to M&y Battle", "Alt+Home", "home-outline", "Stop viewing this round"),
+    Row(
+        "keep_view", "Make This My &Battle", tip="Replace your own battle with the round that you are viewing"
+    ),
     None,
     Menu("docks", "&Panels"),
     Row("new_core_view", "&New Core View", "Ctrl+Shift+N", "table-plus"),

@@ -1,10 +1,14 @@
 """The battle in the window: who fights, and under which rules. A change takes effect whole, or not at all."""
 
-from collections.abc import Callable, Iterable
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,22 +16,27 @@ from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Load, Snapshot
-from corewin_py.qt.runtime.jobs import Jobs
+from corewin_py.qt.runtime.jobs import Job, Jobs
+from corewin_py.qt.state.attempt import Attempt, attempt
 from corewin_py.qt.state.documents import Documents
-from corewin_py.qt.state.notices import Notices, Offer
-from corewin_py.qt.state.setup import AssemblyCache, MatchBuilder, Setup, without
-from corewin_py.redcode.assembler.advice import preset_advice
-from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.own_battle import OwnBattle
+from corewin_py.qt.state.setup import AssemblyCache, MatchBuilder, Setup
+from corewin_py.qt.state.sources import SourceKind
 from corewin_py.redcode.files import SUFFIXES
 from corewin_py.redcode.library import find_warrior
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.warrior import Warrior
 
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
+
 # Enough rounds to look through for a lost one.
 DEFAULT_ROUNDS = 100
 WARRIOR_FILTER = f"Warriors ({' '.join(f'*{each} *{each.upper()}' for each in SUFFIXES)});;All files (*)"
-_RELOAD_JOB = "reload"
 _TOPIC = "battle"
+
+Prepare = Callable[["Debugger"], object]
 
 
 def warrior_path(name: str | Path) -> Path:
@@ -36,11 +45,17 @@ def warrior_path(name: str | Path) -> Path:
 
 
 class Battle(QObject):
-    """The match that the engine has or is loading. A method that returns False has told the user why."""
+    """The match that the engine has or is loading: the user's `own`, or another that is only being viewed.
+
+    A change of set-up is always to the user's own battle, and ends any view. `start` and `change` assemble
+    at once, and tell the user why if they return False. Other requests queue for a background job.
+    """
 
     changed = Signal()
+    view_ended = Signal()
     renamed = Signal(object, object)  # a warrior's old path, and the one that it was saved to
     refused = Signal(object, object)  # path, AssemblyError
+    settled = Signal()  # the queued requests have all been carried out or refused
 
     def __init__(
         self, engine: Engine, jobs: Jobs, documents: Documents, notices: Notices, parent: QObject
@@ -48,18 +63,20 @@ class Battle(QObject):
         super().__init__(parent)
         self.match = Match((), Rules(), DEFAULT_ROUNDS)
         self.paths: tuple[Path, ...] = ()
+        self.prepare: Prepare | None = None  # edits the start of a viewed round
         self._engine, self._jobs, self._documents, self._notices = engine, jobs, documents, notices
         self._breakpoints = BreakpointSet()
+        self._position = (0, 0)
+        self._set_aside: OwnBattle | None = None
         self._load_serial = 0
         self._cache: AssemblyCache = {}
-        self._after_reload: list[Callable[[], object]] = []
+        self._requests: deque[Callable[[], object]] = deque()
+        self._after_requests: list[Callable[[], object]] = []
         engine.published.connect(self._follow_engine)
 
     @property
     def setup(self) -> Setup:
-        match = self.match
-        positions = None if match.positions is None else tuple(match.positions)
-        return Setup(self.paths, self.rules, match.rounds, match.seed, positions, match.permute)
+        return Setup.of(self.match, self.paths)
 
     @property
     def rules(self) -> Rules:
@@ -70,181 +87,269 @@ class Battle(QObject):
         return tuple(self.match.warriors)
 
     @property
-    def breakpoints(self) -> BreakpointSet:
-        """The breakpoints as last seen, numbered for this battle even if the engine has yet to load it."""
-        return self._breakpoints.for_battle(self.warriors)
+    def viewing(self) -> bool:
+        return self._set_aside is not None
 
     @property
-    def reloading(self) -> bool:
-        return self._jobs.busy(_RELOAD_JOB)
+    def own(self) -> OwnBattle:
+        return self._set_aside or OwnBattle(self.match, self.paths, self._breakpoints, self._position)
+
+    @property
+    def assembling(self) -> bool:
+        return self._jobs.busy(self)
+
+    def own_breakpoints(self, seen: BreakpointSet | None = None) -> BreakpointSet:
+        """The debugger's breakpoints, as last seen unless they are given, numbered for the user's battle."""
+        seen = seen or self._breakpoints
+        return self._set_aside.breakpoints_from(seen) if self._set_aside else seen.for_battle(self.warriors)
 
     def indexes(self, path: Path) -> list[int]:
         return [index for index, each in enumerate(self.paths) if each == path]
 
-    def read(self, path: Path) -> str:
-        """A warrior's text as the user sees it, saved or not. Raises OSError."""
-        texts = self._texts([path])
-        return texts[path] if path in texts else self._documents.text(path)
+    def builder(self, texts: Mapping[Path, str] | None = None) -> MatchBuilder:
+        """Assembles warriors from `texts`, or else as they now stand in the editor, on any thread."""
+        return MatchBuilder({**self._documents.unfiled_texts(), **(texts or {})}, self._cache)
 
-    def builder(self, paths: Iterable[Path]) -> MatchBuilder:
-        """Assembles these warriors as they now stand in the editor, on any thread."""
-        return MatchBuilder(self._texts(paths), self._cache)
+    # Changing the user's battle
 
-    def add(self, paths: Iterable[str | Path]) -> bool:
-        """Add warriors. The others stay as they were loaded, so that a half-made edit is not in the way."""
-        added = [Path(each) if self._is_unsaved(each) else warrior_path(each) for each in paths]
-        builder = MatchBuilder(self._loaded_texts(added) | self._texts(added), self._cache)
-        return self._apply(self.setup.changed(paths=(*self.paths, *added)), builder)
-
-    def remove(self, index: int) -> bool:
-        setup = self.setup.changed(paths=self.paths[:index] + self.paths[index + 1 :])
-        return self._apply(setup, MatchBuilder(self._loaded_texts(), self._cache))
+    def start(
+        self,
+        breakpoints: BreakpointSet | None = None,
+        position: tuple[int, int] = (0, 0),
+        texts: Mapping[Path, str] | None = None,
+        **changes: Any,
+    ) -> bool:
+        """As `change`, but for a new battle, which has only the breakpoints that are given."""
+        present = self.own.setup
+        tried = attempt(self.builder(texts), present.changed(**changes), present)
+        if tried.match:
+            self._drop_requests()
+            self._set_aside = self.prepare = None
+            round, step = position
+            self._load(Load(tried.match, round, breakpoints or BreakpointSet(), step=step), tried.setup.paths)
+        return self._report(tried, self.start)
 
     def change(self, **changes: Any) -> bool:
         """Change fields of the `Setup`. Breakpoints stay with their warriors."""
-        setup = self.setup.changed(**changes)
-        return self._apply(setup, self.builder(setup.paths), same_cycle=not self.restarts(setup))
+        present = self.own.setup
+        return self._apply(attempt(self.builder(), present.changed(**changes), present))
 
-    def start(self, breakpoints: BreakpointSet | None = None, round: int = 0, **changes: Any) -> bool:
-        """As `change`, but for a new battle, which has only the breakpoints that are given."""
-        setup = self.setup.changed(**changes)
-        return self._apply(setup, self.builder(setup.paths), breakpoints or BreakpointSet(), round)
+    def request_change(self, **changes: Any) -> None:
+        """As `change`, but in the background."""
+        self._queue(lambda: self._assemble(self.own.setup.changed(**changes)))
+
+    def add(self, paths: Iterable[str | Path]) -> None:
+        """Add warriors. The others stay as they were loaded, so that a half-made edit is not in the way."""
+        added = [warrior_path(each) for each in paths]
+
+        def request() -> None:
+            own = self.own
+            texts = {path: text for path, text in own.texts.items() if path not in added}
+            self._assemble(own.setup.changed(paths=(*own.paths, *added)), texts)
+
+        self._queue(request)
+
+    def remove(self, index: int) -> None:
+        def request() -> None:
+            own, setup = self.own, self.own.setup
+            places = setup.positions and setup.positions[:index] + setup.positions[index + 1 :]
+            paths = own.paths[:index] + own.paths[index + 1 :]
+            self._assemble(setup.changed(paths=paths, positions=places or None), own.texts)
+
+        self._queue(request)
 
     def reload(self, same_cycle: bool = False) -> None:
-        """Assemble the warriors again in the background, and then restart the round."""
-        setup, builder = self.setup, self.builder(self.paths)
-
-        def finish(_: object) -> None:
-            waiting, self._after_reload = self._after_reload, []
-            if setup == self.setup and self._apply(setup, builder, same_cycle=same_cycle):
-                self._notices.say("Reloaded")
-                for call in waiting:
-                    call()
-
-        self._notices.say("Assembling…")
-        self._jobs.start(lambda job: builder.errors(setup), finish, key=_RELOAD_JOB)
+        """Assemble the warriors that are on show again, and restart the round. A view stays a view."""
+        self._queue(partial(self._reload, same_cycle))
 
     def after_reload(self, call: Callable[[], object]) -> None:
-        """Call this now, or if a reload is being assembled, once that has succeeded."""
-        if self.reloading:
-            self._after_reload.append(call)
+        """Call this now, or if warriors are being assembled, once that has succeeded."""
+        if self.assembling:
+            self._after_requests.append(call)
         else:
             call()
 
     def restarts(self, setup: Setup) -> bool:
         """Whether a set-up restarts the round. Early draw alone does not, as it changes nothing past."""
-        return replace(setup, rules=setup.rules.replace(early_draw=self.rules.early_draw)) != self.setup
-
-    def open_match(self, match: Match, round: int = 0) -> None:
-        """Debug a round of a match that is already assembled. Breakpoints stay with their warriors."""
-        self._load(Load(match, round))
+        present = self.own.setup
+        return replace(setup, rules=setup.rules.replace(early_draw=present.rules.early_draw)) != present
 
     def rename(self, old: Path, new: Path) -> None:
-        self.paths = tuple(new if path == old else path for path in self.paths)
+        def renamed(paths: tuple[Path, ...]) -> tuple[Path, ...]:
+            return tuple(new if path == old else path for path in paths)
+
+        self.paths = renamed(self.paths)
+        if self._set_aside:
+            self._set_aside.paths = renamed(self._set_aside.paths)
         self.renamed.emit(old, new)
         self.changed.emit()
 
-    def _is_unsaved(self, path: str | Path) -> bool:
-        return isinstance(path, Path) and self._documents.unsaved_text(path) is not None
+    # Viewing
 
-    def _loaded_texts(self, except_for: Iterable[Path] = ()) -> dict[Path, str]:
-        texts = {path: warrior.source for path, warrior in zip(self.paths, self.warriors, strict=True)}
-        return {path: texts[path] for path in texts.keys() - except_for}
-
-    def _texts(self, paths: Iterable[Path]) -> dict[Path, str]:
-        """The texts that no file holds: unsaved edits, and untitled warriors whose tabs are closed."""
-        untitled = {path: text for path, text in self._loaded_texts().items() if not path.is_absolute()}
-        return untitled | {
-            path: text for path in paths if (text := self._documents.unsaved_text(path)) is not None
-        }
-
-    def _apply(
+    def view(
         self,
-        setup: Setup,
-        builder: MatchBuilder,
-        breakpoints: BreakpointSet | None = None,
-        round: int | None = None,
-        same_cycle: bool = False,
-    ) -> bool:
-        try:
-            match = builder.match(setup)
-        except AssemblyError as error:
-            self._explain(error, setup, self.change if breakpoints is None else self.start)
-            return False
-        except Refusal as error:
-            self._notices.warn(f"The battle is unchanged. {error}", topic=_TOPIC)
-            return False
-        if setup == self.setup:  # The match may have a way of placing that a Setup cannot express.
-            match = replace(self.match, warriors=match.warriors)
-        known = self.paths
-        self._load(Load(match, round, breakpoints, same_cycle))
-        self._suggest_preset(known)
-        return True
+        match: Match,
+        round: int = 0,
+        titles: Mapping[int, str] | None = None,
+        prepare: Prepare | None = None,
+    ) -> None:
+        """Show a round of any match, and set the user's battle aside. Breakpoints go there and back.
 
-    def _load(self, load: Load) -> None:
-        self._jobs.discard(_RELOAD_JOB)
-        self._after_reload = []
+        `titles` name those of its warriors, by index, that may be another version than the editor's.
+        """
+        self._drop_requests()
+        own = self._set_aside = self.own
+        self.prepare = prepare
+        identify = self._documents.identify
+        paths = tuple(identify(each, (titles or {}).get(at, "")) for at, each in enumerate(match.warriors))
+        self._load(Load(match, round, make=partial(own.view, match, round), prepare=prepare), paths)
+
+    def end_view(self) -> None:
+        """Return to the user's battle, where it was left."""
+        if own := self._set_aside:
+            self._drop_requests()
+            self._resume(own)
+
+    @property
+    def can_keep_view(self) -> bool:
+        """Whether the viewed round could be the user's battle: a workspace cannot hold a copy or an edit."""
+        kinds = {self._documents.source(path).kind for path in self.paths}
+        return self.viewing and SourceKind.COPY not in kinds and not self.prepare
+
+    def keep_view(self) -> None:
+        """Make the viewed round the user's battle."""
+        self._set_aside = None
+        self.changed.emit()
+
+    def _resume(self, own: OwnBattle) -> None:
+        self._breakpoints = self.own_breakpoints()
+        self._set_aside = self.prepare = None
+        round, step = own.position
+        self._load(Load(own.match, round, step=step, make=own.resume), own.paths)
+        self.view_ended.emit()
+
+    # Assembling in the background
+
+    def _queue(self, request: Callable[[], object]) -> None:
+        """A request starts when the last has ended, so that it builds on what that has changed."""
+        self._requests.append(request)
+        if not self.assembling:
+            self._requests.popleft()()
+
+    def _assemble(self, setup: Setup, texts: Mapping[Path, str] | None = None) -> None:
+        builder, present = self.builder(texts), self.own.setup
+
+        def finish(tried: Attempt) -> None:
+            if self.own.setup == present:
+                self._end_request(self._apply(tried))
+            else:  # A warrior was saved under another name, or the console loaded one.
+                self._notices.warn("The battle has changed meanwhile. Please try that again.", topic=_TOPIC)
+                self._end_request(False)
+
+        self._jobs.start(lambda job: attempt(builder, setup, present), finish, key=self)
+
+    def _reload(self, same_cycle: bool) -> None:
+        setup, builder, own = self.setup, self.builder(), self._set_aside
+
+        def work(job: Job) -> tuple[Attempt, Match | None]:
+            tried = attempt(builder, setup, setup)
+            if own and tried.match:  # The user's battle gets the same edits, and so its lines agree.
+                texts = {
+                    path: each.source for path, each in zip(setup.paths, tried.match.warriors, strict=True)
+                }
+                if any(texts.get(path, text) != text for path, text in own.texts.items()):
+                    with suppress(Refusal):
+                        return tried, MatchBuilder(own.texts | texts, {}).match(own.setup)
+            return tried, None
+
+        def finish(outcome: tuple[Attempt, Match | None]) -> None:
+            tried, own_match = outcome
+            if setup != self.setup:
+                return self._reload(same_cycle)
+            if own and own_match:
+                own.match, own.position = (
+                    replace(own.match, warriors=own_match.warriors),
+                    (own.position[0], 0),
+                )
+            if tried.match:
+                # A copy keeps its origin's path, by which its breakpoints know it.
+                warriors = [
+                    old if self._documents.source(path).kind is SourceKind.COPY else new
+                    for path, old, new in zip(self.paths, self.warriors, tried.match.warriors, strict=True)
+                ]
+                # The match may have a way of placing that a Setup cannot express.
+                match = replace(self.match, warriors=warriors)
+                self._load(Load(match, same_cycle=same_cycle, prepare=self.prepare), self.paths)
+                self._notices.say("Reloaded")
+            self._end_request(self._report(replace(tried, offer=None) if own else tried, self.request_change))
+
+        self._notices.say("Assembling…")
+        self._jobs.start(work, finish, key=self)
+
+    def _end_request(self, succeeded: bool) -> None:
+        if not succeeded:
+            self._after_requests = []
+        if self._requests:
+            self._requests.popleft()()
+            return
+        waiting, self._after_requests = self._after_requests, []
+        self.settled.emit()
+        for call in waiting:
+            call()
+
+    def _drop_requests(self) -> None:
+        self._jobs.discard(self)
+        self._requests.clear()
+        self._after_requests = []
+
+    # Loading
+
+    def _apply(self, tried: Attempt) -> bool:
+        if tried.match:
+            if self._set_aside:
+                self._resume(self._set_aside)
+            same_cycle = tried.setup != self.setup and not self.restarts(tried.setup)
+            self._load(Load(tried.match, same_cycle=same_cycle), tried.setup.paths)
+        return self._report(tried, self.request_change)
+
+    def _report(self, tried: Attempt, retry: Callable[..., object]) -> bool:
+        if tried.match is None:
+            self._notices.say("")
+        if tried.warning:
+            offers = [(tried.offer[0], partial(retry, **vars(tried.offer[1])))] if tried.offer else []
+            self._notices.warn(tried.warning, *offers, topic=_TOPIC)
+        if tried.error:
+            self.refused.emit(tried.error.path, tried.error)
+        return tried.match is not None
+
+    def _load(self, load: Load, paths: tuple[Path, ...]) -> None:
         self._breakpoints = load.breakpoints or self._breakpoints
+        self._position = self._position[0] if load.round is None else load.round, load.step
         self._load_serial = self._engine.load(load)
         self._notices.withdraw(_TOPIC)
-        self._adopt(load.match)
+        self._adopt(load.match, paths)
 
-    def _suggest_preset(self, known: tuple[Path, ...]) -> None:
-        """Offer another preset if a new warrior assembles, but is plainly meant for other rules."""
-        for path, warrior in zip(self.paths, self.warriors, strict=True):
-            for warning in () if path in known else preset_advice(warrior, self.rules):
-                if warning.preset:
-                    offer = self._offer_preset(warning.preset, self.setup, self.change)
-                    self._notices.warn(
-                        f"{path.name}, line {warning.line}: {warning.message}.", offer, topic=_TOPIC
-                    )
-
-    def _explain(self, error: AssemblyError, setup: Setup, retry: Callable[..., bool]) -> None:
-        """Say why a set-up was refused, and offer the nearest one that works."""
-        assert error.path
-        first = error.diagnostics[0]
-        text = f"{error.path.name} does not assemble, so the battle is unchanged. "
-        text += f"Line {first.line}: {first.message}."
-        offers = []
-        is_new = error.path not in self.paths
-        if error.preset and (is_new or setup.rules == self.rules):
-            offers.append(self._offer_preset(error.preset, setup, retry))
-        elif setup.rules != self.rules:
-            offers.append(self._offer("Switch", setup, retry))
-        elif is_new and len(without(setup.paths, self.builder(setup.paths).errors(setup))) > len(self.paths):
-            offers.append(self._offer("Go on", setup, retry))
-        self._notices.say("")
-        self._notices.warn(text, *offers, topic=_TOPIC)
-        if setup.rules == self.rules and not (is_new and error.preset):
-            self.refused.emit(error.path, error)
-
-    def _offer_preset(self, name: str, setup: Setup, retry: Callable[..., bool]) -> Offer:
-        rules = Rules.preset(name, early_draw=self.rules.early_draw)
-        return self._offer(f"Switch to {name}", setup.changed(rules=rules), retry)
-
-    def _offer(self, label: str, setup: Setup, retry: Callable[..., bool]) -> Offer:
-        errors = self.builder(setup.paths).errors(setup)
-        if errors:
-            names = [path.stem for path in errors]
-            label += f" without {' and '.join(names) if len(names) < 3 else f'{len(names)} warriors'}"
-        return label, partial(retry, **vars(setup.changed(paths=without(setup.paths, errors))))
-
-    def _adopt(self, match: Match) -> None:
-        self.match = match
-        self.paths = tuple(
-            _resolved(warrior.path) if warrior.path else Path(f"Warrior {number}")
-            for number, warrior in enumerate(match.warriors, 1)
-        )
-        self._cache = {path: self._cache[path] for path in self.paths if path in self._cache}
+    def _adopt(self, match: Match, paths: tuple[Path, ...]) -> None:
+        self.match, self.paths = match, paths
+        for path, warrior in zip(paths, match.warriors, strict=True):
+            self._documents.note_loaded(path, warrior.source)
+        self._cache = {path: self._cache[path] for path in (*paths, *self.own.paths) if path in self._cache}
         self.changed.emit()
 
     def _follow_engine(self, snapshot: Snapshot) -> None:
         """Adopt the debugger's match, which differs if the console loaded a warrior or a load failed."""
-        if snapshot.serial >= self._load_serial:
-            self._breakpoints = snapshot.breakpoints
-            if snapshot.match is not self.match:
-                self._adopt(snapshot.match)
-
-
-def _resolved(path: Path) -> Path:
-    return path.resolve() if path.is_file() else path
+        if snapshot.serial < self._load_serial:
+            return
+        self._breakpoints, self._position = (
+            snapshot.breakpoints,
+            (snapshot.status.round, snapshot.status.steps),
+        )
+        if snapshot.match is not self.match:
+            known = {
+                (each.path, each.source): path for each, path in zip(self.warriors, self.paths, strict=True)
+            }
+            paths = (
+                known.get((each.path, each.source)) or self._documents.identify(each)
+                for each in snapshot.match.warriors
+            )
+            self._adopt(snapshot.match, tuple(paths))

@@ -1,13 +1,18 @@
-"""The sources open in the editor, for the features that may not import the editor."""
+"""Every warrior's source and its present text, for the features that may not import the editor."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
+from uuid import uuid4
 
 from PySide6.QtCore import QObject, Signal
 
+from corewin_py.qt.state.settings import state_folder
+from corewin_py.qt.state.sources import Source, SourceKind
 from corewin_py.redcode.files import read_source
+from corewin_py.redcode.warrior import Warrior
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,9 @@ class LineFigures:
 class Editor(Protocol):
     """What the editor provides. The methods are those of `Documents`."""
 
-    def unsaved_text(self, path: Path) -> str | None: ...
+    def unsaved_texts(self) -> dict[Path, str]: ...
+
+    def is_recoverable(self, path: Path) -> bool: ...
 
     def replace_text(self, path: Path, text: str) -> bool: ...
 
@@ -47,7 +54,10 @@ class Editor(Protocol):
 
 
 class Documents(QObject):
-    """A source is known by its resolved path, or by a relative one if it has no file yet."""
+    """A source is known by an absolute path, as plans, workspaces and the store of versions need.
+
+    One that has no file gets a unique path in a reserved folder, which is never made. `source` tells which.
+    """
 
     edited = Signal(object)  # path
     saved = Signal(object)  # path
@@ -58,18 +68,58 @@ class Documents(QObject):
         super().__init__(parent)
         self.editor: Editor | None = None
         self._figures: dict[Path, LineFigures | None] = {}
+        self._sources: dict[Path, Source] = {}
+        self._untitled_folder, self._copies_folder = (
+            state_folder().resolve() / name for name in ("untitled", "copies")
+        )
+
+    def source(self, path: Path) -> Source:
+        untitled = path.parent.parent == self._untitled_folder  # It may be from before a crash.
+        return self._sources.get(path) or Source(SourceKind.UNTITLED if untitled else SourceKind.FILE, path)
+
+    def new_untitled(self, name: str) -> Path:
+        """An identity that no other warrior has had, so that none's versions are inherited."""
+        return self._untitled_folder / uuid4().hex / name
+
+    def identify(self, warrior: Warrior, title: str = "") -> Path:
+        """The source of an assembled warrior: the one that it came from, or else a read-only copy.
+
+        It is a copy if that source cannot be edited, or if it has a `title` and another text by now.
+        """
+        name = title or (warrior.path.name if warrior.path else warrior.name)
+        origin = warrior.path.resolve() if warrior.path else self._copies_folder
+        try:
+            editable = origin in self.unfiled_texts() or origin.is_file()
+            if editable and not (title and self.text(origin) != warrior.source):
+                return origin
+        except OSError:
+            pass
+        digest = sha256(ascii((origin, warrior.source)).encode()).hexdigest()[:16]
+        path = self._copies_folder / digest / name.replace("/", "∕").replace("\\", "∖")
+        self._sources[path] = Source(SourceKind.COPY, origin, warrior.source)
+        return path
+
+    def note_loaded(self, path: Path, text: str) -> None:
+        """Keep an untitled warrior's text, so that it can go on fighting when its tab is closed."""
+        if (source := self.source(path)).kind is SourceKind.UNTITLED:
+            self._sources[path] = replace(source, text=text)
 
     def text(self, path: Path) -> str:
         """A source as the user sees it, saved or not. Raises OSError."""
-        text = self.unsaved_text(path)
+        text = self.unfiled_texts().get(path)
         return read_source(path).text if text is None else text
 
-    def unsaved_text(self, path: Path) -> str | None:
-        """The editor's text if it is not in a file, and otherwise None."""
-        return self.editor.unsaved_text(path) if self.editor else None
+    def unfiled_texts(self) -> dict[Path, str]:
+        """`text` for every source whose text is in no file. A job is given these, and reads the rest."""
+        held = {path: source.text for path, source in self._sources.items() if source.text is not None}
+        return held | (self.editor.unsaved_texts() if self.editor else {})
+
+    def is_recoverable(self, path: Path) -> bool:
+        """Whether a source has unsaved text that the next start would bring back."""
+        return self.editor is not None and self.editor.is_recoverable(path)
 
     def replace_text(self, path: Path, text: str) -> bool:
-        """Open a source and replace its text, as one step of undo. False if it cannot be opened."""
+        """Open a source and replace its text, as one step of undo. False if it cannot be edited."""
         return self.editor is not None and self.editor.replace_text(path, text)
 
     def caret(self) -> Caret | None:

@@ -1,7 +1,8 @@
 """A battle's set-up, and assembling it into a match. This uses no Qt, so a background job can do it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ AssemblyCache = dict[Path, tuple[tuple[str, Rules, int, int], Warrior | Assembly
 
 @dataclass(frozen=True)
 class Setup:
-    """Who fights, under which rules, and how they are placed. A relative path is a text with no file yet."""
+    """Who fights, under which rules, and how they are placed."""
 
     paths: tuple[Path, ...]
     rules: Rules
@@ -28,19 +29,46 @@ class Setup:
     positions: tuple[int, ...] | None
     permute: bool = False  # as in a tournament that plays every placement
 
+    @classmethod
+    def of(cls, match: Match, paths: tuple[Path, ...]) -> "Setup":
+        positions = None if match.positions is None else tuple(match.positions)
+        return cls(paths, match.rules, match.rounds, match.seed, positions, match.permute)
+
     @property
     def warrior_count(self) -> int:
         """The value of WARRIORS. It is at least 2, so that a duellist can be loaded before its opponent."""
         return max(2, len(self.paths))
 
     def changed(self, **changes: Any) -> "Setup":
-        """A copy with changes. A placement that no longer applies is dropped, unless it is among them."""
+        """A copy with changes. Fixed positions stay with their warriors, unless the core's size changes."""
         new = replace(self, **changes)
         new = replace(new, paths=tuple(new.paths))
-        resized = (len(new.paths), new.rules.core_size) != (len(self.paths), self.rules.core_size)
-        if resized and "positions" not in changes:
-            new = replace(new, positions=None)
+        if "positions" not in changes:
+            new = replace(new, positions=self._positions_in(new))
         return new if new == self or "permute" in changes else replace(new, permute=False)
+
+    def without(self, unwanted: Container[Path]) -> "Setup":
+        return self.changed(paths=[path for path in self.paths if path not in unwanted])
+
+    def _positions_in(self, new: "Setup") -> tuple[int, ...] | None:
+        """The fixed positions of another set-up's warriors. A newcomer gets the middle of the widest gap."""
+        if not self.positions or not new.paths or new.rules.core_size != self.rules.core_size:
+            return None
+        known = list(zip(self.paths, self.positions, strict=True))
+        places: dict[int, int] = {}
+        for index, path in enumerate(new.paths):
+            if found := next((each for each in known if each[0] == path), None):
+                places[index] = found[1]
+                known.remove(found)
+        size = new.rules.min_core_size or new.rules.core_size
+        for index in (index for index in range(len(new.paths)) if index not in places):
+            if known:  # It takes the place of one that has left.
+                places[index] = known.pop(0)[1]
+            else:
+                taken = sorted(places.values())
+                start, end = max(pairwise([*taken, taken[0] + size]), key=lambda gap: gap[1] - gap[0])
+                places[index] = (start + end) // 2 % size
+        return tuple(places[index] for index in range(len(new.paths)))
 
 
 class MatchBuilder:
@@ -90,7 +118,3 @@ class MatchBuilder:
         if isinstance(outcome, AssemblyError):
             raise outcome.with_traceback(None)
         return outcome
-
-
-def without(paths: Iterable[Path], unwanted: Mapping[Path, object]) -> tuple[Path, ...]:
-    return tuple(path for path in paths if path not in unwanted)

@@ -1,7 +1,9 @@
 """Colours, fonts and icons, in light and dark."""
 
+from collections import Counter
 from collections.abc import Sequence
 from importlib import resources
+from pathlib import Path
 from string import Template
 from typing import cast
 
@@ -59,6 +61,7 @@ TRACKERS = (
     ("#e0b800", "#ffb38a"),
 )
 _GOLDEN_RATIO = 0.618034
+_CHOSEN_KEYS = ("theme/light/warriors", "theme/dark/warriors")
 
 _Role = QPalette.ColorRole
 _PALETTE = {
@@ -90,6 +93,7 @@ class Theme(QObject):
         self._settings = settings
         self.dark = False
         self._trackers: dict[int, int] = {}
+        self._warriors: list[str] = []  # who is in each place of the battle
         self.mono = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         self.mono.setFamilies([*_MONOSPACE, self.mono.family()])
         self.mono.setStyleHint(QFont.StyleHint.Monospace)
@@ -110,7 +114,9 @@ class Theme(QObject):
         return QColor(ROLES[role][self.dark])
 
     def warrior(self, index: int) -> QColor:
-        chosen = self._settings.get(self._key(index), "")
+        """The colour chosen for this warrior, or else for its place in the battle, or else the default."""
+        own = self._chosen(self.dark).get(self._warriors[index]) if index < len(self._warriors) else None
+        chosen = str(own or self._settings.get(self._place_key(index), ""))
         return QColor(chosen) if QColor.isValidColorName(chosen) else self.default_warrior(index)
 
     def default_warrior(self, index: int) -> QColor:
@@ -121,8 +127,27 @@ class Theme(QObject):
 
     def set_warrior(self, index: int, colour: QColor | None) -> None:
         """Change a warrior's colour in the present scheme. None brings back the default."""
-        self._settings.set(self._key(index), colour.name() if colour else "")
+        name, present = colour.name() if colour else "", index < len(self._warriors)
+        if present:
+            self._set_chosen(self.dark, self._chosen(self.dark) | {self._warriors[index]: name})
+        if not (present and colour):
+            self._settings.set(self._place_key(index), name)
         self.changed.emit()
+
+    def set_warriors(self, paths: Sequence[Path]) -> None:
+        """Say who is in the battle, so that a chosen colour follows its warrior."""
+        before, seen = [self.warrior(index) for index in range(len(paths))], Counter[Path]()
+        self._warriors = []
+        for path in paths:  # A file that is loaded twice may have two colours.
+            seen[path] += 1
+            self._warriors.append(f"{seen[path]} {path}")
+        if before != [self.warrior(index) for index in range(len(paths))]:
+            self.changed.emit()
+
+    def rename_warrior(self, old: Path, new: Path) -> None:
+        for dark in (False, True):
+            if colour := self._chosen(dark).get(f"1 {old}"):
+                self._set_chosen(dark, self._chosen(dark) | {f"1 {new}": colour})
 
     def tracker(self, id: int) -> QColor:
         return QColor(TRACKERS[self.tracker_index(id)][self.dark])
@@ -154,7 +179,13 @@ class Theme(QObject):
         icon.addPixmap(pixmap, QIcon.Mode.Selected)
         return icon
 
-    def _key(self, index: int) -> str:
+    def _chosen(self, dark: bool) -> dict[str, str]:
+        return self._settings.get(_CHOSEN_KEYS[dark], dict[str, str]())
+
+    def _set_chosen(self, dark: bool, colours: dict[str, str]) -> None:
+        self._settings.set(_CHOSEN_KEYS[dark], {warrior: name for warrior, name in colours.items() if name})
+
+    def _place_key(self, index: int) -> str:
         return f"theme/{'dark' if self.dark else 'light'}/warrior{index + 1}"
 
     def _apply(self) -> None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -16,7 +15,9 @@ from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import Settings
+from corewin_py.qt.state.sources import SourceKind
 from corewin_py.qt.state.workspace_parts import Table, WorkspaceParts
+from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.entrants import bundled_folder
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
 from corewin_py.tournament.schedule import Kind
@@ -28,11 +29,18 @@ if TYPE_CHECKING:
 MOST_ROUNDS = 10**9
 _OPPONENTS, _ROUNDS = "tournament/opponents", "tournament/rounds"
 
+Subject = tuple[tuple[Path, ...], tuple[Path, ...], Rules]
+
+
+def subject(plan: Plan) -> Subject:
+    """What a result is about. It still holds for a plan with other rounds or another seed."""
+    return plan.warriors, plan.opponents, plan.rules
+
 
 class Tuning(QObject):
     """`challenge` is the warrior being tuned against its opponents, and `last_plan` the last tournament.
 
-    The challenge follows the battle until the user chooses otherwise, or plays a tournament with opponents.
+    The challenge follows the user's own battle, until a choice is made or a challenge is played.
     """
 
     changed = Signal()  # the challenge or the last plan
@@ -62,6 +70,9 @@ class Tuning(QObject):
         opponents = tuple(path for path in stored if path.exists()) or (bundled_folder(),)
         self._challenge = Plan(Kind.CHALLENGE, (), opponents, battle.rules, self.usual_rounds)
         self._chosen = False
+        self._played: Plan | None = None  # `last_plan` before any later choices
+        self._scored: dict[Path, Subject] = {}  # by warrior, the last time
+        self.challenge_played.connect(self._note_score)
         self._seen = battle.setup
         battle.changed.connect(self._follow_battle)
         battle.renamed.connect(self._follow_rename)
@@ -82,24 +93,25 @@ class Tuning(QObject):
         return self._challenge.opponents
 
     @property
+    def unscored(self) -> bool:
+        """Whether other rules or opponents have been chosen since the warrior was last scored."""
+        return self.warrior in self._scored and self._scored[self.warrior] != subject(self._challenge)
+
+    @property
     def usual_rounds(self) -> int:
         return min(max(1, self._settings.get(_ROUNDS, DEFAULT_ROUNDS)), MOST_ROUNDS)
 
     def choose_warrior(self, path: Path) -> None:
-        self.keep_warrior()
-        self._choose(warriors=(path,))
-
-    def keep_warrior(self) -> None:
-        """Stop following the battle's first warrior."""
         self._chosen = True
+        self._update(replace(self._challenge, warriors=(path,)))
 
     def choose_opponents(self, sources: Iterable[Path]) -> None:
-        self._choose(opponents=tuple(sources))
+        self._update(replace(self._challenge, opponents=tuple(sources)))
         self._settings.set(_OPPONENTS, [str(path) for path in self.opponents])
 
     def set_last_plan(self, plan: Plan | None) -> None:
         """Note a tournament that is being played. If it has a challenger, that is now the one being tuned."""
-        self.last_plan = plan
+        self.last_plan = self._played = plan
         if (
             plan
             and plan.kind.has_challenger
@@ -113,24 +125,20 @@ class Tuning(QObject):
         self._workspace_parts.changed.emit()
         self.changed.emit()
 
-    def texts(self, plan: Plan) -> dict[Path, str]:
-        """For `make_tournament`: the text of those of a plan's warriors that are unsaved or have no file."""
-        texts = {}
-        with suppress(OSError):  # The job will meet the same error, and report it.
-            for path in (path for side in plan.files() for path in side):
-                if (text := self._documents.unsaved_text(path.resolve())) is not None:
-                    texts[path.resolve()] = text
-                elif not path.is_absolute():
-                    texts[path.resolve()] = self._battle.read(path)
-        return texts
-
     def store(self) -> Store:
         """The store of results, whose warnings appear in the banner. Use it only in a job."""
         from corewin_py.store.store import Store
 
         return Store(lambda message: self._dispatcher.post(self._warn, message))
 
-    def record_version(self, path: Path, source: str, note: str = "", after: str | None = None) -> None:
+    def record_version(
+        self,
+        path: Path,
+        source: str,
+        note: str = "",
+        after: str | None = None,
+        then: Callable[[], object] | None = None,
+    ) -> None:
         """Add a version that has not been played, and before it the text that it came `after`."""
 
         def work(job: Job) -> None:
@@ -139,22 +147,36 @@ class Tuning(QObject):
                 store.add_version(path, after)
             store.add_version(path, source, note)
 
-        self._jobs.start(work, lambda _: self.store_changed.emit())
+        def done(_: None) -> None:
+            self.store_changed.emit()
+            if then:
+                then()
+
+        self._jobs.start(work, done)
+
+    def _note_score(self) -> None:
+        if (plan := self._played) and plan.kind.has_challenger and plan.warriors:
+            was, self._scored[plan.warriors[0]] = self.unscored, subject(plan)
+            if self.unscored != was:
+                self.changed.emit()
 
     def _is_warrior(self, path: Path) -> bool:
         """False for a folder, and for a file that has gone since the workspace was saved."""
-        return path.is_file() or path in self._battle.paths or self._documents.unsaved_text(path) is not None
+        return path.is_file() or path in self._documents.unfiled_texts()
 
     def _warn(self, message: str) -> None:
         self._notices.warn(f"{message[:1].upper()}{message[1:]}.", topic="store")
 
-    def _choose(self, **choice: Any) -> None:
-        if self.last_plan and self.last_plan.kind.has_challenger:  # Run Again must not undo the choice.
-            self.last_plan = replace(self.last_plan, **choice)
-        self._update(replace(self._challenge, **choice))
-
     def _update(self, challenge: Plan) -> None:
         if challenge != self._challenge:
+            if (last := self.last_plan) and last.kind.has_challenger and challenge.warriors:
+                # Run Again must not undo the choice.
+                if challenge.warriors != self._challenge.warriors:
+                    last = replace(last, warriors=challenge.warriors)
+                if challenge.opponents != self._challenge.opponents:
+                    last = replace(last, opponents=challenge.opponents)
+                self.last_plan = last
+                self._workspace_parts.changed.emit()
             before, self._challenge = self.warrior, challenge
             self.changed.emit()
             if before and self.warrior not in (before, None):
@@ -168,22 +190,20 @@ class Tuning(QObject):
 
         self.last_plan = self.last_plan and renamed(self.last_plan)
         self._update(renamed(self._challenge))
-        if not old.is_absolute():
+        if self._documents.source(old).kind is SourceKind.UNTITLED:
             self._jobs.start(
                 lambda job: self.store().move_versions(old, new), lambda _: self.store_changed.emit()
             )
 
     def _follow_battle(self) -> None:
-        before, now, challenge = self._seen, self._battle.setup, self._challenge
+        before, now, challenge = self._seen, self._battle.own.setup, self._challenge
         self._seen = now
         if now.rules != before.rules:
             challenge = replace(challenge, rules=now.rules)
+            self.last_plan = self.last_plan and replace(self.last_plan, rules=now.rules)
         opponents = {path.resolve() for path in self.opponents}
         own = [path for path in now.paths if opponents.isdisjoint((path, path.parent))]
-        # Opening a round brings in an opponent or an old version, and must not change the choice.
-        replaced = self.warrior not in now.paths and any(
-            path.is_absolute() and path not in before.paths for path in own
-        )
+        replaced = self.warrior not in now.paths and any(path not in before.paths for path in own)
         if replaced or not self._chosen:
             bundled_last = sorted(
                 own or now.paths, key=lambda path: path.parent == bundled_folder().resolve()
@@ -194,9 +214,12 @@ class Tuning(QObject):
     def _save(self) -> Table:
         plan = self.last_plan
         # An untitled warrior will not be there when the workspace is opened.
-        if plan is None or not all(path.is_absolute() or path.exists() for path in plan.warriors):
+        if plan is None or any(
+            self._documents.source(path).kind is not SourceKind.FILE for path in plan.warriors
+        ):
             return {}
         return plan.to_table()
 
     def _restore(self, table: Table) -> None:
         self.set_last_plan(Plan.from_table(table) if table else None)
+        self._note_score()

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QSizeP
 from corewin_py.base.wording import counted
 from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
 from corewin_py.qt.state.tuning import Tuning
-from corewin_py.qt.widgets.controls import Strip, name_control
+from corewin_py.qt.widgets.controls import Strip, name_control, restyle
 from corewin_py.qt.widgets.plain import ElidedLabel, menu_text, plain_label, tooltip
 from corewin_py.redcode.collection import collect
 from corewin_py.tournament.entrants import bundled_folder
+from corewin_py.tournament.plan import Plan
 
 _LONGEST_LABEL = 36
 
@@ -40,6 +41,7 @@ class ChallengeBar(Strip):
         super().__init__()
         self._tuning, self._battle = tuning, battle
         self._paths: list[Path] = []
+        self._fixed: Plan | None = None
         self.warrior = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.warrior.setMaximumWidth(220)
         name_control(self.warrior, "Warrior to tune", "The warrior to tune: one of those in the battle")
@@ -57,6 +59,12 @@ class ChallengeBar(Strip):
         battle.changed.connect(self._show)
         self._show()
 
+    def fix(self, plan: Plan | None) -> None:
+        """Show a plan that is under way, whatever is chosen elsewhere meanwhile. None ends that."""
+        if plan != self._fixed:
+            self._fixed = plan
+            self._show()
+
     def _opponents_menu(self, parent: QWidget) -> QMenu:
         menu = QMenu(parent)
         menu.addAction("A &Folder…", self._choose_folder)
@@ -68,21 +76,28 @@ class ChallengeBar(Strip):
         return menu
 
     def _other_warriors(self) -> list[Path]:
-        return [path for path in self._battle.paths if path != self._tuning.warrior]
+        return [path for path in self._battle.own.paths if path != self._tuning.warrior]
 
     def _show(self) -> None:
-        warrior, sources, challenge = self._tuning.warrior, self._tuning.opponents, self._tuning.challenge
-        self._paths = list(dict.fromkeys([*([warrior] if warrior else []), *self._battle.paths]))
+        challenge = self._fixed or self._tuning.challenge
+        warrior, sources = (
+            (challenge.warriors[0], challenge.opponents) if challenge else (None, self._tuning.opponents)
+        )
+        self._paths = list(dict.fromkeys([*([warrior] if warrior else []), *self._battle.own.paths]))
         self.warrior.clear()
         self.warrior.addItems([path.name for path in self._paths])
-        self.warrior.setEnabled(bool(self._paths))
+        self.warrior.setEnabled(bool(self._paths) and not self._fixed)
+        self.opponents.setEnabled(not self._fixed)
         label = source_label(sources[0]) if len(sources) == 1 else _count_label(sources)
         self.opponents.setText(
             menu_text(label if len(label) <= _LONGEST_LABEL else f"…{label[-_LONGEST_LABEL:]}")
         )
         self.opponents.setToolTip(tooltip("\n".join(map(str, sources[:20]))))
         self._others.setEnabled(bool(self._other_warriors()))
-        self.rules.setText(f"{challenge.rules.preset_name or 'custom'} rules" if challenge else "")
+        unscored = self._tuning.unscored and not self._fixed
+        rules = f"{challenge.rules.preset_name or 'custom'} rules" if challenge else ""
+        self.rules.setText(rules + " · changed since the last score" * unscored)
+        restyle(self.rules, "role", "error" if unscored else "muted")
 
     def _choose(self, sources: Sequence[Path]) -> None:
         if sources:

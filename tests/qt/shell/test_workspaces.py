@@ -13,19 +13,6 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def launch(start_session, settle):
-    """Start the program as its command does."""
-
-    def start(*files, rules=None):
-        window = Window()
-        window.start([str(each) for each in files], rules)
-        settle(start_session(window.session))
-        return window
-
-    return start
-
-
-@pytest.fixture
 def saved(launch, settle, tmp_path):
     """A workspace file with a warrior beside it, and a breakpoint."""
     (tmp_path / "sitter.red").write_text(SITTER)
@@ -145,10 +132,11 @@ def test_a_failed_save_says_so(saved, launch, settle):
     assert "mine.toml" in window.banner.texts[0]
 
 
-def test_the_command_line_loads_what_it_can_and_offers_rules_for_the_rest(launch):
+def test_the_command_line_loads_what_it_can_and_offers_rules_for_the_rest(launch, settle):
     window = launch("imp", "tiny")
     assert stems(window) == ["imp"]
     click(banner_button(window, "Switch to tiny"))
+    settle(window.session)
     assert stems(window) == ["imp", "tiny"]
 
 
@@ -182,7 +170,7 @@ def test_closing_during_a_compile_keeps_the_new_rules(saved, launch, slow_compil
     window.close()
     again = Window()
     again.start()
-    assert again.session.battle.rules.read_limit == 800 and again.session.battle.breakpoints.breakpoints
+    assert again.session.battle.rules.read_limit == 800 and again.session.battle.own_breakpoints().breakpoints
     again.close()
 
 
@@ -235,6 +223,7 @@ def test_reopening_returns_to_the_round_the_step_and_the_tabs(saved, launch, set
     session, notes = window.session, saved.with_name("notes.red")
     notes.write_text("nop 0\nnop 1\n")
     session.open_round(Match(session.battle.warriors[:1] * 2, Rules(), 9, permute=True), 5, moment=Moment(31))
+    session.actions["keep_view"].trigger()
     session.actions["close_file"].trigger()
     session.selection.open_file.emit(notes, 2)
     settle(session)

@@ -95,15 +95,17 @@ def test_breakpoints_follow_their_warrior_into_any_round_and_wait_while_it_is_ab
         assert look(session, offsets) == expected
 
 
-def test_a_missing_file_is_named(make_window, tmp_path):
+def test_a_missing_file_is_named(make_window, settle, tmp_path):
     window = make_window("imp")
     window.opening.open([tmp_path / "gone.red"])
+    settle(window.session)
     assert "gone.red" in window.banner.texts[0] and len(window.session.battle.paths) == 1
 
 
 def test_a_warrior_for_other_rules_offers_the_switch(make_window, settle):
     window = make_window("imp", "paper")
     add_from_library(window, "nano")
+    settle(window.session)
     assert window.session.battle.rules == Rules()
     click(banner_button(window, "Switch to nano without paper"))
     settle(window.session)
@@ -115,11 +117,14 @@ def test_a_warrior_for_other_rules_offers_the_switch(make_window, settle):
 
 
 @pytest.mark.parametrize("name", bundled_paths())
-def test_every_bundled_warrior_loads_or_names_rules_under_which_it_does(make_session, name):
+def test_every_bundled_warrior_loads_or_names_rules_under_which_it_does(make_session, settle, name):
     session, offers = make_session(), []
     session.notices.warned.connect(lambda text, offered, topic: offers.extend(offered))
-    if not session.battle.add([name]):
+    session.battle.add([name])
+    settle(session)
+    if not session.battle.paths:
         offers[0][1]()
+        settle(session)
     assert session.battle.paths == (bundled_paths()[name].resolve(),)
 
 
@@ -128,6 +133,7 @@ def test_x16_is_offered_and_shows_its_status_byte(make_window, settle, tmp_path)
     assert not window.status_line.status_byte.isVisible()
     (tmp_path / "x.red").write_text("add #1 2\njmp -1\n")
     window.opening.open([tmp_path / "x.red"])
+    settle(window.session)
     click(banner_button(window, "Switch to x16"))
     settle(window.session)
     press(window, "F11")
@@ -135,10 +141,11 @@ def test_x16_is_offered_and_shows_its_status_byte(make_window, settle, tmp_path)
     assert window.status_line.status_byte.text() == "Status byte 1"
 
 
-def test_an_x16_warrior_that_passes_as_94_is_offered_its_rules_too(make_window, tmp_path):
+def test_an_x16_warrior_that_passes_as_94_is_offered_its_rules_too(make_window, settle, tmp_path):
     window = make_window()
     (tmp_path / "x.red").write_text("; name: x\nbomb dat 0\njmp 0\n")
     window.opening.open([tmp_path / "x.red"])
+    settle(window.session)
     assert len(window.session.battle.paths) == 1 and banner_button(window, "Switch to x16")
 
 
@@ -155,6 +162,7 @@ def test_the_preset_that_a_tag_names_is_offered(make_window, settle, tmp_path):
 def test_a_preset_that_a_warrior_cannot_live_with_is_not_taken_unasked(make_window, settle, qtbot):
     window = make_window("imp", "paper")
     qtbot.keyClicks(window.toolbar.preset, "t")
+    settle(window.session)
     assert (window.toolbar.preset.currentText(), window.session.battle.rules) == ("94", Rules())
     click(banner_button(window, "Switch without paper"))
     settle(window.session)
@@ -168,14 +176,16 @@ def test_a_half_made_edit_stops_a_reload_but_not_a_change_of_opponent(make_windo
     battle.reload()
     settle(session)
     assert "does not assemble" in session.window.banner.texts[0]
-    assert battle.remove(1) and battle.add(["paper"])
+    battle.remove(1)
+    battle.add(["paper"])
+    settle(session)
     assert [warrior.name for warrior in battle.warriors] == ["Dwarf", "Paper"]
 
 
 def test_a_tournaments_round_keeps_its_places_through_a_reload(make_session, settle, look):
     session, rules = make_session(), Rules()
     warriors = [assemble_file("dwarf", rules), assemble(SITTER, rules)]
-    session.battle.open_match(Match(warriors, rules, 10, first_position=1234), round=4)
+    session.battle.view(Match(warriors, rules, 10, first_position=1234), round=4)
     places = look(session, lambda debugger: (debugger.round, debugger.positions))
     session.battle.reload()
     settle(session)
@@ -195,13 +205,15 @@ def test_breakpoints_stay_with_their_warrior_when_another_is_removed(make_sessio
     session = make_session("imp", "nop 0\njmp -1\n")
     session.engine.send(lambda debugger: debugger.add_line_breakpoint(1, 2))
     session.battle.remove(0)
+    settle(session)
     found = look(session, lambda d: [[a - d.positions[0] for a in each.addresses] for each in d.breakpoints])
     assert found == [[1]]
 
 
-def test_an_offer_is_taken_from_the_keyboard(make_window, qtbot):
+def test_an_offer_is_taken_from_the_keyboard(make_window, settle, qtbot):
     window = make_window("imp")
     window.session.battle.add(["volume-paper"])
+    settle(window.session)
     qtbot.waitUntil(banner_button(window, "Switch to volume").isVisible)
     press(window, "Alt+Return")
     qtbot.waitUntil(lambda: window.session.battle.rules.preset_name == "volume")

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from support.tournaments import TINY, bomber, write_field
@@ -77,5 +76,7 @@ def test_a_restored_challenger_whose_file_has_gone_is_not_the_one_tuned(make_ses
 
 def test_a_tournament_of_an_untitled_warrior_is_left_out_of_the_workspace(make_session):
     session = make_session("dwarf", "imp", rules=TINY)
-    session.tuning.set_last_plan(replace(session.tuning.challenge, warriors=(Path("Untitled 1"),)))
+    session.tuning.set_last_plan(
+        replace(session.tuning.challenge, warriors=(session.documents.new_untitled("Untitled 1"),))
+    )
     assert not session.workspace_parts.save().get("tournament")

@@ -31,8 +31,15 @@ class BattleTabs:
         paths, before = self._battle.paths, self._paths
         added_to = paths[: len(before)] == before and self._battle.match.seed == self._seed
         self._paths, self._seed = paths, self._battle.match.seed
-        for left in [each for each in self._automatic if each.path not in paths and not each.unsaved]:
-            self._buffers.remove(left)
+        kept = {*paths, *self._battle.own.paths}
+        for left in self._buffers:
+            if (left in self._automatic or left.read_only) and left.path not in kept and not left.unsaved:
+                in_front = self._dock.page is self._dock.page_of(left)
+                self._buffers.remove(left)
+                if in_front and (
+                    origin := self._buffers.find(self._buffers.documents.source(left.path).origin)
+                ):
+                    self._dock.turn_to(origin)
         joined = [path for path in paths[:_MOST_TABS] if path not in before and not self._buffers.find(path)]
         opened = [buffer for path in joined if (buffer := self._files.open(path))]
         self._automatic.update(opened)

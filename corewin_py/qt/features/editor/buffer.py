@@ -8,6 +8,7 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
 from corewin_py.qt.features.editor.disk import FileContents, read_file
+from corewin_py.qt.state.sources import SourceKind
 from corewin_py.redcode.editing.analysis import Analysis
 from corewin_py.redcode.editing.lines import common_start
 
@@ -36,15 +37,15 @@ class DiskState(Enum):
 
 
 class Buffer(QObject):
-    """An open source. `stored` is its file as last read or saved. An untitled one has a relative path."""
+    """An open source. `stored` is its file as last read or saved."""
 
     edited = Signal()
     state_changed = Signal()  # its path, whether it is unsaved, or its DiskState
     analysed = Signal()
 
-    def __init__(self, path: Path, stored: FileContents, parent: QObject) -> None:
+    def __init__(self, path: Path, kind: SourceKind, stored: FileContents, parent: QObject) -> None:
         super().__init__(parent)
-        self.path = path
+        self.path, self.kind = path, kind
         self.stored = stored
         self.disk = DiskState.SAME
         self.discarded = False  # the user has agreed to discard the unsaved text
@@ -57,8 +58,12 @@ class Buffer(QObject):
         self.document.contentsChange.connect(self._on_edit)
 
     @property
-    def untitled(self) -> bool:
-        return not self.path.is_absolute()
+    def has_file(self) -> bool:
+        return self.kind is SourceKind.FILE
+
+    @property
+    def read_only(self) -> bool:
+        return self.kind is SourceKind.COPY
 
     @property
     def unsaved(self) -> bool:
@@ -83,7 +88,7 @@ class Buffer(QObject):
 
     def check_file(self) -> bool:
         """Load what another program has saved, unless that would lose edits. True if it was loaded."""
-        if self.untitled:
+        if not self.has_file:
             return False
         found = self._read()
         if found is None:

@@ -1,6 +1,6 @@
 """The open sources."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from corewin_py.qt.features.editor.buffer import Buffer
 from corewin_py.qt.features.editor.disk import EMPTY_FILE, FileContents, read_file
+from corewin_py.qt.state.documents import Documents
 
 
 class Buffers(QObject):
@@ -20,8 +21,9 @@ class Buffers(QObject):
     analysed = Signal(Buffer)
     saved = Signal(Buffer)
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents)
+        self.documents = documents
         self._open: list[Buffer] = []
 
     def __iter__(self) -> Iterator[Buffer]:
@@ -35,13 +37,14 @@ class Buffers(QObject):
         return self.find(path) or self.find(path.resolve()) or self.add(path.resolve(), read_file(path))
 
     def untitled(
-        self, stored: FileContents = EMPTY_FILE, name: str = "Untitled", taken: Container[Path] = ()
+        self, stored: FileContents = EMPTY_FILE, name: str = "Untitled", taken: Iterable[Path] = ()
     ) -> Buffer:
-        paths = (Path(f"{name} {number}") for number in count(1))
-        return self.add(next(path for path in paths if path not in taken and not self.find(path)), stored)
+        names = {path.name for path in (*taken, *(buffer.path for buffer in self._open))}
+        title = next(title for number in count(1) if (title := f"{name} {number}") not in names)
+        return self.add(self.documents.new_untitled(title), stored)
 
     def add(self, path: Path, stored: FileContents) -> Buffer:
-        buffer = Buffer(path, stored, self)
+        buffer = Buffer(path, self.documents.source(path).kind, stored, self)
         buffer.edited.connect(lambda: self.edited.emit(buffer))
         buffer.state_changed.connect(lambda: self.state_changed.emit(buffer))
         buffer.analysed.connect(lambda: self.analysed.emit(buffer))

@@ -155,6 +155,8 @@ class CodeView(QPlainTextEdit):
         return super().viewportEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.isReadOnly():
+            return super().keyPressEvent(event)
         if self.completion.handle_key(event):
             return
         cursor, rules = self.textCursor(), self._battle.rules

@@ -20,6 +20,7 @@ from corewin_py.redcode.editing.formatter import format_source
 from corewin_py.redcode.editing.topics import topic_for
 
 _OPTIONS = ("show_load_file", "show_run_counts", "wrap_lines")
+_NEED_WRITING = ("replace", "toggle_comment", "format_document", "complete", "add_to_battle")
 _CONTEXT_MENU = (
     ("toggle_breakpoint", "track", "new_breakpoint", "add_watch", "run_to_cursor"),
     ("show_live_copy", "show_loaded_cell"),
@@ -126,6 +127,9 @@ class Commands:
         actions = self._session.actions
         for name in self._page_actions:
             actions[name].setEnabled(self._dock.page is not None)
+        if self._dock.page and self._dock.page.buffer.read_only:
+            for name in _NEED_WRITING:
+                actions[name].setEnabled(False)
         actions["save_all"].setEnabled(any(buffer.unsaved for buffer in self._buffers))
 
     def _connect_page(self, page: Page) -> None:

@@ -61,6 +61,4 @@ def read_file(path: Path, known: FileContents = EMPTY_FILE) -> FileContents:
 
 def is_bundled(path: Path) -> bool:
     """Whether a file is, or would be, among the warriors that come with the program."""
-    return path.is_absolute() and any(
-        path.parent == each.resolve().parent for each in bundled_paths().values()
-    )
+    return any(path.parent == each.resolve().parent for each in bundled_paths().values())

@@ -151,7 +151,8 @@ class EditorDock(Dock):
         names = [page.buffer.path.name for page in self.pages]
         for index, page in enumerate(self.pages):
             path = page.buffer.path
-            name = path.name if names.count(path.name) == 1 else str(Path(path.parent.name, path.name))
+            alike = names.count(path.name) > 1 and page.buffer.has_file
+            name = str(Path(path.parent.name, path.name)) if alike else path.name
             icon, about = self._icon_and_tooltip(page)
             self.tabs.setTabText(index, menu_text(name) + " •" * page.buffer.unsaved)
             self.tabs.setTabToolTip(index, tooltip(about))
@@ -161,7 +162,8 @@ class EditorDock(Dock):
 
     def _icon_and_tooltip(self, page: Page) -> tuple[QIcon, str]:
         buffer = page.buffer
-        about = str(buffer.path) + "\nUnsaved" * buffer.unsaved
+        about = str(buffer.path) if buffer.has_file else buffer.path.name
+        about += "\nRead-only. Save As makes a file of it" * buffer.read_only + "\nUnsaved" * buffer.unsaved
         if buffer.disk is not DiskState.SAME:
             return self._theme.icon("mdi6.alert-outline", "warning"), f"{about}\nChanged or gone on disk"
         if page.reload_due:

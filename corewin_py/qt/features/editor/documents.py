@@ -15,16 +15,20 @@ class OpenDocuments:
         buffers.saved.connect(lambda buffer: documents.saved.emit(buffer.path))
         dock.tabs.currentChanged.connect(documents.current_changed)
 
-    def unsaved_text(self, path: Path) -> str | None:
+    def unsaved_texts(self) -> dict[Path, str]:
+        return {buffer.path: buffer.text for buffer in self._buffers if buffer.unsaved or not buffer.has_file}
+
+    def is_recoverable(self, path: Path) -> bool:
         buffer = self._buffers.find(path)
-        return buffer.text if buffer and (buffer.unsaved or buffer.untitled) else None
+        return buffer is not None and buffer.unsaved and not buffer.discarded
 
     def replace_text(self, path: Path, text: str) -> bool:
         buffer = self._files.open(path)
-        if buffer:
-            self._dock.turn_to(buffer)
-            buffer.set_text(text)
-        return buffer is not None
+        if buffer is None or buffer.read_only:
+            return False
+        self._dock.turn_to(buffer)
+        buffer.set_text(text)
+        return True
 
     def caret(self) -> Caret | None:
         if not (page := self._dock.page):

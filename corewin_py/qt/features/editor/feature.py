@@ -18,7 +18,7 @@ from corewin_py.qt.state.settings import state_folder
 
 
 def install(session: Session) -> None:
-    buffers = Buffers(session)
+    buffers = Buffers(session.documents)
     dock = EditorDock(
         session.engine,
         buffers,

@@ -14,6 +14,7 @@ from corewin_py.qt.features.editor.disk import FileContents, is_bundled
 from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import Settings
+from corewin_py.qt.state.sources import SourceKind
 from corewin_py.qt.widgets.plain import PRODUCT, Button, choose, choose_label, tell
 from corewin_py.redcode.assembler.export import hill_file
 from corewin_py.redcode.hills import redcode_line
@@ -37,19 +38,20 @@ class Files:
         rules = self._battle.rules
         text = _TEMPLATE.format(redcode_line(rules), rules.core_size, PLACEHOLDER)
         # A closed tab's warrior may still be fighting under its made-up name.
-        return self._buffers.untitled(FileContents.of(text), taken=self._battle.paths)
+        return self._buffers.untitled(FileContents.of(text), taken=self._battle.own.paths)
 
     def open(self, path: Path) -> Buffer | None:
-        """Open a file. A warrior in the battle whose file is missing opens with the text that was loaded."""
+        """Open a source. One in the battle whose file is missing opens with the text that was loaded."""
+        if buffer := self._buffers.find(path):
+            return buffer
+        if (text := self._buffers.documents.source(path).text) is not None:
+            return self._buffers.add(path, FileContents.of(text))
         try:
-            if path.is_absolute() or path not in self._battle.paths:
-                return self._buffers.open(path)
+            return self._buffers.open(path)
         except OSError as error:
             if path not in self._battle.paths:
                 self._notices.warn(f"Cannot open {path}: {error.strerror}.")
                 return None
-        if buffer := self._buffers.find(path):
-            return buffer
         text = self._battle.warriors[self._battle.indexes(path)[0]].source
         buffer = self._buffers.add(path, FileContents.of(text))
         buffer.check_file()
@@ -125,8 +127,8 @@ class Files:
             return choose_label(self._window, text, "Save As…") is not None and self.save_as(buffer)
         if (other := self._buffers.find(path)) and other is not buffer:
             self._buffers.remove(other)
-        old, buffer.path = buffer.path, path
-        if old != path and old in self._battle.paths:
+        old, buffer.path, buffer.kind = buffer.path, path, SourceKind.FILE
+        if old != path:
             self._battle.rename(old, path)
         buffer.set_disk(DiskState.SAME, stored)
         self._notices.say(f"Saved {path}")
@@ -182,12 +184,12 @@ class Files:
 
 def _is_own(buffer: Buffer) -> bool:
     """Whether the buffer has a file that the user may save to."""
-    return not (buffer.untitled or is_bundled(buffer.path))
+    return buffer.has_file and not is_bundled(buffer.path)
 
 
 def _file_name(buffer: Buffer) -> str:
     """The name to suggest: a new file is named after its warrior."""
-    if not buffer.untitled:
+    if buffer.has_file:
         return buffer.path.name
     warrior = buffer.analysis.warrior if buffer.analysis else None
     words = re.findall(r"\w+", warrior.name[:_LONGEST_NAME].lower()) if warrior else []

@@ -141,11 +141,15 @@ class FindBar(QWidget):
         self.replace_all.setEnabled(bool(matches))
 
     def _replace_one(self) -> None:
+        if self._code and self._code.isReadOnly():
+            return
         if self._code and self._selected(self._code) in self._matches():
             self._code.insertPlainText(self.replacement.text())
         self.find_next()
 
     def _replace_all(self) -> None:
+        if self._code and self._code.isReadOnly():
+            return
         if code := self._code:
             matches, whole = list(self._matches()), code.textCursor()
             whole.beginEditBlock()

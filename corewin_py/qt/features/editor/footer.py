@@ -50,12 +50,12 @@ class Footer(QWidget):
         analysis, cursor = page.buffer.analysis, page.code.textCursor()
         has_errors = bool(analysis and analysis.warrior is None)
         elsewhere = "" if has_errors else page.code.gutter.marks.elsewhere
-        self.status.setText(elsewhere or summary(analysis))
+        self.status.setText("Read-only · " * page.buffer.read_only + (elsewhere or summary(analysis)))
         self.status.setToolTip(tooltip("\n".join(map(str, analysis.diagnostics[:5])) if analysis else ""))
         restyle(self.status, "role", "error" if has_errors or elsewhere else "muted")
         self.place.setText(f" {page.code.line}:{cursor.positionInBlock() + 1} ")
         self.reload.setVisible(page.reload_due)
-        self.add.setVisible(not page.warriors)
+        self.add.setVisible(not (page.warriors or page.buffer.read_only))
         self._outline(self.reload, "warning")
         self._outline(self.add, "accent")
 

@@ -57,6 +57,8 @@ class Page(QWidget):
             signal.connect(self._fill_load_file)
         for signal in (battle.changed, theme.changed, documents.figures_changed):
             signal.connect(self._place_marks)
+        buffer.state_changed.connect(self._follow_kind)
+        self._follow_kind()
         self._place_marks()
 
     @property
@@ -98,6 +100,13 @@ class Page(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() >= _SIDE_BY_SIDE
         self._splitter.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+
+    def _follow_kind(self) -> None:
+        self.code.setReadOnly(self.buffer.read_only)
+        # The keys must still move the caret, to set breakpoints.
+        self.code.setTextInteractionFlags(
+            self.code.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
 
     def _place_marks(self) -> None:
         gutter, warriors, text = self.code.gutter, self.warriors, self.buffer.text

@@ -17,6 +17,7 @@ from corewin_py.qt.features.editor.buffer import Buffer, DiskState
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.disk import EMPTY_FILE
 from corewin_py.qt.state.notices import Notices
+from corewin_py.qt.state.sources import SourceKind
 
 VERSION = 1
 _DELAY_MS = 500  # the most typing that a crash can cost
@@ -86,11 +87,13 @@ class Recovery(QObject):
     def _restore(self, copy: _RecoveryFile) -> Buffer:
         name, digest, text = _read(copy.path)
         buffer = self._buffer_for(Path(name))
+        if not buffer.has_file:  # The battle may have opened it, with a text that was never saved.
+            buffer.set_disk(DiskState.SAME, EMPTY_FILE)
         buffer.set_text(text)
         if (
             buffer.unsaved
             and buffer.disk is DiskState.SAME
-            and not buffer.untitled
+            and buffer.has_file
             and buffer.stored.digest != digest
         ):
             buffer.mark_conflict()
@@ -100,9 +103,11 @@ class Recovery(QObject):
         return buffer
 
     def _buffer_for(self, path: Path) -> Buffer:
+        if not path.is_absolute():  # Release 0.2 knew an untitled text by its name alone.
+            path = self._buffers.documents.new_untitled(path.name)
         if (taken := self._buffers.find(path)) and taken.unsaved:
             return self._buffers.untitled(name=f"Recovered {path.stem}")
-        if not path.is_absolute():
+        if self._buffers.documents.source(path).kind is not SourceKind.FILE:
             return taken or self._buffers.add(path, EMPTY_FILE)
         try:
             return self._buffers.open(path)

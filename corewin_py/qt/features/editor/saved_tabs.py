@@ -16,7 +16,7 @@ class SavedTabs:
             signal.connect(lambda _: parts.changed.emit())
 
     def _save(self) -> Table:
-        pages = [page for page in self._dock.pages if not page.buffer.untitled]
+        pages = [page for page in self._dock.pages if page.buffer.has_file]
         return {
             "tabs": [page.buffer.path for page in pages],
             "lines": [page.code.line for page in pages],
@@ -43,7 +43,7 @@ class SavedTabs:
             if number <= len(lines):
                 page.code.go_to(max(1, min(lines[number - 1], page.code.blockCount())))
         for page in self._dock.pages:
-            if page not in pages.values() and not (page.buffer.unsaved or page.buffer.untitled):
+            if page not in pages.values() and page.buffer.has_file and not page.buffer.unsaved:
                 self._buffers.remove(page.buffer)
         if current in pages:
             self._dock.turn_to(pages[current].buffer)

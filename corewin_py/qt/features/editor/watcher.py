@@ -45,7 +45,7 @@ class Watcher(QObject):
 
     def _watch(self) -> None:
         """Watch each file and its folder. Qt drops a file that is replaced, and its folder reports that."""
-        paths = {buffer.path for buffer in self._buffers if not buffer.untitled}
+        paths = {buffer.path for buffer in self._buffers if buffer.has_file}
         wanted = {str(path) for path in paths | {path.parent for path in paths}}
         watched = {*self._files.files(), *self._files.directories()}
         for name in watched - wanted:

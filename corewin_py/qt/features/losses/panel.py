@@ -63,7 +63,7 @@ class LossesPanel(QWidget):
         session, plan = self._session, self._session.tuning.challenge
         if plan is None:
             return
-        self._plan, texts, threads = plan, session.tuning.texts(plan), session.threads
+        self._plan, texts, threads = plan, session.documents.unfiled_texts(), session.threads
         self._job = session.jobs.start(
             lambda job: _analyse(job, plan, texts, threads),
             self._finish,
@@ -175,7 +175,6 @@ class LossesPanel(QWidget):
         match = analysis.match(example.opponent)
         lines = [line_in(match, 0, example.my_line), line_in(match, 1, example.their_line)]
         victim = int(example.outcome is Outcome.WIN)
-        self._session.tuning.keep_warrior()
         moment = Moment(example.step, example.address, lines[victim], lines[1 - victim], victim)
         self._session.open_round(match, example.round, 0, moment)
 
@@ -195,8 +194,7 @@ def _invitation(plan: Plan | None) -> str:
 
 def _document(analysis: Analysis) -> Path:
     """The path by which the editor knows the analysed warrior."""
-    path = analysis.tournament.entrants[0].path
-    return path.resolve() if path.is_absolute() else path
+    return analysis.tournament.entrants[0].path.resolve()
 
 
 def _analyse(job: Job, plan: Plan, texts: Mapping[Path, str], threads: int | None) -> _Result:

@@ -18,7 +18,7 @@ def edit_source(
 
     def read() -> str | None:
         try:
-            return session.battle.read(path)
+            return session.documents.text(path)
         except OSError as error:
             session.notices.warn(f"Cannot read {path}: {error.strerror}.")
             return None

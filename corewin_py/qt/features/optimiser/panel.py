@@ -1,6 +1,8 @@
 """The Optimiser panel: the warrior's constants, the search's leaderboard and plots, and its verdict."""
 
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -15,11 +17,19 @@ from corewin_py.qt.features.optimiser.edits import edit_source
 from corewin_py.qt.features.optimiser.plots import SearchPlots
 from corewin_py.qt.features.optimiser.results import ResultTabs
 from corewin_py.qt.features.optimiser.rounds import open_candidate, open_final_round
-from corewin_py.qt.features.optimiser.runner import Report, Runner, unfinished_search
+from corewin_py.qt.features.optimiser.runner import (
+    Report,
+    Runner,
+    keep_result,
+    unfinished_search,
+    version_note,
+)
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import COMPILING
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.action_table import native_text
+from corewin_py.qt.state.sources import SourceKind
+from corewin_py.qt.state.tuning import Subject, subject
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import button, restyle
 from corewin_py.qt.widgets.dock import Dock
@@ -40,6 +50,7 @@ class OptimiserPanel(QWidget):
         self._session, self._dock = session, dock
         self.runner = Runner(session, self)
         self.report: Report | None = None
+        self._reports: dict[Subject, Report] = {}  # the last of each search that has ended
         self._unfinished: Heading | None = None
         self._failed_on: object = None  # An error stays on show until these inputs change.
         self.budget = BudgetBox(session.settings)
@@ -94,6 +105,7 @@ class OptimiserPanel(QWidget):
         for signal in (session.tuning.changed, self._dock.on_screen_changed, self._typing.timeout):
             signal.connect(self._read_source)
         session.documents.edited.connect(lambda _: self._typing.start())
+        session.battle.renamed.connect(self._follow_rename)
         self.constants.tune_requested.connect(self._set_tune)
         self.runner.reported.connect(self._show_report)
         self.runner.compiling.connect(lambda: self._say(COMPILING))
@@ -103,7 +115,7 @@ class OptimiserPanel(QWidget):
         self.results.opponent_opened.connect(self._open_final_round)
 
     def _read_source(self) -> None:
-        """List the warrior's constants again, and look for an unfinished search of this text."""
+        """List the warrior's constants again, and look for an unfinished search of it."""
         plan = self._session.tuning.challenge
         if plan is None:
             self._session.jobs.discard(self)
@@ -115,27 +127,38 @@ class OptimiserPanel(QWidget):
         source = self._text(path)
 
         def work(job: Job) -> tuple[list[Constant], Heading | None]:
-            heading = unfinished_search(path)
-            return find_constants(
-                source, plan.rules
-            ), heading if heading and heading.source == source else None
+            return find_constants(source, plan.rules), unfinished_search(path, source)
 
         self._session.jobs.start(work, self._show_source, key=self)
 
     def _text(self, path: Path) -> str:
         with suppress(OSError):
-            return self._session.battle.read(path)
+            return self._session.documents.text(path)
         return ""
 
     def _show_source(self, found: tuple[list[Constant], Heading | None]) -> None:
         constants, self._unfinished = found
         self.constants.show_constants(constants)
         if not self.runner.running:
-            if self.report and self.report.path != self._session.tuning.warrior:
-                self._show_report(None)
+            plan = self._session.tuning.challenge
+            if (report := self._reports.get(subject(plan)) if plan else None) is not self.report:
+                self._show_report(report)
             if self.report is None and self._failed_on != self._inputs():
                 self._invite()
         self._update_buttons()
+
+    def _follow_rename(self, old: Path, new: Path) -> None:
+        """A result goes with its warrior to another file, and into that file's versions."""
+        tuning = self._session.tuning
+        for report in [each for each in self._reports.values() if each.path == old]:
+            moved = replace(report, plan=replace(report.plan, warriors=(new,)))
+            self._reports[subject(moved.plan)] = moved
+            # An untitled warrior's versions are all moved.
+            if (verdict := report.verdict) and self._session.documents.source(old).kind is SourceKind.FILE:
+                self._session.jobs.start(
+                    partial(lambda verdict, job: keep_result(tuning.store(), new, verdict), verdict),
+                    lambda _: tuning.store_changed.emit(),
+                )
 
     def _invite(self) -> None:
         path, constants = self._session.tuning.warrior, self.constants.constants
@@ -172,8 +195,10 @@ class OptimiserPanel(QWidget):
 
     def _start(self, resume: Heading | None = None) -> None:
         if plan := self._session.tuning.challenge:
-            self._session.tuning.keep_warrior()
-            self.runner.start(plan, self._text(plan.warriors[0]), self.budget.budget, resume)
+            self._reports.pop(subject(plan), None)
+            self.runner.start(
+                plan, resume.source if resume else self._text(plan.warriors[0]), self.budget.budget, resume
+            )
             self._show_report(None)
             self._say("Starting…")
 
@@ -189,6 +214,8 @@ class OptimiserPanel(QWidget):
         self._update_buttons()
 
     def _end(self, error: Exception | None) -> None:
+        if self.report:
+            self._reports[subject(self.report.plan)] = self.report
         if isinstance(error, AssemblyError):
             first = error.diagnostics[0]
             self._fail(f"Line {first.line}: {first.message}.")
@@ -245,8 +272,8 @@ class OptimiserPanel(QWidget):
         running, verdict = self.runner.running, self.report and self.report.verdict
         for widget in (self.pause, self.stop, self._bar):
             widget.setVisible(running)
-        for control in (self.budget, self._challenge.opponents):
-            control.setEnabled(not running)
+        self.budget.setEnabled(not running)
+        self._challenge.fix(self.runner.plan if running else None)
         self.start.setVisible(not running)
         self.start.setEnabled(any(each.tune is not None for each in self.constants.constants))
         self.pause.setText("Continue" if self.runner.paused else "Pause")
@@ -262,10 +289,12 @@ class OptimiserPanel(QWidget):
     def _apply(self) -> None:
         assert self.report and self.report.verdict
         session, path, problem = self._session, self.report.path, self.report.problem
-        values = problem.named(self.report.verdict.values)
+        verdict = self.report.verdict
+        values = problem.named(verdict.values)
 
         def record(old: str, new: str) -> None:
-            note = "Optimised: " + ", ".join(f"{name}={value}" for name, value in values.items())
+            # The score is not this text's if it was edited after the search began.
+            note = version_note(verdict, scored=new == verdict.winner.source)
             session.tuning.record_version(path, new, note, after=old)
             undo = native_text(QKeySequence.StandardKey.Undo)
             session.notices.say(

@@ -1,8 +1,6 @@
 """Opens, in the debugger, a round behind one of the optimiser's figures."""
 
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -13,7 +11,6 @@ from corewin_py.qt.features.optimiser.runner import Report
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.moment import Moment, line_in
-from corewin_py.redcode.warrior import Warrior
 from corewin_py.tuning.optimiser.space import Values
 
 # Enough to find an opponent that gives trouble, within a moment.
@@ -57,18 +54,8 @@ def open_final_round(session: Session, report: Report, opponent: int, tuned: boo
 
 
 def _open(session: Session, report: Report, values: Values | None, match: Match, round: int) -> None:
-    session.tuning.keep_warrior()  # It may be about to leave the battle.
     mine, opponent = match.warriors
-    match = replace(match, warriors=[_named(session, report.path, mine, values), opponent])
-    session.open_round(
-        match, round, moment=Moment(0, line=line_in(match, 0, report.problem.constants[0].line))
-    )
-
-
-def _named(session: Session, path: Path, warrior: Warrior, values: Values | None) -> Warrior:
-    """A version that is not the editor's text gets its own name, and so its own tab in the editor."""
-    with suppress(OSError):
-        if warrior.source == session.battle.read(path):
-            return replace(warrior, path=path)
+    match = replace(match, warriors=[replace(mine, path=report.path), opponent])
     label = "original" if values is None else ", ".join(map(str, values))
-    return replace(warrior, path=Path(f"{path.stem} ({label})"))
+    moment = Moment(0, line=line_in(match, 0, report.problem.constants[0].line))
+    session.open_round(match, round, 0, moment, titles={0: f"{report.path.stem} ({label})"})

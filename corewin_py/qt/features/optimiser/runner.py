@@ -1,6 +1,7 @@
 """Runs the optimiser as a background job, and keeps each warrior's unfinished search for resuming."""
 
 import os
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,6 +18,8 @@ from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.settings import state_folder
 from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.store.database import StoreError
+from corewin_py.store.store import Store
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.journal import JournalError
 from corewin_py.tournament.plan import Plan, make_tournament
@@ -28,13 +31,14 @@ from corewin_py.tuning.optimiser.verdict import Verdict
 
 _LEADERS, _PLOTTED = 50, 1500
 _REPORT_SECONDS = 0.3
+_TUNE = re.compile(r";\s*tune\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Report:
-    """What the panel shows of a run at one moment. `path` is the warrior's."""
+    """What the panel shows of a run at one moment."""
 
-    path: Path
+    plan: Plan
     problem: Problem
     progress: Progress
     summary: str
@@ -43,20 +47,47 @@ class Report:
     history: list[tuple[int, Entry]]
     verdict: Verdict | None = None
 
+    @property
+    def path(self) -> Path:
+        return self.plan.warriors[0]
+
 
 def journal_path(warrior: Path) -> Path:
     return state_folder() / f"search-{sha256(os.fsencode(warrior)).hexdigest()[:16]}.json"
 
 
-def unfinished_search(warrior: Path) -> Heading | None:
-    """The search of this warrior that was stopped or lost in a crash, if there is one."""
+def unfinished_search(warrior: Path, source: str) -> Heading | None:
+    """A search that was stopped or lost in a crash, if only comments and spacing have changed since."""
     with suppress(JournalError):
-        return read_heading(journal_path(warrior))
+        heading = read_heading(journal_path(warrior))
+        return heading if heading and _essence(heading.source) == _essence(source) else None
     return None
 
 
+def _essence(source: str) -> list[list[str]]:
+    """The words of a source that decide what a search tries: its code and its `;tune` comments."""
+    lines = (line.partition(";") for line in source.split("\n"))
+    words = (
+        code.split() + (comment.split() if _TUNE.search(f";{comment}") else []) for code, _, comment in lines
+    )
+    return [line for line in words if line]
+
+
+def version_note(verdict: Verdict, scored: bool = True) -> str:
+    values = ", ".join(f"{name}={value}" for name, value in verdict.problem.named(verdict.values).items())
+    return f"Optimised: {values}" + f". {verdict.summary()}" * scored
+
+
+def keep_result(store: Store, path: Path, verdict: Verdict) -> None:
+    """Keep the best values as a version. The original is noted again, since later edits are made from it."""
+    if not verdict.unchanged:
+        original = verdict.problem.original.source
+        for source, note in ((original, ""), (verdict.winner.source, version_note(verdict)), (original, "")):
+            store.add_version(path, source, note)
+
+
 class Runner(QObject):
-    """One run at a time."""
+    """One run at a time. `plan` is that of the latest, and follows its warrior through Save As."""
 
     reported = Signal(object)  # a Report
     compiling = Signal()
@@ -64,9 +95,12 @@ class Runner(QObject):
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
+        self.plan: Plan | None = None
         self._session = session
         self._job: Job | None = None
         self._optimiser: Optimiser | None = None
+        self._journal = Path()
+        session.battle.renamed.connect(self._follow_rename)
 
     @property
     def running(self) -> bool:
@@ -79,13 +113,15 @@ class Runner(QObject):
     def start(self, plan: Plan, source: str, budget: Budget, resume: Heading | None = None) -> None:
         """Search from `source`. Unless it resumes, it has a new seed, and so placements never used before."""
         path, threads = plan.warriors[0], self._session.threads
-        plan = replace(plan, seed=resume.seed if resume else new_seed())
-        texts = self._session.tuning.texts(plan) | {path.resolve(): source}
+        self.plan = plan = replace(plan, seed=resume.seed if resume else new_seed())
+        texts = self._session.documents.unfiled_texts() | {path.resolve(): source}
+        journal = self._journal = journal_path(path)
+        store = self._session.tuning.store()
 
         def work(job: Job) -> Report:
             assemble(source, plan.rules, 2, plan.match_rounds, path=path)  # Its errors are the best message.
             challenge = make_tournament(plan, job.report, texts, job.check)
-            problem, journal = Problem(challenge, resume.budget if resume else budget), journal_path(path)
+            problem = Problem(challenge, resume.budget if resume else budget)
             if not resume:
                 journal.unlink(missing_ok=True)
             optimiser, reported_at = Optimiser(problem, journal), 0.0
@@ -95,14 +131,18 @@ class Runner(QObject):
                 self._optimiser = optimiser
                 if time.monotonic() - reported_at >= _REPORT_SECONDS:
                     reported_at = time.monotonic()
-                    job.report(_report(path, optimiser, progress))
+                    job.report(_report(self.plan or plan, optimiser, progress))
 
             with Threads(job, plan.rules, threads) as executor:
                 job.on_progress = on_progress
                 verdict = optimiser.run(executor)
-            if not optimiser.stopped:
-                journal.unlink(missing_ok=True)
-            return replace(_report(path, optimiser, optimiser.progress()), verdict=verdict)
+            try:  # Here, so that the result is safe before the journal goes.
+                keep_result(store, (self.plan or plan).warriors[0], verdict)
+                if not optimiser.stopped:
+                    journal.unlink(missing_ok=True)
+            except StoreError as error:
+                store.warn(str(error))
+            return replace(_report(self.plan or plan, optimiser, optimiser.progress()), verdict=verdict)
 
         self._job = self._session.jobs.start(work, self._finish, progress=self._pass_on, failed=self._end)
 
@@ -118,6 +158,12 @@ class Runner(QObject):
         elif self._job:
             self._job.cancel()
 
+    def _follow_rename(self, old: Path, new: Path) -> None:
+        if self.plan and self.plan.warriors == (old,):
+            self.plan = replace(self.plan, warriors=(new,))
+        if not (self.running and self._journal == journal_path(old)):
+            _move_journal(journal_path(old), new)
+
     def _pass_on(self, news: Report | Skipped | Progress) -> None:
         if isinstance(news, Skipped):
             text = f"Opponents that do not assemble, such as {news.path.name}, are left out of the search."
@@ -128,16 +174,24 @@ class Runner(QObject):
             self.compiling.emit()
 
     def _finish(self, report: Report) -> None:
-        self.reported.emit(report)
+        self.reported.emit(replace(report, plan=self.plan or report.plan))
+        self._session.tuning.store_changed.emit()
         self._end(None)
 
     def _end(self, error: Exception | None) -> None:
         self._job = self._optimiser = None
+        if self.plan:
+            _move_journal(self._journal, self.plan.warriors[0])
         self.ended.emit(None if isinstance(error, Cancelled) else error)
 
 
-def _report(path: Path, optimiser: Optimiser, progress: Progress) -> Report:
+def _move_journal(journal: Path, warrior: Path) -> None:
+    with suppress(OSError):  # Usually there is none.
+        journal.replace(journal_path(warrior))
+
+
+def _report(plan: Plan, optimiser: Optimiser, progress: Progress) -> Report:
     leaders, candidates = optimiser.leaders(_LEADERS), optimiser.candidates(_PLOTTED)
     return Report(
-        path, optimiser.problem, progress, optimiser.summary(), leaders, candidates, optimiser.history()
+        plan, optimiser.problem, progress, optimiser.summary(), leaders, candidates, optimiser.history()
     )

@@ -54,7 +54,7 @@ class OptionsDialog(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.pages.edited.connect(self._check)
         self.drop.toggled.connect(self._check)
-        self.pages.fill(rule_entries(battle.rules) | match_entries(battle.setup))
+        self.pages.fill(rule_entries(battle.own.match.rules) | match_entries(battle.own.setup))
 
     @property
     def checking(self) -> bool:
@@ -74,7 +74,7 @@ class OptionsDialog(QDialog):
         setup = self._draft.setup
         if self.checking or setup is None:
             return
-        if setup == self._battle.setup or self._battle.change(**vars(setup)):
+        if setup == self._battle.own.setup or self._battle.change(**vars(setup)):
             self._map.apply()
             super().accept()
 
@@ -84,12 +84,12 @@ class OptionsDialog(QDialog):
 
     def _check(self) -> None:
         """Check the fields at once, and the warriors in the background."""
-        entries, present, drop = self.pages.entries(), self._battle.setup, self.drop.isChecked()
+        entries, present, drop = self.pages.entries(), self._battle.own.setup, self.drop.isChecked()
         draft = read_draft(entries, present)
         self._accept_when_checked = False
         self._jobs.discard(self._job_key)
         if draft.setup not in (None, present):
-            builder = self._battle.builder(present.paths)
+            builder = self._battle.builder()
             self._jobs.start(
                 lambda job: check_warriors(entries, present, builder, drop), self._show, key=self._job_key
             )

@@ -12,7 +12,7 @@ from typing import Any
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.mars.memory import check_memory, machine_bytes
-from corewin_py.qt.state.setup import MatchBuilder, Setup, without
+from corewin_py.qt.state.setup import MatchBuilder, Setup
 from corewin_py.qt.widgets.field import read_number
 from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.expressions.evaluation import evaluate_text
@@ -103,9 +103,7 @@ def check_warriors(entries: Entries, present: Setup, builder: MatchBuilder, drop
             check_memory(setup.rules, len(setup.paths), debugging=True)
         draft.misfits = builder.errors(setup)
         if drop_misfits and draft.misfits:
-            placed = zip(setup.paths, setup.positions or (), strict=False)
-            positions = tuple(position for path, position in placed if path not in draft.misfits)
-            setup = setup.changed(paths=without(setup.paths, draft.misfits), positions=positions or None)
+            setup = setup.without(draft.misfits)
         builder.match(setup)
         draft.setup = setup
     except RulesError as error:

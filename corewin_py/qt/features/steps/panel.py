@@ -150,7 +150,7 @@ class StepsPanel(QWidget):
             session.notices.say("Open a warrior, and put the cursor where the step should go.")
             return
         try:
-            text = session.battle.read(caret.path)
+            text = session.documents.text(caret.path)
         except OSError as error:
             session.notices.warn(f"Cannot read {caret.path}: {error.strerror}.")
             return

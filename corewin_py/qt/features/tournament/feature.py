@@ -70,7 +70,7 @@ class Tournaments(QObject):
         tuning.set_last_plan(plan)
         session.notices.withdraw(_TOPIC)
         session.actions["pause_tournament"].setChecked(False)
-        work = TournamentWork(plan, tuning.texts(plan), session.threads, tuning.store())
+        work = TournamentWork(plan, session.documents.unfiled_texts(), session.threads, tuning.store())
         self._job = session.jobs.start(
             work,
             self._finish,
@@ -104,15 +104,15 @@ class Tournaments(QObject):
     def _set_up(self) -> None:
         from corewin_py.qt.features.tournament.dialog import SetupDialog
 
-        session, battle = self._session, self._session.battle
-        dialog = SetupDialog(session.window, session.theme, self._suggestion(), battle.paths, battle.rules)
+        session, setup = self._session, self._session.battle.own.setup
+        dialog = SetupDialog(session.window, session.theme, self._suggestion(), setup.paths, setup.rules)
         dialog.accepted.connect(lambda: self.start(dialog.plan))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def _suggestion(self) -> Plan:
         """The last tournament, but with the warrior and opponents that have been chosen since."""
-        tuning, battle, last = self._tuning, self._session.battle, self._tuning.last_plan
+        tuning, battle, last = self._tuning, self._session.battle.own.setup, self._tuning.last_plan
         if last and not last.kind.has_challenger and last.warriors != battle.paths:
             return last
         kind = last.kind if last and last.kind.has_challenger else Kind.CHALLENGE
@@ -159,7 +159,7 @@ class Tournaments(QObject):
         notices, documents = self._session.notices, self._session.documents
 
         def is_users(path: Path) -> bool:
-            return path == self._tuning.warrior or documents.unsaved_text(path) is not None
+            return path == self._tuning.warrior or path in documents.unfiled_texts()
 
         # A warrior that the user has just broken must not drop out unnoticed.
         if file := next((each for each in report.skipped if is_users(each.path)), None):
@@ -187,4 +187,4 @@ class Tournaments(QObject):
 
     def _edit(self, path: Path, line: int) -> None:
         self._session.docks.unmaximise()
-        self._session.selection.open_file.emit(path.resolve() if path.is_absolute() else path, line)
+        self._session.selection.open_file.emit(path.resolve(), line)

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QInputDialog,
     QProgressBar,
@@ -16,7 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from corewin_py.mars.match import Match
 from corewin_py.matches.executor import Threads
 from corewin_py.qt.features.versions.comparison_view import ComparisonView
 from corewin_py.qt.features.versions.swap import Side, VersionSwap
@@ -24,7 +22,6 @@ from corewin_py.qt.features.versions.version_list import VersionList
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import progress_text
 from corewin_py.qt.session import Session
-from corewin_py.qt.state.action_table import native_text
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import action_button
 from corewin_py.qt.widgets.dock import Dock
@@ -123,10 +120,23 @@ class VersionsPanel(QWidget):
         dialog.open()
 
     def _restore(self, version: Version) -> None:
-        if self._session.documents.replace_text(self._path, version.source):
-            undo = native_text(QKeySequence.StandardKey.Undo)
-            self._session.notices.say(f"Restored {version.title}. {undo} in the editor undoes that.")
-            self._follow_text(self._path)
+        """Put a version in the editor, once the text that it replaces is safe as a version too."""
+        session, path, text = self._session, self._path, self._editor_text()
+
+        def put() -> None:
+            if path != self._path:
+                return
+            if self._editor_text() != text:  # It was edited in the meantime.
+                self._restore(version)
+            elif session.documents.replace_text(path, version.source):
+                # The next edit is then made from this version.
+                session.tuning.record_version(path, version.source)
+                session.notices.say(
+                    f"Restored {version.title}. The text that it replaced is in Versions too."
+                )
+                self._follow_text(path)
+
+        put() if text is None else session.tuning.record_version(path, text, then=put)
 
     def _show_run(self, version: Version) -> None:
         if score := self.versions.score(version):
@@ -161,6 +171,8 @@ class VersionsPanel(QWidget):
         self.show_results.setEnabled(own_score is not None)
         # A version that has not played under these conditions is compared at the placements of one that has.
         score = own_score or self.versions.latest_score
+        if self._session.tuning.unscored and self.versions.conditions.currentIndex() == 0:
+            score = None  # Its verdict would seem to be about the rules and opponents in the bar.
         wanted = version.id, version.title, baseline and baseline.title, score
         if wanted == self._compared:
             return
@@ -172,7 +184,9 @@ class VersionsPanel(QWidget):
                 "There is no earlier version to compare it with, and none is pinned."
             )
         elif score is None:
-            self.comparison.remark.setText("Press Score, and the two can be compared.")
+            self.comparison.remark.setText(
+                "Press Score, and the two can be compared under these rules and opponents."
+            )
         else:
             self._compare(path, baseline, version, score)
 
@@ -200,21 +214,11 @@ class VersionsPanel(QWidget):
         old = new and self.versions.history.baseline(new)
         assert comparison and new and old
         old_match, new_match = comparison.matches(matchup, match)
-        shown = self._side(new, new_match, matchup.position)
-        other = self._side(old, old_match, matchup.position)
-        self._session.tuning.keep_warrior()  # It may be about to leave the battle.
+        shown, other = (
+            Side(version.title, f"{self._path.stem} v{version.number}", played)
+            for version, played in ((new, new_match), (old, old_match))
+        )
         self._swap.open(shown, other, round, matchup.position)
-
-    def _side(self, version: Version, match: Match, position: int) -> Side:
-        """One side of a swap between two versions.
-
-        A version that is not the editor's text gets its own name, and so its own tab in the editor.
-        """
-        path = self._path
-        warriors = list(match.warriors)
-        if version.source != self.versions.editor_text:
-            warriors[position] = replace(warriors[position], path=Path(f"{path.stem} v{version.number}"))
-        return Side(version.title, replace(match, warriors=warriors))
 
 
 def _read_history(store: Store, path: Path) -> History:

@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Side:
-    """A version's title, and the match as that version plays it."""
+    """A version's title, its tab's title, and the match as that version plays it."""
 
     title: str
+    tab: str
     match: Match
 
 
@@ -47,11 +48,12 @@ class VersionSwap(QObject):
     def open(self, shown: Side, other: Side, round: int, warrior: int) -> None:
         """Open a round at its start. `warrior` is the versions' index in both matches."""
         self._sides, self._warrior, self._aimed, self._arrived = (shown, other), warrior, None, None
-        self._session.open_round(shown.match, round, warrior=warrior)
+        self._session.open_round(shown.match, round, warrior, titles={warrior: shown.tab})
         self._session.engine.after_snapshot(self._announce)
 
     def _enable(self) -> None:
-        self._action.setEnabled(any(side.match is self._session.battle.match for side in self._sides))
+        battle = self._session.battle
+        self._action.setEnabled(battle.viewing and any(side.match is battle.match for side in self._sides))
 
     def _swap(self) -> None:
         if not self._swapping:
@@ -71,7 +73,8 @@ class VersionSwap(QObject):
             debugger.seek(target.steps)
             return _position(debugger)
 
-        session.battle.open_match(self._shown_first()[1].match, target.round)
+        other = self._shown_first()[1]
+        session.battle.view(other.match, target.round, {self._warrior: other.tab})
         session.selection.select_warrior(self._warrior)
         session.engine.move(seek, self._arrive, self._give_up)
 

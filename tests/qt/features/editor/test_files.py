@@ -81,6 +81,7 @@ def test_a_character_outside_the_code_page_gets_an_offer(make_desk, bomber):
 def test_a_new_warrior_fights_before_it_is_saved_and_then_from_its_file(desk, tmp_path):
     desk.press("Ctrl+N")
     desk.push(desk.dock.footer.add)
+    desk.wait(lambda: desk.session.idle)
     assert desk.session.battle.warriors[2].name == "New Warrior"
     with desk.answering(tmp_path / "mine"):
         desk.press("Ctrl+S")
@@ -184,7 +185,7 @@ def test_another_feature_replaces_the_text_as_one_undoable_change(desk, bomber):
     documents, tuned = desk.session.documents, BOMBER.replace("2*2", "8").replace("#0, #0", "#1, #1")
     assert documents.replace_text(bomber, tuned) and documents.text(bomber) == tuned
     desk.press("Ctrl+Z")
-    assert documents.text(bomber) == BOMBER and documents.unsaved_text(bomber) is None
+    assert documents.text(bomber) == BOMBER and not documents.unfiled_texts()
 
 
 def test_a_deleted_folder_leads_to_save_as(make_desk, tmp_path, bomber):
@@ -264,6 +265,7 @@ def test_an_added_warrior_comes_to_the_front_but_a_change_of_opponent_does_not(d
     battle.change(paths=(bomber, bundled_paths()["imp"].resolve()))
     assert (desk.buffer.path, desk.tabs) == (bomber, ["bomber.red", "imp.red"])
     battle.add(["dwarf"])
+    desk.wait(lambda: desk.session.idle)
     assert desk.buffer.path.name == "dwarf.red"
 
 
@@ -277,7 +279,7 @@ def test_typing_in_a_new_warrior_replaces_its_one_instruction(desk):
 def test_opening_a_match_keeps_the_tab_of_a_warrior_that_fights_in_it(make_desk, bomber, order):
     desk = make_desk(bomber)
     warriors = [assemble_file(path, Rules()) for path in (bomber, bundled_paths()["imp"])]
-    desk.session.battle.open_match(Match(warriors[::order], Rules(), 200, seed=77))
+    desk.session.battle.view(Match(warriors[::order], Rules(), 200, seed=77))
     assert (desk.buffer.path, desk.tabs) == (bomber, ["bomber.red", "imp.red"])
 
 

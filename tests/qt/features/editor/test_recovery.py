@@ -18,10 +18,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.recovery import Recovery
+from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import state_folder
 application = QApplication([])
-buffers = Buffers(application)
+buffers = Buffers(Documents(application))
 Recovery(buffers, state_folder() / "recovery", Notices())
 buffers.open(Path(sys.argv[1])).set_text("half a thought\\xa0")
 buffers.untitled().set_text("an idea")

@@ -113,7 +113,7 @@ def test_the_whole_loop(qtbot, player, look, settle):
     # Restore.
     versions.versions.table.selectRow(1)
     versions.restore.trigger()
-    assert session.documents.text(player.path) == SITTER
+    qtbot.waitUntil(lambda: session.documents.text(player.path) == SITTER, timeout=PATIENCE_MS)
     press(window, "Ctrl+Shift+Y")
     click(player.panel.start)
     player.wait()

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget
 from support.optimiser import BOMBER, NANO, SAMPLED, write_files
+from support.window import choose_files
 
 from corewin_py.matches.counts import Outcome
 from corewin_py.qt.features.optimiser.constants import BEST, NAME, RANGE
@@ -87,7 +88,9 @@ def test_a_search_fills_the_panel_and_apply_is_one_change_and_a_version(make_pla
     assert player.text == verdict.winner.source and player.path.read_text() == BOMBER
     store = player.session.tuning.store()
     player.wait(lambda: len(store.versions(player.path)) == 2)
-    assert store.versions(player.path)[1].note == f"Optimised: STEP={step}, FIRST={first}"
+    assert (
+        store.versions(player.path)[1].note == f"Optimised: STEP={step}, FIRST={first}. {verdict.summary()}"
+    )
     player.code.undo()
     assert player.text == BOMBER
 
@@ -128,6 +131,10 @@ def test_a_search_can_be_paused_stopped_and_resumed_in_another_window(make_playe
 
     panel = (player := make_player(rules=SAMPLED)).panel
     player.wait(panel.resume.isVisible)
+    player.code.setPlainText(BOMBER.replace("0..39", "0..38"))
+    player.wait(panel.resume.isHidden)
+    player.code.setPlainText(f"; A remark\n{BOMBER}")
+    player.wait(panel.resume.isVisible)
     panel.resume.click()
     player.wait(lambda: panel.report)
     assert panel.report.history[: len(stopped.history)] == stopped.history
@@ -141,3 +148,30 @@ def test_a_bad_range_is_reported_with_its_line(make_player):
     assert player.panel.detail.text().startswith("Line 3: a number is missing")
     player.code.setPlainText(BOMBER)
     player.wait(lambda: player.panel.headline.text().startswith("Ready"))
+
+
+def test_a_result_is_a_version_at_once_and_shows_only_under_its_own_rules(make_player, settle, tmp_path):
+    player = make_player()
+    player.start(20_000)
+    verdict, panel, session = player.finish(), player.panel, player.session
+    assert session.tuning.store().versions(player.path)[1].source == verdict.winner.source
+    for change, undo in (
+        (
+            lambda: session.tuning.choose_warrior(session.battle.paths[1]),
+            lambda: session.tuning.choose_warrior(player.path),
+        ),
+        (
+            lambda: session.battle.change(rules=NANO.replace(max_cycles=99)),
+            lambda: session.battle.change(rules=NANO),
+        ),
+    ):
+        change()
+        player.wait(lambda: panel.report is None and not panel.apply.isVisible())
+        undo()
+        player.wait(lambda: panel.report and panel.report.verdict is verdict)
+
+    session.selection.open_file.emit(player.path, 0)
+    choose_files(copy := tmp_path.resolve() / "copy.red")
+    session.actions["save_as"].trigger()
+    player.wait(lambda: panel.report and panel.report.path == copy and panel.apply.isVisible())
+    player.wait(lambda: len(session.tuning.store().versions(copy)) == 2)

@@ -106,7 +106,7 @@ def test_a_version_is_named_pinned_and_restored_undoably(player):
 
     player.select("v1")
     panel.restore.trigger()
-    assert player.text == STRONG
+    player.wait_for(lambda: player.text == STRONG)
     assert column(panel.versions.table, "") == ["", "", "in the editor, pinned"]
     player.session.actions["show_editor"].trigger()
     press(player.window, "Ctrl+Z")
@@ -214,7 +214,7 @@ def test_a_new_warrior_keeps_its_versions_when_it_is_first_saved(player, settle,
     press(player.window, "Ctrl+Shift+A")
     settle(session)
     untitled = player.path = session.tuning.warrior
-    assert not untitled.is_absolute()
+    assert untitled.name == "Untitled 1"
     player.score(WEAK)
     player.score(STRONG)
     scores = column(table, "Score")
@@ -229,3 +229,28 @@ def test_a_new_warrior_keeps_its_versions_when_it_is_first_saved(player, settle,
     press(player.window, "Ctrl+Return")
     player.wait()
     assert column(table, "#") == ["v3", "v2", "v1"] and column(table, "Score")[1:] == scores
+
+
+def test_other_rules_hide_the_verdict_and_are_what_run_again_plays(player):
+    for text in (WEAK, STRONG):
+        player.score(text)
+    assert "Better" in player.view.verdict.text()
+    player.session.battle.change(rules=(rules := TINY.replace(max_cycles=500)))
+    player.wait()
+    assert player.view.verdict.text() == "v2 against v1" and "Press Score" in player.view.remark.text()
+    press(player.window, "Ctrl+Return")
+    player.wait()
+    assert player.session.findChild(Tournaments).report.standings.tournament.rules == rules
+    assert player.view.comparison is not None
+
+
+def test_the_next_untitled_warrior_does_not_inherit_versions(player, settle):
+    session, paths = player.session, []
+    for _ in range(2):
+        press(player.window, "Ctrl+N")
+        paths.append(session.documents.caret().path)
+        session.tuning.store().add_version(paths[-1], f"; {len(paths)}")
+        session.actions["close_file"].trigger()
+    assert [(path.name, len(session.tuning.store().versions(path))) for path in paths] == [
+        ("Untitled 1", 1)
+    ] * 2
