@@ -12,7 +12,7 @@ from corewin_py.debug.console import MAX_LINE_LENGTH, Console, Reply, complete
 from corewin_py.debug.debugger import Debugger
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.mars.match import Match
-from corewin_py.mars.native.variants import Job
+from corewin_py.mars.native.variants import debug_job
 from corewin_py.mars.play import play_match
 from corewin_py.mars.results import MatchResult
 from corewin_py.redcode.instruction import Opcode
@@ -58,7 +58,7 @@ def run(match: Match, finish: bool, threads: int | None) -> tuple[int, MatchResu
         # A script is UTF-8 everywhere, although Windows would read a pipe in its own code page.
         encoding = sys.stdin.encoding if sys.stdin.isatty() else "utf-8"
         sys.stdin.reconfigure(encoding=encoding, errors="replace", newline=None)
-    compile_first(match.rules, Job.DEBUG)
+    compile_first(match.rules, *(debug_job(len(match.warriors), tracks) for tracks in (False, True)))
     debugger = _ScoringDebugger.of(match)
     if sys.stdin.isatty():
         status, has_quit = 0, _run_interactively(Console(), debugger)

@@ -10,7 +10,7 @@ from corewin_py.mars import machine
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.mars.cells import encode_warrior, opcodes_of
 from corewin_py.mars.layout import WIDE_CELL, Array, ExitReason, Rounds, Work
-from corewin_py.mars.native.library import load
+from corewin_py.mars.native.library import available, load
 from corewin_py.mars.native.variants import Job, variant_for
 from corewin_py.mars.validation import loadable
 from corewin_py.redcode.instruction import Opcode
@@ -34,7 +34,7 @@ class Gauntlet:
         self.kernel_seconds = 0.0
         self._opponents = [loadable(opponent, rules) for opponent in opponents]
         self._rules, self._cancel = rules, cancel or Cancel()
-        variant = variant_for(Job.DUEL, rules)
+        variant = available(variant_for(Job.DUEL, rules))
         (self._kernel,) = load(variant, self._cancel.is_set).values()
         self._machine = machine.new_machine(rules, self._opponents[:1] * 2, variant.narrow)
         self._scheduler = machine.new_scheduler(rules, 2, variant.narrow)

@@ -26,6 +26,9 @@ STANDARD_SIZE = 8000
 # The ends of a process queue. Both move along its array, and now and then it is moved back to the start.
 # That spares each turn the masking that a ring buffer would need.
 QUEUE = np.dtype(fields("head tail"), align=True)
+# The melee loop's copy of a living warrior's QUEUE, as places in all the queues laid end to end. `next` is
+# the seat whose turn follows.
+SEAT = np.dtype(fields("head tail next warrior"), align=True)
 # `budget` is the instructions left to the round, and `turn` an index into the `alive` living warriors.
 # With fewer than `fewest` alive the round is over. `last_death` is a cycle.
 CLOCK = np.dtype(fields("steps cycle budget turn alive fewest last_death"), align=True)
@@ -44,11 +47,15 @@ MULTIPLIER, MODULUS = 16807, 2**31 - 1
 
 
 class Limits(NamedTuple):
-    """Read and write limits, and whether they work as pMARS's or as CoreWin's."""
+    """Read and write limits, and whether they work as pMARS's or as CoreWin's.
+
+    A fast variant looks up in `folds` what each offset becomes, and any other works it out.
+    """
 
     read: int
     write: int
     pmars: bool
+    folds: Array | None = None
 
 
 class Volume(NamedTuple):
@@ -63,7 +70,7 @@ class Machine(NamedTuple):
     """Core, P-space and the rules that instructions obey. What the rules do not use is None.
 
     `shared[w]` is the row of `pspace` that holds all of warrior w's cells but the first. `status` is X16's
-    status byte.
+    status byte, which only FLP reads.
     """
 
     core: Array
@@ -77,12 +84,16 @@ class Machine(NamedTuple):
 
 
 class Scheduler(NamedTuple):
-    """Who runs next: warrior w's queue is `processes[w]`, and the living take turns in `order`."""
+    """Who runs next: warrior w's queue is `processes[w]`, and the living take turns in `order`.
+
+    `ring` is scratch space for the melee loop.
+    """
 
     processes: Array
     queues: Array
     order: Array
     clock: Array
+    ring: Array
 
 
 class Code(NamedTuple):
@@ -135,6 +146,11 @@ class ExitReason(IntEnum):
 def queue_capacity(processes: int) -> int:
     """The length of array that a queue of so many processes needs, if it is not to be moved often."""
     return 2 * (processes + QUEUE_MARGIN)
+
+
+def new_folds(size: int) -> Array:
+    """Room for the kernel to fill in a read and a write offset for each sum of two fields, after a header."""
+    return np.zeros(4 * size + 2, np.uint16)
 
 
 def is_over(clock: Record) -> bool:

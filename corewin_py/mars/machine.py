@@ -11,7 +11,7 @@ from corewin_py.mars.cells import encode, encode_warrior
 from corewin_py.mars.encoding import resize
 from corewin_py.mars.layout import Array, Code, Limits, Machine, Scheduler, Volume
 from corewin_py.mars.memory import require
-from corewin_py.mars.native.variants import has_limits
+from corewin_py.mars.native.variants import needs_limits
 from corewin_py.mars.record_layout import Wounds
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.warrior import Warrior
@@ -25,16 +25,21 @@ def new_machine(rules: Rules, warriors: Sequence[Warrior], narrow: bool) -> Mach
     size = rules.core_size
     pspace = np.zeros((len(warriors), max(1, rules.pspace_size)), np.uint32)
     pspace[:, 0] = size - 1
-    limits = Limits(rules.read_limit or size, rules.write_limit or size, rules.limit_style == "pmars")
+    limits = None
+    if needs_limits(rules):
+        folds = layout.new_folds(size) if narrow else None
+        limits = Limits(
+            rules.read_limit or size, rules.write_limit or size, rules.limit_style == "pmars", folds
+        )
     return Machine(
         core=np.empty(size, layout.NARROW_CELL if narrow else layout.WIDE_CELL),
         size=size,
         max_processes=rules.max_processes,
         pspace=pspace,
         shared=shared_rows(warriors),
-        limits=limits if has_limits(rules) else None,
+        limits=limits,
         volume=Volume(*rules.shape) if rules.shape else None,
-        status=np.zeros(1, np.int64) if rules.dialect == "x16" else None,
+        status=np.zeros(1, np.uint8) if limits or rules.shape else None,
     )
 
 
@@ -45,6 +50,7 @@ def new_scheduler(rules: Rules, warriors: int, narrow: bool) -> Scheduler:
         queues=np.zeros(warriors, layout.QUEUE),
         order=np.zeros(warriors, np.int64),
         clock=np.zeros(1, layout.CLOCK),
+        ring=np.zeros(warriors, layout.SEAT),
     )
 
 

@@ -10,7 +10,7 @@ from corewin_py.mars import arrays, machine, memory
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.mars.layout import Array, ExitReason, Rounds, Scheduler, Work, queue_capacity
 from corewin_py.mars.match import Match
-from corewin_py.mars.native.library import load
+from corewin_py.mars.native.library import available, load
 from corewin_py.mars.native.variants import match_job, variant_for
 from corewin_py.mars.placement import schedule
 from corewin_py.mars.record_layout import Counters, Sizes, Statistics, new_statistics
@@ -24,6 +24,8 @@ _THREAD_STEPS = 200_000
 _UNINTERRUPTED_STEPS = 32_000_000
 # A thread takes about this much at a time, so that on `nano` two do not contend for each row of results.
 _BATCH_STEPS = 50_000
+# From about this much, a match ends sooner if it waits for its fast variant.
+_WORTH_COMPILING_STEPS = 2_000_000_000
 _STAGE_SECONDS = 0.2
 
 
@@ -79,6 +81,8 @@ class Arena:
         self._imp_draws = rules.early_draw and not statistics
         self._late_draws = self._imp_draws and not match.uses(Opcode.STP)
         variant = variant_for(match_job(len(warriors), statistics), rules)
+        if match.rounds * self.round_steps < _WORTH_COMPILING_STEPS:
+            variant = available(variant)
         (self._kernel,) = load(variant, self._cancel.is_set).values()
         self._rounds, self._code = schedule(match, match.rounds), machine.new_code(rules, warriors)
         self._machines = [machine.new_machine(rules, warriors, variant.narrow) for _ in range(self.threads)]

@@ -13,8 +13,8 @@ from typing import Self, TypeVar
 
 from corewin_py.mars import memory
 from corewin_py.mars.cancel import Cancelled
-from corewin_py.mars.native.build import build, missing
-from corewin_py.mars.native.variants import match_job, variants_for
+from corewin_py.mars.native.build import prepare
+from corewin_py.mars.native.variants import match_job
 from corewin_py.matches.control import Control, Progress, Stage
 from corewin_py.redcode.rules import Rules
 
@@ -119,9 +119,8 @@ def _wait_for_any(futures: Iterable[Future[Result]], seconds: float) -> set[Futu
 
 def wait_for_simulator(control: Control, rules: Rules, warriors: int, statistics: bool = False) -> None:
     """Have a child process compile what matches under these rules need, unless that is done already."""
-    if wanted := missing(variants_for(match_job(warriors, statistics), rules)):
-        control.on_progress(Progress(Stage.COMPILING))
-        build(wanted, control.stop.is_set)
+    job = match_job(warriors, statistics)
+    prepare(rules, [job], lambda: control.on_progress(Progress(Stage.COMPILING)), control.stop.is_set)
 
 
 class Threads(Executor):

@@ -1,13 +1,20 @@
-"""The debugger's fast loop for two warriors must record, count and halt as its general loop does."""
+"""The debugger's fast loops must record, count and halt as its general loop does."""
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.scenes import battle, everything, scene
+from support.variants import only_variants
 
 PAPER = "spl 1 | spl 1 | spl @0, 23 | mov }-1, >-1 | mov 2, >17 | jmp -3, <31"
 STONE = "spl 0 | add #7, 1 | mov 2, <5 | seq -1, @-1 | djn -3, {9 | jmp -5"
 SIZE = 300
+
+
+@pytest.fixture(autouse=True, scope="module")
+def fast_variants():
+    with only_variants(general=False):
+        yield
 
 
 def fast_share(debugger):
@@ -20,9 +27,19 @@ def fast_and_general(make):
     return fast, general
 
 
-@pytest.mark.parametrize("names", [("paper", "stone"), ("scanner", "impring"), ("vampire", "paper")])
-def test_it_tracks_as_the_general_loop_does(names):
-    fast, general = fast_and_general(lambda: battle(*names, max_cycles=6000))
+@pytest.mark.parametrize(
+    ("names", "rules"),
+    [
+        (("paper", "stone"), {}),
+        (("scanner", "impring"), {}),
+        (("vampire", "paper"), {}),
+        (("paper", "stone"), {"read_limit": 4000, "write_limit": 7000}),
+        (("paper", "stone"), {"read_limit": 4000, "limit_style": "pmars"}),
+        (("paper", "stone", "scanner", "impring"), {}),
+    ],
+)
+def test_it_tracks_as_the_general_loop_does(names, rules):
+    fast, general = fast_and_general(lambda: battle(*names, max_cycles=6000, **rules))
     for debugger in (fast, general):
         debugger.track(0, count=12)
         debugger.track(5)
@@ -50,11 +67,11 @@ HALTS = st.sets(st.sampled_from(["process_death", "warrior_death"]))
 
 
 @settings(max_examples=60)
-@given(st.sampled_from([PAPER, STONE]), st.lists(BREAKPOINT, max_size=4), HALTS)
-@example(PAPER, [{"address": 3, "events": {"execute", "write"}, "frequency": 60, "movable": True}], set())
-def test_it_halts_where_the_general_loop_does(second, breakpoints, halt_on):
+@given(st.sampled_from([[PAPER], [STONE], [STONE, PAPER]]), st.lists(BREAKPOINT, max_size=4), HALTS)
+@example([PAPER], [{"address": 3, "events": {"execute", "write"}, "frequency": 60, "movable": True}], set())
+def test_it_halts_where_the_general_loop_does(others, breakpoints, halt_on):
     rules = {"core_size": SIZE, "max_length": 10, "max_cycles": 2500, "max_processes": 40}
-    fast, general = fast_and_general(lambda: scene(PAPER, second, **rules))
+    fast, general = fast_and_general(lambda: scene(PAPER, *others, **rules))
     stops = []
     for debugger in (fast, general):
         for each in breakpoints:

@@ -9,6 +9,7 @@ from support import reference_battles as generated
 from support.reference import play_rounds
 from support.reference_battles import assert_same_state, check_debugger, check_play
 from support.reference_space import Volume
+from support.variants import only_variants
 
 from corewin_py import Debugger, Rules, assemble, play
 
@@ -20,6 +21,8 @@ KINDS = {
     ),
     "corewin limits": generated.limited_rings("corewin"),
     "pmars limits": generated.limited_rings("pmars"),
+    "limits in the standard core": generated.rings(st.just(8000), read_limit=6, write_limit=4000),
+    "melee in the standard core": generated.battles(8000, generated.lines(8000), warriors=3),
     "melee": generated.melees(),
     "p-space": generated.pspace_battles(),
     "x16": generated.x16_battles(),
@@ -36,8 +39,11 @@ def test_debugger_reaches_the_same_state(kind, data):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 @given(data=st.data())
-def test_play_gives_the_same_rounds(kind, data):
-    check_play(data.draw(KINDS[kind]))
+def test_play_gives_the_same_rounds_on_the_fast_and_the_general_variant(kind, data):
+    battle = data.draw(KINDS[kind])
+    for general in (False, True):
+        with only_variants(general=general):
+            check_play(battle)
 
 
 @settings(max_examples=20)

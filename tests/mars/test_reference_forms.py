@@ -68,8 +68,8 @@ def check_forms(forms, rules):
         assert (tuple(round_.survivors), round_.length) == (machine.survivors, machine.length), code
 
 
-def small_rules(core_size):
-    return Rules(core_size=core_size, max_cycles=80, max_processes=4, max_length=12, pspace_size=3)
+def small_rules(core_size, **more):
+    return Rules(core_size=core_size, max_cycles=80, max_processes=4, max_length=12, pspace_size=3, **more)
 
 
 @pytest.mark.parametrize("opcode", OPCODES)
@@ -82,3 +82,11 @@ def test_a_sample_of_forms_in_the_standard_core_and_in_one_too_large_for_16_bit_
     forms = list(product([Opcode[name] for name in OPCODES], Modifier, Mode, Mode))
     commonest = list(product([Opcode.MOV, Opcode.SPL], [Modifier.I], Mode, Mode))
     check_forms(commonest + random.Random(94).sample(forms, 500), small_rules(core_size))
+
+
+@pytest.mark.parametrize("style", ["corewin", "pmars"])
+def test_a_sample_of_forms_under_limits(style):
+    forms = list(product([Opcode[name] for name in OPCODES], Modifier, Mode, Mode))
+    commonest = list(product([Opcode.MOV, Opcode.SPL], [Modifier.I], Mode, Mode))
+    rules = small_rules(101, read_limit=90, write_limit=5, limit_style=style)
+    check_forms(commonest + random.Random(94).sample(forms, 500), rules)

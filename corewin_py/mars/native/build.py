@@ -5,15 +5,18 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import IO, Any
 
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.native import cache
-from corewin_py.mars.native.variants import Variant, all_variants
+from corewin_py.mars.native.variants import Job, Variant, all_variants, variants_for
+from corewin_py.redcode.rules import Rules
 
 _POLL_SECONDS = 0.05
 _background_builds: set["BackgroundBuild"] = set()
+# The fast variants that `prepare` has left to a child.
+_awaited: set[Variant] = set()
 
 
 class BuildError(OSError):
@@ -22,30 +25,48 @@ class BuildError(OSError):
 
 def missing(variants: Iterable[Variant]) -> list[Variant]:
     """Those of the variants that have yet to be built."""
-    folder = cache.folder()
-    return [variant for variant in variants if cache.read(folder, variant) is None]
+    return [variant for variant in variants if cache.find(variant) is None]
 
 
 def build(variants: Iterable[Variant], cancelled: Callable[[], bool] = lambda: False) -> None:
-    """Wait until the variants are built. Raises Cancelled, or BuildError.
+    """Wait until the variants are built, all at once. Raises Cancelled, or BuildError.
 
-    The child outlives a caller that gives up or is killed, so that the next caller finds the work done.
+    Each child outlives a caller that gives up or is killed, so that the next caller finds the work done.
     """
-    if not (wanted := missing(variants)):
-        return
-    with tempfile.TemporaryFile() as errors:
-        child = _start_child(wanted, errors)
-        while missing(wanted):
-            if cancelled():
-                raise Cancelled
-            if child.poll() is not None and missing(wanted):
-                errors.seek(0)
-                report = errors.read().decode(errors="replace").strip() or f"exit status {child.returncode}"
-                error = BuildError(f"the engine could not be compiled: {report.splitlines()[-1]}")
-                error.add_note(report)
-                raise error
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(_POLL_SECONDS)
+    with ExitStack() as files:
+        errors = {variant: files.enter_context(tempfile.TemporaryFile()) for variant in missing(variants)}
+        children = {variant: _start_child([variant], file) for variant, file in errors.items()}
+        for variant, child in children.items():
+            while missing([variant]):
+                if cancelled():
+                    raise Cancelled
+                if child.poll() is not None and missing([variant]):
+                    raise _failure(child, errors[variant])
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_POLL_SECONDS)
+
+
+def prepare(
+    rules: Rules,
+    jobs: Iterable[Job],
+    on_compiling: Callable[[], object] = lambda: None,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> None:
+    """Get ready for some jobs as soon as possible. `on_compiling` is called if that means a wait.
+
+    It waits only for general variants. They stand in while children build the fast ones.
+    """
+    wanted = missing(dict.fromkeys(variant for job in jobs for variant in variants_for(job, rules)))
+    if needed := missing(dict.fromkeys(variant.general for variant in wanted)):
+        on_compiling()
+        build(needed, cancelled)
+    for variant in wanted:
+        if variant.is_fast and variant not in _awaited:
+            _awaited.add(variant)
+            # A script may start a command each second. They must not all queue up for the lock.
+            with suppress(TimeoutError):
+                cache.lock(cache.folder(), variant).acquire(blocking=False).lock.release()
+                _start_child([variant], subprocess.DEVNULL)
 
 
 class BackgroundBuild:
@@ -74,8 +95,17 @@ class BackgroundBuild:
 
 
 def is_pending(variant: Variant) -> bool:
-    """Whether a BackgroundBuild of this process has yet to finish a variant."""
-    return any(each.is_running for each in tuple(_background_builds)) and bool(missing([variant]))
+    """Whether this process has left a variant to be built in the background, and it is not finished yet."""
+    is_left = variant in _awaited or any(each.is_running for each in tuple(_background_builds))
+    return is_left and bool(missing([variant]))
+
+
+def _failure(child: subprocess.Popen[bytes], errors: IO[bytes]) -> BuildError:
+    errors.seek(0)
+    report = errors.read().decode(errors="replace").strip() or f"exit status {child.returncode}"
+    error = BuildError(f"the engine could not be compiled: {report.splitlines()[-1]}")
+    error.add_note(report)
+    return error
 
 
 def _start_child(variants: list[Variant], errors: IO[bytes] | int) -> subprocess.Popen[bytes]:

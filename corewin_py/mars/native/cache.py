@@ -10,10 +10,15 @@ import tempfile
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from threading import get_ident
+from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
 from corewin_py.mars.native.variants import Variant
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 FOLDER_VARIABLE = "COREWIN_CACHE_DIR"
 # A stand-alone folder has its machine code here, and never compiles.
@@ -37,11 +42,13 @@ _DIGEST_BYTES = sha256().digest_size
 
 
 def folder() -> Path:
-    """The folder for this version of the kernel on this kind of machine."""
-    if PREBUILT.is_dir():
-        return PREBUILT
-    root = os.environ.get(FOLDER_VARIABLE) or user_cache_path("corewin-py", appauthor=False)
-    return _usable(Path(root) / f"kernel-{sys.platform}-{platform.machine()}-{fingerprint()}")
+    """The folder for new machine code. If the cache cannot be written to, it lasts only for this run."""
+    return PREBUILT if PREBUILT.is_dir() else _writable(_lasting_folder())
+
+
+def find(variant: Variant) -> bytes | None:
+    """A variant's object code, if it has been built. A read-only cache still serves what it holds."""
+    return read(_lasting_folder(), variant) or read(folder(), variant)
 
 
 @cache
@@ -66,6 +73,13 @@ def write(folder: Path, variant: Variant, code: bytes) -> None:
     _path(folder, variant).write_bytes(_digest(variant, code) + code)
 
 
+def lock(folder: Path, variant: Variant) -> "BaseFileLock":
+    """The lock that a process holds while it compiles a variant."""
+    from filelock import FileLock  # slow to import, and most runs compile nothing
+
+    return FileLock(folder / f"{variant.name}.lock")
+
+
 def _path(folder: Path, variant: Variant) -> Path:
     return folder / f"{variant.name}.bin"
 
@@ -74,10 +88,20 @@ def _digest(variant: Variant, code: bytes) -> bytes:
     return sha256(variant.name.encode() + code).digest()
 
 
-def _usable(wanted: Path) -> Path:
-    """With no cache folder to write to, each run compiles afresh into a temporary one."""
+def _lasting_folder() -> Path:
+    if PREBUILT.is_dir():
+        return PREBUILT
+    root = os.environ.get(FOLDER_VARIABLE) or user_cache_path("corewin-py", appauthor=False)
+    return Path(root) / f"kernel-{sys.platform}-{platform.machine()}-{fingerprint()}"
+
+
+@cache
+def _writable(wanted: Path) -> Path:
+    probe = wanted / f"{os.getpid()}-{get_ident()}.probe"
     try:
         wanted.mkdir(parents=True, exist_ok=True)
+        probe.touch()
+        probe.unlink()
     except OSError:
         return Path(_temporary_folder().name)
     return wanted

@@ -15,10 +15,8 @@ from corewin_py.mars.native.variants import Variant, all_variants
 
 def compile_missing(folder: Path, variants: list[Variant]) -> None:
     """Compile each variant that the folder lacks. One that another process is compiling is waited for."""
-    from filelock import FileLock
-
     for variant in variants:
-        with FileLock(folder / f"{variant.name}.lock"):
+        with cache.lock(folder, variant):
             if cache.read(folder, variant) is None:
                 cache.write(folder, variant, _compile(variant))
 
@@ -52,7 +50,6 @@ if __name__ == "__main__":
     # The user's own settings for Numba, such as NUMBA_DISABLE_JIT, are not meant for this.
     for variable in [name for name in os.environ if name.startswith("NUMBA_")]:
         del os.environ[variable]
-    os.environ["NUMBA_OPT"] = "0"
     gc.set_threshold(100_000)  # Numba makes millions of objects, and keeps most of them.
     by_name = {variant.name: variant for variant in all_variants()}
     compile_missing(Path(sys.argv[1]), [by_name[name] for name in sys.argv[2:]])

@@ -8,10 +8,22 @@ from typing import Any
 import numpy as np
 
 from corewin_py.mars import arrays, layout
-from corewin_py.mars.layout import Array, Code, Limits, Machine, Rounds, Scheduler, Volume, Work
+from corewin_py.mars.layout import Code, Limits, Machine, Rounds, Scheduler, Volume, Work
 from corewin_py.mars.native.variants import Job, Variant
 from corewin_py.mars.record_layout import PREVIEW, Counters, Records, Sizes, new_statistics
 from corewin_py.mars.trace_layout import new_trace_log
+
+_LOOPS = {
+    Job.MATCH: "loops.match.play",
+    Job.DUEL: "loops.match.play_duels",
+    Job.MELEE: "loops.match.play_melees",
+    Job.STATISTICS: "loops.match.play_with_statistics",
+    Job.DUEL_STATISTICS: "loops.match.play_duels_with_statistics",
+    Job.MELEE_STATISTICS: "loops.match.play_melees_with_statistics",
+    Job.FAST_DEBUG: "loops.debug.advance_fast",
+    Job.FAST_TRACKING: "loops.debug.advance_tracking",
+    Job.MELEE_DEBUG: "loops.debug.advance_melee",
+}
 
 
 def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
@@ -28,20 +40,17 @@ def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
     rounds = Rounds(small, table, small, np.zeros((0, 0), np.bool_), large)
     match = (machine, scheduler, code, rounds, Work(False, False, large, 0, large))
     sizes = Sizes(1, 1, 1)
-    if variant.job == Job.DUEL:
-        return {"loops.match.play_standard_duels" if variant.standard else "loops.match.play_duels": match}
-    if variant.job == Job.MELEE:
-        return {"loops.match.play_melees": match}
-    if variant.job in (Job.DUEL_STATISTICS, Job.STATISTICS):
-        name = "play_with_statistics" if variant.job == Job.STATISTICS else "play_duels_with_statistics"
-        return {f"loops.match.{name}": (*match, arrays.allocate(Counters, sizes), new_statistics(0, sizes))}
+    if variant.standard:
+        return {f"loops.match.play_standard_{variant.job}s": match}
+    if variant.general.job == Job.MATCH:
+        return {_LOOPS[variant.job]: match}
+    if variant.general.job == Job.STATISTICS:
+        return {_LOOPS[variant.job]: (*match, arrays.allocate(Counters, sizes), new_statistics(0, sizes))}
 
     records = arrays.allocate(Records, sizes)
     state = machine, scheduler, records  # Each of the debugger's functions takes these first.
-    if variant.job == Job.FAST_DEBUG:
-        return {"loops.debug.advance_fast": (*state, 0, 0, False)}
-    if variant.job == Job.FAST_TRACKING:
-        return {"loops.debug.advance_tracking": (*state, 0, 0, False)}
+    if variant.is_fast:
+        return {_LOOPS[variant.job]: (*state, 0, 0, False)}
     return {
         "loops.debug.begin": (*state, code, small, 0),
         "loops.debug.advance": (*state, 0, 0, False),
@@ -55,16 +64,16 @@ def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
 
 
 def _machine(variant: Variant) -> Machine:
-    numbers: Array = np.zeros(0, np.int64)
+    folds = layout.new_folds(0) if variant.is_fast else None
     return Machine(
         core=np.zeros(0, layout.NARROW_CELL if variant.narrow else layout.WIDE_CELL),
         size=0,
         max_processes=0,
         pspace=np.zeros((0, 0), np.uint32),
-        shared=numbers,
-        limits=Limits(0, 0, False) if variant.limits else None,
+        shared=np.zeros(0, np.int64),
+        limits=Limits(0, 0, False, folds) if variant.limits else None,
         volume=Volume(0, 0, 0) if variant.volume else None,
-        status=numbers if variant.x16 else None,
+        status=np.zeros(0, np.uint8) if variant.limits or variant.volume else None,
     )
 
 
@@ -74,4 +83,5 @@ def _scheduler(variant: Variant) -> Scheduler:
         queues=np.zeros(0, layout.QUEUE),
         order=np.zeros(0, np.int64),
         clock=np.zeros(0, layout.CLOCK),
+        ring=np.zeros(0, layout.SEAT),
     )

@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from corewin_py.mars.native import cache
 from corewin_py.mars.native.arguments import Arguments
+from corewin_py.mars.native.build import build, is_pending
 from corewin_py.mars.native.compile import kernel_function, target_machine
 from corewin_py.mars.native.entry_points import entry_points
 from corewin_py.mars.native.variants import Variant
@@ -60,14 +61,13 @@ def load(variant: Variant, cancelled: Callable[[], bool] = lambda: False) -> Lib
     return _loaded[variant]
 
 
-def is_loaded(variant: Variant) -> bool:
-    return variant in _loaded
+def available(variant: Variant) -> Variant:
+    """The variant to use now: this one, or the general one while this is being built in the background."""
+    return variant.general if variant not in _loaded and is_pending(variant) else variant
 
 
 def _object_code(variant: Variant, cancelled: Callable[[], bool]) -> bytes:
-    while (code := cache.read(cache.folder(), variant)) is None:
-        from corewin_py.mars.native.build import build
-
+    while (code := cache.find(variant)) is None:
         build([variant], cancelled)
     return code
 

@@ -1,4 +1,8 @@
-"""The variants of the kernel: one for each job and each kind of rules."""
+"""The variants of the kernel: one for each job and each kind of rules.
+
+A *general* variant does its job for any battle under its kind of rules, and compiles in seconds. A *fast* one
+has code for each form of instruction. It runs about twice as fast, and takes longer to compile.
+"""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -13,25 +17,40 @@ class Job(StrEnum):
     PLACEMENT = "placement"
     DEBUG = "debug"
     TRACE = "trace"
-    # The debugger works without these two. They are worth their long compile only under the usual rules.
+    MATCH = "match"
+    STATISTICS = "statistics"
+
     FAST_DEBUG = "fast_debug"
     FAST_TRACKING = "fast_tracking"
     DUEL = "duel"
     DUEL_STATISTICS = "duel_statistics"
-    STATISTICS = "statistics"
+    MELEE_DEBUG = "melee_debug"
     MELEE = "melee"
+    MELEE_STATISTICS = "melee_statistics"
+
+
+# The job of each fast variant, and that of the general variant which can take its place.
+_GENERAL_JOBS = {
+    Job.FAST_DEBUG: Job.DEBUG,
+    Job.FAST_TRACKING: Job.DEBUG,
+    Job.MELEE_DEBUG: Job.DEBUG,
+    Job.DUEL: Job.MATCH,
+    Job.MELEE: Job.MATCH,
+    Job.DUEL_STATISTICS: Job.STATISTICS,
+    Job.MELEE_STATISTICS: Job.STATISTICS,
+}
 
 
 class Variant(NamedTuple):
     """A specialisation of the kernel.
 
+    Those for `limits` or a `volume` also keep X16's status byte, so that X16 needs none of its own.
     In a `narrow` one, fields and processes have 16 bits. A `standard` one has the core size compiled in.
     """
 
     job: Job
     limits: bool = False
     volume: bool = False
-    x16: bool = False
     narrow: bool = False
     standard: bool = False
 
@@ -40,56 +59,68 @@ class Variant(NamedTuple):
         return "-".join([self.job, *(field for field in self._fields[1:] if getattr(self, field))])
 
     @property
-    def is_plain(self) -> bool:
-        """Whether it is for ICWS'94 or '88 on a ring without limits."""
-        return not (self.limits or self.volume or self.x16)
+    def is_fast(self) -> bool:
+        return self.job in _GENERAL_JOBS
+
+    @property
+    def general(self) -> "Variant":
+        """The general variant that gives the same results."""
+        return Variant(_GENERAL_JOBS.get(self.job, self.job), self.limits, self.volume)
 
 
 PLACEMENT = Variant(Job.PLACEMENT)
-FAST_DEBUG, FAST_TRACKING = Variant(Job.FAST_DEBUG), Variant(Job.FAST_TRACKING)
 
 
 def variant_for(job: Job, rules: Rules) -> Variant:
-    """The variant that does a job under these rules."""
-    variant = Variant(job, has_limits(rules), rules.shape is not None, rules.dialect == "x16")
-    # Each specialisation means more to compile, so they are kept for where speed matters most.
-    if job in (Job.DEBUG, Job.TRACE, Job.STATISTICS):
-        return variant
-    if not variant.is_plain or rules.core_size > NARROW_SIZE:
-        return variant._replace(job=Job.STATISTICS) if job == Job.DUEL_STATISTICS else variant
-    standard = job == Job.DUEL and rules.core_size == STANDARD_SIZE and rules.min_core_size is None
-    return variant._replace(narrow=True, standard=standard)
+    """The fastest variant that does a job under these rules."""
+    variant = Variant(job, needs_limits(rules), rules.shape is not None)
+    # Each fast variant means more to compile, so they are kept for where they gain most.
+    if not variant.is_fast or variant.volume:
+        return variant.general
+    if rules.core_size > NARROW_SIZE:
+        return variant if job in (Job.DUEL, Job.MELEE) and not variant.limits else variant.general
+    standard = rules.core_size == STANDARD_SIZE and rules.min_core_size is None
+    if job == Job.FAST_TRACKING and (variant.limits or not standard):
+        return variant._replace(job=Job.FAST_DEBUG)
+    standard &= job == Job.DUEL or (job == Job.MELEE and not variant.limits)
+    return variant._replace(narrow=variant.general.job != Job.DEBUG, standard=standard)
 
 
-def has_limits(rules: Rules) -> bool:
-    return bool({rules.read_limit, rules.write_limit} - {None, rules.core_size})
+def needs_limits(rules: Rules) -> bool:
+    """Whether these rules run on the variants for limits."""
+    is_limited = bool({rules.read_limit, rules.write_limit} - {None, rules.core_size})
+    return is_limited or (rules.dialect == "x16" and rules.shape is None)
 
 
 def match_job(warriors: int, statistics: bool = False) -> Job:
+    if warriors < 2:
+        return Job.STATISTICS if statistics else Job.MATCH
     if warriors == 2:
         return Job.DUEL_STATISTICS if statistics else Job.DUEL
-    return Job.STATISTICS if statistics else Job.MELEE
+    return Job.MELEE_STATISTICS if statistics else Job.MELEE
+
+
+def debug_job(warriors: int, only_tracks: bool) -> Job:
+    """The job of the debugger's fast loop. `only_tracks` means breakpoints that all only count."""
+    if warriors > 2:
+        return Job.MELEE_DEBUG
+    return Job.FAST_TRACKING if only_tracks else Job.FAST_DEBUG
 
 
 def variants_for(job: Job, rules: Rules) -> list[Variant]:
-    """All that must be built before a job can be done under these rules."""
+    """All that it takes to do a job at full speed under these rules."""
     return [PLACEMENT, variant_for(job, rules)]
-
-
-def example_rules() -> list[Rules]:
-    """Rules of every kind that needs variants of its own, the commonest first."""
-    kinds = [
-        Rules(STANDARD_SIZE),
-        Rules(64),
-        Rules(64, read_limit=8),
-        Rules(NARROW_SIZE + 1),
-        Rules(shape=(4, 4, 4)),
-    ]
-    return [*kinds, *(rules.replace(dialect="x16") for rules in kinds)]
 
 
 def all_variants() -> list[Variant]:
     """Every variant, the commonest first."""
-    jobs = (Job.DEBUG, Job.TRACE, Job.DUEL, Job.DUEL_STATISTICS, Job.MELEE, Job.STATISTICS)
-    first, *rest = (variant_for(job, rules) for rules in example_rules() for job in jobs)
-    return list(dict.fromkeys([PLACEMENT, first, FAST_DEBUG, FAST_TRACKING, *rest]))
+    kinds = [
+        Rules(STANDARD_SIZE),
+        Rules(64),
+        Rules(STANDARD_SIZE, read_limit=8),
+        Rules(64, read_limit=8),
+        Rules(NARROW_SIZE + 1),
+        Rules(shape=(4, 4, 4)),
+    ]
+    variants = (variant_for(job, rules) for rules in kinds for job in Job if job != Job.PLACEMENT)
+    return list(dict.fromkeys([PLACEMENT, *variants]))

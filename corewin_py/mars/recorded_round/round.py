@@ -10,9 +10,9 @@ from corewin_py.mars import arrays, encoding, layout, machine, memory
 from corewin_py.mars.cells import decode
 from corewin_py.mars.layout import Array, ExitReason, Record
 from corewin_py.mars.match import Match
-from corewin_py.mars.native import build, library
+from corewin_py.mars.native import library
 from corewin_py.mars.native.arguments import Arguments
-from corewin_py.mars.native.variants import FAST_DEBUG, FAST_TRACKING, Job, variant_for
+from corewin_py.mars.native.variants import Job, debug_job, variant_for
 from corewin_py.mars.placement import schedule
 from corewin_py.mars.record_layout import (
     FAST_LOOP_STEPS,
@@ -122,8 +122,7 @@ class RecordedRound:
         self.match, self.rules, self.guests = match, match.rules, tuple(guests)
         self.warriors = (*match.warriors, *guests)
         memory.check_memory(self.rules, len(self.warriors), debugging=True)
-        self._variant = variant_for(Job.DEBUG, self.rules)
-        self._kernel = library.load(self._variant)
+        self._kernel = library.load(variant_for(Job.DEBUG, self.rules))
         self.machine = machine.new_machine(self.rules, self.warriors, narrow=False)
         self.scheduler = machine.new_scheduler(self.rules, len(self.warriors), narrow=False)
         self.code = machine.new_code(self.rules, self.warriors)
@@ -134,6 +133,7 @@ class RecordedRound:
         self.index = 0
         self.queue_edits: list[QueueEdit] = []  # These complete the turn log.
         self._arguments = Arguments()
+        self._folds = layout.new_folds(min(self.rules.core_size, layout.NARROW_SIZE))
         self._whole_core = self.machine.core
         self._schedule = schedule(match, 1)
 
@@ -177,7 +177,8 @@ class RecordedRound:
     @property
     def status_byte(self) -> int | None:
         """X16's counter, or None in another dialect."""
-        return None if self.machine.status is None else int(self.machine.status[0])
+        status = self.machine.status
+        return None if status is None or self.rules.dialect != "x16" else int(status[0])
 
     @property
     def last_halt(self) -> int:
@@ -246,8 +247,9 @@ class RecordedRound:
         """Run until a step or the start of a cycle, making room as it is needed."""
         self.control["mode"] = mode
         steps = min(step - self.steps, 2 * (cycle - self.cycle), int(self.clock["budget"]))
-        kernel = self._fast_loop(steps, mode) or self._kernel["advance"]
-        while (reason := kernel(self._state(), step, cycle, early_draw)) == ExitReason.NEEDS_ROOM:
+        fast = self._fast_loop(steps, mode)
+        kernel, state = (fast, self._fast_state) if fast else (self._kernel["advance"], self._state)
+        while (reason := kernel(state(), step, cycle, early_draw)) == ExitReason.NEEDS_ROOM:
             self._make_room(int(self.counts().max(initial=0)))
             self._reserve_sites(0)
             self.records = self.records._replace(wounds=machine.larger_wounds(self.records.wounds))
@@ -387,9 +389,16 @@ class RecordedRound:
             self._arguments = Arguments(*bundles)
         return self._arguments
 
+    def _fast_state(self) -> Arguments:
+        """`_state` for the fast loop, which looks up how limits fold an offset."""
+        if self.machine.limits is None:
+            return self._state()
+        limits = self.machine.limits._replace(folds=self._folds)
+        return Arguments(self.machine._replace(limits=limits), self.scheduler, self.records)
+
     def _fast_loop(self, steps: int, mode: HaltMode) -> library.Function | None:
-        """The fast loop for a run, if it is worth using and the window is not still building it."""
-        if steps < _FAST_LOOP_FROM_STEPS or not self._variant.is_plain or self.clock["alive"] < 2:
+        """The fast loop for a run, if it is worth using and it is not being built in the background."""
+        if steps < _FAST_LOOP_FROM_STEPS or self.clock["alive"] < 2:
             return None
         sizes = self._sizes(self.size)
         if sizes.log == "pspace_log":  # The fast loop keeps this one.
@@ -399,8 +408,8 @@ class RecordedRound:
         rows = self.records.breakpoints
         in_use = (rows["events"] != 0) | (rows["test"] >= 0)
         only_tracks = in_use.any() and (only_counts(rows, mode) == in_use).all()
-        variant = FAST_TRACKING if only_tracks and self.size == layout.STANDARD_SIZE else FAST_DEBUG
-        if not library.is_loaded(variant) and build.is_pending(variant):
+        variant = library.available(variant_for(debug_job(len(self.warriors), only_tracks), self.rules))
+        if not variant.is_fast:
             return None
         (function,) = library.load(variant).values()
         return function

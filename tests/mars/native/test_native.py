@@ -16,11 +16,12 @@ from corewin_py import Rules
 from corewin_py.cli import main
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.native import build, cache, library
-from corewin_py.mars.native.variants import FAST_DEBUG, PLACEMENT, Job, all_variants, variant_for
+from corewin_py.mars.native.variants import PLACEMENT, Job, Variant, all_variants, variant_for
 from corewin_py.redcode.rules import PRESETS
 
 pytestmark = pytest.mark.slow
 
+FAST_DEBUG = Variant(Job.FAST_DEBUG)
 PACKAGE = Path(corewin_py.__file__).parent
 PLACE = """
 import sys
@@ -44,6 +45,7 @@ def folder(built, tmp_path, monkeypatch):
     """An empty cache. Any compiler that a test leaves working on it is ended."""
     monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path))
     monkeypatch.delenv(library.CHECK_BOUNDS_VARIABLE, raising=False)
+    monkeypatch.setattr(build, "_awaited", set())
     yield cache.folder()
     for compiler in compilers(tmp_path):
         compiler.kill()
@@ -114,6 +116,44 @@ def test_without_a_cache_folder_a_temporary_one_is_used(tmp_path, monkeypatch):
     assert os.access(cache.folder(), os.W_OK) and not cache.folder().is_relative_to(tmp_path)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a folder's mode bits do nothing there")
+def test_a_read_only_cache_serves_what_it_holds_and_the_rest_is_built_elsewhere(folder):
+    cache.write(folder, FAST_DEBUG, b"kept")
+    folder.chmod(0o555)
+    cache._writable.cache_clear()
+    user = os.geteuid()
+    os.seteuid(user or 65534)  # Nothing is read-only to root.
+    try:
+        elsewhere = cache.folder()
+    finally:
+        os.seteuid(user)
+    build.build([PLACEMENT])
+    assert elsewhere != folder and cache.read(elsewhere, PLACEMENT) and cache.read(folder, PLACEMENT) is None
+    assert cache.find(FAST_DEBUG) == b"kept"
+    folder.chmod(0o755)
+
+
+def test_the_general_variant_stands_in_until_the_fast_one_is_built(built, folder, monkeypatch):
+    fast = variant_for(Job.DUEL, Rules())
+    monkeypatch.setattr(library, "_loaded", {})
+    for variant in (PLACEMENT, fast.general):
+        cache.write(folder, variant, b"never loaded")
+    assert library.available(fast) == fast  # A script waits for it.
+    build.prepare(Rules(), [Job.DUEL], on_compiling=pytest.fail)
+    assert library.available(fast) == fast.general and len(compilers(folder)) == 1
+    cache.write(folder, fast, b"never loaded")
+    assert library.available(fast) == fast
+
+
+def test_a_command_starts_no_compiler_for_a_variant_that_another_is_building(folder):
+    fast = variant_for(Job.DUEL, Rules())
+    for variant in (PLACEMENT, fast.general):
+        cache.write(folder, variant, b"never loaded")
+    with cache.lock(folder, fast):
+        build.prepare(Rules(), [Job.DUEL])
+        assert build.is_pending(fast) and not compilers(folder)
+
+
 def test_a_stand_alone_folder_never_compiles(folder, monkeypatch):
     monkeypatch.setattr(cache, "PREBUILT", folder)
     assert not build.BackgroundBuild().is_running
@@ -149,8 +189,8 @@ def test_every_kind_of_rules_has_its_variants_among_those_that_are_built():
         Rules(min_core_size=4000),
         Rules(shape=(99, 99, 99), dialect="x16"),
     ]
-    jobs = (Job.DEBUG, Job.DUEL, Job.MELEE, Job.DUEL_STATISTICS, Job.STATISTICS)
-    assert {variant_for(job, rules) for job in jobs for rules in kinds} <= set(all_variants())
+    used = {variant_for(job, rules) for job in Job if job != Job.PLACEMENT for rules in kinds}
+    assert used | {variant.general for variant in used} <= set(all_variants())
 
 
 def test_arguments_of_the_wrong_type_never_reach_the_kernel():

@@ -12,7 +12,7 @@ from support.scripts import OWN_SETTINGS
 
 from corewin_py.mars.native import cache
 from corewin_py.mars.native.build import build, missing
-from corewin_py.mars.native.variants import FAST_DEBUG, Job, variants_for
+from corewin_py.mars.native.variants import Job, Variant, variants_for
 from corewin_py.redcode.rules import Rules
 
 pytestmark = pytest.mark.slow
@@ -113,7 +113,8 @@ def test_a_battle_runs_on_the_general_loop_while_the_rest_compiles_until_the_win
         engine.published.connect(check)
     """)
     compiler, low_priority = program.communicate()[0].split()
-    assert low_priority == "True" and missing([FAST_DEBUG]) and not psutil.pid_exists(int(compiler))
+    assert low_priority == "True" and not psutil.pid_exists(int(compiler))
+    assert missing([Variant(Job.FAST_DEBUG)])
 
 
 def test_the_window_appears_without_the_slow_modules(start):

@@ -17,14 +17,15 @@ from corewin_py.mars.encoding import FORM_SHIFT, unpack
 from corewin_py.mars.forms import FORMS, Form
 from corewin_py.mars.kernel.compiler.jit import inline, inlined_last
 
+Dispatch = Callable[[int, tuple[Any, ...]], Any]
+
 _decode = inline(unpack)
 
 
-def dispatcher(function: Any, by_form: Callable[[Any], bool]) -> Callable[[int, tuple[Any, ...]], Any]:
+def dispatcher(function: Any, by_form: bool) -> Dispatch:
     """Make `dispatch(word, arguments)`, which is `function(*unpack(word), *arguments)`.
 
-    It has a case for each form if `by_form` is true of the arguments' types. Otherwise one copy of the
-    function decodes them all.
+    With `by_form` it has a case for each form. Otherwise one copy of the function decodes them all.
     """
     inlined_last.append(function)  # Otherwise every case would have the same clutter to optimise away.
 
@@ -42,19 +43,14 @@ def dispatcher(function: Any, by_form: Callable[[Any], bool]) -> Callable[[int, 
                 parts = [decoded[i] if part is None else word.type(int(part)) for i, part in enumerate(form)]
                 return context.get_function(callee, call)(builder, [*parts, *rest])
 
-            if not by_form(arguments):
+            if not by_form:
                 return call_as(FORMS[0])
             number = builder.lshr(word, word.type(FORM_SHIFT))
             return _switch(builder, number, context.get_value_type(call.return_type), call_as)
 
         return call.return_type(numba.int64, arguments), generate
 
-    return cast(Callable[[int, tuple[Any, ...]], Any], intrinsic(define))
-
-
-def is_none(bundle_type: Any, field: str) -> bool:
-    """Whether a field is None in the type of a NamedTuple."""
-    return bool(bundle_type[bundle_type.fields.index(field)] == numba.types.none)
+    return cast(Dispatch, intrinsic(define))
 
 
 def _switch(builder: Any, form_number: Any, result_type: Any, call_as: Callable[[Form], Any]) -> Any:

@@ -6,6 +6,7 @@ from typing import Any, cast
 import numba
 from llvmlite import ir
 from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
 
 
 def _fetch_add(_: Any, counter: Any, amount: Any) -> Any:
@@ -69,6 +70,20 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 # Start fetching `array[index]` into the processor's cache. Any index is harmless.
 prefetch = cast(Callable[[Any, int], None], intrinsic(_prefetch))
+
+
+def _flattened(_: Any, table: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        rows = context.make_array(signature.args[0])(context, builder, args[0])
+        flat = context.make_array(signature.return_type)(context, builder)
+        populate_array(flat, rows.data, [rows.nitems], [rows.itemsize], rows.itemsize, meminfo=None)
+        return flat._getvalue()
+
+    return table.copy(ndim=1)(table), generate
+
+
+# A table's rows end to end. Numba's `ravel` and `reshape` need its runtime.
+flattened = cast(Callable[[Any], Any], intrinsic(_flattened))
 
 
 def _confirmed(_: Any, guess: Any, actual: Any) -> Any:

@@ -7,10 +7,12 @@ import numba
 import numpy as np
 from numba.extending import overload
 
+from corewin_py.mars.kernel.compiler.pipeline import Pipeline
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # The kernel allocates nothing, so its arrays need no reference counts. It never raises either.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "pipeline_class": Pipeline}
 _KERNEL_ONLY = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True, **OPTIONS}
 
 # `array[at(i)]`: an unsigned index spares the test for a negative one. Never do arithmetic with it, since

@@ -4,32 +4,28 @@ Numba types the functions and turns them into LLVM's IR, unoptimised. They are t
 here, all at once. Numba would otherwise optimise each again in every caller.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 import llvmlite.binding as llvm
 import numba
-from numba.core.codegen import JITCPUCodegen, JitEngine
 
 from corewin_py.mars.kernel.compiler.arguments import unpacker
 from corewin_py.mars.kernel.compiler.jit import OPTIONS, inline, inlined_last, subroutines
+from corewin_py.mars.kernel.compiler.pipeline import linked_ir, stop_at_ir
 
 # A function, and examples of its arguments.
 EntryPoint = tuple[Callable[..., int], tuple[Any, ...]]
 
 
 def make_object_file(entry_points: Mapping[str, EntryPoint], target: Any) -> bytes:
-    """Compile each function as `int64 name(int64 address_of_arguments)`. Set NUMBA_OPT=0 beforehand."""
-    _skip_numbas_machine_code()
-    module = llvm.parse_assembly("")
-    module.triple, module.data_layout = target.triple, str(target.target_data)
-    for name, entry_point in entry_points.items():
-        wrapper = numba.cfunc(numba.int64(numba.int64), **OPTIONS)(_taking_address(*entry_point))
-        # The wrapper's call is marked as one not to inline.
-        part = llvm.parse_assembly(re.sub(r"\bnoinline\b", "nounwind", wrapper.inspect_llvm()))
-        part.get_function(wrapper.native_name).name = name
-        module.link_in(part)
+    """Compile each function as `int64 name(int64 address_of_arguments)`."""
+    stop_at_ir()
+    as_callback = numba.cfunc(numba.int64(numba.int64), **OPTIONS)
+    callbacks = {name: as_callback(_taking_address(*each)) for name, each in entry_points.items()}
+    module = linked_ir(list(callbacks.values()), target)
+    for name, callback in callbacks.items():
+        module.get_function(callback.native_name).name = name
     _optimise(module, target, exported=set(entry_points))
     # Numba's C wrapper calls Python to report an exception. Optimisation removes that if none can be raised.
     needed = [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]
@@ -48,13 +44,6 @@ def with_bounds_checks(function: Callable[..., int], examples: tuple[Any, ...]) 
 def _taking_address(function: Callable[..., int], examples: tuple[Any, ...]) -> Callable[[int], int]:
     compiled, unpack = inline(function), unpacker(examples)
     return lambda address: compiled(*unpack(address))
-
-
-def _skip_numbas_machine_code() -> None:
-    """Stop Numba making its own machine code, which never runs here and takes half of its time."""
-    JitEngine.finalize_object = lambda engine: None
-    JitEngine.get_function_address = lambda engine, name: 0
-    JITCPUCodegen.set_env = lambda codegen, name, environment: None
 
 
 def _optimise(module: Any, target: Any, exported: set[str]) -> None:

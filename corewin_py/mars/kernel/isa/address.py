@@ -3,7 +3,7 @@
 from corewin_py.mars.encoding import ADDRESS_MASK, HEADING_SHIFT
 from corewin_py.mars.kernel.compiler.intrinsics import subtract_if_possible
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
-from corewin_py.mars.layout import Limits, Volume
+from corewin_py.mars.layout import Array, Limits, Volume
 from corewin_py.redcode.instruction import Opcode
 
 
@@ -53,7 +53,38 @@ def fold(offset: int, size: int, limits: Limits | None, writing: bool) -> int:
     """Bring an offset, or the sum of two, within the read or write limit."""
     if limits is None:
         return offset
-    limit = min(limits.write if writing else limits.read, size)
+    return _look_up_or_fold(offset, size, limits, limits.folds, writing)
+
+
+@inline
+def tabulate_folds(size: int, limits: Limits | None) -> None:
+    """Fill in the table of folded offsets, if there is one, for a core of this size."""
+    if limits is not None:
+        _tabulate(size, limits, limits.folds)
+
+
+@inline
+def _tabulate(size: int, limits: Limits, folds: Array | None) -> None:
+    if folds is None:
+        return
+    if folds[0] != size - 1:  # The header names the core that the table is for.
+        folds[0] = size - 1
+        for index in range(4 * size):
+            folds[index + 2] = _fold(index >> 1, size, limits, index & 1 != 0)
+
+
+@inline
+def _look_up_or_fold(offset: int, size: int, limits: Limits, folds: Array | None, writing: bool) -> int:
+    if folds is None:
+        return _fold(offset, size, limits, writing)
+    return int64(folds[at(2 * offset + writing + 2)])
+
+
+@inline
+def _fold(offset: int, size: int, limits: Limits, writing: bool) -> int:
+    limit = limits.write if writing else limits.read
+    if limit >= size:
+        return wrap(offset, size)
     if not limits.pmars:
         offset = wrap(offset, size)
         if offset > size - limit + limit // 2:

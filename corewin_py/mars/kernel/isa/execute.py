@@ -250,5 +250,6 @@ def _exchange(core: Array, observer: object, a: Operand) -> None:
 def _update_status(status: Array | None, opcode: int) -> int:
     if status is None:
         return 0
-    status[0] = (status[0] + _STATUS_STEP[at(opcode)]) & 255
+    if _STATUS_STEP[at(opcode)]:
+        status[0] = (status[0] + _STATUS_STEP[at(opcode)]) & 255
     return int64(status[0])

@@ -40,12 +40,13 @@ def evaluate(machine: Machine, observer: object, pc: int, mode: int, number: int
         target = reach(pc, number, size, limits, volume, writing)
     elif mode != Mode.IMMEDIATE:
         alters = predecrements | postincrements
-        pointer = reach(pc, number, size, limits, volume, alters)
+        offset = fold(number, size, limits, alters)
+        pointer = add(pc, offset, size, volume)
         on_pointer(observer, core, pointer, alters)
         if predecrements:
             count(machine, observer, Touch.DECREMENTED, pointer, uses_a, not uses_a)
         field = int64(core[at(pointer)].a if uses_a else core[at(pointer)].b)
-        source, target = _follow(machine, limits, pc, pointer, number, field, alters, writing)
+        source, target = _follow(machine, limits, pc, pointer, number, offset, field, alters, writing)
     value = fetch(core, source)
     if postincrements:
         count(machine, observer, Touch.INCREMENTED, pointer, uses_a, not uses_a)
@@ -80,17 +81,17 @@ def _follow(
     pc: int,
     pointer: int,
     number: int,
+    offset: int,
     field: int,
     alters: bool,
     writing: bool,
 ) -> tuple[int, int]:
-    """The source and the target of an indirect operand."""
+    """The source and the target of an indirect operand, whose `number` was folded to `offset`."""
     size, volume = machine.size, machine.volume
     if limits is None:
         target = add(pointer, field, size, volume)
         return target, target
-    offset = fold(number, size, limits, alters)
     source = reach(pc, offset + field, size, limits, volume, _reads_by_write_limit(limits, writing))
-    if limits.pmars & writing:
+    if limits.pmars & writing & (not alters):
         offset = fold(number, size, limits, writing)
     return source, reach(pc, offset + field, size, limits, volume, writing)

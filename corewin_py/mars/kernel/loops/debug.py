@@ -5,7 +5,7 @@ from collections.abc import Callable
 from corewin_py.mars.encoding import NOWHERE, WARRIOR_SHIFT
 from corewin_py.mars.kernel.breakpoints import matching, sites
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64
-from corewin_py.mars.kernel.isa.address import move_on
+from corewin_py.mars.kernel.isa.address import move_on, tabulate_folds
 from corewin_py.mars.kernel.isa.execute import decode, fields_of
 from corewin_py.mars.kernel.isa.turn import take_turn
 from corewin_py.mars.kernel.loops.checks import make_queue_room, only_imps
@@ -13,6 +13,7 @@ from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
 from corewin_py.mars.kernel.loops.duel import can_duel, run_duel
 from corewin_py.mars.kernel.loops.general import next_actor, run_general
 from corewin_py.mars.kernel.loops.load import load, record_results, with_size
+from corewin_py.mars.kernel.loops.melee import run_melee
 from corewin_py.mars.kernel.observers import wounds
 from corewin_py.mars.kernel.observers.deaths import cause_of_death
 from corewin_py.mars.kernel.observers.fast_monitor import FastMonitor, add_pending_counts
@@ -114,11 +115,17 @@ def advance(
 def advance_fast(
     machine: Machine, scheduler: Scheduler, records: Records, step: int, cycle: int, early_draw: bool
 ) -> int:
-    """`advance`, using the fast loop whenever it can."""
-    _prepare(records)
-    for address in range(len(records.watched)):
-        sites.mark_watched(records, address)
+    """`advance` for two warriors, using the fast loop whenever it can."""
+    _prepare_to_watch(machine, records)
     return _advance(_run_watching, machine, scheduler, records, step, cycle, early_draw)
+
+
+def advance_melee(
+    machine: Machine, scheduler: Scheduler, records: Records, step: int, cycle: int, early_draw: bool
+) -> int:
+    """`advance_fast` for more than two warriors."""
+    _prepare_to_watch(machine, records)
+    return _advance(_run_melee, machine, scheduler, records, step, cycle, early_draw)
 
 
 def advance_tracking(
@@ -156,31 +163,50 @@ def _prepare(records: Records) -> None:
 
 
 @inline
+def _prepare_to_watch(machine: Machine, records: Records) -> None:
+    _prepare(records)
+    tabulate_folds(machine.size, machine.limits)
+    for address in range(len(records.watched)):
+        sites.mark_watched(records, address)
+
+
+@inline
 def _run_general(machine: Machine, scheduler: Scheduler, records: Records, steps: int) -> tuple[int, bool]:
     return run_general(machine, scheduler, GeneralMonitor(records, scheduler), steps)
 
 
 @inline
 def _run_watching(machine: Machine, scheduler: Scheduler, records: Records, steps: int) -> tuple[int, bool]:
-    return _run_fastest(machine, scheduler, FastMonitor(records, True), steps)
+    fits = steps > 1 and can_duel(scheduler)
+    return _run_fastest(run_duel, fits, machine, scheduler, FastMonitor(records, True), steps)
 
 
 @inline
 def _run_tracking(machine: Machine, scheduler: Scheduler, records: Records, steps: int) -> tuple[int, bool]:
-    return _run_fastest(
-        with_size(machine, int64(STANDARD_SIZE)), scheduler, FastMonitor(records, False), steps
-    )
+    fits, standard = steps > 1 and can_duel(scheduler), with_size(machine, int64(STANDARD_SIZE))
+    return _run_fastest(run_duel, fits, standard, scheduler, FastMonitor(records, False), steps)
+
+
+@inline
+def _run_melee(machine: Machine, scheduler: Scheduler, records: Records, steps: int) -> tuple[int, bool]:
+    fits, steps = scheduler.clock[0].alive > 1, min(steps, FAST_LOOP_STEPS)
+    return _run_fastest(run_melee, fits, machine, scheduler, FastMonitor(records, True), steps)
 
 
 @inline
 def _run_fastest(
-    machine: Machine, scheduler: Scheduler, monitor: FastMonitor, steps: int
+    fast_loop: Callable[[Machine, Scheduler, object, int], tuple[int, bool]],
+    fits: bool,
+    machine: Machine,
+    scheduler: Scheduler,
+    monitor: FastMonitor,
+    steps: int,
 ) -> tuple[int, bool]:
+    """Run a fast loop if it `fits` the battle and can record all that is wanted, or else the general one."""
     records = monitor.records
     clock, control = scheduler.clock[0], records.control[0]
     if not (
-        steps > 1
-        and can_duel(scheduler)
+        fits
         and len(records.watched)
         and records.totals[0].contact
         and control.drawn == EVERY_TOUCH
@@ -188,7 +214,7 @@ def _run_fastest(
         and clock.steps >= control.fast_from
     ):
         return _run_general(machine, scheduler, records, steps)
-    ran, died = run_duel(machine, scheduler, monitor, steps)
+    ran, died = fast_loop(machine, scheduler, monitor, steps)
     add_pending_counts(monitor, clock.steps + 1, ran)
     control.fast_steps += ran
     return ran, died

@@ -1,16 +1,12 @@
-"""The loop for two warriors. Each has its queue's ends in registers, and a jump of its own to predict.
-
-Most of its time goes on mispredicted jumps to an instruction's code. So each turn first loads the word that
-the other warrior will run next. The jump on that word can then be checked without waiting for memory.
-"""
+"""The loop for two warriors. Each has its queue's ends in registers, and a jump of its own to predict."""
 
 from corewin_py.mars.kernel.compiler.intrinsics import confirmed, rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import address_of
 from corewin_py.mars.kernel.loops.load import with_size
-from corewin_py.mars.kernel.loops.turns import run_turn
-from corewin_py.mars.kernel.observers.monitor import Actor, halts_before, prefetch_cell
-from corewin_py.mars.layout import STANDARD_SIZE, Array, Machine, Scheduler
+from corewin_py.mars.kernel.loops.turns import by_form, look_ahead, run_turn
+from corewin_py.mars.kernel.observers.monitor import Actor, halts_before
+from corewin_py.mars.layout import STANDARD_SIZE, Machine, Scheduler
 
 
 @inline
@@ -30,16 +26,16 @@ def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int
     start, first_tail, second_tail = first_ends.head, first_ends.tail, second_ends.tail
     step, cycle = scheduler.clock[0].steps - 2 * start, scheduler.clock[0].cycle - start
     head, end, half_cycle = start, start + steps // 2, 0
-    process, word = _look_ahead(machine, monitor, first_queue, head)
+    process, word = look_ahead(machine, monitor, first_queue, head)
     while head != end:
-        other_process, other_word = _look_ahead(machine, monitor, second_queue, head)
+        other_process, other_word = look_ahead(machine, monitor, second_queue, head)
         pc = address_of(process, machine.volume)
         actor = Actor(first, pc, step + 2 * head + 1, cycle + head, first_tail - head, second)
         if halts_before(monitor, machine, actor) and head != start:
             break
         word = confirmed(word, int64(machine.core[at(pc)].word))
         first_tail, stops = run_turn(
-            machine, monitor, actor, process, word, first_queue, head + 1, first_tail
+            by_form, machine, monitor, actor, process, word, first_queue, head + 1, first_tail
         )
 
         pc = address_of(other_process, machine.volume)
@@ -48,10 +44,10 @@ def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int
             half_cycle = 1
             break
         head += 1
-        process, word = _look_ahead(machine, monitor, first_queue, head)
+        process, word = look_ahead(machine, monitor, first_queue, head)
         other_word = confirmed(other_word, int64(machine.core[at(pc)].word))
         second_tail, stops = run_turn(
-            machine, monitor, actor, other_process, other_word, second_queue, head, second_tail
+            by_form, machine, monitor, actor, other_process, other_word, second_queue, head, second_tail
         )
         if rarely(stops):
             break
@@ -66,11 +62,3 @@ def run_standard_duel(
 ) -> tuple[int, bool]:
     """`run_duel` in a core of the standard size. As a constant, that is worth about a tenth of the speed."""
     return run_duel(with_size(machine, int64(STANDARD_SIZE)), scheduler, monitor, steps)
-
-
-@inline
-def _look_ahead(machine: Machine, monitor: object, queue: Array, head: int) -> tuple[int, int]:
-    """A warrior's next process and the word at it, which the turn before it may yet overwrite."""
-    process = int64(queue[at(head)])
-    prefetch_cell(monitor, machine, address_of(process, machine.volume))
-    return process, int64(machine.core[at(address_of(process, machine.volume))].word)

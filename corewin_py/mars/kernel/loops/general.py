@@ -1,8 +1,8 @@
-"""The general loop, for any number of warriors."""
+"""The general loop, for any number of warriors. It decodes each instruction, and so compiles quickly."""
 
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64
 from corewin_py.mars.kernel.isa.address import address_of
-from corewin_py.mars.kernel.loops.turns import run_turn
+from corewin_py.mars.kernel.loops.turns import by_decoding, run_turn
 from corewin_py.mars.kernel.observers.monitor import Actor, halts_before
 from corewin_py.mars.layout import Machine, Scheduler
 
@@ -29,10 +29,8 @@ def run_general(machine: Machine, scheduler: Scheduler, monitor: object, steps: 
         if ran and halts_before(monitor, machine, actor):
             break
         queue, ends = scheduler.processes[at(actor.warrior)], scheduler.queues[at(actor.warrior)]
-        head = ends.head + 1
-        tail, stops = run_turn(
-            machine, monitor, actor, process, int64(machine.core[at(actor.pc)].word), queue, head, ends.tail
-        )
+        head, word = ends.head + 1, int64(machine.core[at(actor.pc)].word)
+        tail, stops = run_turn(by_decoding, machine, monitor, actor, process, word, queue, head, ends.tail)
         ends.head, ends.tail = head, tail
         ran += 1
         if stops:

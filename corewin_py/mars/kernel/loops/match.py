@@ -9,12 +9,17 @@ from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
 from corewin_py.mars.kernel.loops.duel import run_duel, run_standard_duel
 from corewin_py.mars.kernel.loops.general import run_general
 from corewin_py.mars.kernel.loops.load import load, record_results, reset_pspace, resize_pspace, with_size
+from corewin_py.mars.kernel.loops.melee import run_melee, run_standard_melee
 from corewin_py.mars.kernel.observers.monitor import begin_round, end_round, make_room, pause
 from corewin_py.mars.kernel.observers.statistics import StatisticsMonitor
 from corewin_py.mars.layout import MATCH_CHECK_CYCLES, Code, ExitReason, Machine, Rounds, Scheduler, Work
 from corewin_py.mars.record_layout import Counters, Statistics
 
 Loop = Callable[[Machine, Scheduler, object, int], tuple[int, bool]]
+
+
+def play(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
+    return _play_rounds(run_general, None, machine, scheduler, code, rounds, work)
 
 
 def play_duels(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
@@ -28,7 +33,13 @@ def play_standard_duels(
 
 
 def play_melees(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
-    return _play_rounds(run_general, None, machine, scheduler, code, rounds, work)
+    return _play_rounds(run_melee, None, machine, scheduler, code, rounds, work)
+
+
+def play_standard_melees(
+    machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work
+) -> int:
+    return _play_rounds(run_standard_melee, None, machine, scheduler, code, rounds, work)
 
 
 def play_duels_with_statistics(
@@ -42,6 +53,19 @@ def play_duels_with_statistics(
 ) -> int:
     monitor = StatisticsMonitor(counters, statistics)
     return _play_rounds(run_duel, monitor, machine, scheduler, code, rounds, work)
+
+
+def play_melees_with_statistics(
+    machine: Machine,
+    scheduler: Scheduler,
+    code: Code,
+    rounds: Rounds,
+    work: Work,
+    counters: Counters,
+    statistics: Statistics,
+) -> int:
+    monitor = StatisticsMonitor(counters, statistics)
+    return _play_rounds(run_melee, monitor, machine, scheduler, code, rounds, work)
 
 
 def play_with_statistics(

@@ -1,30 +1,30 @@
-"""One turn as both loops run it: the monitor's work before and after, and the dispatch between."""
+"""One turn as every loop runs it: the monitor's work before and after, and the dispatch between."""
 
-from typing import Any
-
-from corewin_py.mars.kernel.compiler.dispatch import dispatcher, is_none
-from corewin_py.mars.kernel.compiler.jit import inline
+from corewin_py.mars.kernel.compiler.dispatch import Dispatch, dispatcher
+from corewin_py.mars.kernel.compiler.jit import at, inline, int64
+from corewin_py.mars.kernel.isa.address import address_of
 from corewin_py.mars.kernel.isa.turn import take_turn
-from corewin_py.mars.kernel.observers.monitor import Actor, begin_turn, end_turn
-from corewin_py.mars.kernel.observers.provenance import Recorder
+from corewin_py.mars.kernel.observers.monitor import Actor, begin_turn, end_turn, prefetch_cell
 from corewin_py.mars.layout import Array, Machine
 
+by_form, by_decoding = dispatcher(take_turn, by_form=True), dispatcher(take_turn, by_form=False)
 
-def _is_worth_forms(argument_types: Any) -> bool:
-    """Whether to compile a copy of the turn for each form, given the types of its arguments.
 
-    Not with limits, the volume or full recording: they cost more than decoding does, and compile slowly.
+@inline
+def look_ahead(machine: Machine, monitor: object, queue: Array, head: int) -> tuple[int, int]:
+    """A warrior's next process and the word at it, which the turn before it may yet overwrite.
+
+    Most of a loop's time goes on mispredicted jumps to an instruction's code. With the word loaded a turn
+    early, the jump on it can be checked without waiting for memory.
     """
-    machine, observer = argument_types[0], argument_types[1]
-    records_all = getattr(observer, "instance_class", None) is Recorder
-    return is_none(machine, "limits") and is_none(machine, "volume") and not records_all
-
-
-_dispatch = dispatcher(take_turn, _is_worth_forms)
+    process = int64(queue[at(head)])
+    prefetch_cell(monitor, machine, address_of(process, machine.volume))
+    return process, int64(machine.core[at(address_of(process, machine.volume))].word)
 
 
 @inline
 def run_turn(
+    dispatch: Dispatch,
     machine: Machine,
     monitor: object,
     actor: Actor,
@@ -39,7 +39,7 @@ def run_turn(
     Returns the new tail, and whether the loop must return.
     """
     observer = begin_turn(monitor, machine, actor)
-    turn = _dispatch(word, (machine, observer, actor.warrior, process, queue, head, tail))
+    turn = dispatch(word, (machine, observer, actor.warrior, process, queue, head, tail))
     afterwards = Actor(actor.warrior, actor.pc, actor.step, actor.cycle, turn.tail - head, actor.opponent)
     halts = end_turn(monitor, machine, afterwards, observer, turn)
     return turn.tail, halts | (turn.died and turn.tail == head)
