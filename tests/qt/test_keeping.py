@@ -49,7 +49,7 @@ def view_replaces_the_battle(patch):
 
 
 def restore_keeps_nothing(patch):
-    patch.setattr(Tuning, "record_version", lambda self, path, text, then=lambda: None: then())
+    patch.setattr(Tuning, "record_version", lambda self, *given, then=lambda: None: then())
 
 
 def search_keeps_nothing(patch):

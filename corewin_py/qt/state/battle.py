@@ -178,6 +178,7 @@ class Battle(QObject):
         def renamed(paths: tuple[Path, ...]) -> tuple[Path, ...]:
             return tuple(new if path == old else path for path in paths)
 
+        self._documents.note_saved_as(old, new)
         self.paths = renamed(self.paths)
         if self._set_aside:
             self._set_aside.paths = renamed(self._set_aside.paths)

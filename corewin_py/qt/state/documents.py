@@ -87,17 +87,25 @@ class Documents(QObject):
         It is a copy if that source cannot be edited, or if it has a `title` and another text by now.
         """
         name = title or (warrior.path.name if warrior.path else warrior.name)
-        origin = warrior.path.resolve() if warrior.path else self._copies_folder
+        origin = self.source(warrior.path.resolve()).origin if warrior.path else self._copies_folder
         try:
             editable = origin in self.unfiled_texts() or origin.is_file()
             if editable and not (title and self.text(origin) != warrior.source):
                 return origin
         except OSError:
             pass
-        digest = sha256(ascii((origin, warrior.source)).encode()).hexdigest()[:16]
+        return self.copy_of(origin, name, warrior.source)
+
+    def copy_of(self, origin: Path, name: str, text: str) -> Path:
+        digest = sha256(ascii((origin, text)).encode()).hexdigest()[:16]
         path = self._copies_folder / digest / name.replace("/", "∕").replace("\\", "∖")
-        self._sources[path] = Source(SourceKind.COPY, origin, warrior.source)
+        self._sources[path] = Source(SourceKind.COPY, origin, text)
         return path
+
+    def note_saved_as(self, old: Path, new: Path) -> None:
+        """Have results from before an untitled warrior was saved lead to its file."""
+        if (source := self.source(old)).kind is SourceKind.UNTITLED:
+            self._sources[old] = replace(source, origin=new)
 
     def note_loaded(self, path: Path, text: str) -> None:
         """Keep an untitled warrior's text, so that it can go on fighting when its tab is closed."""

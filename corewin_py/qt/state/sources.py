@@ -13,7 +13,7 @@ class SourceKind(Enum):
 
 @dataclass(frozen=True)
 class Source:
-    """A source's identity. `origin` is what a copy is a copy of, and otherwise the source's own path.
+    """A source's identity. `origin` is its own path, what it is a copy of, or where it has been saved.
 
     `text` is what stands in for a file's: a copy's text, or an untitled warrior's as it was last loaded.
     """

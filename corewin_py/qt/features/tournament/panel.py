@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QVBoxLayout, QWidget
 
+from corewin_py.mars.match import Match
 from corewin_py.matches.control import Stage
 from corewin_py.qt.features.tournament.bar import Bar
 from corewin_py.qt.features.tournament.matrix import Matrix
@@ -108,7 +110,7 @@ class ResultsPanel(QWidget):
         self.percent.toggled.connect(lambda on: session.settings.set(_PERCENT, on))
         self.tables.opened.connect(self._open_rounds)
         self.matrix.opened.connect(self._open_pair)
-        self.rounds.opened.connect(session.open_round)
+        self.rounds.opened.connect(partial(self._view_round, session))
         self.skipped.activated.connect(lambda index: self._open_file(self._report.skipped[index.row()]))
 
     def begin(self, chosen: Path | None) -> None:
@@ -214,6 +216,12 @@ class ResultsPanel(QWidget):
     def _open_rounds(self) -> None:
         self.show_page(Page.ROUNDS)
         self.rounds.setFocus()
+
+    def _view_round(self, session: Session, match: Match, round: int, warrior: int) -> None:
+        """A stored run's warriors may be old versions, which must not pass for the editor's."""
+        stored = match.warriors if self._report.progress is None else ()
+        titles = {index: f"{each.path.stem} (as played)" for index, each in enumerate(stored) if each.path}
+        session.open_round(match, round, warrior, titles=titles)
 
     def _open_file(self, file: Skipped) -> None:
         self.file_opened.emit(file.path, file.line)

@@ -136,7 +136,10 @@ class VersionsPanel(QWidget):
                 )
                 self._follow_text(path)
 
-        put() if text is None else session.tuning.record_version(path, text, then=put)
+        if text is None or any(text == each.source for each in self.versions.history.versions):
+            put()
+        else:
+            session.tuning.record_version(path, text, f"Before restoring v{version.number}", then=put)
 
     def _show_run(self, version: Version) -> None:
         if score := self.versions.score(version):
