@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import compileall
 import os
+import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -18,6 +20,7 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Pyth
     sys.exit(f"CoreWin-py needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
 
 import system_libraries
+from machine import UnsupportedError, pyside_for, this_machine
 
 ROOT = Path(__file__).resolve().parent.parent
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
@@ -34,8 +37,16 @@ def make_venv(venv: Path) -> None:
     subprocess.check_call([sys.executable, "-m", "venv", "--clear", venv])
 
 
+def pins(pyside: str | None) -> str:
+    """The text of constraints.txt, with this version of PySide6 if one is given."""
+    text = CONSTRAINTS.read_text()
+    return re.sub(r"(?m)^(pyside6-essentials|shiboken6)==.*", rf"\1=={pyside}", text) if pyside else text
+
+
 def pip_install(python: Path, *arguments: str) -> None:
-    pip = [python, "-m", "pip", "install", "--disable-pip-version-check", "--constraint", CONSTRAINTS]
+    constraints = python.parent.parent / CONSTRAINTS.name
+    constraints.write_text(pins(pyside_for(this_machine())))
+    pip = [python, "-m", "pip", "install", "--disable-pip-version-check", "--constraint", constraints]
     subprocess.check_call([*pip, *arguments], cwd=ROOT)
 
 
@@ -66,14 +77,25 @@ def test(arguments: list[str]) -> int:
     return subprocess.call(command, cwd=ROOT)
 
 
+def opens_window(arguments: list[str]) -> bool:
+    # The file is run by itself, because the package cannot be imported until it is set up.
+    command_named = runpy.run_path(str(ROOT / "corewin_py" / "cli" / "__init__.py"))["command_named"]
+    is_command = arguments and command_named(arguments[0])
+    return not is_command and {"-h", "--help", "--version"}.isdisjoint(arguments)
+
+
 def corewin(arguments: list[str]) -> int:
-    system_libraries.provide(system_libraries.missing(testing=False))
+    if opens_window(arguments):
+        system_libraries.provide(system_libraries.missing(testing=False))
     return subprocess.call([set_up(""), "-m", "corewin_py", *arguments])
 
 
 def main(arguments: list[str]) -> int | str:
     try:
+        pyside_for(this_machine())  # Before anything is installed.
         return test(arguments[1:]) if arguments[:1] == ["test"] else corewin(arguments)
+    except UnsupportedError as error:
+        return f"CoreWin-py cannot run on this computer. {error}"
     except subprocess.CalledProcessError:
         return "Setting up failed, for the reason above. It is safe to run this again."
     except KeyboardInterrupt:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
@@ -115,7 +116,8 @@ def _paint_cloud(painter: QPainter, cloud: Cloud, projection: Projection) -> Non
     for shade in sorted(np.unique(cloud.shades).tolist(), key=lambda shade: cloud.palette[shade, 3]):
         colour = QColor.fromRgbF(*cloud.palette[shade].tolist())
         painter.setPen(QPen(colour, max(1.0, cloud.size * projection.scale)))
-        painter.drawPointsNp(*np.ascontiguousarray(pixels[cloud.shades == shade].T))
+        # Not drawPointsNp, which crashes in PySide6 6.8.0.
+        painter.drawPoints(arrayToQPolygonF(*pixels[cloud.shades == shade].T))
 
 
 @lru_cache(maxsize=1)

@@ -54,7 +54,9 @@ class BattlePages(QObject):
 
     def follow(self, rules: Rules | None) -> None:
         """Show which preset the fields amount to, and disable the fields that do not apply."""
-        self._preset.setCurrentIndex(self._preset.findData(rules.preset_name if rules else None))
+        name, shown = rules.preset_name if rules else None, self._preset.currentData()
+        if not shown or Rules.preset(shown).preset_name != name:  # Some presets have the same rules.
+            self._preset.setCurrentIndex(self._preset.findData(name))
         entries = self.entries()
         shaped = bool(entries["shape"].strip())
         for name in ("core_size", "min_core_size"):
