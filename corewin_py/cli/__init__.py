@@ -16,7 +16,7 @@ COMMANDS = {
     "tournament": "play many matches and rank the warriors",
     "analyse": "say why a warrior loses",
     "compare": "say whether a change to a warrior helped",
-    "optimise": "search for better values of a warrior's constants",
+    "optimise": "search for better constants and instructions for a warrior",
     "steps": "list good bombing, scanning and imp steps",
     "compile": "compile the engine for every kind of rules, so that none has to wait",
 }

@@ -6,6 +6,8 @@
 opponent for each candidate, and one constant changed at a time. `optuna` (after `pip install optuna`) is
 Optuna's TPE sampler with its successive-halving pruner. Every winner is scored again on fresh placements.
 
+With `--edits`, `ours` searches for edits too, and each winner's changed lines are printed.
+
 `overhead` runs the optimiser's search and gives the share of the process's CPU time outside the kernel.
 """
 
@@ -22,6 +24,8 @@ from corewin_py.matches.control import Control
 from corewin_py.matches.executor import Threads
 from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.schedule import Kind
+from corewin_py.tuning.optimiser.changes import find_changes
+from corewin_py.tuning.optimiser.edits.screening import editable_instructions
 from corewin_py.tuning.optimiser.problem import Budget, Problem
 from corewin_py.tuning.optimiser.run import Optimiser
 
@@ -30,7 +34,7 @@ FRESH_ROUNDS = 12_000
 
 def score(problem, values, rounds, random, threads):
     """Points for 100 rounds, from so many rounds against each opponent; 0 if the values do not assemble."""
-    warrior = problem.template.warrior(values)
+    warrior = (problem.editable or problem.template).warrior(values)
     if warrior is None:
         return 0
     matches = (
@@ -116,6 +120,7 @@ def main():
     parser.add_argument("opponents", type=Path, nargs="+")
     parser.add_argument("--preset", default="94")
     parser.add_argument("--tune", action="append", default=[])
+    parser.add_argument("--edits", action="store_true")
     parser.add_argument("--budget", type=int, default=100_000)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--start", action="store_true", help="also score the starting values")
@@ -124,7 +129,9 @@ def main():
     rules, scores = Rules.preset(options.preset), []
     for seed in options.seeds:
         plan = Plan(Kind.CHALLENGE, (options.warrior,), tuple(options.opponents), rules, seed=seed)
-        problem = Problem(make_tournament(plan, print), Budget(options.budget), options.tune)
+        challenge = make_tournament(plan, print)
+        edits = editable_instructions(challenge.entrants[0].warrior, rules) if options.edits else None
+        problem = Problem(challenge, Budget(options.budget), options.tune, edits=edits)
         if options.method == "overhead":
             overhead(problem, options.threads)
             continue
@@ -133,7 +140,8 @@ def main():
             print(f"start: {score(problem, problem.start, rounds, Random(0), options.threads):.1f}")
         values = methods[options.method](problem, random, options.threads)
         scores.append(score(problem, values, rounds, random, options.threads))
-        print(f"seed {seed}: {scores[-1]:.1f} with {problem.named(values)}", flush=True)
+        changes = " | ".join(change.summary() for change in find_changes(problem, values))
+        print(f"seed {seed}: {scores[-1]:.1f} with {changes}", flush=True)
     if scores:
         print(f"mean: {statistics.mean(scores):.1f}")
 

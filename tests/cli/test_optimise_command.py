@@ -1,10 +1,11 @@
 import csv
 import json
 import signal
+import sys
 from pathlib import Path
 
 import pytest
-from support.optimiser import BOMBER, write_files
+from support.optimiser import BOMBER, SPOILT, write_files
 from support.tournaments import loopback_cluster
 from support.wine import require_dask
 
@@ -43,11 +44,56 @@ def test_csv_is_one_row_with_the_values_and_scores(corewin):
     assert (int(row["STEP"]), float(row["score"])) == (report["values"]["STEP"], report["score"])
 
 
-def test_the_output_differs_only_in_the_values(corewin):
+@pytest.mark.parametrize("encoding", ["cp1252", "utf_8_sig", "utf_16"])
+def test_the_output_differs_only_in_the_values(corewin, encoding):
     source = BOMBER.replace("Bomber", "Bombé").replace(";tune 0..39", "; fixed")
-    Path("mine.red").write_bytes(source.replace("\n", "\r\n").encode("cp1252"))
+    Path("mine.red").write_bytes(source.replace("\n", "\r\n", 3).encode(encoding))
     assert corewin(NANO, "--tune", "STEP=7", "--output", "new.red").status == 0
-    assert Path("new.red").read_bytes() == Path("mine.red").read_bytes().replace(b"equ     1 ", b"equ     7 ")
+    old, new = (Path(name).read_bytes().decode(encoding) for name in ("mine.red", "new.red"))
+    assert new.replace("equ     7 ", "equ     1 ") == old != new
+    assert Path("new.red").read_bytes()[:4] == Path("mine.red").read_bytes()[:4]
+
+
+@pytest.mark.parametrize("output", ["mine.red", "other.red"])
+def test_edits_saved_during_the_search_are_kept(corewin, monkeypatch, output):
+    saved = "; my note\n" + BOMBER.replace("<-9", "<-7").replace("equ     0 ", "equ     33")
+    record = Search.record
+
+    def save_and_record(search, heat, results):
+        Path(output).write_text(saved)
+        record(search, heat, results)
+
+    monkeypatch.setattr(Search, "record", save_and_record)
+    status, _, err = corewin(NANO, "--tune", "STEP=7", "--tune", "FIRST=8", "-o", output)
+    assert status == 0 and Path(output).read_text() == saved.replace("equ     1 ", "equ     7 ")
+    assert "was saved during the search" in err and "line 3 is left as you saved it" in err
+
+
+def test_the_output_is_written_even_if_the_report_cannot_be(corewin, monkeypatch):
+    with Path("mine.red").open() as unwritable, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", unwritable)
+        assert corewin(NANO, "--tune", "STEP=7", "-o", "new.red").status == 1
+    assert "equ     7 " in Path("new.red").read_text()
+
+
+def test_a_read_only_output_is_refused_before_the_search(corewin):
+    Path("mine.red").chmod(0o444)
+    status, out, err = corewin(NANO, "-o", "mine.red")
+    assert (status, out) == (1, "") and "read-only" in err
+
+
+def test_edits_are_reported_as_a_diff_and_written_to_the_output(corewin):
+    Path("mine.red").write_text(SPOILT)
+    command = f"optimise mine.red {SAMPLED} --edits --leave-out 3,5-6 --budget 3000 --final-rounds 200"
+    report = json.loads(corewin(command, "-o", "new.red").out)
+    (edit,), old = report["edits"], SPOILT.split("\n")[3]
+    assert (edit["line"], edit["old"], edit["gain"]) == (4, old, report["gain"]) and report["improved"]
+    assert edit["new"].endswith("; throw") and Path("new.red").read_text() == SPOILT.replace(old, edit["new"])
+    gain = f"{edit['gain']:+.1f} ± {edit['gain_margin']:.1f}"
+    diff = f"The edit at line 4 adds {gain} points:\n- {old}\n+ {edit['new']}"
+    assert diff in corewin(command, "--format", "table").out
+    (row,) = csv.DictReader(corewin(command, "--format", "csv").out.splitlines())
+    assert row["edits"].startswith("line 4: mov")
 
 
 def test_ctrl_c_scores_the_best_so_far_and_the_journal_resumes(corewin, monkeypatch):
@@ -71,7 +117,8 @@ def test_ctrl_c_scores_the_best_so_far_and_the_journal_resumes(corewin, monkeypa
 def test_a_cluster_gives_the_same_answer(corewin, tmp_path):
     require_dask()
     with loopback_cluster(tmp_path, workers=1) as (address, _):
-        assert corewin(NANO, "--cluster", address).out == corewin(NANO).out != ""
+        for command in (NANO, f"{NANO} --edits"):
+            assert corewin(command, "--cluster", address).out == corewin(command).out != ""
 
 
 @pytest.mark.parametrize(
@@ -82,6 +129,10 @@ def test_a_cluster_gives_the_same_answer(corewin, tmp_path):
         (BOMBER, "--tune STEP=9..4", 2, "is empty"),
         (BOMBER.replace("1..40", "1.."), "", 3, "mine.red:2:25: error: a number is missing"),
         ("step equ !(4..100)\njmp step", "", 3, ";tune 4..100"),
+        (BOMBER, "--leave-out 4", 2, "needs --edits"),
+        (BOMBER, "--edits --leave-out paper", 2, "'paper' cannot be left out"),
+        ("jmp 0", "--edits --leave-out 1", 2, "no line left to edit"),
+        (BOMBER, "--journal nowhere/search.json", 1, "cannot be written"),
         (BOMBER, "--time 5", 2, "not allowed with"),
         (BOMBER, "--budget 1", 2, "too small for 2 opponents"),
         (BOMBER, "--output nowhere/new.red", 2, "a folder that exists"),

@@ -5,6 +5,7 @@ from corewin_py.matches.control import Control
 from corewin_py.matches.executor import Threads
 from corewin_py.tournament.plan import Plan, make_tournament
 from corewin_py.tournament.schedule import Kind
+from corewin_py.tuning.optimiser.edits.screening import editable_instructions
 from corewin_py.tuning.optimiser.problem import Budget, Problem
 from corewin_py.tuning.optimiser.run import Optimiser
 
@@ -20,6 +21,17 @@ aim     add.ab  #STEP, bomb
         mov.i   bomb, @bomb
         jmp     aim, <-9
 bomb    dat     #0, #FIRST-8
+"""
+# Its MOV should be a MOV.I: as it is, the bombs change only numbers.
+SPOILT = """;name Spoilt
+STEP    equ     28
+aim     add.ab  #STEP, bomb     ; move on
+        mov.a   bomb, @bomb     ; throw
+        jmp     aim
+bomb    dat     #0, #0
+        for     4
+        spl     #1, 1
+        rof
 """
 OPPONENTS = {
     "dwarf.red": ";name Dwarf\nadd #4, 3\nmov 2, @2\njmp -2\ndat #0, #0\n",
@@ -37,11 +49,21 @@ def write_files(folder, source=BOMBER, opponents=OPPONENTS):
 
 
 def make_problem(
-    folder, source=BOMBER, rules=SAMPLED, budget=6000, seed=1, tune=(), opponents=OPPONENTS, final_rounds=300
+    folder,
+    source=BOMBER,
+    rules=SAMPLED,
+    budget=6000,
+    seed=1,
+    tune=(),
+    opponents=OPPONENTS,
+    final_rounds=300,
+    edits=False,
 ):
     mine, field = write_files(folder, source, opponents)
     challenge = make_tournament(Plan(Kind.CHALLENGE, (mine,), (field,), rules, seed=seed), print)
-    return Problem(challenge, budget if isinstance(budget, Budget) else Budget(budget), tune, final_rounds)
+    edits = editable_instructions(challenge.entrants[0].warrior, rules) if edits else None
+    budget = budget if isinstance(budget, Budget) else Budget(budget)
+    return Problem(challenge, budget, tune, final_rounds, edits)
 
 
 def optimise(problem, threads=1, journal=None, on_progress=lambda optimiser, progress: None):

@@ -15,8 +15,10 @@ from corewin_py.mars.layout import Array, Rounds
 from corewin_py.mars.match import Match
 from corewin_py.mars.placement import schedule
 from corewin_py.matches.control import Control
+from corewin_py.matches.counts import Outcome, duel_outcomes
 from corewin_py.matches.executor import TASKS_PER_SLOT, Executor
 from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.tunable.editable import EditableSource
 from corewin_py.redcode.tunable.template import Template
 from corewin_py.redcode.warrior import Warrior
 from corewin_py.tuning.optimiser.problem import Problem
@@ -25,6 +27,7 @@ from corewin_py.tuning.optimiser.space import Values
 
 # Longer runs of rounds are cut up, so that many cores can share even a single opponent.
 _LONGEST_LEG = 200
+_UNPLAYED = len(Outcome)
 
 
 class Leg(NamedTuple):
@@ -38,7 +41,7 @@ class Leg(NamedTuple):
 class _Field:
     """What every task needs."""
 
-    template: Template
+    variants: Template | EditableSource
     opponents: tuple[Warrior, ...]
     rules: Rules
 
@@ -54,8 +57,9 @@ class HeatPlayer:
     def __init__(self, problem: Problem, executor: Executor) -> None:
         self._problem, self._executor = problem, executor
         opponents = problem.challenge.lineup.without_sources().warriors[1:]
-        self._field = _Field(problem.template, opponents, problem.rules)
-        self._held_out = [self._final_positions(opponent) for opponent in range(len(opponents))]
+        self._field = _Field(problem.editable or problem.template, opponents, problem.rules)
+        self._held_out = {opponent: self._final_positions(opponent) for opponent in problem.searched}
+        self._points = 100 * np.array(problem.challenge.points) / problem.score_scale
         self._seconds_per_round = 0.0
 
     def play(
@@ -63,29 +67,35 @@ class HeatPlayer:
     ) -> list[tuple[Values, float, float]]:
         """Each candidate's score and its variance. Those left unfinished once `is_over` are left out.
 
+        In a search for edits the first candidate is the one to beat, and each of the others has the variance
+        of its difference from that one.
+
         `on_rounds` is told of rounds as they are finished, and is called at least ten times a second.
         """
         legs = self.legs(heat)
-        lengths = np.array([len(leg.rounds.sizes) for leg in legs])
-        shares = self._shares(len(heat.candidates), len(legs), int(lengths.sum()))
+        ends = np.cumsum([0, *(len(leg.rounds.sizes) for leg in legs)])
+        shares = self._shares(len(heat.candidates), len(legs), int(ends[-1]))
         tasks = (_Task(heat.candidates[rows], legs[columns]) for rows, columns in shares)
-        counts = np.full((len(heat.candidates), len(legs), 2), -1)
+        outcomes = np.full((len(heat.candidates), ends[-1]), _UNPLAYED, np.uint8)
         for index, (part, seconds) in self._executor.as_completed(
             _play_task, self._field, takewhile(lambda _: not is_over(), tasks), lambda: on_rounds(0)
         ):
-            counts[shares[index]] = part
-            rounds = len(part) * int(lengths[shares[index][1]].sum())
-            self._seconds_per_round += (seconds / rounds - self._seconds_per_round) / 2
-            on_rounds(rounds)
-        scores, variances = self._scores(counts, legs, heat.blocks)
-        finished = (counts.min(axis=(1, 2)) >= 0).tolist()
-        return list(compress(zip(heat.candidates, scores, variances, strict=True), finished))
+            rows, columns = shares[index]
+            outcomes[rows, ends[columns.start] : ends[columns.stop]] = part
+            self._seconds_per_round += (seconds / part.size - self._seconds_per_round) / 2
+            on_rounds(part.size)
+        finished = outcomes.max(axis=1) != _UNPLAYED
+        scores, variances = self._scores(outcomes, heat.blocks)
+        if self._problem.editable:
+            finished &= finished[0]
+            variances[1:] = self._squared_differences(outcomes[0], outcomes[1:], heat.blocks)
+        return list(compress(zip(heat.candidates, scores, variances, strict=True), finished.tolist()))
 
     def legs(self, heat: Heat) -> list[Leg]:
         """The rounds of a heat, opponent by opponent."""
         problem, legs = self._problem, []
         random = Random(f"{problem.seed:x}/placements/{heat.number}")
-        for opponent, block in enumerate(problem.block):
+        for opponent, block in zip(problem.searched, problem.block, strict=True):
             count = block * heat.blocks
             rounds = self._placements(opponent, count, random.getrandbits(48))
             length = block if problem.uses_pspace[opponent] else _LONGEST_LEG
@@ -97,7 +107,7 @@ class HeatPlayer:
         """So many rounds, at positions that the final scoring will not use."""
         problem, drawn = self._problem, count
         pair = [problem.original, problem.opponents[opponent].warrior]
-        if problem.exact_search:
+        if problem.exact_search or (problem.editable and problem.exact_final):
             return schedule(Match(pair, problem.rules, count, seed, permute=True), count)
         while True:
             drawn *= 4
@@ -128,17 +138,27 @@ class HeatPlayer:
         tasks = slots * (ceil(seconds / slots / (2 * executor.task_seconds)) or TASKS_PER_SLOT)
         return list(product(_split(candidates, tasks), _split(legs, ceil(tasks / candidates))))
 
-    def _scores(self, counts: Array, legs: Sequence[Leg], blocks: int) -> tuple[list[float], list[float]]:
-        """From each leg's wins and ties, the mean score over the opponents, and its variance."""
-        problem = self._problem
-        firsts = np.flatnonzero(np.diff([leg.opponent for leg in legs], prepend=-1))
-        rounds = blocks * np.array(problem.block)
-        shares = np.add.reduceat(counts, firsts, axis=1) / rounds[:, None]
-        points = 100 * np.array(problem.challenge.points) / problem.score_scale
+    def _scores(self, outcomes: Array, blocks: int) -> tuple[list[float], list[float]]:
+        """From each round's outcome, the mean score over the opponents, and its variance."""
+        points, rounds = self._points, blocks * np.array(self._problem.block)
+        shares = np.stack([_means(outcomes == each, rounds) for each in (Outcome.WIN, Outcome.TIE)], axis=2)
         scores = (shares * points).sum(axis=2).mean(axis=1)
         # The spread over all the opponents together, which can be told even from one round against each.
         spread = (shares * points**2).sum(axis=2).mean(axis=1) - scores**2
         return scores.tolist(), (np.maximum(spread, 0) * (1 / rounds).mean() / len(rounds)).tolist()
+
+    def _squared_differences(self, first: Array, others: Array, blocks: int) -> list[float]:
+        """The variance of each score's difference from the first, about a mean of 0."""
+        points, rounds = np.pad(self._points, (0, 2)), blocks * np.array(self._problem.block)
+        squares = _means((points[others] - points[first]) ** 2, rounds).mean(axis=1)
+        variances: list[float] = (squares * (1 / rounds).mean() / len(rounds)).tolist()
+        return variances
+
+
+def _means(values: Array, rounds: Array) -> Array:
+    """Each row's mean against each opponent, given so many consecutive columns for each."""
+    means: Array = np.add.reduceat(values, rounds.cumsum() - rounds, axis=1, dtype=float) / rounds
+    return means
 
 
 def _position_keys(rounds: Rounds) -> Iterator[tuple[int, int]]:
@@ -160,19 +180,14 @@ def _split(count: int, parts: int) -> list[slice]:
 
 
 def _play_task(field: _Field, task: _Task, control: Control) -> tuple[Array, float]:
-    """Each candidate's wins and ties in each leg, and the processor time that this took."""
+    """Each candidate's outcome in each round, and the processor time that this took."""
     started = time.thread_time()
     opponents = [field.opponents[leg.opponent] for leg in task.legs]
     gauntlet = Gauntlet(opponents, field.rules, [leg.rounds for leg in task.legs], control.stop)
-    firsts = np.cumsum([0, *(len(leg.rounds.sizes) for leg in task.legs)])
-    alive = np.empty((len(task.candidates), firsts[-1], 2), np.bool_)
-    for row, values in zip(alive, task.candidates, strict=True):
+    outcomes = []
+    for values in task.candidates:
         control.check()
-        warrior = field.template.warrior(values)
+        warrior = field.variants.warrior(values)
         assert warrior is not None, "the search has checked that it assembles"
-        row[:] = gauntlet.play(warrior)
-    mine, theirs = alive[:, :, 0], alive[:, :, 1]
-    counts = [
-        np.add.reduceat(each, firsts[:-1], axis=1, dtype=int) for each in (mine & ~theirs, mine & theirs)
-    ]
-    return np.stack(counts, axis=2), time.thread_time() - started
+        outcomes.append(duel_outcomes(gauntlet.play(warrior)))
+    return np.array(outcomes), time.thread_time() - started

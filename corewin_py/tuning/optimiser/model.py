@@ -99,6 +99,12 @@ class Model:
         return covariance
 
 
+def highest_first(scores: Floats) -> list[int]:
+    """Indexes, sorted by score. Rounding keeps the last bits of floating point from deciding a tie."""
+    order: list[int] = np.argsort(-scores.round(6), kind="stable").tolist()
+    return order
+
+
 def _shared_blocks(candidates: Sequence[Candidate]) -> Floats:
     """For each pair of candidates, the number of blocks that both have played."""
     heats = sorted({heat for each in candidates for heat in each.heats})

@@ -4,13 +4,19 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from statistics import harmonic_mean
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.base.wording import counted
+from corewin_py.mars.cancel import Cancel
 from corewin_py.matches.control import Progress, Stage
 from corewin_py.matches.executor import Executor
 from corewin_py.redcode.diagnostics import AssemblyError
+from corewin_py.tournament.journal import JournalError
 from corewin_py.tuning.optimiser import journal
+from corewin_py.tuning.optimiser.edits.moves import Moves
+from corewin_py.tuning.optimiser.edits.screening import Screen
+from corewin_py.tuning.optimiser.edits.search import EditSearch, EditState
 from corewin_py.tuning.optimiser.heats import HeatPlayer
 from corewin_py.tuning.optimiser.model import Candidate, Entry
 from corewin_py.tuning.optimiser.problem import Problem
@@ -31,24 +37,21 @@ class _Interrupted(Exception):
 class Optimiser:
     """Call `run` once. Any thread may call `stop`, and may pause or cancel the executor's control.
 
-    With a `journal_path`, the search resumes from that file, and saves itself there every few seconds.
+    With a `journal_path`, the search resumes from that file, and saves itself there every few seconds. If
+    that fails, as on a full disk, the search goes on, and `journal_error` says why until a save succeeds.
     """
 
     def __init__(self, problem: Problem, journal_path: Path | None = None) -> None:
         self.problem, self._journal_path = problem, journal_path
         saved = journal.load(journal_path, problem) if journal_path else None
-        self._saved = saved or journal.SavedSearch()
-        self._search = Search(
-            problem.space,
-            problem.start,
-            self._is_valid,
-            problem.seed,
-            problem.exact_search,
-            self._saved.state,
-        )
+        state = EditState(problem.start) if problem.editable else SearchState()
+        self._saved = saved or journal.SavedSearch(state)
+        self._search = self._new_search(self._saved.state)
+        self.journal_error: JournalError | None = None
         self._block_rounds = sum(problem.block)
         self._rounds_in_heat, self._last_tick = 0, 0.0
-        self._on_invalid: Callable[[], None] = lambda: None
+        self._on_choosing: Callable[[], None] = lambda: None
+        self._cancel = Cancel()
         self.stopped = False
         self.searching = True  # until the search ends or is told to stop
 
@@ -61,7 +64,7 @@ class Optimiser:
         return judge(self.problem, self.search(executor), executor)
 
     @property
-    def state(self) -> SearchState:
+    def state(self) -> SearchState | EditState:
         return self._search.state
 
     def progress(self) -> Progress:
@@ -73,7 +76,10 @@ class Optimiser:
         return Progress(Stage.SEARCHING, rounds, round(rounds / share) if share else 0, seconds, left)
 
     def summary(self) -> str:
-        skipped = f", and {self.state.skipped:,} skipped that do not assemble or fail an ;assert"
+        broken = (
+            "die alone or do not assemble" if self.problem.editable else "do not assemble or fail an ;assert"
+        )
+        skipped = f", and {self.state.skipped:,} skipped that {broken}"
         tried = (
             f"{counted(self.state.tried, 'candidate')} tried in {counted(self.progress().played, 'round')}"
         )
@@ -84,8 +90,8 @@ class Optimiser:
         return [self._entry(each) for each in self._search.leaders[:count]]
 
     def candidates(self, most: int) -> list[Entry]:
-        """An even sample of the candidates that have played."""
-        every = list(self._search.state.candidates.values())
+        """An even sample of the candidates that have played. A search for edits keeps none."""
+        every = list(self.state.candidates.values()) if isinstance(self.state, SearchState) else []
         return [self._entry(each) for each in every[:: len(every) // most + 1]]
 
     def history(self) -> list[tuple[int, Entry]]:
@@ -103,7 +109,7 @@ class Optimiser:
             self._rounds_in_heat += rounds
             executor.control.on_progress(self.progress())
 
-        def on_invalid() -> None:
+        def on_choosing() -> None:
             """An error can take a whole assembly to find, so a long run of them must be open to stopping."""
             if time.monotonic() - self._last_tick >= _TICK_SECONDS:
                 count_rounds(0)
@@ -112,15 +118,44 @@ class Optimiser:
                 if self._is_over():
                     raise _Interrupted
 
-        self._on_invalid = on_invalid
+        self._on_choosing, self._cancel = on_choosing, executor.control.stop
         # The state is then in the middle of a choice, and the journal keeps the last whole one.
         with suppress(_Interrupted):
             self._play_heats(HeatPlayer(self.problem, executor), count_rounds)
         self.searching = False
         return self._winner()
 
+    def save(self) -> None:
+        """Write the journal, if there is one, and set `journal_error`."""
+        self.journal_error = None
+        try:
+            if self._journal_path:
+                journal.save(self._journal_path, self.problem, self._saved)
+        except JournalError as error:
+            self.journal_error = error
+
+    def _new_search(self, state: SearchState | EditState) -> Search | EditSearch:
+        problem = self.problem
+        if isinstance(state, SearchState):
+            return Search(
+                problem.space, problem.start, self._is_valid, problem.seed, problem.exact_search, state
+            )
+        assert problem.editable
+        screen = Screen(problem.editable, problem.rules)
+
+        def is_viable(values: Values, best: Values) -> bool:
+            self._on_choosing()
+            return screen.is_viable(values, best, self._cancel)
+
+        self._check_start()
+        moves = Moves(problem.editable, problem.space, problem.start, problem.rules)
+        # Opponents count equally, so longer matches against some of them tell less than their rounds suggest.
+        telling_rounds = len(problem.block) * harmonic_mean(problem.block)
+        exact_blocks = problem.placements if problem.exact_final else None
+        return EditSearch(moves, is_viable, problem.seed, telling_rounds, exact_blocks, state)
+
     def _play_heats(self, player: HeatPlayer, on_rounds: Callable[[int], None]) -> None:
-        self._save()  # A journal that cannot be written is reported at once.
+        self.save()
         saved_at = self._last_tick = time.monotonic()
         while not self._is_over() and (heat := self._search.next_heat(self._blocks_left())):
             results = player.play(heat, on_rounds, self._is_over)
@@ -130,13 +165,13 @@ class Optimiser:
             self._search.record(heat, results)
             self._add_to_history()
             if time.monotonic() - saved_at >= _SAVE_SECONDS:
-                self._save()
+                self.save()
                 saved_at = time.monotonic()
-        self._save()
+        self.save()
 
     def _is_valid(self, values: Values) -> bool:
         if not (valid := self.problem.template.patch(values) is not None):
-            self._on_invalid()
+            self._on_choosing()
         return valid
 
     def _is_over(self) -> bool:
@@ -150,16 +185,19 @@ class Optimiser:
         return int(played * (budget.seconds - seconds) / seconds) if played and seconds else _FIRST_BLOCKS
 
     def _winner(self) -> Values:
-        if self._search.leaders:
-            return self._search.leaders[0].values
+        if leaders := self._search.leaders:
+            return leaders[0].values
+        self._check_start()
+        return self.problem.start
+
+    def _check_start(self) -> None:
         try:
-            self.problem.template.assemble_in_full(self.problem.start)
+            self.problem.warrior(self.problem.start)
         except AssemblyError as error:
             reason = error.diagnostics[0]
             raise Refusal(
                 f"no values in the ranges were found that assemble (line {reason.line}: {reason.message})"
             ) from None
-        return self.problem.start
 
     def _entry(self, candidate: Candidate) -> Entry:
         scale, rounds = self.problem.score_scale, candidate.blocks * self._block_rounds
@@ -170,7 +208,3 @@ class Optimiser:
         if len(history) >= _LONGEST_HISTORY:
             del history[1::2]
         history += [(self.progress().played, leader) for leader in self.leaders(1)]
-
-    def _save(self) -> None:
-        if self._journal_path:
-            journal.save(self._journal_path, self.problem, self._saved)

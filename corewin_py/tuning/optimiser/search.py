@@ -19,7 +19,7 @@ from random import Random
 
 import numpy as np
 
-from corewin_py.tuning.optimiser.model import Candidate, Floats, Model
+from corewin_py.tuning.optimiser.model import Candidate, Floats, Model, highest_first
 from corewin_py.tuning.optimiser.space import Space, Values
 
 # The races of a cycle. Each is its number of candidates and its length, as multiples of the first heat's.
@@ -148,7 +148,7 @@ class Search:
     def _race(self, width: int, length: int, blocks_left: int) -> Heat:
         width = min(max(2, width), len(self.leaders), blocks_left)
         hopes = np.array([each.estimate for each in self.leaders]) + _RACE_OPTIMISM * self.errors
-        chosen = [self.leaders[index].values for index in _highest_first(hopes)[:width]]
+        chosen = [self.leaders[index].values for index in highest_first(hopes)[:width]]
         return Heat(self.state.heats, chosen, max(1, min(length, blocks_left // width)))
 
     def _last_race(self, blocks_left: int) -> Heat | None:
@@ -183,7 +183,7 @@ class Search:
         new = list(found)
         if self._model and len(new) > count:
             expected, errors = self._model.predict(new)
-            new = [new[index] for index in _highest_first(expected + _NEW_OPTIMISM * errors)[:count]]
+            new = [new[index] for index in highest_first(expected + _NEW_OPTIMISM * errors)[:count]]
         state.used_up = not new
         return new
 
@@ -206,7 +206,7 @@ class Search:
         self._model = Model(self._space, modelled, self.state.variance_sum / self.state.blocks)
         for each, estimate in zip(modelled, self._model.estimates.tolist(), strict=True):
             each.estimate = estimate
-        order = _highest_first(self._model.estimates)
+        order = highest_first(self._model.estimates)
         self.leaders, self.errors = [modelled[index] for index in order], self._model.errors[order]
 
     def _forget_old(self) -> None:
@@ -226,9 +226,3 @@ def _most_informative(candidates: list[Candidate]) -> list[Candidate]:
     highest = nlargest(_MODELLED // 3, candidates, key=lambda each: each.score)
     chosen = {each.values: each for each in chain(most_played, highest, reversed(candidates[-_MODELLED:]))}
     return list(islice(chosen.values(), _MODELLED))
-
-
-def _highest_first(scores: Floats) -> list[int]:
-    """Indexes, sorted by score. Rounding keeps the last bits of floating point from deciding a tie."""
-    order: list[int] = np.argsort(-scores.round(6), kind="stable").tolist()
-    return order

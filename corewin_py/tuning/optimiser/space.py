@@ -49,18 +49,19 @@ class Space:
         """Random values, or a change to one of `best`. The earlier ones in `best` are chosen more often."""
         if not best or random.random() < _FRESH:
             return tuple(map(random.choice, self.ranges))
-        values = list(best[_log_uniform(len(best), random) - 1])
+        values = list(best[log_uniform(len(best), random) - 1])
         while True:
             constant = random.choice(self._variable)
-            values[constant] = self._changed(constant, values[constant], best, random)
+            values[constant] = self.changed(constant, values[constant], best, random)
             if random.random() >= _ANOTHER_CHANGE:
                 return tuple(values)
 
-    def _changed(self, constant: int, value: int, best: Sequence[Values], random: Random) -> int:
+    def changed(self, constant: int, value: int, best: Sequence[Values], random: Random) -> int:
+        """Another value for one constant, which may be borrowed from one of `best`."""
         allowed, kind = self.ranges[constant], random.random()
         nearby, borrowed, same_mod = _STEP_CHANGES if self.is_step[constant] else _DISTANCE_CHANGES
         if kind < nearby:
-            distance = random.choice((-1, 1)) * _log_uniform(len(allowed) // 4 + 1, random)
+            distance = random.choice((-1, 1)) * log_uniform(len(allowed) // 4 + 1, random)
             return allowed[min(max(bisect_left(allowed, value) + distance, 0), len(allowed) - 1)]
         if kind < nearby + borrowed:
             return random.choice(best)[constant]
@@ -83,6 +84,6 @@ class Space:
         return min(allowed[max(0, index - 1) : index + 1], key=lambda each: abs(each - value))
 
 
-def _log_uniform(highest: int, random: Random) -> int:
+def log_uniform(highest: int, random: Random) -> int:
     """A number from 1 to `highest`, as likely to be from 1 to 9 as from 10 to 99."""
     return int((highest + 1) ** random.random())

@@ -3,7 +3,7 @@
 The winner was chosen for its high score, so its score in the search is partly luck, and is never reported.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -16,7 +16,9 @@ from corewin_py.matches.driver import play_matches
 from corewin_py.matches.executor import Executor
 from corewin_py.matches.intervals import Estimate, mean_score, paired_difference
 from corewin_py.matches.lineup import MatchSpec
+from corewin_py.redcode.tunable.changes import Change
 from corewin_py.redcode.warrior import Warrior
+from corewin_py.tuning.optimiser.changes import changed, find_changes, same_code
 from corewin_py.tuning.optimiser.problem import Problem
 from corewin_py.tuning.optimiser.space import Values
 
@@ -38,26 +40,46 @@ class OpponentScores:
     scores: Scores
     old_outcomes: Array
     new_outcomes: Array
+    held_back: bool = False  # from the search
+
+
+@dataclass(frozen=True)
+class OwnGain:
+    """What one change adds to all the others: the winner's gain over the version `without` it."""
+
+    without: Warrior
+    gain: Estimate
+    opponents: tuple[OpponentScores, ...]
 
 
 OPPONENT_COLUMNS: list[Column[OpponentScores]] = [
     Column("opponent", "Opponent", "Its name", lambda row: row.name),
     Column("baseline", "Original", "The original's score", lambda row: row.scores.baseline.value, "{:.1f}"),
-    Column("score", "Tuned", "The score with the values found", lambda row: row.scores.score.value, "{:.1f}"),
+    Column("score", "Tuned", "The score of what was found", lambda row: row.scores.score.value, "{:.1f}"),
     Column("gain", "Gain", "Tuned less original", lambda row: row.scores.gain.value, "{:+.1f}"),
     Column("gain_margin", "±", "The gain's 95% margin", lambda row: row.scores.gain.margin, "{:.1f}"),
 ]
+_HELD_BACK = Column[OpponentScores](
+    "held_back", "Held back", "The search never met it", lambda row: "yes" if row.held_back else None
+)
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """What a search found, and whether it is better than the original."""
+    """What a search found, and whether it is better than the original.
+
+    A search for edits also has `own_gains`, for each change without which the winner still assembles, and
+    scores against the opponents that were `held_back`, if any were.
+    """
 
     problem: Problem
     values: Values
     winner: Warrior
     total: Scores
     opponents: tuple[OpponentScores, ...]
+    changes: tuple[Change, ...]
+    own_gains: Mapping[Change, OwnGain]
+    held_back: Scores | None
 
     @property
     def improved(self) -> bool:
@@ -66,21 +88,37 @@ class Verdict:
 
     @property
     def unchanged(self) -> bool:
-        return _same_code(self.winner, self.problem.original)
+        return same_code(self.winner, self.problem.original)
+
+    @property
+    def opponent_columns(self) -> list[Column[OpponentScores]]:
+        return OPPONENT_COLUMNS + [_HELD_BACK] * bool(self.held_back)
 
     def advice(self) -> str:
         gain = self.total.gain
+        current, found = ("original", "edits") if self.problem.editable else ("current values", "values")
         if self.unchanged:
-            return "Nothing better than the current values was found. Keep the original."
+            return f"Nothing better than the {current} was found. Keep the original."
         if self.improved:
-            return f"The gain of {self._text(gain)} points is real."
+            return f"The gain of {self.text(gain)} points is real."
         if gain.significant or not gain.margin:
-            return f"The values found are no better ({self._text(gain, '+')} points). Keep the original."
-        return f"The difference of {self._text(gain, '+')} points may be only luck. Keep the original."
+            return f"The {found} found are no better ({self.text(gain, '+')} points). Keep the original."
+        return f"The difference of {self.text(gain, '+')} points may be only luck. Keep the original."
+
+    def carry_over(self) -> str:
+        """A sentence on whether the gain holds against the opponents that were held back, if any were."""
+        if self.held_back is None or self.unchanged:
+            return ""
+        gain, count = self.held_back.gain, len(self.problem.held_back)
+        if gain.significant:
+            finding = "It carries over" if gain.value > 0 else "It does not carry over"
+        else:
+            finding = "It may not carry over" if gain.margin else "It does not carry over"
+        return f"{finding} to the {count} opponents held back from the search: {self.text(gain, '+')} points."
 
     def summary(self) -> str:
         total = self.total
-        return f"Score {self._text(total.score)} tuned, {self._text(total.baseline)} originally"
+        return f"Score {self.text(total.score)} tuned, {self.text(total.baseline)} originally"
 
     def basis(self) -> str:
         """What the scores rest on."""
@@ -89,39 +127,70 @@ class Verdict:
         rounds = sum(each.new_outcomes.size for each in self.opponents)
         return f"in {rounds:,} fresh rounds each, with 95% intervals"
 
-    def _text(self, estimate: Estimate, sign: str = "") -> str:
+    def text(self, estimate: Estimate, sign: str = "") -> str:
+        """A score or a gain, with its margin unless it is exact."""
         if self.problem.exact_final:
             return f"{estimate.value:{sign}.2f}"
         return f"{estimate.value:{sign}.1f} ± {estimate.margin:.1f}"
 
 
 def judge(problem: Problem, values: Values, executor: Executor) -> Verdict:
-    """Score the original and these values."""
-    winner, lineup = problem.warrior(values), problem.challenge.lineup
-    # The winner comes last, after the original and the opponents.
-    lineup = replace(lineup, warriors=(*lineup.warriors, winner), permute=problem.exact_final)
-    versions = [0] if _same_code(winner, problem.original) else [0, len(lineup.warriors) - 1]
-    groups = [
-        [
-            MatchSpec((version, 1 + opponent), match.seed or 0, match.rounds)
-            for match in problem.final_matches(winner, opponent)
-        ]
-        for version in versions
-        for opponent in range(len(problem.opponents))
-    ]
-    played = play_matches(executor, lineup, chain(*groups), count_match)
-    executor.control.check()
-    outcomes = [np.array([played[spec].outcomes for spec in group]) for group in groups]
-    old, new = outcomes[: len(problem.opponents)], outcomes[-len(problem.opponents) :]
-    opponents = tuple(
-        OpponentScores(entrant.name, _scores(problem, [before], [after]), before, after)
-        for entrant, before, after in zip(problem.opponents, old, new, strict=True)
+    """Score the original and these values, and in a search for edits also the winner without each change."""
+    changes = find_changes(problem, values)
+    winner = changed(problem, changes) or problem.warrior(values)
+    lacking = {
+        change: warrior
+        for change in changes
+        if problem.editable and (warrior := changed(problem, changes.keys() - {change}))
+    }
+    old, new, *others = _play(problem, [problem.original, winner, *lacking.values()], executor)
+    own_gains = {}
+    for (change, without), outcomes in zip(lacking.items(), others, strict=True):
+        # Dropping a change that alters no round alters no score, so the scores stay unbiased.
+        if changes[change] != values and all(map(np.array_equal, outcomes, new)):
+            return judge(problem, changes[change], executor)
+        gain = _scores(problem, outcomes, new).gain
+        own_gains[change] = OwnGain(without, gain, _by_opponent(problem, outcomes, new))
+    held_back = [[each[opponent] for opponent in problem.held_back] for each in (old, new)]
+    return Verdict(
+        problem,
+        values,
+        winner,
+        _scores(problem, old, new),
+        _by_opponent(problem, old, new),
+        tuple(changes),
+        own_gains,
+        _scores(problem, *held_back) if problem.held_back else None,
     )
-    return Verdict(problem, values, winner, _scores(problem, old, new), opponents)
 
 
-def _same_code(one: Warrior, other: Warrior) -> bool:
-    return (one.instructions, one.start, one.pin) == (other.instructions, other.start, other.pin)
+def _play(problem: Problem, versions: Sequence[Warrior], executor: Executor) -> list[list[Array]]:
+    """Each version's outcomes against each opponent. Versions with the same code play only once."""
+    lineup = problem.challenge.lineup
+    first = len(lineup.warriors)  # The versions come after the original and the opponents.
+    lineup = replace(lineup, warriors=(*lineup.warriors, *versions), permute=problem.exact_final)
+    matches = [problem.final_matches(problem.original, each) for each in range(len(problem.opponents))]
+
+    def specs(version: Warrior) -> list[list[MatchSpec]]:
+        index = next(index for index, each in enumerate(versions, first) if same_code(each, version))
+        return [
+            [MatchSpec((index, opponent), match.seed or 0, match.rounds) for match in group]
+            for opponent, group in enumerate(matches, 1)
+        ]
+
+    groups = list(map(specs, versions))
+    played = play_matches(executor, lineup, chain(*chain(*groups)), count_match)
+    executor.control.check()
+    return [[np.array([played[spec].outcomes for spec in group]) for group in each] for each in groups]
+
+
+def _by_opponent(problem: Problem, old: Iterable[Array], new: Iterable[Array]) -> tuple[OpponentScores, ...]:
+    return tuple(
+        OpponentScores(
+            entrant.name, _scores(problem, [before], [after]), before, after, index in problem.held_back
+        )
+        for index, (entrant, before, after) in enumerate(zip(problem.opponents, old, new, strict=True))
+    )
 
 
 def _scores(problem: Problem, old_outcomes: Sequence[Array], new_outcomes: Sequence[Array]) -> Scores:

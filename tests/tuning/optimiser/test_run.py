@@ -214,9 +214,12 @@ def test_a_resumed_search_ends_as_an_unbroken_one(tmp_path, monkeypatch, rules, 
     assert outcome(*optimise(problem, journal=journal)) == outcome(*optimise(problem))
 
 
-def test_a_version_1_journal_resumes(tmp_path):
+@pytest.mark.parametrize(
+    "source", [BOMBER, f"; a note\n{BOMBER}for 0\nand prose\nrof\n".replace("-9", "-9 ; gate")]
+)
+def test_a_version_1_journal_resumes_even_after_comments_are_edited(tmp_path, source):
     journal = Path(shutil.copy(Path(__file__).parent / "version1" / "search.json", tmp_path))
-    problem = make_problem(tmp_path, budget=4000)
+    problem = make_problem(tmp_path, source, budget=4000)
     stored, resumed = json.loads(journal.read_text()), Optimiser(problem, journal)
     assert len(resumed.candidates(1000)) == len(stored["candidates"]) > 10
     _, verdict = optimise(problem, journal=journal)
@@ -229,7 +232,7 @@ def test_a_version_1_journal_resumes(tmp_path):
     [
         (lambda text: BOMBER, "is not the journal of a search"),
         (lambda text: text[:200], "is damaged"),
-        (lambda text: text.replace('"version":1', '"version":2'), "newer CoreWin-py"),
+        (lambda text: text.replace('"version":1', '"version":3'), "newer CoreWin-py"),
         (lambda text: text.replace('"problem":"', '"problem":"0'), "another search"),
         (lambda text: text.replace('"candidates":[[[', '"candidates":[[[1,'), "is damaged"),
     ],
@@ -240,3 +243,24 @@ def test_a_file_that_is_not_this_search_is_refused_and_kept(tmp_path, change, me
     with pytest.raises(JournalError, match=message):
         Optimiser(make_problem(tmp_path, budget=4000), journal)
     assert journal.read_text() == text
+
+
+@pytest.mark.parametrize(
+    "source",
+    [BOMBER.replace("#FIRST-8", "#-FIRST-8"), BOMBER + ";assert STEP < 9", BOMBER.replace("40", "41")],
+)
+def test_a_journal_is_refused_once_other_values_would_give_other_code(tmp_path, source):
+    journal = Path(shutil.copy(Path(__file__).parent / "version1" / "search.json", tmp_path))
+    with pytest.raises(JournalError, match="another search"):
+        Optimiser(make_problem(tmp_path, source, budget=4000), journal)
+
+
+def test_a_journal_that_can_no_longer_be_written_does_not_end_the_search(tmp_path, monkeypatch):
+    monkeypatch.setattr(run_module, "_SAVE_SECONDS", 0)
+    problem, folder = make_problem(tmp_path, budget=2000), tmp_path / "journals"
+    folder.mkdir()
+    optimiser, verdict = optimise(
+        problem, journal=folder / "search.json", on_progress=lambda *_: shutil.rmtree(folder, True)
+    )
+    assert "cannot be written" in str(optimiser.journal_error)
+    assert verdict.total == optimise(problem)[1].total
