@@ -27,6 +27,7 @@ from corewin_py.debug.queries import (
     status,
     trail,
 )
+from corewin_py.debug.queries.process_groups import process_groups
 from corewin_py.debug.queries.tiles import survey, survey_cells
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.stop import HALTS, Stop
@@ -45,6 +46,7 @@ from corewin_py.debug.views import (
     Chart,
     LineActivity,
     Preview,
+    ProcessGroup,
     Status,
     Survey,
     Touch,
@@ -239,6 +241,10 @@ class Debugger:
         addresses = self._state.recorded.processes(self._state.check_warrior(warrior), first, count)
         return list(addresses.tolist())
 
+    def process_groups(self, warrior: int, by: str = "line") -> list[ProcessGroup]:
+        """A warrior's processes by "line" or by "part", with its imp rings named. Largest first."""
+        return process_groups(self._state, self._state.check_warrior(warrior), by)
+
     def headings(self, warrior: int, first: int = 0, count: int | None = None) -> tuple[str, ...]:
         """Each process's heading in a volume, such as "+x"."""
         headings = self._state.recorded.headings(self._state.check_warrior(warrior), first, count)
@@ -319,6 +325,10 @@ class Debugger:
     def pspace_history(self, warrior: int, index: int) -> list[PSpaceChange]:
         """Every value put into a P-space cell in the match so far, oldest first. This replays the rounds."""
         return pspace.pspace_history(self._state, self._state.check_warrior(warrior), index)
+
+    def pspace_state_cell(self, warrior: int) -> int:
+        """The P-space cell that a warrior first stores to in the match's first round, or else 0."""
+        return pspace.state_cell(self._state, self._state.check_warrior(warrior))
 
     def pspace_rounds(self, warrior: int) -> list[PSpaceRound]:
         """Each round's result, the P-space that it loaded and stored, and its parts. This plays the match."""

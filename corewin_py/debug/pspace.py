@@ -33,7 +33,7 @@ class PSpaceRound:
 
     `loaded` has the first value that its own code read from each cell, and `stored` the last that it wrote to
     each. `brainwashed` names those of the stored cells whose last value an enemy's STP chose. `parts` has the
-    kinds of the parts that it started, apart from its brain, quickscan and boot.
+    names of the parts that it started, apart from its brain, quickscan and boot.
     """
 
     round: int

@@ -27,6 +27,7 @@ __all__ = [
     "LineActivity",
     "Marker",
     "Preview",
+    "ProcessGroup",
     "Status",
     "Survey",
     "Touch",
@@ -58,7 +59,7 @@ class Status:
 
     `round` counts from 0, `cycle` is the number completed, and `furthest` is the last step reached so far.
     `shown_cycle` is the one to show the user: `cycle` or, once a death has ended the round, that death's.
-    `between_cycles` is true if the latest step ended a cycle.
+    `between_cycles` is true if the latest step ended a cycle. `edits` counts the user's edits to the round.
     """
 
     round: int
@@ -75,6 +76,7 @@ class Status:
     status_byte: int | None
     furthest: int
     warriors: tuple[WarriorStatus, ...]
+    edits: int = 0
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,19 @@ class LineActivity:
     next_line: int | None
     processes: dict[int, int]
     runs: dict[int, int]
+
+
+@dataclass(frozen=True)
+class ProcessGroup:
+    """So many `processes` on one line or part of the warrior `owner`, or in one kind of imp ring.
+
+    `first` is the index in the queue of the one that will run soonest.
+    """
+
+    name: str
+    owner: int | None
+    processes: int
+    first: int
 
 
 @dataclass(frozen=True)

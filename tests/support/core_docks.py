@@ -7,9 +7,10 @@ from PySide6.QtGui import QHelpEvent, QImage, QTextDocumentFragment, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from corewin_py.qt.features import processes, pspace
+from corewin_py.qt.features import processes
 from corewin_py.qt.features.coreview import feature as core_views
 from corewin_py.qt.features.map import feature as core_map
+from corewin_py.qt.features.pspace import dock as pspace
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier

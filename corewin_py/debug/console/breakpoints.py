@@ -106,8 +106,8 @@ def _list_overwritten(context: Context, copies: Sequence[OverwrittenCopy]) -> No
     if copies:
         context.say(f"{counted(len(copies), 'copy', 'copies')} overwritten:")
     for copy in copies[:_PLACES_SHOWN]:
-        now = phrases.instruction(copy.instruction)
-        context.say(f"  {phrases.address(copy.address)}: {phrases.overwrite(copy)}: {now}")
+        now, when = phrases.instruction(copy.instruction), phrases.moment(copy.cycle, copy.step)
+        context.say(f"  {phrases.address(copy.address)}: in {when} {phrases.overwriter(copy)}: {now}")
     if len(copies) > _PLACES_SHOWN:
         context.say(f"  and {len(copies) - _PLACES_SHOWN:,} more")
 

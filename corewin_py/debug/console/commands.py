@@ -100,7 +100,7 @@ _GROUPS = {
         Command("calc", "ca", "EXPRESSION", inspecting.calc, "Evaluate an expression", _CALC),
         Command("registers", "r", "", inspecting.registers, "Show the state of every warrior"),
         Command("progress", "p", "", inspecting.progress, "Show the round, cycle and step"),
-        Command("pqueue", "pq", "[W]", inspecting.pqueue, "List a warrior's processes, next first"),
+        Command("pqueue", "pq", "[W[,line|part]]", inspecting.pqueue, "List processes, or groups of them"),
         Command("pspace", "ps", "[W[,CELL]]", inspecting.pspace, "List P-space, or one cell's history"),
         Command("rounds", "ro", "[W]", inspecting.rounds, "List each round's result, P-space and parts"),
         Command("explain", "ex", "[W]", inspecting.explain, "Say what the next instruction will do"),

@@ -83,9 +83,12 @@ def registers(context: Context, text: str) -> None:
 
 
 def pqueue(context: Context, text: str) -> None:
-    warrior, debugger, phrases = context.warrior(text), context.debugger, context.phrases
+    (warrior, by), debugger, phrases = context.warrior_and_rest(text), context.debugger, context.phrases
     total = phrases.status.warriors[warrior].processes
     context.say(f"{phrases.warrior(warrior)} has {counted(total, 'process', 'processes')}")
+    if by:
+        groups = debugger.process_groups(warrior, by.lower())
+        return context.say(*(f"{each.processes:>7,}  {phrases.group(warrior, each)}" for each in groups))
     headings = debugger.headings(warrior, 0, _QUEUE_SHOWN) if phrases.status.shape else None
     for index, address in enumerate(debugger.processes(warrior, 0, _QUEUE_SHOWN)):
         place = phrases.address(address) + (f" {headings[index]}" if headings else "")
@@ -139,8 +142,8 @@ def trail(context: Context, text: str) -> None:
     context.cursor = found.address
     context.say(trail_text.headline(phrases, found))
     for row in trail_text.rows(phrases, found):
-        repeated = f", {row.repeated}" if row.repeated else ""
-        context.say(f"  Cycle {row.cycle:,} (seek {row.steps}): {row.place} {row.deed}{repeated}")
+        text = f"{row.place} {row.verb} {row.target}".rstrip() + f", {row.repeated}" * bool(row.repeated)
+        context.say(f"  Cycle {row.cycle:,} (seek {row.steps}): {text}")
 
 
 def explain(context: Context, text: str) -> None:

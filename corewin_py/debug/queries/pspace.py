@@ -1,5 +1,7 @@
 """P-space from round to round: a cell's history, and what each round loaded and stored."""
 
+from corewin_py.anatomy.find import anatomy_of
+from corewin_py.anatomy.model import Anatomy
 from corewin_py.base.refusal import Refusal
 from corewin_py.debug.pspace import PSpaceChange, PSpaceRound
 from corewin_py.debug.sources import Sources
@@ -36,7 +38,15 @@ def pspace_rounds(state: DebugState, warrior: int) -> list[PSpaceRound]:
     if warrior >= len(recorded.match.warriors):
         raise Refusal("there is no such warrior in the match")
     rounds = state.logged_rounds(max(recorded.match.rounds, recorded.index + 1))
-    return [_summary(state.sources, warrior, *each) for each in enumerate(rounds)]
+    anatomy = anatomy_of(recorded.warriors[warrior], recorded.rules)
+    return [_summary(state.sources, warrior, anatomy, *each) for each in enumerate(rounds)]
+
+
+def state_cell(state: DebugState, warrior: int) -> int:
+    """The cell of a warrior's first store in the first round, which for a switcher holds its choice."""
+    (first,) = state.logged_rounds(1)
+    stores = (each for each in first.accesses if (each.warrior, each.kind) == (warrior, logs.STORE))
+    return next((each.cell for each in stores), 0)
 
 
 def _change(sources: Sources, number: int, played: LoggedRound, access: logs.PSpaceAccess) -> PSpaceChange:
@@ -57,20 +67,25 @@ def _change(sources: Sources, number: int, played: LoggedRound, access: logs.PSp
     )
 
 
-def _summary(sources: Sources, warrior: int, number: int, played: LoggedRound) -> PSpaceRound:
+def _summary(
+    sources: Sources, warrior: int, anatomy: Anatomy, number: int, played: LoggedRound
+) -> PSpaceRound:
     mine = [access for access in played.accesses if access.warrior == warrior]
     loaded: dict[int, int] = {}
     for access in mine:
         if access.kind == logs.LOAD and _is_own(sources, access):
             loaded.setdefault(access.cell, access.value)
     stores = {access.cell: access for access in mine if access.kind == logs.STORE}
+    ran = played.ran[sources.numbers(warrior).start :]
     return PSpaceRound(
         round=number,
         result="lost" if not played.alive[warrior] else "won" if played.alive.sum() == 1 else "tied",
         loaded=loaded,
         stored={cell: access.value for cell, access in stores.items()},
         brainwashed=frozenset(cell for cell, access in stores.items() if not _is_own(sources, access)),
-        parts=(),
+        parts=tuple(
+            part.name for part in anatomy.parts if part.kind.fights and ran[list(part.instructions)].any()
+        ),
     )
 
 

@@ -46,6 +46,7 @@ def status(state: DebugState) -> Status:
         status_byte=recorded.status_byte,
         furthest=state.timeline.furthest,
         warriors=warriors,
+        edits=len(state.timeline.edits),
     )
 
 

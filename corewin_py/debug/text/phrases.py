@@ -6,7 +6,7 @@ from corewin_py.base.wording import distinct_name
 from corewin_py.debug.breakpoints.settings import EVENTS, BreakpointSettings, BreakpointState, OverwrittenCopy
 from corewin_py.debug.provenance import HistoryEntry, SourceLine
 from corewin_py.debug.stop import Halt, Stop
-from corewin_py.debug.views import Status
+from corewin_py.debug.views import ProcessGroup, Status
 from corewin_py.redcode.instruction import Instruction
 from corewin_py.redcode.shape import format_address, format_number
 
@@ -91,10 +91,16 @@ class Phrases:
             return who
         return f"{who} (line {source.line})" if source.warrior == warrior else f"{who} ({self.line(source)})"
 
-    def overwrite(self, copy: OverwrittenCopy) -> str:
-        """When and by whom a breakpoint's copy was overwritten."""
+    def overwriter(self, copy: OverwrittenCopy) -> str:
+        """What overwrote a breakpoint's copy."""
         writer = self.writer(copy.warrior, copy.writer, copy.source)
-        return f"overwritten in cycle {copy.cycle:,} by {writer}" + ", with another copy" * copy.by_copy
+        return f"by {writer}" + ", with another copy" * copy.by_copy
+
+    def group(self, warrior: int, group: ProcessGroup) -> str:
+        """What some of a warrior's processes are running. Another warrior's code has its name."""
+        if group.owner is None or group.owner == warrior:
+            return group.name
+        return f"{self.warrior(group.owner)}'s {group.name}"
 
     def conditions(self, settings: BreakpointSettings) -> str:
         """All that decides whether a breakpoint is hit: "Write or B == 0, if CYCLE > 9, by Imp"."""

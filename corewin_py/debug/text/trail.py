@@ -12,7 +12,7 @@ _STARTS = {"loaded": "started", "placed": "was put here by you", "forgotten": "i
 
 
 class TrailRow(NamedTuple):
-    """One entry of a trail: the process was at `place`, and then did `deed`.
+    """One entry of a trail: the process was at `place`, and then did `verb` `target`.
 
     It was next to run there after `steps` steps. A hop that it has `repeated` was first made after
     `first_steps`.
@@ -20,13 +20,13 @@ class TrailRow(NamedTuple):
 
     cycle: int
     place: str
-    deed: str
+    verb: str
+    target: str
     repeated: str
     steps: int
     first_steps: int
     address: int
     source: SourceLine | None
-    instruction: str
 
 
 def headline(phrases: Phrases, trail: Trail) -> str:
@@ -43,23 +43,28 @@ def rows(phrases: Phrases, trail: Trail) -> list[TrailRow]:
     address, steps = trail.start_address, trail.start_step
     place = _place(phrases, trail.warrior, address, trail.start_source, False)
     start = TrailRow(
-        trail.start_cycle, place, _STARTS[trail.start], "", steps, steps, address, trail.start_source, ""
+        trail.start_cycle, place, _STARTS[trail.start], "", "", steps, steps, address, trail.start_source
     )
     return [start, *(_row(phrases, trail.warrior, hop) for hop in trail.hops)]
 
 
 def _row(phrases: Phrases, warrior: int, hop: Hop) -> TrailRow:
-    target = _place(phrases, warrior, hop.target, hop.target_source, hop.target_is_copy)
+    if hop.target == hop.address:
+        target = "itself"
+    elif hop.source and hop.target_source == hop.source:
+        target = f"{phrases.address(hop.target)} (the same line)"
+    else:
+        target = _place(phrases, warrior, hop.target, hop.target_source, hop.target_is_copy)
     return TrailRow(
         cycle=hop.cycle,
         place=_place(phrases, warrior, hop.address, hop.source, hop.is_copy),
-        deed=f"{_VERBS[hop.kind]} {target}",
+        verb=_VERBS[hop.kind],
+        target=target,
         repeated=f"{hop.times:,} times since cycle {hop.first_cycle:,}" if hop.times > 1 else "",
         steps=hop.step - 1,
         first_steps=hop.first_step - 1,
         address=hop.address,
         source=hop.source,
-        instruction=phrases.instruction(hop.instruction),
     )
 
 

@@ -12,10 +12,12 @@ from corewin_py.mars.recorded_round import NEVER, Array, RecordedRound, Recordin
 from corewin_py.mars.recorded_round.cycles import CycleMap
 
 RECORDING = Recording(log="pspace_log")
+# By this cycle a warrior has chosen its part and started it. Later, a stray process may run any part.
+_OPENING_CYCLES = 256
 
 
 class LoggedRound(NamedTuple):
-    """A round as far as it was played. `ran` says by origin whether an instruction or a copy of it was run.
+    """A round as far as it was played. `ran` says by origin whether an instruction ran in its opening.
 
     `results` is each warrior's cell 0 before the round's result is put there, and `left` the P-space after.
     """
@@ -33,15 +35,17 @@ class LoggedRound(NamedTuple):
 def log_round(timeline: Timeline, edits: RoundEdits | None, steps: int = NEVER) -> LoggedRound:
     """Play a round that has just been started with `RECORDING`."""
     recorded = timeline.recorded
+    rows = list(timeline.read_log(min(steps, _OPENING_CYCLES * len(recorded.warriors))))
+    ran = reading.run_counts(recorded, range(len(recorded.code.cells) + 1)) > 0
     # The user may have played on past an early draw to make an edit.
-    accesses = logs.pspace_accesses(np.concatenate(list(timeline.read_log(steps, early_draw=not edits))))
+    rows += timeline.read_log(steps, early_draw=not edits)
     return LoggedRound(
         edits=edits,
-        accesses=accesses,
+        accesses=logs.pspace_accesses(np.concatenate(rows)),
         cycles=timeline.edits.cycles(recorded),
         steps=recorded.steps,
         alive=recorded.counts() > 0,
-        ran=reading.run_counts(recorded, range(len(recorded.code.cells) + 1)) > 0,
+        ran=ran,
         results=[int(each) for w in range(len(recorded.warriors)) for each in recorded.pspace(w, 0, 1)],
         left=recorded.saved_pspace(),
     )

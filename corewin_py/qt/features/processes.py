@@ -1,23 +1,26 @@
-"""Every warrior's queue of processes, side by side and in running order."""
+"""Every warrior's queue of processes, side by side and in running order or in groups."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QHeaderView, QVBoxLayout, QWidget
 
 from corewin_py.base.wording import counted
+from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import Status
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
+from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.anatomies import Anatomies
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.controls import tool_button
+from corewin_py.qt.widgets.controls import name_control, tool_button
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable, VisibleRange
@@ -31,9 +34,18 @@ EMPTY = "Each warrior's processes are listed here, in the order in which they wi
 # In characters: an address and an instruction, as numbers and as vectors.
 RING_WIDTH, VOLUME_WIDTH = 31, 52
 TIP = "Double-click to move this process. Delete kills it."
+GROUPINGS = {"In order": None, "By line": "line", "By part": "part"}
 
 
-def read_queues(window: VisibleRange, signed: bool, debugger: Debugger) -> dict[tuple[int, int], Entry]:
+class Page(NamedTuple):
+    """The entries on screen among so many `rows`, and for groups the index of each one's first process."""
+
+    rows: int
+    entries: dict[tuple[int, int], Entry]
+    processes: dict[tuple[int, int], int]
+
+
+def read_queues(window: VisibleRange, signed: bool, debugger: Debugger) -> Page:
     raster, entries = raster_of(debugger), {}
     digits = len(raster.text(raster.address(raster.size - 1)))
     first, count = window.rows.start, len(window.rows)
@@ -45,15 +57,29 @@ def read_queues(window: VisibleRange, signed: bool, debugger: Debugger) -> dict[
             address_text = raster.text(address)
             text = "  ".join(filter(None, (address_text.rjust(digits), heading, code)))
             entries[row, warrior] = Entry(text, address_text, "next" if row == 0 else "text", TIP)
-    return entries
+    rows = max((each.processes for each in debugger.status().warriors), default=0)
+    return Page(rows, entries, {})
+
+
+def read_groups(columns: range, by: str, debugger: Debugger) -> Page:
+    phrases, entries, processes = Phrases(debugger.status()), {}, {}
+    for warrior in columns[: max(0, len(debugger.warriors) - columns.start)]:
+        groups = debugger.process_groups(warrior, by)
+        for row, group in enumerate(groups):
+            name, count = phrases.group(warrior, group), f"{group.processes:,}"
+            text = f"{count.rjust(len(f'{groups[0].processes:,}'))}  {name}"
+            role = "text" if group.owner in (None, warrior) else "warning"
+            entries[row, warrior], processes[row, warrior] = Entry(text, None, role, name), group.first
+    return Page(max((row + 1 for row, _ in entries), default=0), entries, processes)
 
 
 class ProcessesDock(Dock):
-    """A column of processes for each warrior, with buttons to add, move and kill them."""
+    """A column of processes for each warrior, with buttons to add, move, kill and trace them."""
 
     def __init__(
         self,
         engine: Engine,
+        jobs: Jobs,
         selection: Selection,
         theme: Theme,
         settings: Settings,
@@ -63,6 +89,8 @@ class ProcessesDock(Dock):
         self._selection, self._theme, self._settings = selection, theme, settings
         self._refused = lambda error: say(reason(error))
         self._swatches: list[QIcon] = []
+        self._anatomies = Anatomies(jobs, self)
+        self._page = Page(0, {}, {})
 
     def build(self) -> None:
         selection, theme, settings = self._selection, self._theme, self._settings
@@ -80,6 +108,16 @@ class ProcessesDock(Dock):
             self.table.edit_current,
         )
         self.kill = self._action("Kill", "close", "Del", "Kill the process", self._kill)
+        self.trail = self._action(
+            "Trail", "map-marker-path", "", "How did this process get here?", self._trail
+        )
+        self.grouping = QComboBox()
+        self.grouping.addItems(list(GROUPINGS))
+        name_control(
+            self.grouping, "Grouping", "List the processes in running order, or count them in groups"
+        )
+        self.grouping.currentIndexChanged.connect(self.refresh)
+        self._anatomies.found.connect(self.refresh)
         self.set_content(self._lay_out())
         self.show_empty(EMPTY)
         self.table.visible_range_changed.connect(self.refresh)
@@ -97,14 +135,32 @@ class ProcessesDock(Dock):
         current = self.table.currentIndex()
         return current.column() if current.isValid() else self._selection.warrior
 
-    def query(self) -> Query:
-        return partial(read_queues, self.table.shown, self._settings.get(SIGNED, True))
+    @property
+    def _process(self) -> int | None:
+        """The index in its queue of the current process, or of the first in the current group."""
+        current = self.table.currentIndex()
+        if GROUPINGS[self.grouping.currentText()]:
+            return self._page.processes.get((current.row(), current.column()))
+        warriors = self.engine.snapshot.status.warriors if self.engine.snapshot else ()
+        exists = (
+            0 <= current.column() < len(warriors) and current.row() < warriors[current.column()].processes
+        )
+        return current.row() if exists else None
 
-    def paint_snapshot(self, snapshot: Snapshot, entries: dict[tuple[int, int], Entry]) -> None:
-        status = snapshot.status
+    def query(self) -> Query:
+        by, snapshot = GROUPINGS[self.grouping.currentText()], self.engine.snapshot
+        if by is None:
+            return partial(read_queues, self.table.shown, self._settings.get(SIGNED, True))
+        if by == "part" and not (snapshot and self._anatomies.are_ready(snapshot.match)):
+            return lambda _: Page(1, {(0, 0): Entry("Finding the parts…", None, "muted")}, {})
+        return partial(read_groups, self.table.shown.columns, by)
+
+    def paint_snapshot(self, snapshot: Snapshot, page: Page) -> None:
+        status, self._page = snapshot.status, page
         self.show_empty(None if status.warriors else EMPTY)
         self._update_headings(status)
-        self.table.show_entries(max((each.processes for each in status.warriors), default=0) or 1, entries)
+        self.table.verticalHeader().setVisible(not GROUPINGS[self.grouping.currentText()])
+        self.table.show_entries(page.rows or 1, page.entries)
         self._enable()
 
     def _action(self, text: str, icon: str, key: str, tip: str, handler: Callable[[], None]) -> QAction:
@@ -121,6 +177,8 @@ class ProcessesDock(Dock):
         content.setFocusProxy(self.table)
         buttons = QVBoxLayout()
         buttons.setContentsMargins(3, 3, 3, 0)
+        buttons.setSpacing(0)
+        buttons.addWidget(self.grouping)
         for action in self.table.actions():
             button = tool_button(action)
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -149,11 +207,10 @@ class ProcessesDock(Dock):
         )
 
     def _enable(self) -> None:
-        chosen = self.table.currentIndex()
         warriors = self.engine.snapshot.status.warriors if self.engine.snapshot else ()
-        exists = 0 <= chosen.column() < len(warriors) and chosen.row() < warriors[chosen.column()].processes
-        self.kill.setEnabled(exists)
-        self.move_process.setEnabled(exists)
+        self.trail.setEnabled(self._process is not None)
+        for action in (self.kill, self.move_process):
+            action.setEnabled(self._process is not None and not GROUPINGS[self.grouping.currentText()])
         self.add.setEnabled(self._selection.address is not None and self._warrior < len(warriors))
         if self._warrior < len(warriors):
             name = warriors[self._warrior].name
@@ -161,10 +218,12 @@ class ProcessesDock(Dock):
 
     def _choose(self, index: QModelIndex) -> None:
         self._enable()
-        if not (index.isValid() and self.table.hasFocus()):
-            return
-        row, warrior = index.row(), index.column()
-        self.engine.ask(lambda debugger: debugger.processes(warrior, row, 1), self._show)
+        process, warrior = self._process, index.column()
+        if process is not None and self.table.hasFocus():
+            self.engine.ask(lambda debugger: debugger.processes(warrior, process, 1), self._show)
+
+    def _trail(self) -> None:
+        self._selection.show_trail.emit(self._warrior, self._process)
 
     def _show(self, addresses: list[int]) -> None:
         for address in addresses:
@@ -189,7 +248,7 @@ class ProcessesDock(Dock):
 
 def install(session: Session) -> None:
     dock = ProcessesDock(
-        session.engine, session.selection, session.theme, session.settings, session.notices.say
+        session.engine, session.jobs, session.selection, session.theme, session.settings, session.notices.say
     )
     session.docks.add(dock, "bottom")
     session.actions.bind("edit_cell", lambda: dock.table.edit_current(), within=dock)

@@ -41,6 +41,7 @@ class Running(QObject):
             self._bind(name, partial(engine.move, move))
         self._bind("step_warrior", partial(self._step_mine, lambda each, mine: each.step_warrior(mine)))
         self._bind("step_process", partial(self._step_mine, lambda each, mine: each.step_process(mine)))
+        self._bind("back_process", partial(self._step_mine, lambda each, mine: each.back_process(mine)))
         self._bind("restart", self._restart)
         self._bind("run", self._run_or_pause)
         self._bind("run_to_cursor", self._run_to_cursor)
@@ -80,7 +81,7 @@ class Running(QObject):
             ("step", "step_cycle"): can_step,
             ("step_warrior", "step_process"): can_step and not dead,
             ("run_to_cursor",): can_step and (selection.address is not None or selection.source is not None),
-            ("run_back", "back", "back_cycle"): bool(status and status.steps),
+            ("run_back", "back", "back_cycle", "back_process"): bool(status and status.steps),
             ("restart", "go_to_cycle"): bool(status and status.warriors),
             ("next_round", "next_lost_round"): later_rounds,
             ("previous_round",): bool(status and status.round),

@@ -4,7 +4,7 @@ Every module imported here delays the window's start. A feature should only bind
 docks, and import the rest in `Dock.build` or through a `LazyDock`.
 """
 
-from corewin_py.qt.features import processes, pspace
+from corewin_py.qt.features import processes
 from corewin_py.qt.features.avatars import feature as avatars
 from corewin_py.qt.features.breakpoints import feature as breakpoints
 from corewin_py.qt.features.console import dock as console
@@ -16,6 +16,7 @@ from corewin_py.qt.features.losses import feature as losses
 from corewin_py.qt.features.map import feature as core_map
 from corewin_py.qt.features.optimiser import feature as optimiser
 from corewin_py.qt.features.options import feature as options
+from corewin_py.qt.features.pspace import dock as pspace
 from corewin_py.qt.features.steps import feature as steps
 from corewin_py.qt.features.timeline.dock import TimelineDock
 from corewin_py.qt.features.tournament import feature as tournament

@@ -190,6 +190,9 @@ RUN = (
     Row("run_back", "Run &Backwards", "Shift+F5", "rewind", "Run backwards to the previous halt"),
     Row("back", "Back One &Instruction", "Shift+F11", "step-backward"),
     Row("back_cycle", "Back One C&ycle", "Shift+F10", "step-backward-2"),
+    Row(
+        "back_process", "Step My Process Bac&k", "Shift+F8", tip="Go back to the last turn of my next process"
+    ),
     Row("go_to_cycle", "&Go to Cycle…", "Ctrl+Shift+G"),
     None,
     Row("restart", "Res&tart Round", "Ctrl+Shift+F5", "restart"),
@@ -198,6 +201,7 @@ RUN = (
     Row("go_to_round", "Go to R&ound…"),
     Row("next_lost_round", "Next Lost Roun&d", "F7", "skull-outline", "Find my warrior's next loss"),
     Row("post_mortem", "&What Happened to My Warrior?", "Shift+F7", "magnify-scan", "Open the post-mortem"),
+    Row("process_trail", "&How Did My Process Get Here?", "Ctrl+F8", "map-marker-path", "Show its trail"),
     None,
     Row(
         "reload", "R&eload Warriors", "Ctrl+R", "refresh", "Assemble the warriors again and restart the round"

@@ -25,6 +25,7 @@ class Selection(QObject):
     show_breakpoints = Signal(object)  # address or None
     add_watch = Signal(str, int)  # expression, the warrior whose names it uses
     show_post_mortem = Signal(int)  # warrior
+    show_trail = Signal(int, int)  # warrior, index in its queue
     show_story = Signal(object, object)  # a Story of the present round, and the Status at which it ends
     show_options = Signal(str)  # a tab or a field
     show_help = Signal(str)  # a word of Redcode

@@ -43,6 +43,11 @@ def number_column(title: str, meaning: str, values: Array) -> ArrayColumn:
     return ArrayColumn(title, meaning, values, lambda item: f"{values[item]:,}")
 
 
+def text_column(title: str, meaning: str, texts: Sequence[str]) -> ArrayColumn:
+    order = np.unique([text.casefold() for text in texts], return_inverse=True)[1]
+    return ArrayColumn(title, meaning, order, texts.__getitem__, numeric=False)
+
+
 class _Model(QAbstractTableModel):
     """Items numbered from 0, shown in `order`."""
 
@@ -128,8 +133,9 @@ class ArrayTable(QTableView):
     opened = Signal(int)  # the item that was double-clicked or entered
     picked = Signal(int)  # the item that the user moved to
 
-    def __init__(self, name: str, theme: Theme) -> None:
+    def __init__(self, name: str, theme: Theme, widest_text: int = _WIDEST_TEXT) -> None:
         super().__init__()
+        self._widest_text = widest_text
         self._model = _Model(theme)
         self._model.setParent(self)
         self._text_widths: dict[int, int] = {}
@@ -228,17 +234,19 @@ class ArrayTable(QTableView):
             needed = max(width(column.title) + 24, *(width(text) + 16 for text in ["", *texts]))
             self.setColumnWidth(at, needed)
             if not column.numeric:
-                self._text_widths[at] = min(needed, _WIDEST_TEXT)
+                self._text_widths[at] = min(needed, self._widest_text)
         self._fit_text_columns()
 
     def _fit_text_columns(self) -> None:
         """Columns of text shrink in proportion when room is short, and the widest takes any that is spare."""
         numbers = self.horizontalHeader().length() - sum(map(self.columnWidth, self._text_widths))
         room, needed = self.viewport().width() - numbers, sum(self._text_widths.values())
-        spare = max(0, room - needed)
+        least = {at: min(wanted, _NARROWEST_TEXT) for at, wanted in self._text_widths.items()}
+        spare, fixed = max(0, room - needed), sum(least.values())
+        share = min(1.0, max(0, room - fixed) / max(1, needed - fixed))
         for at, wanted in sorted(self._text_widths.items(), key=lambda each: -each[1]):
-            shrunk = max(min(wanted, _NARROWEST_TEXT), wanted * min(room, needed) // needed)
-            self.setColumnWidth(at, min(shrunk + spare, _WIDEST_TEXT))
+            shrunk = least[at] + int((wanted - least[at]) * share)
+            self.setColumnWidth(at, min(shrunk + spare, self._widest_text))
             spare = 0
 
 

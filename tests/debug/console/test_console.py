@@ -364,7 +364,7 @@ def test_trail_and_backthread_follow_one_process():
     assert terminal("skip 2", "trail 1,2").splitlines() == [
         "Two's process came to 1 (line 3: loop jmp loop) in 2 turns",
         "  Cycle 0 (seek 0): 0 (line 2: spl far) started",
-        "  Cycle 1 (seek 1): 1 (line 3: loop jmp loop) jumped to 1 (line 3: loop jmp loop)",
+        "  Cycle 1 (seek 1): 1 (line 3: loop jmp loop) jumped to itself",
     ]
     assert "0 (line 2: spl far) split to 2 (line 4: far nop 0)" in terminal("trail")
     assert terminal("backthread").startswith("Cycle 0, step 0")
@@ -374,7 +374,7 @@ def test_a_tracker_lists_its_overwritten_copies():
     terminal = Terminal(";name Own\nmov 3, 100\nmov 9, 99\njmp 0\nspl 0", positions=[0])
     assert terminal("track 3", "skip 2", "breakpoints 1").splitlines()[-2:] == [
         "1 copy overwritten:",
-        "  100: overwritten in cycle 1 by Own from 1 (line 3): DAT.F $0, $0",
+        "  100: in cycle 1, step 2 by Own from 1 (line 3): DAT.F $0, $0",
     ]
 
 

@@ -65,3 +65,33 @@ def test_headings_show_in_a_volume(show_core):
     model = core.open("processes").table.live
     core.step(1)
     assert model.index(0, 0).data().split()[:2] == ["[0,1,0]", "+y"]
+
+
+def column(model, number=0):
+    return [model.index(row, number).data() for row in range(model.rowCount())]
+
+
+def test_processes_are_grouped_by_line_and_by_part(show_core):
+    core = show_core("stone", "impring", positions=(0, 4000))
+    dock = core.open("processes")
+    core.step(40)
+    core.choose(dock.grouping, "By line")
+    lines = column(dock.table.live)
+    assert sum(int(line.split()[0]) for line in lines) == core.look(lambda d: len(d.processes(0)))
+    assert all("line" in line for line in lines) and len(lines) > 1
+    assert column(dock.table.live, 1)[0] == "3  3-point imp ring"
+    core.choose(dock.grouping, "By part")
+    core.qtbot.waitUntil(lambda: column(dock.table.live)[0].endswith("stone"), timeout=120_000)
+    assert len(column(dock.table.live)) == 1
+
+
+def test_a_group_leads_to_the_trail_of_its_first_process_and_cannot_be_killed(show_core):
+    core = show_core(FORK, positions=(0,))
+    dock = core.open("processes")
+    core.step(1)
+    core.choose(dock.grouping, "By line")
+    core.click(*place(dock.table, 1, 0))
+    assert column(dock.table.live)[1] == "1  line 4: loop jmp 0" and not dock.kill.isEnabled()
+    with core.qtbot.waitSignal(core.session.selection.show_trail) as asked:
+        dock.trail.trigger()
+    assert asked.args == [0, 1]

@@ -1,8 +1,9 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from support.core_docks import SITTER
 
+from corewin_py.qt.features.pspace.dock import HISTORY, ROUNDS
 from corewin_py.redcode.rules import Rules
 
 KEEPER = ";name Keeper\nstp.ab #-7, #12\njmp 0"
@@ -73,3 +74,45 @@ def test_a_huge_pspace_scrolls_to_its_last_cell(show_core):
 
 def test_it_says_when_the_rules_have_none(show_core):
     assert "no P-space" in show_core(SITTER, rules=Rules(pspace_size=0)).open("pspace").empty_text
+
+
+COUNTER = "ldp #7, #0\nadd #1, -1\nstp.b -2, #7\njmp 0"
+WASHER = ";name Washer\nnop 0\nnop 0\nnop 0\nmov 2, -4000\njmp 0\nstp #99, #7"
+
+
+def show_page(core, page):
+    dock = core.open("pspace")
+    button = dock.choices.button(page)
+    core.click(button, QPoint(8, button.height() // 2))
+    return dock
+
+
+def test_a_cells_history_marks_a_brainwash_and_leads_to_each_store(show_core):
+    core = show_core(COUNTER, WASHER, positions=(0, 4000), rounds=3)
+    core.do(lambda debugger: debugger.enter_round(2))
+    dock = show_page(core, HISTORY)
+    table, model = dock.history.table, dock.history.table.model()
+    assert dock.choices.button(HISTORY).text() == "History of cell 7"
+    assert [model.index(0, column).data() for column in (0, 2, 3, 4)] == [
+        "2",
+        "100",
+        "99",
+        "brainwashed by Washer, line 7: stp #99, #7",
+    ]
+    for row, moment in ((3, (0, 5)), (1, (1, 6))):
+        core.click(table.viewport(), table.visualRect(model.index(row, 4)).center())
+        assert core.look(lambda debugger: (debugger.round, debugger.steps)) == moment
+    core.do(lambda debugger: debugger.set_pspace(0, 7, 5))
+    assert [model.index(0, column).data() for column in (3, 4)] == ["5", "edited"]
+
+
+def test_the_rounds_give_the_result_the_part_and_the_values(show_core):
+    core = show_core("switcher", "stone", rounds=4)
+    dock = show_page(core, ROUNDS)
+    table, model = dock.rounds.table, dock.rounds.table.model()
+    core.qtbot.waitUntil(lambda: model.rowCount() == 4, timeout=120_000)
+    second = core.look(lambda debugger: debugger.pspace_rounds(0)[1])
+    assert [model.index(1, column).data() for column in range(3)] == ["2", second.result, second.parts[0]]
+    assert model.index(0, 3).data() == "#1 = 0, #0 = -1"
+    core.double_click(table.viewport(), table.visualRect(model.index(2, 1)).center())
+    assert core.look(lambda debugger: debugger.round) == 2

@@ -1,6 +1,7 @@
 """The breakpoint manager."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -21,6 +22,7 @@ from corewin_py.qt.features.breakpoints import commands
 from corewin_py.qt.features.breakpoints.rows import Page, Request, Row, RowRun
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
@@ -69,7 +71,8 @@ class BreakpointsDock(Dock):
         self.table.request_changed.connect(self.refresh)
         self.table.chosen_changed.connect(self._enable_actions)
         self.table.picked.connect(lambda row: selection.select(row.address))
-        self.table.opened.connect(lambda row: self._go_to(row) if row.place else self._edit(row))
+        self.table.opened.connect(self._open)
+        engine.running_changed.connect(self.refresh)
         self.table.rows.switched.connect(lambda id, on: engine.send(partial(commands.enable, [id], on)))
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(
@@ -80,7 +83,7 @@ class BreakpointsDock(Dock):
         self._enable_actions()
 
     def query(self) -> Request:
-        return self.table.request
+        return replace(self.table.request, replays=not self.engine.running)
 
     def paint_snapshot(self, snapshot: Snapshot, answer: Page) -> None:
         self._show_list(answer.total > 0)
@@ -118,6 +121,7 @@ class BreakpointsDock(Dock):
         add("source", "Go to &Source Line", "", self._go_to_source, lambda row: row.source)
         add("original", "Go to Where It Was Copied &From", "", self._go_to_original, _is_copy)
         add("moment", "Go to the &Moment It Was Copied", "", self._go_to_moment, _is_copy)
+        add("loss", "Go to the Moment It Was &Overwritten", "", self._go_to_loss, lambda row: row.overwritten)
         self._menu.addSeparator()
         add("edit", "&Edit…", "F2", self._edit, icon="pencil-outline")
         # F2 is the window's, which hands it on. Qt obeys neither of two actions that claim one key.
@@ -192,6 +196,8 @@ class BreakpointsDock(Dock):
         row, count = self.table.chosen, self.table.selected_count
         for action, applies in self._applies.items():
             action.setEnabled(bool(count == 1 and row and applies(row)) if applies else count > 0)
+        if row is not None and row.overwritten and count == 1:
+            self.row_actions["delete"].setEnabled(False)
         if row is not None:
             self.row_actions["enable"].setText("Disa&ble" if row.state.settings.enabled else "Ena&ble")
             self.row_actions["delete"].setText("&Delete This Copy" if row.place and count == 1 else "&Delete")
@@ -216,6 +222,13 @@ class BreakpointsDock(Dock):
         assert row.place and row.place.step is not None
         step = row.place.step
         self.engine.move(lambda debugger: debugger.seek(step), lambda _: self._go_to(row))
+
+    def _go_to_loss(self, row: Row) -> None:
+        assert row.overwritten
+        Moment(row.overwritten.step, row.address, by_line=row.source).visit(self.engine, self._selection)
+
+    def _open(self, row: Row) -> None:
+        (self._go_to_loss if row.overwritten else self._go_to if row.place else self._edit)(row)
 
     def _edit(self, row: Row) -> None:
         self._selection.edit_breakpoint.emit(row.state.id)

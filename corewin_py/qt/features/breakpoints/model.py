@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QIcon
 
+from corewin_py.debug.breakpoints.settings import OverwrittenCopy
 from corewin_py.debug.stop import Stop
 from corewin_py.debug.text import Phrases, kind_of
 from corewin_py.qt.features.breakpoints.rows import Column, Key, Page, Row
@@ -27,7 +28,7 @@ _HEADINGS = {
     Column.HITS: ("Hits", "In this round"),
     Column.COPIES: ("Copies", "How often a MOV.I has carried it in this round"),
     Column.PLACES: ("Places", "At how many addresses it is now"),
-    Column.CYCLE: ("In cycle", "When the copy was made"),
+    Column.CYCLE: ("In cycle", "When the copy was made, or overwritten"),
     Column.DETAILS: ("  Details", ""),
 }
 _ICONS = {
@@ -121,9 +122,9 @@ class BreakpointModel(QAbstractTableModel):
             roles[Role.ToolTipRole] = f"Step {row.place.step:,}"
         if row.key in self._halted and column in (Column.BREAKPOINT, Column.ADDRESS):
             roles[Role.ForegroundRole] = self._theme.colour("next")
-        elif not row.state.settings.enabled:
+        elif row.overwritten or not row.state.settings.enabled:
             roles[Role.ForegroundRole] = self._theme.colour("muted")
-        if row.place is None:
+        if row.is_breakpoint:
             roles[Role.BackgroundRole] = self._theme.colour("alternate")
             if column == Column.BREAKPOINT:
                 enabled = row.state.settings.enabled
@@ -132,7 +133,7 @@ class BreakpointModel(QAbstractTableModel):
 
     def _icon(self, row: Row, column: int) -> QIcon | None:
         settings = row.state.settings
-        if row.place is not None:
+        if not row.is_breakpoint:
             return None
         if column == Column.ARROW:
             return self._theme.icon(f"mdi6.chevron-{'down' if row.expanded else 'right'}", "muted")
@@ -146,6 +147,8 @@ class BreakpointModel(QAbstractTableModel):
 
 def cell_text(row: Row, column: int, phrases: Phrases) -> str:
     state, place = row.state, row.place
+    if row.overwritten:
+        return _overwritten_text(row.overwritten, column, phrases)
     match column:
         case Column.BREAKPOINT if place is None:
             return f"{state.id}  {kind_of(state.settings)}"
@@ -166,10 +169,23 @@ def cell_text(row: Row, column: int, phrases: Phrases) -> str:
     return ""
 
 
+def _overwritten_text(copy: OverwrittenCopy, column: int, phrases: Phrases) -> str:
+    texts: dict[int, str] = {
+        Column.BREAKPOINT: "overwritten",
+        Column.ADDRESS: phrases.address(copy.address),
+        Column.INSTRUCTION: phrases.instruction(copy.instruction),
+        Column.HITS: f"{copy.hits:,}",
+        Column.CYCLE: f"{copy.cycle:,}",
+        Column.DETAILS: f"  {phrases.overwriter(copy)}",
+    }
+    return texts.get(column, "")
+
+
 def _details(row: Row, phrases: Phrases) -> str:
     state, place = row.state, row.place
     if place is None:
-        parts = [phrases.conditions(state.settings), phrases.halts(state.settings)]
+        parts = [f"{row.losses:,} overwritten"] if row.losses else []
+        parts += [phrases.conditions(state.settings), phrases.halts(state.settings)]
         if state.source is not None:
             parts.append(phrases.line(state.source) + " (by a directive)" * state.from_directive)
         return "  ·  ".join(parts)

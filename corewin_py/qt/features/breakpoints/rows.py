@@ -10,7 +10,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from corewin_py.debug.breakpoints.settings import BreakpointState, Place
+from corewin_py.debug.breakpoints.settings import BreakpointState, OverwrittenCopy, Place
 from corewin_py.debug.provenance import SourceLine
 from corewin_py.debug.text import Phrases
 from corewin_py.redcode.instruction import Instruction
@@ -31,8 +31,11 @@ class Column(IntEnum):
     DETAILS = 8
 
 
-# A breakpoint's id, and one of its addresses or None for the breakpoint itself.
+# A breakpoint's id, and one of its addresses or None for the breakpoint itself. An overwritten copy has minus
+# its step, since an address can be overwritten many times.
 Key = tuple[int, int | None]
+# A replay takes a second core, which a larger one is not given without the user having asked.
+_LARGEST_REPLAYED = 2**20
 
 _BREAKPOINT_ORDERS: dict[int, Callable[[BreakpointState], Any]] = {
     Column.BREAKPOINT: lambda state: state.id,
@@ -47,7 +50,10 @@ SORTABLE = {*_BREAKPOINT_ORDERS, *_PLACE_ORDERS}
 
 @dataclass(frozen=True)
 class Row:
-    """A breakpoint, or with a `place` one of its addresses."""
+    """A breakpoint, one of its addresses (`place`), or one of its copies that was `overwritten`.
+
+    A breakpoint whose overwritten copies are listed has their count in `losses`.
+    """
 
     state: BreakpointState
     place: Place | None
@@ -55,9 +61,17 @@ class Row:
     instruction: Instruction | None
     source: SourceLine | None
     expanded: bool = False
+    overwritten: OverwrittenCopy | None = None
+    losses: int = 0
+
+    @property
+    def is_breakpoint(self) -> bool:
+        return self.place is None and self.overwritten is None
 
     @property
     def key(self) -> Key:
+        if self.overwritten:
+            return self.state.id, -self.overwritten.step
         return self.state.id, self.place.address if self.place else None
 
 
@@ -100,13 +114,17 @@ class Page:
 
 @dataclass(frozen=True)
 class Request:
-    """Which rows to fetch, in what order, and which breakpoints list their addresses."""
+    """Which rows to fetch, in what order, and which breakpoints list their addresses.
+
+    If it `replays`, their overwritten copies follow those, oldest first.
+    """
 
     first: int = 0
     count: int = 0
     column: int = Column.BREAKPOINT
     descending: bool = True
     expanded: frozenset[int] = frozenset()
+    replays: bool = False
 
     def __call__(self, debugger: "Debugger") -> Page:
         rows: dict[int, Row] = {}
@@ -115,14 +133,28 @@ class Request:
         for state in self._states(debugger):
             heads[state.id] = total
             expanded = state.id in self.expanded
+            replays = expanded and self.replays and debugger.core_size <= _LARGEST_REPLAYED
+            lost = debugger.overwritten_copies(debugger.breakpoint(state.id)) if replays else ()
             if self.first <= total < self.first + self.count:
                 rows[total] = Row(
-                    state, None, state.address, state.instruction, state.instruction_source, expanded
+                    state,
+                    None,
+                    state.address,
+                    state.instruction,
+                    state.instruction_source,
+                    expanded,
+                    losses=len(lost),
                 )
             total += 1
             if expanded:
                 rows.update(self._place_rows(debugger, state, total))
                 total += state.places
+                for number in range(max(self.first, total), min(self.first + self.count, total + len(lost))):
+                    copy = lost[number - total]
+                    rows[number] = Row(
+                        state, None, copy.address, copy.instruction, copy.source, overwritten=copy
+                    )
+                total += len(lost)
         return Page(Phrases(debugger.status()), total, rows, heads)
 
     def places(self, debugger: "Debugger", id: int, first: int, count: int) -> Sequence[Place]:

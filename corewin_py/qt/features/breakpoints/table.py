@@ -219,7 +219,7 @@ class BreakpointTableView(QTableView):
 
     def _press(self, index: QModelIndex) -> None:
         row = self.rows.row(index.row())
-        if row is not None and row.place is None and index.column() == Column.ARROW:
+        if row is not None and row.is_breakpoint and index.column() == Column.ARROW:
             self.expand(not row.expanded, row.state.id)
 
     def _double_click(self, index: QModelIndex) -> None:

@@ -1,4 +1,4 @@
-"""The Inspector dock: my warrior's next instruction, a cell's history, and the post-mortem."""
+"""The Inspector dock: my warrior's next instruction, the post-mortem, a cell's history and a trail."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
     from corewin_py.debug.story import Story
 
-POST_MORTEM, HISTORY = range(2)
+POST_MORTEM, HISTORY, TRAIL = range(3)
 Answer = tuple[Preview | None, tuple[str, ...], CellReport | None]
 
 
@@ -44,6 +44,13 @@ def install(session: Session) -> None:
         dock.bring_forward()
         dock.tabs.setCurrentIndex(HISTORY)
 
+    def show_trail(warrior: int, index: int) -> None:
+        dock.bring_forward()
+        dock.tabs.setCurrentIndex(TRAIL)
+        dock.trail.show_process(warrior, index)
+
+    session.actions.bind("process_trail", lambda: show_trail(selection.warrior, 0))
+    selection.show_trail.connect(show_trail)
     session.actions.bind("post_mortem", lambda: show_post_mortem(selection.warrior))
     session.actions.bind("cell_history", show_history)
     selection.show_post_mortem.connect(show_post_mortem)
@@ -58,13 +65,15 @@ class InspectorDock(Dock):
     def build(self) -> None:
         from corewin_py.qt.features.inspector.next_step import NextStepPane
         from corewin_py.qt.features.inspector.post_mortem import PostMortemPane
+        from corewin_py.qt.features.inspector.trail import TrailPane
 
         engine, selection, theme = self.engine, self._selection, self._theme
         self.next_step = NextStepPane(selection, theme)
         self.history = HistoryPane(engine, selection, theme)
         self.post_mortem = PostMortemPane(engine, selection, theme)
+        self.trail = TrailPane(engine, selection, theme)
         self.tabs = QTabBar(expanding=False)
-        self.tabs.setAccessibleName("Post-mortem or cell history")
+        self.tabs.setAccessibleName("Post-mortem, cell history or process trail")
         panes = QSplitter(childrenCollapsible=False)
         panes.addWidget(self.next_step)
         panes.addWidget(self._lay_out_tabs())
@@ -75,6 +84,7 @@ class InspectorDock(Dock):
         selection.warrior_changed.connect(self.refresh)
         self.history.stale.connect(self.refresh)
         self.post_mortem.stale.connect(self.refresh)
+        self.trail.stale.connect(self.refresh)
         self.on_screen_changed.connect(self._switch)
 
     def query(self) -> Query:
@@ -86,12 +96,15 @@ class InspectorDock(Dock):
         # Each of these replays the round, so only the one in front is kept up to date.
         if self.tabs.currentIndex() == POST_MORTEM:
             self.post_mortem.follow(snapshot)
+        elif self.tabs.currentIndex() == TRAIL:
+            self.trail.follow(snapshot)
         else:
             self.history.show_cell(snapshot, cell)
 
     def _lay_out_tabs(self) -> QWidget:
         headings, bodies = QStackedWidget(), QStackedWidget()
-        for title, pane in (("Post-mortem", self.post_mortem), ("Cell history", self.history)):
+        panes = {"Post-mortem": self.post_mortem, "Cell history": self.history, "Process trail": self.trail}
+        for title, pane in panes.items():
             self.tabs.addTab(title)
             headings.addWidget(pane.heading)
             bodies.addWidget(pane)

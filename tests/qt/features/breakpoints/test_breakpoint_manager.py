@@ -353,3 +353,23 @@ def test_no_row_looks_selected_while_the_buttons_have_none_to_act_on(tracked):
     tracked.session.engine.move(lambda debugger: debugger.seek(0))
     tracked.settle()
     assert tracked.table.selectionModel().hasSelection() == tracked.dock.row_actions["edit"].isEnabled()
+
+
+def test_overwritten_copies_follow_the_survivors_and_lead_to_their_moment(make_session, qtbot, settle, look):
+    session = make_session(";name Own\nmov 3, 100\nmov 9, 99\njmp 0\nspl 0", positions=(0,))
+    panel = Panel(session, qtbot, settle, look)
+    panel.act("track", 3)
+    panel.click(0, Column.ARROW)
+    panel.step(10)
+    assert panel.column(Column.ADDRESS) == ["3", "3", "100"]
+    assert panel.text(0, Column.DETAILS).strip().startswith("1 overwritten")
+    assert [panel.text(2, each).strip() for each in (Column.BREAKPOINT, Column.CYCLE, Column.DETAILS)] == [
+        "overwritten",
+        "1",
+        "by Own from 1 (line 3)",
+    ]
+    panel.click(2, Column.ADDRESS)
+    assert not panel.dock.row_actions["delete"].isEnabled()
+    panel.dock.row_actions["loss"].trigger()
+    panel.settle()
+    assert (panel.look(lambda debugger: debugger.steps), session.selection.address) == (2, 100)

@@ -1,4 +1,4 @@
-"""A warrior's P-space: a list of the cells in use, and a grid of them all."""
+"""A warrior's P-space: a list of the cells in use, beside a grid of them all or one of the other pages."""
 
 from __future__ import annotations
 
@@ -8,18 +8,27 @@ from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QHBoxLayout,
+    QHeaderView,
+    QRadioButton,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from corewin_py.base.wording import counted
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
+from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.anatomies import Anatomies
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.live_table import MIDDLE, Entry, LiveTable
-from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.qt.widgets.warrior_box import WarriorBox
 from corewin_py.redcode.shape import format_number
 
@@ -28,6 +37,7 @@ if TYPE_CHECKING:
 
 COLUMNS = 10
 SIDE_WIDTH = 170
+GRID, HISTORY, ROUNDS = range(3)
 NO_WARRIOR = "A warrior's P-space, which it keeps from round to round, is shown here."
 NO_PSPACE = "These rules have no P-space. Its size is set in Edit > Options."
 RESULT = (
@@ -70,6 +80,7 @@ class PSpaceDock(Dock):
     def __init__(
         self,
         engine: Engine,
+        jobs: Jobs,
         selection: Selection,
         theme: Theme,
         settings: Settings,
@@ -77,15 +88,17 @@ class PSpaceDock(Dock):
     ) -> None:
         super().__init__("pspace", "P-space", engine)
         self._selection, self._theme, self._settings, self._say = selection, theme, settings, say
+        self._anatomies = Anatomies(jobs, self)
 
     def build(self) -> None:
+        from corewin_py.qt.features.pspace.pages import HistoryPage, RoundsPage
+
         selection, theme, settings = self._selection, self._theme, self._settings
         self._shown_warrior = selection.warrior
         self.warrior = WarriorBox(theme, "Warrior", "Whose P-space to show")
-        self.note = plain_label(role="muted")
-        self.note.setWordWrap(True)
-        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.history = HistoryPage(self.engine, selection, theme)
+        self.rounds = RoundsPage(self.engine, self._anatomies, theme)
+        self.choices, self._pages_shown = QButtonGroup(self), QStackedWidget()
         self.in_use = self._make_table("P-space cells in use", ["In use", "Value"], theme)
         self.in_use.verticalHeader().hide()
         self.in_use.setSelectionBehavior(LiveTable.SelectionBehavior.SelectRows)
@@ -98,7 +111,15 @@ class PSpaceDock(Dock):
         self.in_use.activated.connect(self._edit_in_grid)
         self.table.live.edited.connect(self._store)
         selection.warrior_changed.connect(self._show_warrior)
-        settings.changed.connect(self.refresh)
+        self.choices.idToggled.connect(self._show_chosen_page)
+        self.table.selectionModel().currentChanged.connect(self.refresh)
+        for signal in (
+            settings.changed,
+            self._anatomies.found,
+            self.history.history.changed,
+            self.rounds.rounds.changed,
+        ):
+            signal.connect(self.refresh)
 
     def query(self) -> Query:
         rows = self.table.shown.rows, self.in_use.shown.rows
@@ -110,7 +131,8 @@ class PSpaceDock(Dock):
         if 0 < warriors <= self._shown_warrior:
             self._show_warrior(0)
         self.warrior.show_warriors(snapshot.status, self._shown_warrior)
-        self.note.setText(f"{counted(size, 'cell')}. Cell 0 holds the last round's result.")
+        if warriors and size:
+            self._follow(snapshot)
         for table, entries in ((self.table, page.grid), (self.in_use, page.in_use)):
             longest = max((len(entry.text) for entry in entries.values()), default=0)
             width = table.fontMetrics().horizontalAdvance("0" * (longest + 3))
@@ -118,6 +140,31 @@ class PSpaceDock(Dock):
         self.in_use.setFixedWidth(max(SIDE_WIDTH, 2 * width + 14))
         self.table.show_entries(ceil(size / COLUMNS), page.grid)
         self.in_use.show_entries(page.used, page.in_use)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        """Bring the page in front up to date. The others would take replays for nothing."""
+        status, size, current = snapshot.status, snapshot.match.rules.pspace_size, self.table.currentIndex()
+        number = partial(
+            format_number,
+            core_size=status.core_size,
+            shape=status.shape,
+            signed=self._settings.get(SIGNED, True),
+        )
+        cell = min(current.row() * COLUMNS + current.column(), size - 1) if current.isValid() else None
+        if self.choices.checkedId() == HISTORY:
+            self.history.follow(snapshot, self._shown_warrior, cell, number)
+            cell = answer[0] if (answer := self.history.history.answer) else cell
+        elif self.choices.checkedId() == ROUNDS:
+            self.rounds.follow(snapshot, self._shown_warrior, number)
+        self.choices.button(GRID).setText(f"All {counted(size, 'cell')}")
+        self.choices.button(HISTORY).setText(
+            "A cell's history" if cell is None else f"History of cell {cell}"
+        )
+
+    def _show_chosen_page(self) -> None:
+        self._pages_shown.setCurrentIndex(self.choices.checkedId())
+        self.in_use.setVisible(self.choices.checkedId() != ROUNDS)
+        self.refresh()
 
     def edit_current(self) -> None:
         if self.in_use.hasFocus():
@@ -140,7 +187,18 @@ class PSpaceDock(Dock):
         column = QVBoxLayout(side)
         column.setContentsMargins(6, 4, 6, 0)
         column.addWidget(self.warrior)
-        column.addWidget(self.note, 1)
+        column.setSpacing(2)
+        for text, page in (
+            ("All cells", self.table),
+            ("A cell's history", self.history),
+            ("Round by round", self.rounds),
+        ):
+            choice = QRadioButton(text)
+            choice.setChecked(page is self.table)
+            choice.setMinimumHeight(1)
+            self.choices.addButton(choice, self._pages_shown.addWidget(page))
+            column.addWidget(choice)
+        column.addStretch()
         content = QWidget()
         content.setFocusProxy(self.in_use)
         row = QHBoxLayout(content)
@@ -148,7 +206,7 @@ class PSpaceDock(Dock):
         row.addWidget(side)
         row.addWidget(self.in_use)
         row.addSpacing(16)
-        row.addWidget(self.table, 1)
+        row.addWidget(self._pages_shown, 1)
         return content
 
     def _show_warrior(self, index: int) -> None:
@@ -161,6 +219,7 @@ class PSpaceDock(Dock):
 
     def _edit_in_grid(self, listed: QModelIndex) -> None:
         self._show_in_grid(listed)
+        self.choices.button(GRID).setChecked(True)
         self.table.setFocus()
         self.table.edit_current()
 
@@ -173,6 +232,8 @@ class PSpaceDock(Dock):
 
 
 def install(session: Session) -> None:
-    dock = PSpaceDock(session.engine, session.selection, session.theme, session.settings, session.notices.say)
+    dock = PSpaceDock(
+        session.engine, session.jobs, session.selection, session.theme, session.settings, session.notices.say
+    )
     session.docks.add(dock, "bottom")
     session.actions.bind("edit_cell", dock.edit_current, within=dock)
