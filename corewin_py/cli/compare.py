@@ -1,6 +1,7 @@
 """`corewin compare`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from corewin_py.base.tables import json_object
@@ -10,7 +11,7 @@ from corewin_py.cli.playing import PlayingCommand, add_playing_options, print_re
 from corewin_py.tournament.export import describe_settings, settings_fields
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
-from corewin_py.tournament.schedule import Tournament
+from corewin_py.tournament.schedule import Kind, Tournament
 from corewin_py.tuning.comparison import MATCHUP_COLUMNS, Comparison, compare, verdict
 
 JSON_VERSION = 1
@@ -33,13 +34,18 @@ def run(argv: Sequence[str]) -> int:
 
 def _compare(command: PlayingCommand) -> int:
     tournament = command.against_opponents(command.options.old, command.options.new)
-    results = Results(tournament)
-    old, new = (entrant.warrior for entrant in tournament.entrants[:2])
+    old, new, *opponents = tournament.entrants
+    # Each plays a challenge, as in the window, so that the store keeps both versions with their scores.
+    challenges = [
+        replace(tournament, kind=Kind.CHALLENGE, entrants=(version, *opponents), candidates=1, challenger=0)
+        for version in (old, new)
+    ]
     with command.executor() as executor:
-        play_tournament(results, executor)  # First, so that the store keeps both versions with their scores.
-        executor.control.check()
-        command.store.finish(results)
-        comparison = compare(old, new, tournament, 1, executor, command.store)
+        for results in map(Results, challenges):
+            play_tournament(results, executor)
+            command.store.finish(results)
+            executor.control.check()
+        comparison = compare(old.warrior, new.warrior, challenges[1], 0, executor, command.store)
     _print(command, tournament, comparison)
     return 0
 

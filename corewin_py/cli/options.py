@@ -27,12 +27,12 @@ class Parser(argparse.ArgumentParser):
     takes_option_files = False
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        return super().parse_known_args(self._with_option_files(args), namespace)
+        return super().parse_known_args(self.expand_option_files(args), namespace)
 
     def parse_known_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
-        return super().parse_known_intermixed_args(self._with_option_files(args), namespace)
+        return super().parse_known_intermixed_args(self.expand_option_files(args), namespace)
 
-    def _with_option_files(self, args: list[str]) -> list[str]:
+    def expand_option_files(self, args: list[str]) -> list[str]:
         try:
             return with_option_files(args, self._option_string_actions) if self.takes_option_files else args
         except ValueError as error:

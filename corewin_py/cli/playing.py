@@ -1,6 +1,7 @@
 """What the commands that play many rounds share: their options, opponents, executor, progress and output."""
 
 import logging
+import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from corewin_py.base.refusal import Refusal
 from corewin_py.base.tables import FORMATS, Column, Row, csv_lines, json_pieces, table_lines
 from corewin_py.base.wording import counted, terminal_text
 from corewin_py.cli.compiling import compile_first
-from corewin_py.cli.interrupts import ctrl_c_calls
+from corewin_py.cli.interrupts import ctrl_c_calls, termination_calls
 from corewin_py.cli.options import (
     EXIT_BAD_WARRIOR,
     EXIT_USAGE,
@@ -27,9 +28,9 @@ from corewin_py.cli.options import (
 )
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.native.variants import match_job
-from corewin_py.matches.cluster import Cluster, ClusterError
+from corewin_py.matches.cluster import Cluster
 from corewin_py.matches.control import Control, Progress
-from corewin_py.matches.executor import Executor, Threads
+from corewin_py.matches.executor import ClusterError, Executor, Threads
 from corewin_py.redcode.assembler.assemble import assemble_file
 from corewin_py.redcode.collection import container_of, only_warrior
 from corewin_py.redcode.diagnostics import AssemblyError
@@ -78,14 +79,18 @@ class PlayingCommand:
             self.options.against += map(Path, extra)
         self.rules = rules_from(parser, self.options) or Rules()
         self.skipped: list[Skipped] = []
+        self._terminated_by = 0  # a signal
         # Cached, so that the same trouble is reported once.
         self.store = Store(cache(lambda message: self.say(f"warning: {message}")))
 
     def run(self, body: Callable[["PlayingCommand"], int]) -> int:
         """Call `body` and return its exit status. A user's errors become a message and a status."""
         try:
-            return body(self)
-        except Cancelled:
+            with termination_calls(self._terminate):
+                return body(self)
+        except (Cancelled, KeyboardInterrupt):
+            if self._terminated_by:
+                return 128 + self._terminated_by
             raise KeyboardInterrupt from None
         except AssemblyError as error:
             print_failure(error, self.parser.prog)
@@ -182,6 +187,13 @@ class PlayingCommand:
     def fail(self, error: Exception | str, status: int = 1) -> int:
         self.say(f"error: {error}")
         return status
+
+    def _terminate(self, number: int) -> None:
+        """Stop as Ctrl-C would, but only once: a terminal that closes sends SIGHUP twice."""
+        if not self._terminated_by:
+            self._terminated_by = number
+            handler = signal.getsignal(signal.SIGINT)
+            (handler if callable(handler) else signal.default_int_handler)(number, None)
 
     def _skip(self, file: Skipped) -> None:
         self.skipped.append(file)

@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from corewin_py.base.wording import counted
@@ -25,7 +26,25 @@ _KINDS = """kinds:
 
 
 def run(argv: Sequence[str]) -> int:
-    return PlayingCommand(_parser(), argv).run(_tournament)
+    parser = _parser()
+    argv = parser.expand_option_files(list(argv))
+    command = PlayingCommand(parser, argv)
+    options = command.options
+    # Once a warrior has been named, --against takes every name after it.
+    if options.against and (named := _warriors_before_against(argv)):
+        options.against += options.warriors[named:]
+        del options.warriors[named:]
+    return command.run(_tournament)
+
+
+def _warriors_before_against(argv: Sequence[str]) -> int:
+    before = takewhile(
+        lambda word: not (word.startswith("--a") and "--against".startswith(word.split("=")[0])), argv
+    )
+    parser = Parser()
+    parser.add_argument("kind_and_warriors", nargs="*")
+    _add_options(parser)
+    return max(0, len(parser.parse_known_intermixed_args(list(before))[0].kind_and_warriors) - 1)
 
 
 def _parser() -> Parser:
@@ -39,11 +58,16 @@ def _parser() -> Parser:
     add = parser.add_argument
     add("kind", type=str.lower, choices=[kind.value for kind in Kind], help=argparse.SUPPRESS)
     add("warriors", nargs="+", type=Path, metavar="WARRIOR", help="a file, a folder or a bundled warrior")
+    _add_options(parser)
+    return parser
+
+
+def _add_options(parser: Parser) -> None:
+    add = parser.add_argument
     add("--details", action="store_true", help="give the result of each pairing")
     add("--percent", action="store_true", help="give wins, losses and ties as percentages")
     add("--journal", type=Path, metavar="FILE", help="keep finished matches here, and resume from them")
-    add_playing_options(parser, against="opponents; may be repeated")
-    return parser
+    add_playing_options(parser, against="opponents; every name after it, once a warrior has been named")
 
 
 def _tournament(command: PlayingCommand) -> int:

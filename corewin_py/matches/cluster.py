@@ -6,20 +6,19 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import cache
+from hashlib import sha256
 from importlib import import_module
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from corewin_py.matches.control import Control
-from corewin_py.matches.executor import Data, Executor, Item, Result, Task, WorkerLost
+from corewin_py.matches.executor import ClusterError, Data, Executor, Item, Result, Task, WorkerLost
 
 _CONNECT_SECONDS = 5
 # How often to count the workers, which may come and go.
 _RECOUNT_SECONDS = 1.0
-
-
-class ClusterError(RuntimeError):
-    """The cluster cannot be used, or not any longer. The message is a whole sentence."""
+_ADVICE = "install the same CoreWin-py on every machine, and restart the workers"
 
 
 class Cluster(Executor):
@@ -58,7 +57,9 @@ class Cluster(Executor):
             if self._sent is None or self._sent[0] is not data:
                 # A task, not scattered data, so that the scheduler can make it again if its holder dies.
                 self._sent = data, self._client.submit(pickle.loads, portable_pickle(data), pure=False)
-            future: Future[Result] = self._executor.submit(_run, task, self._sent[1], portable_pickle(item))
+            future: Future[Result] = self._executor.submit(
+                _run, engine_digest(), task, self._sent[1], portable_pickle(item)
+            )
         return future
 
     def _result(self, future: Future[Result]) -> Result:
@@ -80,7 +81,11 @@ class Cluster(Executor):
     def _as_cluster_error(self) -> Iterator[None]:
         try:
             yield
+        except ClusterError:
+            raise
         except Exception as error:
+            if isinstance(error, ImportError):
+                raise ClusterError(f"a worker cannot run this version ({error}): {_ADVICE}") from error
             if self._client.status != "running" or isinstance(error, OSError):
                 raise ClusterError(f"the scheduler at {self._address} was lost") from error
             raise ClusterError(f"the cluster failed with {type(error).__name__}: {error}") from error
@@ -112,5 +117,17 @@ class _WorkerControl(Control):
             raise import_module("distributed").Reschedule
 
 
-def _run(task: Task[Data, Item, Result], data: Data, item: bytes) -> Result:
-    return task(data, pickle.loads(item), _WorkerControl(import_module("distributed").get_worker()))
+@cache
+def engine_digest() -> str:
+    """A digest of all the source that a task may run, which is the same on every operating system."""
+    package = Path(__file__).parents[1]
+    names = sorted(path.relative_to(package).as_posix() for path in package.rglob("*.py"))
+    texts = ((package / name).read_text("utf-8") for name in names if not name.startswith(("cli/", "qt/")))
+    return sha256("".join(texts).encode()).hexdigest()
+
+
+def _run(engine: str, task: Task[Data, Item, Result], data: Data, item: bytes) -> Result:
+    worker = import_module("distributed").get_worker()
+    if engine != engine_digest():  # Checked in every task, since a worker may join at any time.
+        raise ClusterError(f"the worker at {worker.address} has another version of the engine: {_ADVICE}")
+    return task(data, pickle.loads(item), _WorkerControl(worker))

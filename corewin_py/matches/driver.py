@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import ceil
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 
 from corewin_py.mars.cancel import Cancel, Cancelled
 from corewin_py.mars.layout import Array
 from corewin_py.matches.control import Control, Progress, Stage
-from corewin_py.matches.executor import TASKS_PER_SLOT, Executor
+from corewin_py.matches.executor import TASKS_PER_SLOT, ClusterError, Executor, FatalTask
 from corewin_py.matches.lineup import Lineup, MatchSpec
 
 # In matches. It bounds a batch's memory, its line in a journal, and the time that slow warriors can take.
@@ -85,7 +85,7 @@ class Driver(Generic[Summary]):
     def play(self, spec: Callable[[int], MatchSpec], unplayed: Array, played: int, total: int) -> None:
         """Play the matches marked `unplayed`, or until a cancel. `played` of `total` rounds are done."""
         executor, work = self._executor, self._work
-        with suppress(Cancelled):
+        try:
             for _, (first, summaries, seconds) in executor.as_completed(
                 _play_batch, work, self._batches(spec, unplayed), lambda: self._report(played, total)
             ):
@@ -97,6 +97,13 @@ class Driver(Generic[Summary]):
                 # Some pairings take a hundred times as long as others, so the size at most doubles.
                 fitting = int(len(summaries) * executor.task_seconds / max(seconds, 1e-6))
                 self._batch_size = max(1, min(fitting, 2 * len(summaries), _LARGEST_BATCH))
+        except Cancelled:
+            pass
+        except FatalTask as error:
+            batch = cast(_Batch, error.item)
+            names = " against ".join(work.lineup.warriors[each].name for each in batch.matches[0].warriors)
+            others = f", or one of the {len(batch.matches) - 1:,} after it" * (len(batch.matches) > 1)
+            raise ClusterError(f"{error}. The match is {names}{others}") from error
         self._report(played, total)
 
     def _batches(self, spec: Callable[[int], MatchSpec], unplayed: Array) -> Iterator[_Batch]:

@@ -6,6 +6,7 @@ to a cluster only once. For a cluster, data, items and results must be picklable
 
 import time
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -26,6 +27,20 @@ Task = Callable[[Data, Item, Control], Result]
 # One task is running in each slot, and one is ready to follow it.
 TASKS_PER_SLOT = 2
 _TICK_SECONDS = 0.1
+# How often a task is submitted again after it has lost its worker.
+_RETRIES = 2
+
+
+class ClusterError(RuntimeError):
+    """The cluster cannot be used, or not any longer. The message is a whole sentence."""
+
+
+class FatalTask(ClusterError):
+    """A task has killed one worker after another. `item` is the task's."""
+
+    def __init__(self, item: object) -> None:
+        super().__init__("workers keep dying on the same task, perhaps for lack of memory: see their logs")
+        self.item = item
 
 
 class WorkerLost(Exception):
@@ -72,6 +87,7 @@ class Executor(ABC):
         control, waiting = self.control, enumerate(items)
         upcoming = next(waiting, None)
         submitted: dict[Future[Result], tuple[int, Item]] = {}
+        losses: Counter[int] = Counter()
         next_tick = time.monotonic() + _TICK_SECONDS
         try:
             while (upcoming or submitted) and not control.cancelled:
@@ -83,6 +99,9 @@ class Executor(ABC):
                     try:
                         yield index, self._result(future)
                     except WorkerLost:
+                        losses[index] += 1
+                        if losses[index] > _RETRIES:
+                            raise FatalTask(item) from None
                         submitted[self._submit(task, data, item)] = index, item
                     except Cancelled:
                         control.cancel()

@@ -62,3 +62,14 @@ def test_mistakes_are_named(corewin, words, status, message):
     outcome = corewin(f"compare {words} --preset tiny")
     assert (outcome.status, outcome.out) == (status, "")
     assert message in outcome.err
+
+
+def test_with_one_opponent_the_placements_are_those_of_a_challenge(corewin):
+    options = "--against clear --preset tiny -r 50 --seed 4 --format json"
+    compared = json.loads(corewin(f"compare dwarf tiny {options}").out)
+    challenges = (
+        json.loads(corewin(f"tournament challenge {name} {options}").out) for name in ("dwarf", "tiny")
+    )
+    assert [compared["old"], compared["new"]] == pytest.approx(
+        [each["standings"][0]["score"] for each in challenges]
+    )

@@ -7,13 +7,15 @@ import subprocess
 import sys
 
 import pytest
-from support.tournaments import TINY, bomber, wait_until, write_field
+from support.tournaments import TINY, bomber, tournament_of, wait_until, write_field
 from support.wine import require_dask
 
 from corewin_py.cli import main
 from corewin_py.mars.match import Match
 from corewin_py.mars.play import play_match
 from corewin_py.redcode.assembler.assemble import assemble_file
+from corewin_py.store.store import Store
+from corewin_py.tournament.results import Results
 
 pytestmark = pytest.mark.slow
 
@@ -183,3 +185,34 @@ def test_a_hill_ranks_as_a_round_robin_and_a_second_challenge_plays_only_its_own
     assert challenger["file"].endswith("tiny.red")
     table = corewin("tournament hill tiny hill --preset tiny -r 20").out
     assert f"{challenger['name']} would rank {challenger['rank']} of 5" in table
+
+
+@pytest.mark.parametrize(
+    ("words", "ranked", "opponents"),
+    [
+        ("dwarf --against imp tiny clear", 1, 3),
+        ("dwarf tiny --against=imp -r 20 clear", 2, 2),
+        ("dwarf --ag imp --against tiny clear", 1, 3),
+        ("--against imp dwarf tiny clear", 3, 1),
+    ],
+)
+def test_against_takes_every_later_name_once_a_warrior_is_named(run, words, ranked, opponents):
+    standings = rows(run("benchmark", "--format=csv", *words.split()))
+    assert [int(each["rounds"]) for each in standings] == [20 * opponents] * ranked
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_hill_that_is_terminated_keeps_its_finished_matches(tmp_path, name):
+    hill, journal = write_field(tmp_path / "hill", 60), tmp_path / "journal"
+    options = ["hill", "dwarf", hill, "--preset=tiny", "-r2000", "--threads=1", "--journal", journal]
+    command = [sys.executable, "-m", "corewin_py", "tournament", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
+        wait_until(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 1)
+        child.send_signal(signal.Signals[name])
+        assert "Unfinished" in child.communicate()[0]
+    assert child.returncode == 128 + signal.Signals[name]
+    Store(pytest.fail).reuse_matches(
+        results := Results(tournament_of("hill", ["dwarf"], [hill], rounds=2000))
+    )
+    assert results.matches_reused

@@ -14,10 +14,11 @@ from support.tournaments import (
 from support.wine import require_dask
 
 from corewin_py.cli import main
-from corewin_py.matches.cluster import Cluster, ClusterError
+from corewin_py.matches.cluster import Cluster
 from corewin_py.matches.control import Control
+from corewin_py.matches.executor import ClusterError
 from corewin_py.redcode.rules import Rules
-from corewin_py.store.store import store_path
+from corewin_py.store.store import Store, store_path
 from corewin_py.tournament.results import Results
 
 pytestmark = pytest.mark.slow
@@ -104,3 +105,14 @@ def test_a_killed_worker_costs_nothing_and_a_killed_scheduler_only_the_rest(clus
     finished = results.rows.any(axis=1)
     assert finished.any()
     assert np.array_equal(results.rows[finished], expected[finished])
+
+
+def test_a_worker_with_another_engine_is_refused_and_nothing_is_stored(cluster, monkeypatch, capsys):
+    monkeypatch.setattr("corewin_py.matches.cluster.engine_digest", lambda: "of another version")
+    assert main(["tournament", "hill", "dwarf", "imp", "--cluster", cluster[0]]) == 1
+    printed = capsys.readouterr()
+    assert "has another version of the engine" in printed.err and not printed.out
+    Store(pytest.fail).reuse_matches(
+        results := Results(tournament_of("hill", ["dwarf"], ["imp"], Rules(), 200))
+    )
+    assert not results.matches_reused

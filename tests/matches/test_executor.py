@@ -9,7 +9,9 @@ from support.tournaments import TINY, tournament_of
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.matches.cluster import portable_pickle
 from corewin_py.matches.control import Control
-from corewin_py.matches.executor import Threads
+from corewin_py.matches.executor import ClusterError, Threads, WorkerLost
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.runner import play_tournament
 
 
 def add(data, item, control):
@@ -55,3 +57,16 @@ def test_no_path_is_sent_to_a_cluster():
     assert b"pathlib" in pickle.dumps(lineup)
     assert b"pathlib" not in portable_pickle(lineup)
     assert pickle.loads(portable_pickle([PureWindowsPath("C:/hill")])) == ["C:\\hill"]
+
+
+def test_a_match_that_kills_every_worker_is_given_up_and_named():
+    class Dying(Threads):
+        def _result(self, future):
+            raise WorkerLost
+
+    results = Results(tournament_of("melee", ["imp", "dwarf"]))
+    with (
+        pytest.raises(ClusterError, match=r"keep dying.*Imp against Dwarf"),
+        Dying(Control(), TINY, 1) as executor,
+    ):
+        play_tournament(results, executor)
