@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from corewin_py.anatomy.find import parts
     from corewin_py.debug.debugger import Debugger
     from corewin_py.debug.play import play
+    from corewin_py.tuning.benchmark import Benchmark
 
 __all__ = [
     "AssemblyError",
+    "Benchmark",
     "Debugger",
     "Instruction",
     "Rules",
@@ -28,6 +30,7 @@ __all__ = [
 
 # Imported on first use, so that assembling and `--help` do not wait for NumPy and the machine.
 _LAZY = {
+    "Benchmark": "corewin_py.tuning.benchmark",
     "Debugger": "corewin_py.debug.debugger",
     "parts": "corewin_py.anatomy.find",
     "play": "corewin_py.debug.play",

@@ -9,6 +9,7 @@ from corewin_py import AssemblyError, Rules, assemble, play
 
 EXPORTS = [
     "AssemblyError",
+    "Benchmark",
     "Debugger",
     "Instruction",
     "Rules",
@@ -24,6 +25,7 @@ SIGNATURES = {
         "Rules(core_size=8000, max_cycles=80000, max_processes=8000, max_length=None, min_distance=None, "
         "pspace_size=None, read_limit=None, write_limit=None, limit_style='corewin', early_draw=True, "
         "dialect='94', shape=None, score_formula='(W*W-1)/S', min_core_size=None)",
+        "Benchmark(opponents, rules, rounds=200, *, seed=1, permute=False, threads=None)",
         "Instruction(opcode, modifier, a_mode, a, b_mode, b)",
         "Debugger(warriors, rules, *, positions=None, seed=None, first_position=None, rounds=1)",
         "assemble(text, rules, warriors=2, rounds=1, *, path=None)",
@@ -33,6 +35,7 @@ SIGNATURES = {
     ],
     "rules": ["preset(name, **changes)", "replace(**changes)"],
     "instruction": ["text(core_size, *, shape=None, signed=True)"],
+    "benchmark": ["score(warrior)", "score_all(warriors)", "compare(old, new)"],
     "result": ["debug(index)"],
     "debugger": [
         "step(n=1)",
@@ -97,6 +100,9 @@ ATTRIBUTES = {
     "warrior": "name author start instructions warnings",
     "instruction": "opcode modifier a_mode a b_mode b",
     "diagnostic": "line column message",
+    "benchmark": "opponents",
+    "score": "name score margin opponents",
+    "difference": "name difference margin opponents",
     "result": "scores rounds",
     "round": "positions first_mover survivors core_size length",
     "debugger": "steps cycle round turn outcome breakpoints halt_on",
@@ -122,6 +128,9 @@ def specimens():
         "warrior": warrior,
         "instruction": warrior.instructions[0],
         "diagnostic": refusal.value.diagnostics[0],
+        "benchmark": (benchmark := corewin_py.Benchmark(warrior, rules, 1)),
+        "score": benchmark.score(warrior),
+        "difference": benchmark.compare(warrior, warrior),
         "result": result,
         "round": result.rounds[0],
         "debugger": debugger,

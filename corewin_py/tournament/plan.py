@@ -136,7 +136,7 @@ def make_tournament(
         for source in sources:
             on_file()
             path = source.path
-            made = _assemble(source, (texts or {}).get(path.resolve()), plan, match_size)
+            made = assemble_entrant(source, (texts or {}).get(path.resolve()), plan, match_size)
             if not isinstance(made, Skipped):
                 warriors.append((path, made))
             elif not plan.is_optional(path):
@@ -176,7 +176,7 @@ def make_tournament(
     return tournament
 
 
-def _assemble(found: Found, text: str | None, plan: Plan, match_size: int) -> Warrior | Skipped:
+def assemble_entrant(found: Found, text: str | None, plan: Plan, match_size: int) -> Warrior | Skipped:
     path = found.path
     try:
         source = found.read().text if text is None else text

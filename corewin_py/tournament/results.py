@@ -134,6 +134,13 @@ class Results:
             spread.widen(at[done], scores[done].var(axis=1, ddof=1), times)
         return spread
 
+    def margin(self, entrant: int) -> float:
+        """Half the width of the entrant's interval. The opponents are fixed, so only luck counts."""
+        rounds = self.rows[self._matches_of(entrant)[1], ROUNDS]
+        return self.spread(entrant, max(1, int(np.count_nonzero(rounds)))).margin(
+            rounds / max(rounds.sum(), 1)
+        )
+
     def head_to_head(self, entrant: int) -> tuple[Array, Array, Array]:
         """For each opponent in a melee: the rounds survived by the entrant only, by it only, and by both."""
         together, opponents = self._melee()[1], self.tournament.opponents(entrant)

@@ -135,10 +135,7 @@ class Standings:
         ]
 
     def _total(self, entrant: int) -> Record:
-        totals = self.results.totals(entrant)
-        # The opponents are fixed, so only the luck within each match counts.
-        spread = self.results.spread(entrant, max(1, int(np.count_nonzero(totals.rounds))))
-        margin = spread.margin(totals.rounds / max(totals.rounds.sum(), 1))
+        totals, margin = self.results.totals(entrant), self.results.margin(entrant)
         return self._records(entrant, [None], totals.combined(), np.array([margin]))[0]
 
     def _records(

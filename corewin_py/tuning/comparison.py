@@ -167,7 +167,7 @@ def compare(
     tournament: Tournament,
     entrant: int,
     executor: Executor,
-    store: Store,
+    store: Store | None = None,
 ) -> Comparison:
     """Put each version in the place of a tournament's entrant, with its opponents, rounds and placements.
 
@@ -204,17 +204,17 @@ def compare(
 
 
 def _outcomes(
-    lineup: Lineup, specs: Sequence[MatchSpec], executor: Executor, store: Store
+    lineup: Lineup, specs: Sequence[MatchSpec], executor: Executor, store: Store | None
 ) -> dict[MatchSpec, Array]:
     """The first warrior's outcomes in each match: from the store, or else played and added to it."""
     keys = {spec: lineup.key(spec) for spec in specs}
-    known = {
-        key: match for key, match in store.find_matches(keys.values()).items() if match.outcomes is not None
-    }
+    stored = store.find_matches(keys.values()) if store else {}
+    known = {key: match for key, match in stored.items() if match.outcomes is not None}
     if missing := {key: spec for spec, key in keys.items() if key not in known}:
         played = play_matches(executor, lineup.without_sources(), missing.values(), count_match)
         finished = {keys[spec]: match for spec, match in played.items() if match.outcomes is not None}
-        store.add_matches(finished)
+        if store:
+            store.add_matches(finished)
         executor.control.check()
         known |= finished
     return {spec: np.asarray(known[key].outcomes) for spec, key in keys.items()}
