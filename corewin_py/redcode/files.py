@@ -77,6 +77,11 @@ def split_lines(text: str) -> list[str]:
 def read_source(path: str | Path) -> SourceFile:
     """Read a text file. Raises OSError, whose `strerror` says why, also if it is too large or not text."""
     with Path(path).open("rb") as stream:
+        if is_archive_name(name := Path(path).name):
+            reason = (
+                f"this is an archive: use it as opponents, or name one warrior in it, as in {name}/NAME.red"
+            )
+            raise NotSourceError(errno.EILSEQ, reason, str(path))
         return read_stream(stream, str(path))
 
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QStatusBar, QWidget
 
 from corewin_py.qt.runtime.engine import Busy, Engine, Snapshot
+from corewin_py.qt.state.action_table import shortcut_text
 from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.widgets.plain import ElidedLabel, menu_text, plain_label
@@ -123,7 +124,7 @@ def _state(snapshot: Snapshot) -> str:
     if status.turn is None or not status.warriors:
         return "Open a warrior to begin"
     if not status.steps:
-        return "Ready. F5 runs, F11 steps."
+        return f"Ready. F5 runs, {shortcut_text('step')} steps."
     # A link to a write in cycle N can lead to the start of cycle N + 1.
     ended = f", which ended cycle {status.cycle - 1:,}" if status.between_cycles else ""
     return f"Paused after step {status.steps:,}{ended}. {status.warriors[status.turn].name} moves next."

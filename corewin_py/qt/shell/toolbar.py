@@ -100,7 +100,9 @@ class PresetBox(QComboBox):
             self._battle.end_view()
 
     def _follow_battle(self) -> None:
-        self.setCurrentIndex(self.findText(self._battle.rules.preset_name or ""))
+        name, shown = self._battle.rules.preset_name, self.currentText()
+        if not shown or Rules.preset(shown).preset_name != name:  # Some presets have the same rules.
+            self.setCurrentIndex(self.findText(name or ""))
         self.setToolTip(summary(self._battle.rules))
 
 

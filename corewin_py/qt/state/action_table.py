@@ -16,6 +16,8 @@ MACOS_KEYS = {
     "complete": ("Meta+Space", "Alt+Esc"),
     "show_console": ("Meta+`",),
     "follow_next": ("Meta+M",),
+    "step": ("Ctrl+F10",),
+    "back": ("Ctrl+Shift+F10",),
 }
 # On many keyboards + needs Shift.
 EXTRA_KEYS = {"zoom_in": ("Ctrl+=",)}
@@ -56,7 +58,7 @@ FILE = (
     Row("new_warrior", "&New Warrior", Standard.New, "file-plus-outline"),
     Row("open", "&Open Warriors…", Standard.Open, "folder-open-outline", "Add warriors to the battle"),
     Menu("library", "Add from &Library"),
-    Row("open_in_editor", "Open in &Editor Only…", "Ctrl+Alt+O"),
+    Row("open_in_editor", "Open in &Editor Only…", "Ctrl+P"),
     Row("add_to_battle", "Add This File to the &Battle", "Ctrl+Shift+A", "sword-cross"),
     None,
     Row("save", "&Save", Standard.Save, "content-save-outline", "Save the warrior in the editor"),
@@ -67,7 +69,7 @@ FILE = (
     None,
     Row("new_workspace", "New Wor&kspace", tip="Start again with no warriors"),
     Row("open_workspace", "Open &Workspace…", "Ctrl+Shift+O"),
-    Row("save_workspace", "Save Works&pace", "Ctrl+Alt+S"),
+    Row("save_workspace", "Save Works&pace", "Ctrl+Shift+X"),
     Row("save_workspace_as", "Save Workspace As…"),
     Row("revert_workspace", "Revert Workspace", tip="Open the workspace again as it was last saved"),
     Menu("recent", "&Recent"),
@@ -91,7 +93,12 @@ EDIT = (
     None,
     Row("toggle_comment", "Toggle Co&mment", "Ctrl+/"),
     Row("format_document", "Format Document", "Ctrl+Shift+I", tip="Line up labels, opcodes and comments"),
-    Row("tune_number", "Tune This Num&ber", "Ctrl+K", tip="Make it an EQU for the optimiser to tune"),
+    Row("tune_number", "Tune This Num&ber", "Ctrl+K", tip="Make it, or each selected, an EQU to tune"),
+    Row(
+        "convert_markers",
+        "Convert Markers to ;tune",
+        tip="Replace other optimisers' markers, such as !(4..100)",
+    ),
     Row("complete", "Complete &Word", "Ctrl+Space"),
     Row("go_to_definition", "Go to &Definition", "F12"),
     Row("go_to_line", "Go to &Line…", "Ctrl+L"),
@@ -231,7 +238,7 @@ BREAKPOINTS = (
     Row(
         "add_watch", "Add Wat&ch", "Ctrl+Shift+W", "eye-plus-outline", "Watch the selected cell, line or name"
     ),
-    Row("show_watch", "Watch &List", "Ctrl+Alt+W", "eye-outline"),
+    Row("show_watch", "Watch &List", "Ctrl+I", "eye-outline"),
     Row("show_breakpoints", "Breakpoint M&anager", "Ctrl+Shift+B", "format-list-bulleted"),
 )
 
@@ -271,3 +278,9 @@ MENUS = (
     Menu("tournament", "&Tournament", TOURNAMENT),
     Menu("help", "&Help", HELP),
 )
+
+
+def shortcut_text(name: str) -> str:
+    """The shortcut of a command that is directly in a menu, as this platform has it."""
+    row = next(item for menu in MENUS for item in menu.items if isinstance(item, Row) and item.name == name)
+    return native_text(row.keys()[0])

@@ -22,6 +22,7 @@ class Caret:
     path: Path
     line: int
     column: int
+    anchor: tuple[int, int] | None = None  # the line and column at the other end of a selection
 
 
 @dataclass(frozen=True)

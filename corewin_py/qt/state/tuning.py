@@ -17,6 +17,7 @@ from corewin_py.qt.state.notices import Notices
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.state.sources import SourceKind
 from corewin_py.qt.state.workspace_parts import Table, WorkspaceParts
+from corewin_py.redcode.collection import Collection, collect
 from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.entrants import bundled_folder
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, Plan
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 # A spin box counts in 31 bits.
 MOST_ROUNDS = 10**9
+_MOST_NOTES = 3
 _OPPONENTS, _ROUNDS = "tournament/opponents", "tournament/rounds"
 
 Subject = tuple[tuple[Path, ...], tuple[Path, ...], Rules]
@@ -44,6 +46,7 @@ class Tuning(QObject):
     """
 
     changed = Signal()  # the challenge or the last plan
+    opponents_counted = Signal()
     warrior_replaced = Signal()  # another warrior is now the one being tuned
     store_changed = Signal()  # a run or a version has been added
     playing = Signal(bool)  # whether a tournament is under way
@@ -73,6 +76,7 @@ class Tuning(QObject):
         self._played: Plan | None = None  # `last_plan` before any later choices
         self._scored: dict[Path, Subject] = {}  # by warrior, the last time
         self.challenge_played.connect(self._note_score)
+        self._counts: dict[tuple[Path, ...], int] = {}
         self._seen = battle.setup
         battle.changed.connect(self._follow_battle)
         battle.renamed.connect(self._follow_rename)
@@ -89,8 +93,28 @@ class Tuning(QObject):
 
     @property
     def opponents(self) -> tuple[Path, ...]:
-        """Files and folders."""
+        """Files, folders and archives."""
         return self._challenge.opponents
+
+    def count_warriors(self, opponents: tuple[Path, ...]) -> int:
+        """How many warriors some opponents stand for. It is 0 until a job has read them."""
+
+        def finish(found: Collection) -> None:
+            self._counts[opponents] = len(found.sources)
+            if found.notes:
+                self._notices.warn(
+                    " ".join(f"{note}." for note in found.notes[:_MOST_NOTES]), topic=_OPPONENTS
+                )
+            self.opponents_counted.emit()
+
+        def fail(error: Exception) -> None:
+            if isinstance(error, OSError):
+                self._notices.warn(f"Cannot read {error.filename}: {error.strerror}.", topic=_OPPONENTS)
+
+        if opponents not in self._counts:
+            self._counts[opponents] = 0
+            self._jobs.start(lambda job: collect(opponents), finish, failed=fail)
+        return self._counts[opponents]
 
     @property
     def unscored(self) -> bool:
@@ -106,7 +130,10 @@ class Tuning(QObject):
         self._update(replace(self._challenge, warriors=(path,)))
 
     def choose_opponents(self, sources: Iterable[Path]) -> None:
+        self._counts.clear()  # A folder may have changed since it was last chosen.
+        self._notices.withdraw(_OPPONENTS)
         self._update(replace(self._challenge, opponents=tuple(sources)))
+        self.count_warriors(self.opponents)
         self._settings.set(_OPPONENTS, [str(path) for path in self.opponents])
 
     def set_last_plan(self, plan: Plan | None) -> None:

@@ -6,29 +6,28 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QSizePolicy, QWidget
 
 from corewin_py.base.wording import counted
-from corewin_py.qt.state.battle import WARRIOR_FILTER, Battle
+from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.tuning import Tuning
 from corewin_py.qt.widgets.controls import Strip, name_control, restyle
 from corewin_py.qt.widgets.plain import ElidedLabel, menu_text, plain_label, tooltip
-from corewin_py.redcode.collection import collect
+from corewin_py.redcode.files import ARCHIVE_SUFFIXES, SUFFIXES
 from corewin_py.tournament.entrants import bundled_folder
 from corewin_py.tournament.plan import Plan
 
+_PATTERNS = " ".join(f"*{each} *{each.upper()}" for each in (*SUFFIXES, *ARCHIVE_SUFFIXES, ".txt"))
+COLLECTION_FILTER = f"Warriors and archives ({_PATTERNS});;All files (*)"
 _LONGEST_LABEL = 36
 
 
-def source_label(path: Path) -> str:
-    """A file's name, or a folder's with the number of warriors in it."""
-    try:
-        if path == bundled_folder():
-            return "the bundled warriors"
+def source_label(sources: Sequence[Path], warriors: int = 0) -> str:
+    """What to call some files, folders and archives, with the number of `warriors` in them if it is known."""
+    if len(sources) > 1:
         return (
-            f"{path.name} ({counted(len(collect([path]).sources), 'warrior')})"
-            if path.is_dir()
-            else path.name
+            counted(warriors, "warrior") if warriors else f"{sources[0].name} and {len(sources) - 1:,} more"
         )
-    except OSError as error:
-        return f"{path.name} ({error.strerror})"
+    if sources[0] == bundled_folder():
+        return "the bundled warriors"
+    return sources[0].name + (f" ({warriors:,} warriors)" if warriors > 1 else "")
 
 
 class ChallengeBar(Strip):
@@ -56,6 +55,7 @@ class ChallengeBar(Strip):
         self.row.setSpacing(6)
         self.warrior.activated.connect(lambda index: tuning.choose_warrior(self._paths[index]))
         tuning.changed.connect(self._show)
+        tuning.opponents_counted.connect(self._show)
         battle.changed.connect(self._show)
         self._show()
 
@@ -68,7 +68,7 @@ class ChallengeBar(Strip):
     def _opponents_menu(self, parent: QWidget) -> QMenu:
         menu = QMenu(parent)
         menu.addAction("A &Folder…", self._choose_folder)
-        menu.addAction("F&iles…", self._choose_files)
+        menu.addAction("F&iles or an Archive…", self._choose_files)
         menu.addAction("The &Bundled Warriors", lambda: self._choose([bundled_folder()]))
         self._others = menu.addAction(
             "The &Others in the Battle", lambda: self._choose(self._other_warriors())
@@ -88,7 +88,7 @@ class ChallengeBar(Strip):
         self.warrior.addItems([path.name for path in self._paths])
         self.warrior.setEnabled(bool(self._paths) and not self._fixed)
         self.opponents.setEnabled(not self._fixed)
-        label = source_label(sources[0]) if len(sources) == 1 else _count_label(sources)
+        label = source_label(sources, self._tuning.count_warriors(sources))
         self.opponents.setText(
             menu_text(label if len(label) <= _LONGEST_LABEL else f"…{label[-_LONGEST_LABEL:]}")
         )
@@ -113,12 +113,6 @@ class ChallengeBar(Strip):
 
     def _choose_files(self) -> None:
         names, _ = QFileDialog.getOpenFileNames(
-            self, "Choose Opponents", self._start_folder(), WARRIOR_FILTER
+            self, "Choose Opponents", self._start_folder(), COLLECTION_FILTER
         )
         self._choose([Path(name) for name in names])
-
-
-def _count_label(sources: Sequence[Path]) -> str:
-    folders = sum(path.is_dir() for path in sources)
-    parts = ((len(sources) - folders, "warrior"), (folders, "folder"))
-    return " and ".join(counted(count, noun) for count, noun in parts if count)

@@ -10,7 +10,7 @@ from corewin_py.redcode.assembler.advice import diagnose
 from corewin_py.redcode.assembler.stages import run_stages
 from corewin_py.redcode.collection import find_one
 from corewin_py.redcode.diagnostics import AssemblyError, Diagnostic
-from corewin_py.redcode.files import NotSourceError, SourceFile, is_archive_name
+from corewin_py.redcode.files import NotSourceError, SourceFile
 from corewin_py.redcode.instruction import Instruction
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.shape import to_number, to_point
@@ -52,9 +52,6 @@ def assemble_file(
 def read_warrior(path: Path | str) -> tuple[Path, SourceFile]:
     """Find and read a warrior's file. Raises AssemblyError if it is not text or is too large."""
     found = find_one(path)
-    if is_archive_name(found.path.name) and found.path.is_file():
-        message = f"this is an archive: name one warrior in it, as in {found.path / 'NAME.red'}"
-        raise AssemblyError([Diagnostic(1, 1, message)], found.path)
     try:
         return found.path, found.read()
     except NotSourceError as error:

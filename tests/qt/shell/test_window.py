@@ -1,4 +1,5 @@
 import re
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from support.window import LEFT, SITTER, press
 
 import corewin_py.qt
 from corewin_py.qt.shell.app import FileOpenFilter
+from corewin_py.qt.shell.toolbar import PresetBox
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.state.theme import ROLES, WARRIORS
+from corewin_py.redcode.rules import Rules
 
 
 def test_no_two_actions_share_a_key(make_window):
@@ -203,7 +206,26 @@ def test_shortcuts_work_from_text_fields(make_window, qtbot, dock, key, name):
 def test_no_shortcut_is_one_of_macos_own(make_session):
     keys = [key.toString() for row in make_session().actions.rows for key in row.keys("darwin")]
     assert not {"Ctrl+H", "Ctrl+Space", "Ctrl+M", "Ctrl+`", "Ctrl+Tab"} & set(keys)
+    assert not {"F11", "Shift+F11"} & set(keys)  # Show Desktop
     assert len(keys) == len(set(keys))
+
+
+def test_no_shortcut_takes_a_character_from_altgr(make_window):
+    """Windows reports AltGr as Ctrl+Alt."""
+    window = make_window("imp")
+    keys = [key for row in window.session.actions.rows for key in row.keys("win32")]
+    if sys.platform != "darwin":
+        keys += [key for action in window.findChildren(QAction) for key in action.shortcuts()]
+    assert keys and not [key.toString() for key in keys if "Ctrl+Alt+" in key.toString()]
+
+
+def test_the_rules_box_keeps_the_name_of_a_preset_whose_rules_are_anothers(make_window, qtbot):
+    window = make_window("imp", rules=Rules.preset("nano"))
+    box = window.findChild(PresetBox)
+    box.setCurrentText("94b")
+    box.textActivated.emit("94b")
+    qtbot.waitUntil(lambda: window.session.battle.rules == Rules())
+    assert box.currentText() == "94b"
 
 
 def test_a_file_sent_by_the_finder_joins_the_battle(make_window, qtbot, tmp_path):

@@ -19,7 +19,7 @@ def saved(launch, settle, tmp_path):
     window = launch("dwarf", tmp_path / "sitter.red", rules=Rules(max_cycles=5000))
     window.session.engine.send(lambda debugger: debugger.add_breakpoint(77, {"write"}))
     choose_files(tmp_path / "mine")
-    press(window, "Ctrl+Alt+S")
+    press(window, "Ctrl+Shift+X")
     settle(window.session)
     assert window.windowTitle() == "Dwarf vs Sitter — mine — CoreWin-py"
     window.close()
@@ -90,7 +90,7 @@ def test_a_workspace_opens_without_a_bad_warrior_and_is_not_overwritten_unasked(
     window = launch()
     assert stems(window) == ["dwarf"] and "sitter.red" in window.banner.texts[0]
     asked = answer_with(Button.Cancel)
-    press(window, "Ctrl+Alt+S")
+    press(window, "Ctrl+Shift+X")
     settle(window.session)
     assert "only in part" in asked[0] and saved.read_bytes() == before
     warrior.write_text(SITTER)
@@ -118,7 +118,7 @@ def test_a_workspace_is_offered_a_name_after_its_warriors(launch, settle, tmp_pa
     window = launch("dwarf", "imp")
     window.session.settings.set("files/folder", str(tmp_path))
     on_dialog(lambda dialog: dialog.accept())
-    press(window, "Ctrl+Alt+S")
+    press(window, "Ctrl+Shift+X")
     settle(window.session)
     assert (tmp_path / "dwarf-vs-imp.toml").is_file()
 
@@ -127,7 +127,7 @@ def test_a_failed_save_says_so(saved, launch, settle):
     window = launch(saved)
     saved.unlink()
     saved.mkdir()
-    press(window, "Ctrl+Alt+S")
+    press(window, "Ctrl+Shift+X")
     settle(window.session)
     assert "mine.toml" in window.banner.texts[0]
 
@@ -159,7 +159,7 @@ def test_a_workspace_opened_by_name_has_its_unsaved_changes_until_it_is_reverted
 def test_saving_does_not_wait_for_the_compiler(saved, launch, slow_compiler):
     window = launch(saved)
     slow_compiler(window.session)
-    press(window, "Ctrl+Alt+S")
+    press(window, "Ctrl+Shift+X")
     workspace = read_workspace(saved)[0]
     assert (workspace.rules.read_limit, len(workspace.breakpoints)) == (800, 1)
 
@@ -190,7 +190,7 @@ def test_saving_over_another_programs_edit_asks_first(saved, launch):
     window = launch(saved)
     saved.write_text(edited := saved.read_text().replace("rounds = 100", "rounds = 3"))
     asked = answer_with(Button.Cancel)
-    press(window, "Ctrl+Alt+S")
+    press(window, "Ctrl+Shift+X")
     assert "Another program" in asked[0] and saved.read_text() == edited
 
 

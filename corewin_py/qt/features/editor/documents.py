@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QTextDocument
+
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.dock import EditorDock
 from corewin_py.qt.features.editor.files import Files
@@ -34,6 +36,12 @@ class OpenDocuments:
         if not (page := self._dock.page):
             return None
         cursor = page.code.textCursor()
-        # Qt counts UTF-16 units, and Python counts characters.
-        before = cursor.block().text().encode("utf_16_le", "surrogatepass")[: 2 * cursor.positionInBlock()]
-        return Caret(page.buffer.path, page.code.line, len(before.decode("utf_16_le", "replace")) + 1)
+        anchor = _line_and_column(cursor.document(), cursor.anchor()) if cursor.hasSelection() else None
+        return Caret(page.buffer.path, *_line_and_column(cursor.document(), cursor.position()), anchor)
+
+
+def _line_and_column(document: QTextDocument, position: int) -> tuple[int, int]:
+    block = document.findBlock(position)
+    # Qt counts UTF-16 units, and Python counts characters.
+    before = block.text().encode("utf_16_le", "surrogatepass")[: 2 * (position - block.position())]
+    return block.blockNumber() + 1, len(before.decode("utf_16_le", "replace")) + 1

@@ -36,11 +36,13 @@ class Footer(QWidget):
             QToolButton(), "Reload due", reload.trigger, f"Core holds an older text. {reload.toolTip()}"
         )
         self.add = button(QToolButton(), "Add to battle", add.trigger, add.toolTip())
+        convert = actions["convert_markers"]
+        self.convert = button(QToolButton(), "Convert to ;tune", convert.trigger, convert.toolTip())
         row = QHBoxLayout(self)
         row.setContentsMargins(6, 1, 2, 1)
         row.setSpacing(2)
         row.addWidget(self.status, 1)
-        for widget in (self.reload, self.add, self.place):
+        for widget in (self.convert, self.reload, self.add, self.place):
             row.addWidget(widget)
         for name in ("wrap_lines", "show_run_counts", "show_load_file"):
             row.addWidget(option := QToolButton())
@@ -54,10 +56,13 @@ class Footer(QWidget):
         self.status.setToolTip(tooltip("\n".join(map(str, analysis.diagnostics[:5])) if analysis else ""))
         restyle(self.status, "role", "error" if has_errors or elsewhere else "muted")
         self.place.setText(f" {page.code.line}:{cursor.positionInBlock() + 1} ")
-        self.reload.setVisible(page.reload_due)
-        self.add.setVisible(not (page.warriors or page.buffer.read_only))
+        can_convert = bool(analysis and analysis.has_markers) and not page.buffer.read_only
+        self.convert.setVisible(can_convert)
+        self.reload.setVisible(page.reload_due and not can_convert)
+        self.add.setVisible(not (page.warriors or page.buffer.read_only or can_convert))
         self._outline(self.reload, "warning")
         self._outline(self.add, "accent")
+        self._outline(self.convert, "accent")
 
     def _outline(self, widget: QToolButton, role: str) -> None:
         colour = self._theme.colour(role).name()

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from corewin_py.qt.session import Session
+from corewin_py.redcode.editing.conversion import convert_markers
+from corewin_py.redcode.tunable.selection import tune_selection
 from corewin_py.redcode.tunable.tune import tune_literal
 
 
@@ -36,22 +38,34 @@ def edit_source(
 
 
 def tune_number(session: Session) -> None:
-    """Turn the number at the editor's caret into an EQU with a `;tune` comment."""
+    """Turn the number at the editor's caret, or each one selected, into an EQU with a `;tune` comment."""
     caret, rules, say = session.documents.caret(), session.battle.rules, session.notices.say
     if caret is None:
         say("Open a warrior, and put the cursor on a number.")
         return
-    name = ""
+    names: list[str] = []
 
     def edit(text: str) -> str:
-        nonlocal name
-        text, name = tune_literal(text, rules, caret.line, caret.column)
+        if caret.anchor:
+            text, names[:] = tune_selection(text, rules, *sorted([caret.anchor, (caret.line, caret.column)]))
+        else:
+            text, name = tune_literal(text, rules, caret.line, caret.column)
+            names[:] = [name]
         return text
 
-    edit_source(
-        session,
-        caret.path,
-        edit,
-        lambda old, new: say(f"{name} will be tuned. Give it a range after ;tune, or in the Optimiser."),
-        lambda error: say(f"Nothing was changed: {error}."),
-    )
+    def done(old: str, new: str) -> None:
+        what, them = (names[0], "it") if len(names) == 1 else (f"{len(names)} numbers", "each")
+        say(f"{what} will be tuned. Give {them} a range after ;tune, or in the Optimiser.")
+
+    edit_source(session, caret.path, edit, done, lambda error: say(f"Nothing was changed: {error}."))
+
+
+def convert_template(session: Session) -> None:
+    """Replace other optimisers' markers in the editor's source with `;tune` comments."""
+    rules, say = session.battle.rules, session.notices.say
+
+    def done(old: str, new: str) -> None:
+        say("No marker such as !(4..100) was found." if new == old else "The markers are now ;tune comments.")
+
+    if caret := session.documents.caret():
+        edit_source(session, caret.path, lambda text: convert_markers(text, rules), done)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from corewin_py.qt.features.optimiser.edits import tune_number
+from corewin_py.qt.features.optimiser.edits import convert_template, tune_number
 from corewin_py.qt.session import Session
 from corewin_py.qt.widgets.dock import LazyDock
 
@@ -23,3 +23,4 @@ def install(session: Session) -> None:
     session.docks.add(dock, "tuning")
     session.actions.bind("show_optimiser", dock.reveal)
     session.actions.bind("tune_number", partial(tune_number, session))
+    session.actions.bind("convert_markers", partial(convert_template, session))

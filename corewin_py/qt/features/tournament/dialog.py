@@ -20,10 +20,12 @@ from corewin_py.base.refusal import Refusal
 from corewin_py.base.wording import counted
 from corewin_py.mars.match import new_seed
 from corewin_py.qt.features.tournament.sources import SourceList
+from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.state.tuning import MOST_ROUNDS
 from corewin_py.qt.widgets.field import read_number
 from corewin_py.qt.widgets.plain import plain_label
+from corewin_py.redcode.collection import Collection
 from corewin_py.redcode.rules import PRESETS, Rules, RulesError
 from corewin_py.tournament.plan import DEFAULT_ROUNDS, HILL_SEED, Plan
 from corewin_py.tournament.schedule import Kind, count_matches
@@ -36,6 +38,7 @@ _KINDS = {
     Kind.BENCHMARK: ("Each candidate against the same references", "Candidates", "References"),
     Kind.MELEE: ("All the warriors in one core", "Warriors", ""),
 }
+_MOST_NOTES = 3
 _FIELDS = {"score_formula": "The score formula", "min_distance": "The distance", "warriors": "Warriors"}
 
 
@@ -43,17 +46,20 @@ class SetupDialog(QDialog):
     """The New Tournament dialog. `plan` is what its fields describe, or None while they are not valid."""
 
     def __init__(
-        self, parent: QWidget, theme: Theme, start: Plan, in_battle: Sequence[Path], rules: Rules
+        self, parent: QWidget, theme: Theme, jobs: Jobs, start: Plan, in_battle: Sequence[Path], rules: Rules
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("New Tournament")
         self.plan: Plan | None = None
+        self._jobs = jobs
+        self._named: object = None  # what `_found` is for
+        self._found: tuple[Collection, Collection] | Exception | None = None
         self._two_lists = start.kind.has_opponents
         self._random_seed = new_seed()
         self.kind = QComboBox()
         for kind, (meaning, *_) in _KINDS.items():
             self.kind.addItem(f"{kind.title()}: {meaning.lower()}", kind.value)
-        self.warriors, self.opponents = SourceList(theme, in_battle), SourceList(theme, in_battle)
+        self.warriors, self.opponents = (SourceList(theme, jobs, in_battle) for _ in range(2))
         self.rules = QComboBox()
         self._rules = [rules, *(Rules.preset(name, early_draw=rules.early_draw) for name in PRESETS)]
         self.rules.addItems([f"As in the battle ({rules.preset_name or 'custom'})", *PRESETS])
@@ -70,6 +76,8 @@ class SetupDialog(QDialog):
         ):
             field.setToolTip(tip)
         self.summary = plain_label(role="muted")
+        self.notes = plain_label(role="muted")
+        self.notes.setWordWrap(True)
         self.problem = plain_label(role="error")
         self.problem.setWordWrap(True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -94,6 +102,7 @@ class SetupDialog(QDialog):
         layout = QVBoxLayout(self)
         for part in (top, lists, fields, bottom):
             layout.addLayout(part, 1 if part is lists else 0)
+        layout.insertWidget(2, self.notes)
         top.addRow("&Kind", self.kind)
         lists.addWidget(self.warriors)
         lists.addWidget(self.opponents)
@@ -142,10 +151,17 @@ class SetupDialog(QDialog):
         try:
             self.plan = self._read()
             self.summary.setText(self._size(self.plan))
-        except (Refusal, OSError) as error:
+        except OSError as error:
+            self.plan, problem = None, f"Cannot read {error.filename}: {error.strerror}"
+        except Refusal as error:
             self.plan, problem = None, str(error)
             if isinstance(error, RulesError) and error.field in _FIELDS:
                 problem = f"{_FIELDS[error.field]} {error.reason}"
+        notes = (
+            [note for side in self._found for note in side.notes] if isinstance(self._found, tuple) else []
+        )
+        self.notes.setText("\n".join(f"{note}." for note in notes[:_MOST_NOTES]))
+        self.notes.setVisible(bool(notes))
         self.problem.setText(problem[:1].upper() + problem[1:])
         self.problem.setVisible(bool(problem))
         self.summary.setVisible(not problem)
@@ -168,8 +184,21 @@ class SetupDialog(QDialog):
         rounds = None if every else self.rounds.value()
         return Plan(kind, self.warriors.paths, self.opponents.paths, rules, rounds, every, seed)
 
+    def _set_found(self, found: tuple[Collection, Collection] | Exception) -> None:
+        self._found = found
+        self._check()
+
     def _size(self, plan: Plan) -> str:
-        warriors, opponents = map(len, plan.files())
+        if (named := (plan.kind, plan.warriors, plan.opponents)) != self._named:
+            self._named, self._found = named, None
+            self._jobs.start(
+                lambda job: plan.collections(), self._set_found, failed=self._set_found, key=self
+            )
+        if self._found is None:
+            return "Counting the warriors…"
+        if isinstance(self._found, Exception):
+            raise self._found
+        warriors, opponents = (len(side.sources) for side in self._found)
         plan.check_counts(warriors, opponents)
         plan.rules.check_room(warriors if plan.kind is Kind.MELEE else 2)
         matches = count_matches(plan.kind, warriors, opponents)

@@ -105,7 +105,9 @@ class Tournaments(QObject):
         from corewin_py.qt.features.tournament.dialog import SetupDialog
 
         session, setup = self._session, self._session.battle.own.setup
-        dialog = SetupDialog(session.window, session.theme, self._suggestion(), setup.paths, setup.rules)
+        dialog = SetupDialog(
+            session.window, session.theme, session.jobs, self._suggestion(), setup.paths, setup.rules
+        )
         dialog.accepted.connect(lambda: self.start(dialog.plan))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

@@ -1,4 +1,4 @@
-"""A list of warriors' files and folders, for the set-up dialog."""
+"""A list of warriors' files, folders and archives, for the set-up dialog."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -17,10 +17,11 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from corewin_py.qt.state.battle import WARRIOR_FILTER
+from corewin_py.qt.runtime.jobs import Job, Jobs
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.challenge_bar import source_label
+from corewin_py.qt.widgets.challenge_bar import COLLECTION_FILTER, source_label
 from corewin_py.qt.widgets.plain import menu_text, tooltip
+from corewin_py.redcode.collection import collect
 from corewin_py.redcode.library import bundled_paths
 from corewin_py.tournament.entrants import bundled_folder
 
@@ -30,10 +31,10 @@ class SourceList(QGroupBox):
 
     changed = Signal()
 
-    def __init__(self, theme: Theme, in_battle: Sequence[Path]) -> None:
+    def __init__(self, theme: Theme, jobs: Jobs, in_battle: Sequence[Path]) -> None:
         super().__init__()
         self.paths: tuple[Path, ...] = ()
-        self._theme = theme
+        self._theme, self._jobs = theme, jobs
         self.list = QListWidget()
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -41,7 +42,7 @@ class SourceList(QGroupBox):
         files, folder, known, self.remove = buttons = [
             _button(text, tip)
             for text, tip in (
-                ("Files…", "Add warriors' files; they can also be dropped here"),
+                ("Files…", "Add warriors' files or archives; they can also be dropped here"),
                 ("Folder…", "Add every warrior in a folder"),
                 ("More", "Add a warrior from the battle, or a bundled one"),
                 ("Remove", "Take the selected ones off the list (Del)"),
@@ -74,9 +75,10 @@ class SourceList(QGroupBox):
         self.list.clear()
         for path in self.paths:
             icon = self._theme.icon("mdi6.folder-outline" if path.is_dir() else "mdi6.file-outline")
-            item = QListWidgetItem(icon, source_label(path), self.list)
+            item = QListWidgetItem(icon, source_label([path]), self.list)
             item.setToolTip(tooltip(str(path)))
         self.remove.setEnabled(False)
+        self._jobs.start(partial(_labels, self.paths), self._relabel, key=self)
         self.changed.emit()
 
     def add(self, paths: Iterable[Path]) -> None:
@@ -89,6 +91,10 @@ class SourceList(QGroupBox):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.add(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+
+    def _relabel(self, labels: list[str]) -> None:
+        for row, label in enumerate(labels):
+            self.list.item(row).setText(label)
 
     def _known_menu(self, in_battle: Sequence[Path]) -> QMenu:
         menu = QMenu(self)
@@ -106,7 +112,9 @@ class SourceList(QGroupBox):
 
     def _add_files(self) -> None:
         self.add(
-            map(Path, QFileDialog.getOpenFileNames(self, "Add Warriors", self._folder(), WARRIOR_FILTER)[0])
+            map(
+                Path, QFileDialog.getOpenFileNames(self, "Add Warriors", self._folder(), COLLECTION_FILTER)[0]
+            )
         )
 
     def _add_folder(self) -> None:
@@ -116,6 +124,18 @@ class SourceList(QGroupBox):
     def _remove(self) -> None:
         gone = {index.row() for index in self.list.selectedIndexes()}
         self.set_paths(path for row, path in enumerate(self.paths) if row not in gone)
+
+
+def _labels(paths: Sequence[Path], job: Job) -> list[str]:
+    """Each one's label with its number of warriors. This is a job, since an archive takes time to read."""
+    labels = []
+    for path in paths:
+        job.check()
+        try:
+            labels.append(source_label([path], len(collect([path]).sources)))
+        except OSError:  # The dialog says why.
+            labels.append(path.name)
+    return labels
 
 
 def _button(text: str, tip: str) -> QPushButton:

@@ -210,7 +210,7 @@ def test_save_as_spares_the_unsaved_text_of_another_tab(desk, bomber):
 def test_a_file_that_is_too_large_is_refused(desk, tmp_path):
     (tmp_path / "huge.red").write_bytes(b"dat 0\n" * 800_000)
     with desk.answering(tmp_path / "huge.red"):
-        desk.press("Ctrl+Alt+O")
+        desk.press("Ctrl+P")
     assert "4 MB" in desk.warned[-1] and len(desk.tabs) == 2
 
 

@@ -94,9 +94,9 @@ def test_the_story_outlasts_a_look_at_other_panels_but_not_an_edit_made_there(pl
     player.press("F5")
     pane = post_mortem(player)
     player.go_to_cycle(50)
-    player.press("Ctrl+Shift+H", "Ctrl+Alt+W")
+    player.press("Ctrl+Shift+H", "Ctrl+I")
     assert post_mortem(player).story.events
-    player.press("Ctrl+Alt+W")
+    player.press("Ctrl+I")
     player.do(lambda debugger: debugger.set_cell(4001, "jmp 0"))
     player.press("F5")
     player.go_to_cycle(50)

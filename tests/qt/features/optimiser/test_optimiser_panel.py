@@ -73,6 +73,30 @@ def test_a_number_becomes_a_tuned_equ_in_one_step_of_undo(make_player):
     assert player.text == BOMBER
 
 
+def test_every_number_in_a_selection_is_tuned_in_one_step_of_undo(make_player):
+    player = make_player(source := "add #4, 3 ; 9\nmov 2, @2\njmp -2\n")
+    cursor = player.code.textCursor()
+    cursor.setPosition(source.index(", @"))
+    cursor.setPosition(0, cursor.MoveMode.KeepAnchor)
+    player.code.setTextCursor(cursor)
+    player.session.actions["tune_number"].trigger()
+    player.wait(lambda: player.panel.constants.rowCount() == 3)
+    assert player.text.endswith("add #CONST1, CONST2 ; 9\nmov CONST3, @2\njmp -2\n")
+    player.code.undo()
+    assert player.text == source
+
+
+def test_the_editor_offers_to_convert_another_optimisers_markers(make_player):
+    player = make_player()
+    offer = player.session.docks.find("editor").footer.convert
+    assert offer.isHidden()
+    player.session.documents.replace_text(player.path, "step equ !(4..40, 4):8\njmp step\n")
+    player.wait(lambda: not offer.isHidden())
+    offer.click()
+    player.wait(offer.isHidden)
+    assert player.text == "step equ 8 ;tune 4..40 by 4\njmp step\n"
+
+
 def test_a_search_fills_the_panel_and_apply_is_one_change_and_a_version(make_player):
     player = make_player()
     player.start(20_000)

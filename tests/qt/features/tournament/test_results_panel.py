@@ -114,7 +114,7 @@ def test_the_dialog_starts_a_challenge_and_remembers_the_opponents(qtbot, sessio
     qtbot.mouseClick(dialog.opponents.remove, LEFT)
     dialog.rounds.setValue(10)
     qtbot.keyClicks(dialog.seed, "7")
-    assert dialog.summary.text() == "5 matches of 10 rounds"
+    qtbot.waitUntil(lambda: dialog.summary.text() == "5 matches of 10 rounds")
     qtbot.keyClick(dialog.seed, Qt.Key.Key_Return)
     finish(panel)
     assert panel.bar.status.text().endswith("against 5 opponents, 10 rounds a match, tiny rules, seed 7")
@@ -128,7 +128,7 @@ def test_the_dialog_starts_a_challenge_and_remembers_the_opponents(qtbot, sessio
     assert open_dialog(session).opponents.paths == (field,)
 
 
-def test_the_dialog_explains_what_cannot_be_played(session, panel):
+def test_the_dialog_explains_what_cannot_be_played(qtbot, session, panel):
     session.tuning.choose_opponents(session.battle.paths[1:])
     dialog = open_dialog(session)
     for widget, wrong, right, message in (
@@ -140,11 +140,11 @@ def test_the_dialog_explains_what_cannot_be_played(session, panel):
         assert not dialog.start.isEnabled()
         widget.setText(right)
     dialog.every.setChecked(True)
-    assert dialog.summary.text() == "1 match of 1,522 rounds"
+    qtbot.waitUntil(lambda: dialog.summary.text() == "1 match of 1,522 rounds")
     dialog.kind.setCurrentIndex(dialog.kind.findData("melee"))
     assert (dialog.plan.warriors, dialog.plan.permute) == (session.battle.paths, False)
     dialog.warriors.add(session.battle.paths * 20)
-    assert "room for 40 of the 42" in dialog.problem.text()
+    qtbot.waitUntil(lambda: "room for 40 of the 42" in dialog.problem.text())
     dialog.reject()
     assert not panel.invitation.isHidden()
 
@@ -418,14 +418,16 @@ def test_twelve_opponents_are_all_in_view(panel, play, session, tmp_path):
     assert panel.tables.details.verticalScrollBar().maximum() == 0
 
 
-def test_a_hill_ranks_the_challenger_and_a_second_challenge_reuses_its_matches(session, panel, field, finish):
+def test_a_hill_ranks_the_challenger_and_a_second_challenge_reuses_its_matches(
+    qtbot, session, panel, field, finish
+):
     session.tuning.choose_opponents([field])
     for warrior in session.battle.paths:
         session.tuning.choose_warrior(warrior)
         dialog = open_dialog(session)
         dialog.kind.setCurrentIndex(dialog.kind.findData("hill"))
         dialog.rounds.setValue(10)
-        assert dialog.summary.text() == "15 matches of 10 rounds"
+        qtbot.waitUntil(lambda summary=dialog.summary: summary.text() == "15 matches of 10 rounds")
         click(dialog.start)
         finish(panel)
     assert "with 10 stored matches" in panel.bar.status.text()

@@ -123,7 +123,7 @@ def test_watches_are_read_from_a_workspace_and_saved_in_it(start_session, settle
     player = launch()
     assert "DAT.F" in cell(player.open("watch").panel, 0, Column.VALUE)
     player.enter("pc")
-    player.press("Ctrl+Alt+S")
+    player.press("Ctrl+Shift+X")
     player.window.close()
     assert "pc" in path.read_text().partition("[window.watch]")[2]
     assert expressions(launch().open("watch").panel) == ["live(bomb)", "4000", "pc"]
