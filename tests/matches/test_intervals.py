@@ -3,7 +3,14 @@
 import numpy as np
 import pytest
 
-from corewin_py.matches.intervals import PSPACE_MATCHES, match_seeds, mean_score, paired_difference
+from corewin_py.matches.intervals import (
+    PSPACE_MATCHES,
+    Spread,
+    could_be_luck,
+    match_seeds,
+    mean_score,
+    paired_difference,
+)
 from corewin_py.redcode.assembler.assemble import assemble
 from corewin_py.redcode.rules import Rules
 
@@ -53,3 +60,16 @@ def test_more_matches_are_played_only_if_a_warrior_reads_p_space():
     assert match_seeds(7, [imp, imp]) == [7]
     seeds = match_seeds(7, [imp, reader])
     assert (seeds[0], len(set(seeds))) == (7, PSPACE_MATCHES)
+
+
+def test_a_split_by_opponent_allows_for_luck_that_lasts_a_whole_match():
+    random, points, alarms = np.random.default_rng(1), np.array([3.0, 1, 0]), []
+    for _ in range(TRIALS):
+        wins = random.binomial(200, random.uniform(0.3, 0.7, (2, 8)))  # by opponent and match
+        counts = np.array([[won, 0, 200 - won] for won in wins[:, 0]])
+        plain, pspace = (Spread.of_rounds(counts, points) for _ in range(2))
+        pspace.widen(np.arange(2), (3 * wins / 200).var(axis=1, ddof=1), 7)
+        groups = np.eye(2)[:, :, None] * counts
+        alarms.append([not could_be_luck(groups, points, spread) for spread in (plain, pspace)])
+    without, allowing = np.mean(alarms, axis=0)
+    assert without > 0.4 and 0.01 < allowing < 0.06

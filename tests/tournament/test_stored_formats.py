@@ -1,4 +1,4 @@
-"""version1/ was written by the first release, and store1/ by the first store. Never write them again."""
+"""version1/ is from the first release, and storeN/ from that version of the store. Never write them again."""
 
 import shutil
 import sys
@@ -24,15 +24,16 @@ SOURCES = {
     "twelve": "add #12, 3\nmov 2, @2\njmp -2",
     "imp": "mov 0, 1",
 }
+WITH_PSPACE = SOURCES | {"reader": "ldp #0, 4\nadd #8, 3\nmov 2, @2\njmp -2"}
 
 holds_paths = pytest.mark.skipif(sys.platform == "win32", reason="the stored file has POSIX paths")
 
 
-def tournament(kind=Kind.ROUND_ROBIN):
+def tournament(kind=Kind.ROUND_ROBIN, sources=SOURCES):
     entrants = (
-        Entrant(name, Path(f"/hill/{name}.red"), assemble(text, TINY)) for name, text in SOURCES.items()
+        Entrant(name, Path(f"/hill/{name}.red"), assemble(text, TINY)) for name, text in sources.items()
     )
-    return Tournament(kind, tuple(entrants), len(SOURCES), TINY, rounds=20, permute=False, seed=7)
+    return Tournament(kind, tuple(entrants), len(sources), TINY, rounds=20, permute=False, seed=7)
 
 
 @pytest.mark.parametrize("kind", [Kind.ROUND_ROBIN, Kind.MELEE])
@@ -55,16 +56,19 @@ def test_earlier_scores_are_found():
 
 
 @holds_paths
-def test_the_first_format_of_the_store_opens_whole():
+@pytest.mark.parametrize(("folder", "sources"), [("store1", SOURCES), ("store2", WITH_PSPACE)])
+def test_each_format_of_the_store_opens_whole(folder, sources):
     store_path().parent.mkdir(parents=True)
-    shutil.copy(STORED.parents[1] / "store" / "store1" / "results.sqlite", store_path())
-    store, expected = Store(pytest.fail), played(tournament(Kind.HILL))
+    shutil.copy(STORED.parents[1] / "store" / folder / "results.sqlite", store_path())
+    store, expected = Store(pytest.fail), played(tournament(Kind.HILL, sources))
     (version,) = store.versions(Path("/hill/four.red"))
     assert (version.title, version.pinned, version.source) == ("v1 first", True, SOURCES["four"])
-    assert np.array_equal(store.load_run(version.scores[0].run).rows, expected.rows)
+    loaded = store.load_run(version.scores[0].run)
+    assert np.array_equal(loaded.all_rows, expected.all_rows)
     reused = Results(expected.tournament)
     store.reuse_matches(reused)
-    assert np.array_equal(reused.rows, expected.rows)
+    assert np.array_equal(reused.all_rows, expected.all_rows)
+    assert {record.change for record in store.finish(loaded).summary} == {0}
 
 
 @holds_paths
