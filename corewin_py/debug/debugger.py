@@ -475,6 +475,12 @@ class Debugger:
         """The breakpoints as plain data, with those of absent warriors, for `Debugger.of` or a workspace."""
         return replace(self._state.breakpoints.as_set(), halt_on=self.halt_on)
 
+    def use_breakpoints(self, wanted: BreakpointSet) -> None:
+        """Have these breakpoints and no others. Those that are set already keep their ids and counts."""
+        commands.replace_all(self._state, wanted)
+        if wanted.halt_on != self.halt_on:
+            self.halt_on = wanted.halt_on
+
     # Edits. Each happens again on replay, and discards whatever had been played after this step.
 
     def set_cell(self, address: int, text: str) -> None:

@@ -154,6 +154,7 @@ class Session(QObject):
             for stop in self._close_hooks:
                 stop()
         finally:
+            self.window.hide()  # A job may still be storing a large hill's matches.
             self.jobs.close()
             self.engine.close()
             self.settings.flush()

@@ -46,6 +46,7 @@ def test_random_tuning_loses_nothing_in_a_kill_or_a_quit(make_monkey, seed):
 def view_replaces_the_battle(patch):
     view = Battle.view
     patch.setattr(Battle, "view", lambda self, *given: (view(self, *given), self.keep_view()))
+    patch.setattr(Battle, "viewing", True)  # so that Ctrl+D still works
 
 
 def restore_keeps_nothing(patch):
@@ -68,14 +69,15 @@ def search_keeps_nothing(patch):
 def test_the_oracle_notices_a_fault_that_is_put_back(make_monkey, monkeypatch, fault, complaint):
     m = make_monkey(1)
     m.do(m.set_breakpoint, m.score, m.type, m.score)
-    if fault:
+    if fault in (restore_keeps_nothing, search_keeps_nothing):
         fault(monkeypatch)
-    if fault is not view_replaces_the_battle:
-        m.do(m.optimise, m.type, m.restore, m.type, m.score)
+    m.do(m.optimise, m.go_back, m.type, m.restore, m.type, m.score)
+    if fault is view_replaces_the_battle:
+        fault(monkeypatch)
     m.do(m.view_a_flipped_round, m.swap)
+    assert m.done >= {"search", "restore", "flipped round"}
     if fault:
         with pytest.raises(AssertionError, match=complaint):
             m.quit()
     else:
         m.quit()
-        assert m.done >= {"search", "restore", "flipped round"}

@@ -142,8 +142,9 @@ class KeepingMonkey:
 
     def view_a_flipped_round(self):
         panel = self.panel("versions")
-        if panel.comparison.comparison and len(panel.comparison.comparison.flips):
-            panel.comparison.flipped.opened.emit(0)
+        view = panel.comparison
+        if view.isVisible() and view.comparison and len(view.comparison.flips):
+            view.flipped.opened.emit(0)
             self.done.add("flipped round")
 
     def swap(self):

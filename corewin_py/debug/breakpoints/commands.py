@@ -11,6 +11,7 @@ import numpy as np
 from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints import anchors
 from corewin_py.debug.breakpoints.breakpoint import Breakpoint
+from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.settings import MAX_RANGE, BreakpointSettings, SavedBreakpoint
 from corewin_py.debug.breakpoints.table import BreakpointTable
 from corewin_py.debug.queries.live import instruction_meant
@@ -52,6 +53,15 @@ def add_distance(state: DebugState, address: int, field: str, cells: int) -> Bre
 def remove(state: DebugState, breakpoint: Breakpoint) -> None:
     state.breakpoints.remove(breakpoint)
     _stop_measuring(state, breakpoint.settings)
+
+
+def replace_all(state: DebugState, wanted: BreakpointSet) -> None:
+    """Remove the breakpoints that a set lacks, and add its others, counting from step 0."""
+    unwanted, new = state.breakpoints.differences(wanted)
+    for breakpoint in unwanted:
+        remove(state, breakpoint)
+    for saved in new:
+        _add(state, saved, 0)
 
 
 def change(

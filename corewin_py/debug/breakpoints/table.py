@@ -102,6 +102,15 @@ class BreakpointTable:
         else:
             self._configure(settings, binding)
 
+    def differences(self, wanted: BreakpointSet) -> tuple[list[Breakpoint], list[SavedBreakpoint]]:
+        """Take over a set's waiting breakpoints. Returns those to remove and to add, to have the rest."""
+        new = [here for here in self._split(wanted, self.round.recorded) if here]
+        unwanted = []
+        for breakpoint in self._worth_saving():
+            saved = self._entries[breakpoint].saved
+            new.remove(saved) if saved in new else unwanted.append(breakpoint)
+        return unwanted, new
+
     # From round to round
 
     def enter_round(self, round: RoundContext, new_match: bool) -> None:
@@ -148,18 +157,25 @@ class BreakpointTable:
 
     def _follow_warriors(self, recorded: RecordedRound) -> list[Breakpoint]:
         """The breakpoints that apply in another battle. The others wait for one in which they do."""
+        kept = []
+        for breakpoint, here in zip_longest(self._worth_saving(), self._split(self.as_set(), recorded)):
+            if here:
+                kept.append(breakpoint or self._new(Entry(next(self._ids), here)))
+                self._entries[kept[-1]].saved = here
+        return kept
+
+    def _split(self, breakpoints: BreakpointSet, recorded: RecordedRound) -> list[SavedBreakpoint | None]:
+        """The part of each breakpoint that applies in a battle, if any. The rest is set to wait."""
         warriors = recorded.match.warriors
-        moved, kept, waiting = self.as_set().for_battle(warriors), [], []
-        for breakpoint, saved in zip_longest(self._worth_saving(), moved.breakpoints):
+        moved, parts, waiting = breakpoints.for_battle(warriors), [], []
+        for saved in moved.breakpoints:
             here, away = split_absent(saved, len(warriors))
             if here is None or _errors(here.settings, recorded):
-                waiting.append(saved)
-                continue
-            kept.append(breakpoint or self._new(Entry(next(self._ids), here)))
-            self._entries[kept[-1]].saved = here
+                here, away = None, saved
+            parts.append(here)
             waiting += [away] if away else []
         self._waiting = replace(moved, breakpoints=tuple(waiting))
-        return kept
+        return parts
 
     def _new(self, entry: Entry) -> Breakpoint:
         breakpoint = Breakpoint(entry, self._lock)

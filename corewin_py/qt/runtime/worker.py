@@ -176,9 +176,11 @@ class Worker(threading.Thread):
         else:
             from corewin_py.debug.debugger import Debugger
 
-            debugger = Debugger.of(load.match, load.round or 0, self._new_breakpoints)
+            debugger = Debugger.of(load.match, 0, self._new_breakpoints)
         self.debugger, self._new_breakpoints, debugger.on_progress = debugger, None, self._on_progress
         self.set_stop(None)
+        if load.round and load.round != debugger.round:  # Only now can the wait for P-space be cancelled.
+            debugger.enter_round(load.round)
         if load.prepare:
             load.prepare(debugger)
         if cycle:

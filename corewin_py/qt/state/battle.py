@@ -203,7 +203,7 @@ class Battle(QObject):
         self.prepare = prepare
         identify = self._documents.identify
         paths = tuple(identify(each, (titles or {}).get(at, "")) for at, each in enumerate(match.warriors))
-        self._load(Load(match, round, make=partial(own.view, match, round), prepare=prepare), paths)
+        self._load(Load(match, round, make=partial(own.view, match), prepare=prepare), paths)
 
     def end_view(self) -> None:
         """Return to the user's battle, where it was left."""

@@ -56,7 +56,7 @@ class OwnBattle:
 
         return replace(back, breakpoints=tuple(map(restored, back.breakpoints)))
 
-    def view(self, match: Match, round: int, left: Debugger | None) -> Debugger:
+    def view(self, match: Match, left: Debugger | None) -> Debugger:
         """A debugger of another match, with this battle's breakpoints."""
         from corewin_py.debug.debugger import Debugger
 
@@ -66,18 +66,14 @@ class OwnBattle:
                 self.position = left.round, left.steps
         elif left:
             self.breakpoints = self.breakpoints_from(left.breakpoint_set())
-        return Debugger.of(match, round, self.breakpoints)
+        return Debugger.of(match, 0, self.breakpoints)
 
     def resume(self, left: Debugger | None) -> Debugger:
-        """This battle's debugger: the very one that was set aside, unless that is out of date."""
+        """The debugger that was set aside, with its edits, unless a warrior was reloaded since."""
         from corewin_py.debug.debugger import Debugger
 
         breakpoints = self.breakpoints_from(left.breakpoint_set()) if left else self.breakpoints
-        if (kept := self._debugger) and kept.match is self.match:
-            before = kept.breakpoint_set()
-            if (set(before.breakpoints), before.halt_on) == (
-                set(breakpoints.breakpoints),
-                breakpoints.halt_on,
-            ):
-                return kept
-        return Debugger.of(self.match, self.position[0], breakpoints)
+        if self._debugger and self._debugger.match is self.match:
+            self._debugger.use_breakpoints(breakpoints)
+            return self._debugger
+        return Debugger.of(self.match, 0, breakpoints)

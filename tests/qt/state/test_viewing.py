@@ -63,6 +63,11 @@ def test_going_back_finds_the_battle_as_it_was_left(window, settle, look):
     press(window, "Alt+Home")
     assert state() == before and not window.view_bar.isVisible()
 
+    view_old(session, MINE)
+    look(session, lambda d: (d.remove_breakpoint(d.breakpoints[0]), d.add_line_breakpoint(1, 2)))
+    press(window, "Alt+Home")
+    assert state() == ((*before[0][:4], [(0, 2), (0, 5)]), before[1])
+
 
 def test_breakpoints_set_in_a_view_come_back_and_are_saved_with_the_users_battle(
     window, settle, look, tmp_path
