@@ -14,7 +14,7 @@ from corewin_py.mars.layout import Array
 from corewin_py.redcode.instruction import Mode, Opcode
 
 # A way out of an instruction that its code does not spell out is an accident, unless it has this share.
-_USUAL = 0.05
+USUAL = 0.05
 # An instruction is judged by its first turns, before the warrior has damaged itself.
 _SAMPLE = 200
 _FIELDS = "pc", "word", "origin", "a", "b", "a_origin", "b_origin", "a_pointer_origin", "b_pointer_origin"
@@ -134,11 +134,13 @@ class Behaviour:
             way
             for way, count in zip(distinct.tolist(), counts.tolist(), strict=True)
             if way >= width
-            and count < _USUAL * totals[way // width]
+            and count < USUAL * totals[way // width]
             and totals[way // width] > 2 * len(self.traces)
             and way % width - 1 not in self.written_ways(way // width - 1)
         ]
-        astray = (self.origin < 0) | (unpack(self.column["word"])[0] == Opcode.DAT) | np.isin(ways, accidents)
+        # Code may change its own jumps as it starts.
+        is_accident = np.isin(ways, accidents) & (self.cycle >= self.trials.opening)
+        astray = (self.origin < 0) | (unpack(self.column["word"])[0] == Opcode.DAT) | is_accident
         # A quickscan runs only once.
         for strategy in self.trials.strategies:
             if looks := [probe.instruction for probe in strategy.probes]:

@@ -35,6 +35,11 @@ class Grouping:
             dict.fromkeys(self.group_of[each] for each in (*seen.turns_of, *range(len(seen.code))))
         )
 
+    def group_before(self, instruction: int) -> Group | None:
+        """The group that first led to an instruction."""
+        before = self.seen.before(instruction)
+        return None if before is None else self.group_of.get(before)
+
     def _add(self, instruction: int, group: Group | PartKind) -> None:
         if instruction not in self.group_of:
             self.group_of[instruction] = self._opening[group] if isinstance(group, PartKind) else group
@@ -85,7 +90,7 @@ class Grouping:
     def _place_the_rest_that_ran(self) -> None:
         seen = self.seen
         for each, turns in seen.turns_of.items():
-            before = self.group_of.get(previous) if (previous := seen.before(each)) is not None else None
+            before = self.group_before(each)
             is_provoked = seen.run[turns[0]] >= len(seen.trials.strategies)
             if before and (before.kind.fights or (is_provoked and before.kind == PartKind.QUICKSCAN)):
                 self._add(each, before)

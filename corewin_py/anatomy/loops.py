@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corewin_py.anatomy.behaviour import Behaviour
+from corewin_py.anatomy.behaviour import USUAL, Behaviour
 from corewin_py.anatomy.graph import graph_of, loops, reachable
 from corewin_py.anatomy.model import PartKind
 from corewin_py.mars.addresses import pointed_at
@@ -18,6 +18,8 @@ _MANY = 8
 _PLACES = 4
 # A clear writes this close to its last write. Dwarf, with 4, is a stone.
 _NEAR = 3
+# Fewer bombs than this, in a whole round, are one attack.
+_BURST = 50
 _ARITHMETIC = Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.DIV, Opcode.MOD
 _STEPPING = Mode.A_PREDECREMENT, Mode.A_POSTINCREMENT, Mode.B_PREDECREMENT, Mode.B_POSTINCREMENT
 
@@ -38,6 +40,7 @@ def fighting_groups(seen: Behaviour) -> list[Group]:
         launchers = {each for paper in groups for each in _pumps(seen, paper.members, imps)}
         for paper in groups:
             paper.members -= launchers
+        groups = [paper for paper in groups if paper.members]
         groups.append(Group(PartKind.IMP, imps | launchers))
     taken = {each for group in groups for each in group.members}
     cores = loops(
@@ -64,6 +67,7 @@ def fighting_groups(seen: Behaviour) -> list[Group]:
     # Latest first, since one motor may feed another.
     for body, fed in reversed(motors):
         next((group.members for group in groups if fed in group.members), set()).update(body)
+    _join_sequels(seen, groups)
     for group in groups:
         if (
             group.kind in (PartKind.STONE, PartKind.SCANNER)
@@ -75,9 +79,25 @@ def fighting_groups(seen: Behaviour) -> list[Group]:
     return groups
 
 
+def _join_sequels(seen: Behaviour, groups: list[Group]) -> None:
+    """A scanner's one short burst of bombs belongs to it, and so does a clear's second pass to the clear."""
+    entries = {group: min(group.members, key=lambda each: seen.turns_of[each][0]) for group in groups}
+    for group in sorted(groups, key=lambda each: seen.turns_of[entries[each]][0]):
+        before = next((other for other in groups if seen.before(entries[group]) in other.members), None)
+        if before is None or before is group or group.kind not in (PartKind.STONE, PartKind.CLEAR):
+            continue
+        is_short = np.bincount(seen.run[seen.turns_of[entries[group]]]).max() < _BURST
+        leads_on = any(start in group.members and end not in group.members for start, end in seen.follows)
+        if (
+            before.kind == PartKind.SCANNER and is_short and leads_on
+        ) or before.kind == group.kind == PartKind.CLEAR:
+            before.members |= group.members
+            groups.remove(group)
+
+
 def _slips(seen: Behaviour, start: int, end: int) -> bool:
     """Whether this is a DJN stream falling through now and then, which closes no loop."""
-    is_rare = 20 * seen.follows[start, end] < len(seen.turns_of[start])
+    is_rare = seen.follows[start, end] < USUAL * len(seen.turns_of[start])
     return is_rare and end == start + 1 and is_stream(seen.code[start])
 
 
@@ -89,17 +109,20 @@ def is_stream(instruction: Instruction) -> bool:
 def _is_imp(seen: Behaviour, instruction: int) -> bool:
     if seen.code[instruction].opcode != Opcode.MOV:
         return False
-    return len(seen.imp_turns(instruction)) >= max(_MANY, len(seen.turns_of[instruction]) // 20)
+    return len(seen.imp_turns(instruction)) >= max(_MANY, USUAL * len(seen.turns_of[instruction]))
 
 
 def _papers(seen: Behaviour, imps: set[int]) -> list[set[int]]:
     """Each set of instructions that are laid, in many places, by copies of themselves."""
     spread = {each for each in seen.turns_of if each not in imps and seen.places(each) >= _PLACES}
-    laid = Counter[int]()
-    for (_, each), count in seen.lays.items():
+    laying, laid = Counter[int](), Counter[int]()
+    for (layer, each), count in seen.lays.items():
+        laying[layer] += count
         laid[each] += count
     lays = graph_of(
-        pair for pair, count in seen.lays.items() if spread.issuperset(pair) and 20 * count >= laid[pair[1]]
+        (layer, each)
+        for (layer, each), count in seen.lays.items()
+        if spread >= {layer, each} and count >= USUAL * min(laying[layer], laid[each])
     )
     # A bomb that only copies itself breeds nothing.
     breeders = [each for loop in loops(lays) for each in loop if len(lays[each]) > 1]

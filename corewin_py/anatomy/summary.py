@@ -1,7 +1,6 @@
 """A warrior's family and description, which follow from its parts."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from corewin_py.anatomy.groups import Grouping
 from corewin_py.anatomy.loops import Group
@@ -42,27 +41,34 @@ def description_of(grouping: Grouping) -> str:
 
 
 def _stages(grouping: Grouping, choice: set[Group]) -> list[str]:
-    """The parts that the opening starts, and then those that only another part starts."""
-    first: list[Group] = []
-    later: list[Group] = []
+    """The parts that the opening starts, then those that they start, and so on. Imps run alongside."""
+    stage_of: dict[Group, int] = {}
     for group in filter(choice.__contains__, grouping.groups):
         entry = next(each for each in grouping.seen.turns_of if each in group.members)
-        before = (
-            grouping.group_of[previous] if (previous := grouping.seen.before(entry)) is not None else None
+        before = grouping.group_before(entry)
+        follows = before in stage_of and PartKind.IMP not in (group.kind, before.kind)
+        stage_of[group] = stage_of[before] + follows if before in stage_of else 0
+    stages = [
+        Counter(group.kind for group in stage_of if stage_of[group] == stage)
+        for stage in sorted({*stage_of.values()})
+    ]
+    return [
+        listed(
+            [
+                _phrase(grouping, kind, count, any(kind in each for each in stages[:index]))
+                for kind, count in stage.items()
+            ]
         )
-        is_later = before is not None and before.kind.fights and PartKind.IMP not in (group.kind, before.kind)
-        (later if is_later else first).append(group)
-    return [_phrase(grouping, stage) for stage in (first, later) if stage]
+        for index, stage in enumerate(stages)
+    ]
 
 
-def _phrase(grouping: Grouping, groups: Iterable[Group]) -> str:
-    phrases = []
-    for kind, count in Counter(group.kind for group in groups).items():
-        if kind == PartKind.IMP:
-            phrases.append(_imps(grouping))
-        else:
-            phrases.append(f"a {kind}" if count == 1 else f"{_NUMBERS.get(count, count)} {kind}s")
-    return listed(phrases)
+def _phrase(grouping: Grouping, kind: PartKind, count: int, is_repeat: bool) -> str:
+    if kind == PartKind.IMP:
+        return _imps(grouping)
+    if count > 1:
+        return f"{_NUMBERS.get(count, count)} {kind}s"
+    return f"{'another' if is_repeat else 'a'} {kind}"
 
 
 def _imps(grouping: Grouping) -> str:

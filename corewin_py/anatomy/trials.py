@@ -54,11 +54,14 @@ class Strategy:
 
 
 class Trials:
-    """A warrior's runs. By cycle `opening`, any quickscan or boot has had time to finish."""
+    """A warrior's runs. By cycle `opening`, any quickscan or boot has had time to finish.
 
-    def __init__(self, warrior: Warrior, rules: Rules) -> None:
+    The `tracer` has room for further runs of up to `room` cycles.
+    """
+
+    def __init__(self, warrior: Warrior, rules: Rules, room: int = 0) -> None:
         self.longest = min(rules.max_cycles, _LONGEST)
-        self.tracer = Tracer(warrior, rules, self.longest)
+        self.tracer = Tracer(warrior, rules, max(self.longest, room))
         self.warrior, self.rules = self.tracer.warrior, rules
         self.opening = min(3 * len(warrior.instructions) + 20, self.longest // 2 + 1)
         self.short = min(max(_SHORT, 2 * self.opening), self.longest)
@@ -89,7 +92,7 @@ class Trials:
         opening = alone.turns[: self.opening]
         self._has_run[opening["origin"]] = True
         probes, provoked = self._probes(alone), []
-        for probe in probes[:_MOST_PROBES]:
+        for probe in probes:
             planted = self.target(probe.address, 1)
             trace = self.tracer.run(self.opening, planted, pspace)
             known = self._has_run.sum()
@@ -132,7 +135,9 @@ class Trials:
                 if not bursts or probe.cycle > bursts[-1][-1].cycle + 4:
                     bursts.append([])
                 bursts[-1].append(probe)
-        return tuple(probe for burst in bursts if len(burst) >= _FEWEST_PROBES for probe in burst)
+        return tuple(probe for burst in bursts if len(burst) >= _FEWEST_PROBES for probe in burst)[
+            :_MOST_PROBES
+        ]
 
     def _scanned(self, alone: Trace, probes: tuple[Probe, ...]) -> Iterator[tuple[int, int]]:
         """A few cells that a loop looks at, and when. Some scanners take one path for each of two eyes."""

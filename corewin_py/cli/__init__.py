@@ -14,6 +14,7 @@ COMMANDS = {
     "mars": "play a match, with pMARS's options and output",
     "debug": "debug a battle in the terminal",
     "tournament": "play many matches and rank the warriors",
+    "check": "find a warrior's parts, and the bugs that show when it runs alone",
     "analyse": "say why a warrior loses",
     "compare": "say whether a change to a warrior helped",
     "optimise": "search for better constants and instructions for a warrior",

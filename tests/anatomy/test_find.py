@@ -1,11 +1,13 @@
 import pickle
 
 import pytest
+from support.anatomy_cases import FLIPPER, GOSSAMER
 
 from corewin_py import Rules, assemble, assemble_file, parts
 from corewin_py.anatomy.find import anatomy_of
 from corewin_py.redcode.library import bundled_paths
 
+STANDARD = Rules()
 # Each bundled warrior's preset, and the family and description that its comments give it.
 BUNDLED = {
     "clear": ("94", "clear", "a clear"),
@@ -49,3 +51,86 @@ def test_a_comment_moves_the_lines_and_runs_nothing(monkeypatch):
     ]
     monkeypatch.delattr("corewin_py.mars.trace.Tracer.run")
     assert parts(assemble("; a comment\n" + source, rules), rules)[0].lines == (2, 3, 4, 5)
+
+
+def labelled(source, rules=STANDARD):
+    """The anatomy, and the name of the part of each label."""
+    warrior = assemble(source, rules)
+    anatomy = anatomy_of(warrior, rules)
+    names = [anatomy.parts[each].name for each in anatomy.part_of]
+    return anatomy, {
+        label: name for labels, name in zip(warrior.labels, names, strict=True) for label in labels
+    }
+
+
+def test_gossamers_strays_do_not_make_its_quickscan_part_of_its_paper():
+    anatomy, names = labelled(GOSSAMER)
+    assert (anatomy.family, anatomy.description) == (
+        "paper/imp",
+        "a quickscan, then a paper and 3-point imps",
+    )
+    assert names == {
+        **dict.fromkeys(["qgo", "qdec", "qfind", "qloop", "qptr", "qbomb"], "quickscan"),
+        **dict.fromkeys(["boot", "qtab", "go", "src"], "boot"),
+        **dict.fromkeys(["silk", "silk2"], "paper"),
+        **dict.fromkeys(["pump", "launch", "imp"], "imp"),
+    }
+
+
+def test_a_switcher_shows_the_part_that_it_plays_only_after_a_loss():
+    anatomy, names = labelled(FLIPPER)
+    assert anatomy.family == "switcher"
+    assert anatomy.description == "a brain, then either a paper or a scanner followed by a clear"
+    assert [
+        names[label]
+        for label in ("res", "lost", "pick", "silk", "pbomb", "shot", "inc", "wipe", "kill", "db")
+    ] == [*["brain"] * 3, *["paper"] * 2, *["scanner"] * 2, *["clear"] * 3]
+
+
+def test_a_vampires_pit_is_its_own_though_it_never_runs_alone():
+    _, names = labelled(bundled_paths()["vampire"].read_text())
+    assert names["pit"] == names["fang"] == "vampire"
+
+
+def test_lines_that_nothing_uses_are_the_decoy():
+    anatomy = anatomy_of(bundled("oneshot", STANDARD), STANDARD)
+    assert [(part.name, len(part.instructions)) for part in anatomy.parts] == [
+        ("boot", 5),
+        ("scanner", 6),
+        ("clear", 5),
+        ("decoy", 70),
+    ]
+
+
+def test_two_parts_of_a_kind_are_numbered():
+    dwarf = "add #16, 3\nmov 2, @2\njmp -2\ndat #0, #0\n"
+    anatomy, _ = labelled("spl 9\n" + dwarf + "dat 0, 0\n" * 4 + dwarf)
+    assert [part.name for part in anatomy.parts] == ["boot", "stone 1", "stone 2", "padding"]
+    assert anatomy.description == "two stones"
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules.preset("88"),
+        Rules.preset("94x"),
+        Rules.preset("lp"),
+        Rules(read_limit=400, write_limit=400),
+        Rules(4_000_000, max_cycles=2**31),
+    ],
+    ids=["88", "94x", "lp", "limits", "huge"],
+)
+def test_other_rules(rules):
+    assert [anatomy_of(bundled(name, rules), rules).family for name in ("dwarf", "imp")] == ["stone", "imp"]
+
+
+def test_a_scanner_is_given_something_to_find_in_a_core_too_large_to_search():
+    rules = Rules(4_000_000)
+    source = "eye dat 0, 100\nscan add #23, eye\njmz.f scan, @eye\nwipe mov eye, >eye\njmp wipe\nend scan"
+    assert labelled(source, rules)[1] == {"eye": "scanner", "scan": "scanner", "wipe": "clear"}
+
+
+@pytest.mark.parametrize("source", ["dat 0, 0", "jmp 0", "spl 0"])
+def test_a_warrior_that_does_nothing(source):
+    anatomy, _ = labelled(source)
+    assert (anatomy.family, anatomy.part_of) == ("other", (0,))

@@ -1,0 +1,1 @@
+"""Checking a warrior alone, for bugs that need no enemy to show."""
