@@ -106,7 +106,8 @@ class DebugState:
     def next_round(self) -> None:
         recorded, edits = self.recorded, self.round_edits()
         if edits or recorded.over:
-            self.timeline.forward(early_draw=True)
+            if not recorded.over:
+                self.timeline.forward(early_draw=True)
             self._rounds.finished(recorded.index, recorded.saved_pspace(), edits)
         self.enter_round(recorded.index + 1)
 
@@ -158,7 +159,8 @@ class DebugState:
             raise Refusal("there is no such round")
         pspace, edits = rounds.pspace_before(index), EditLog()
         rounds.drop_edits(index)
-        self.recording = replace(self.recording, wounds=self.breakpoints.any_measures_distance())
+        if (wounds := self.breakpoints.any_measures_distance()) != self.recording.wounds:
+            self.recording = replace(self.recording, wounds=wounds)
         self.breakpoints.enter_round(self._begin(recorded, index, pspace, edits), new_match)
         self._rounds, self._inherited_pspace = rounds, pspace
         self.may_halt_at_start, self.early_draw_step = True, None
@@ -170,7 +172,8 @@ class DebugState:
         self, recorded: RecordedRound, index: int, pspace: SavedPSpace | None, edits: EditLog
     ) -> RoundContext:
         """Load a round into a machine, and make that the present one."""
-        recorded.set_recording(self.recording)
+        if recorded.recording is not self.recording:
+            recorded.set_recording(self.recording)
         recorded.begin(index, pspace)
         self.recorded, self.sources = recorded, Sources(recorded)
         return RoundContext(recorded, self.sources, BreakpointSlots(recorded), edits)

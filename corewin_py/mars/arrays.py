@@ -41,6 +41,11 @@ def state_of(bundle: tuple[Any, ...]) -> Iterator[Array]:
         yield array if declared.used is None else array[: declared.used(holder)]
 
 
+def state_bytes(bundle: tuple[Any, ...]) -> list[Array]:
+    """A view of all the bytes of each array that is state, unless it is empty."""
+    return [as_bytes(array) for array, _, _ in _state_arrays(bundle) if array.size]
+
+
 def restore(bundle: tuple[Any, ...], saved: tuple[Array, ...]) -> None:
     """Put back copies of the bytes of `state_of(bundle)`. Arrays may have grown since."""
     for (array, declared, _), content in zip(_state_arrays(bundle), saved, strict=True):

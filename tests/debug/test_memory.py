@@ -40,7 +40,7 @@ def use(debugger):
 
 def big_arrays(debugger):
     recorded = debugger._state.recorded
-    return [weakref.ref(array.base) for array in (recorded.machine.core, recorded.records.provenance)]
+    return [weakref.ref(array) for array in (recorded._whole_core, recorded.records.provenance.base)]
 
 
 def reload(debugger):

@@ -64,7 +64,8 @@ class MatchRounds:
         self._known[index] = pspace
 
     def _forget_from(self, index: int) -> None:
-        self._known = {known: each for known, each in self._known.items() if known < index}
+        if max(self._known) >= index:
+            self._known = {known: each for known, each in self._known.items() if known < index}
         self.edits = {edited: each for edited, each in self.edits.items() if edited + 1 < index}
 
     def _play(self, rounds: range, pspace: SavedPSpace | None) -> Iterator[tuple[RecordedRound, SavedPSpace]]:

@@ -14,6 +14,7 @@ from corewin_py.mars.recorded_round.round import EVENT_NAMES, RecordedRound
 
 # A row with no events, and no warrior, test or condition.
 _UNUSED = (0, 0, 0, 0, -1, -1, -1)
+_SPARE = np.array([_UNUSED] * SPARE_ROWS, BREAKPOINT).tobytes()
 
 
 class Sites(NamedTuple):
@@ -36,7 +37,7 @@ class BreakpointSlots:
 
     def __init__(self, recorded: RecordedRound) -> None:
         self._recorded = recorded
-        self._rows: Array = np.array([_UNUSED] * SPARE_ROWS, BREAKPOINT)
+        self._rows: Array = np.frombuffer(bytearray(_SPARE), BREAKPOINT)
         self._length = SPARE_ROWS
         self._released: list[int] = []
         self._bytecode: Array = np.zeros(0, np.int64)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import is_
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from corewin_py.mars.record_layout import (
     FAST_LOOP_STEPS,
     MAX_ACCESSES,
     SITE,
+    SPARE_ROWS,
     HaltCause,
     HaltMode,
     Records,
@@ -40,6 +42,7 @@ EVENT_NAMES = {
 _HALT_NAMES = EVENT_NAMES | {cause: cause.name.lower() for cause in HaltCause}
 # A shorter run is not worth the fast loop's set-up, nor waiting for it to be compiled.
 _FAST_LOOP_FROM_STEPS = 2048
+_STEPS, _CYCLE = map((layout.CLOCK.names or ()).index, ("steps", "cycle"))
 
 
 @dataclass(frozen=True)
@@ -129,10 +132,18 @@ class RecordedRound:
         self.recording = Recording()
         self.records = arrays.allocate(Records, self._sizes(0))
         self.clock, self.control = self.scheduler.clock[0], self.records.control[0]
+        # The clock as plain numbers, which are several times as quick to read.
+        self._clock = self.scheduler.clock.view(np.int64).data
         self.set_recording(self.recording)
         self.index = 0
         self.queue_edits: list[QueueEdit] = []  # These complete the turn log.
-        self._arguments = Arguments()
+        self._arguments, self._code = (
+            Arguments(self.machine, self.scheduler, self.records),
+            Arguments(self.code),
+        )
+        # What the records were allocated for, and the bytes of their state until an array is replaced.
+        self._allocated: Sizes | None = None
+        self._state_bytes: list[Array] = []
         self._folds = layout.new_folds(min(self.rules.core_size, layout.NARROW_SIZE))
         self._whole_core = self.machine.core
         self._schedule = schedule(match, 1)
@@ -147,11 +158,11 @@ class RecordedRound:
 
     @property
     def steps(self) -> int:
-        return int(self.clock["steps"])
+        return self._clock[_STEPS]
 
     @property
     def cycle(self) -> int:
-        return int(self.clock["cycle"])
+        return self._clock[_CYCLE]
 
     @property
     def positions(self) -> tuple[int, ...]:
@@ -215,22 +226,18 @@ class RecordedRound:
         if index >= len(self._schedule.sizes):
             self._schedule = schedule(self.match, max(index + 1, 2 * len(self._schedule.sizes)))
         self.index, size = index, int(self._schedule.sizes[index])
-        pspace = np.zeros(self.machine.pspace.shape, np.uint32)
-        pspace[:, 0] = size - 1
+        if size != self.size:
+            self.machine = self.machine._replace(core=self._whole_core[:size], size=size)
+        pspace = self.machine.pspace
+        pspace.fill(0)
+        pspace[0 if inherited is None else len(self.match.warriors) :, 0] = size - 1
         if inherited is not None:
-            pspace[: len(self.match.warriors), 0] = 0
             values = inherited.values.tolist()
-            pspace.flat[inherited.indexes] = [encoding.resize(each, inherited.size, size) for each in values]
-        self.machine = self.machine._replace(core=self._whole_core[:size], size=size, pspace=pspace)
-        if not self._sizes(size).small_cells:  # Let go of the old records before the new ones are made.
-            self.records, self._arguments = (
-                arrays.allocate(Records, self._sizes(0), self.records),
-                Arguments(),
-            )
-        self.records = arrays.allocate(Records, self._sizes(size), self.records)
-        self.scheduler.queues.fill(0)
+            pspace.put(inherited.indexes, [encoding.resize(each, inherited.size, size) for each in values])
+        self._clear_records(self._sizes(size))
+        arrays.as_bytes(self.scheduler.queues).fill(0)
         self.control["round"] = index + 1
-        self.call("begin", self.code, self._schedule.positions[index], self._schedule.first_movers[index])
+        self.call("begin", self._code, self._schedule.positions[index], self._schedule.first_movers[index])
 
     def call(self, function: str, *more: Any) -> int:
         """Call one of the kernel's entry points on this round."""
@@ -240,8 +247,8 @@ class RecordedRound:
         """What the next round inherits, once this one is decided."""
         pspace = self.machine.pspace[: len(self.match.warriors)].copy()
         self.call("conclude", pspace)
-        indexes = np.flatnonzero(pspace)
-        return SavedPSpace(indexes, pspace.flat[indexes], self.size)
+        (indexes,) = pspace.ravel().nonzero()
+        return SavedPSpace(indexes, pspace.take(indexes), self.size)
 
     def advance(self, step: int, cycle: int, mode: HaltMode, early_draw: bool) -> ExitReason:
         """Run until a step or the start of a cycle, making room as it is needed."""
@@ -264,6 +271,8 @@ class RecordedRound:
 
     def halts_ahead(self) -> list[HaltRecord]:
         """The halts that come before the next instruction."""
+        if len(self.records.breakpoints) == SPARE_ROWS:
+            return []
         self.advance(0, 0, HaltMode.STOP, False)
         return self.halts()
 
@@ -337,8 +346,11 @@ class RecordedRound:
 
     def set_breakpoints(self, table: Array, bytecode: Array) -> None:
         """Install the settings of every breakpoint, each in its numbered row."""
+        if len(table) == len(self.records.breakpoints) and len(bytecode) == len(self.records.bytecode) == 0:
+            arrays.as_bytes(self.records.breakpoints)[:] = arrays.as_bytes(table)  # spares a new `_state`
+            return
         self.records = self.records._replace(
-            breakpoints=table,
+            breakpoints=table.copy(),
             bytecode=bytecode,
             counts=arrays.grown(self.records.counts, len(table)),
             halts=arrays.grown(self.records.halts, MAX_ACCESSES * len(table)),
@@ -379,14 +391,27 @@ class RecordedRound:
         ends, order, clock = self.scheduler.queues, self.scheduler.order, self.scheduler.clock
         return [array for array in (core, pspace, status, ends, order, clock) if array is not None]
 
+    def _clear_records(self, sizes: Sizes) -> None:
+        """Zero the records' state. For a small core, new arrays would take longer than a short round."""
+        if sizes == self._allocated and sizes.small_cells:
+            self._state()
+            self._state_bytes = self._state_bytes or arrays.state_bytes(self.records)
+            for raw in self._state_bytes:
+                raw.fill(0)
+            return
+        if not sizes.small_cells:  # Let go of the old records before the new ones are made.
+            self.records, self._allocated = arrays.allocate(Records, self._sizes(0), self.records), None
+            self._state()
+        self.records, self._allocated = arrays.allocate(Records, sizes, self.records), sizes
+
     def _sizes(self, cells: int) -> Sizes:
         return self.recording.sizes(cells, len(self.warriors), len(self.code.cells) + 1)
 
     def _state(self) -> Arguments:
         """The first arguments of every call, laid out again only when a bundle has been replaced."""
         bundles = self.machine, self.scheduler, self.records
-        if list(map(id, bundles)) != list(map(id, self._arguments.values)):
-            self._arguments = Arguments(*bundles)
+        if not all(map(is_, bundles, self._arguments.values)):
+            self._arguments, self._state_bytes = Arguments(*bundles), []
         return self._arguments
 
     def _fast_state(self) -> Arguments:
