@@ -97,10 +97,6 @@ class Plan:
         besides = [each.path for each in warriors.sources if self.kind.has_challenger]
         return warriors, collect(self.opponents, besides)
 
-    def files(self) -> list[list[Path]]:
-        """The paths in `collections`."""
-        return [[each.path for each in side.sources] for side in self.collections()]
-
     def is_optional(self, path: Path) -> bool:
         """Whether a file is left out silently if it does not assemble: bundled ones are for various rules."""
         named = (*self.warriors, *self.opponents)
