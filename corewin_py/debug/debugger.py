@@ -221,6 +221,10 @@ class Debugger:
         """Go to the next round of the match that a warrior does not survive, if there is one."""
         return self._state.next_lost_round(warrior)
 
+    def place(self, warrior: int, address: int) -> None:
+        """Load a warrior at an address and restart this round. Every round then uses the same positions."""
+        self._state.place(warrior, address)
+
     def reload(self, match: Match, same_cycle: bool = False, round: int | None = None) -> None:
         """Go to this round, or another, of a different match. Breakpoints follow their warriors and lines."""
         cycle = self.cycle

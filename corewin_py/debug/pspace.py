@@ -32,8 +32,8 @@ class PSpaceRound:
     """What a warrior did with its P-space in a round that it "won", "tied" or "lost".
 
     `loaded` has the first value that its own code read from each cell, and `stored` the last that it wrote to
-    each. `brainwashed` names those of the stored cells whose last value an enemy's STP chose. `parts` has the
-    names of the parts that it started, apart from its brain, quickscan and boot.
+    each. `brainwashed` names those of the stored cells whose last value an enemy's STP chose. `part` names
+    the first that it started, apart from its brain, quickscan and boot.
     """
 
     round: int
@@ -41,4 +41,4 @@ class PSpaceRound:
     loaded: dict[int, int]
     stored: dict[int, int]
     brainwashed: frozenset[int]
-    parts: tuple[str, ...]
+    part: str | None

@@ -99,6 +99,14 @@ class DebugState:
         """Go to the start of a round of another match."""
         self._enter(RecordedRound(match), MatchRounds(match, self.progress), index, new_match=True)
 
+    def place(self, warrior: int, address: int) -> None:
+        """Start this round again with a warrior at another address, and all of them fixed where they are."""
+        recorded, positions = self.recorded, list(self.recorded.positions)
+        if not 0 <= warrior < len(positions):
+            raise Refusal("there is no such warrior in the match")
+        positions[warrior] = address % recorded.size
+        self.load(replace(recorded.match, positions=positions, permute=False), recorded.index)
+
     def enter_round(self, index: int) -> None:
         recorded = RecordedRound(self.recorded.match) if self.recorded.guests else self.recorded
         self._enter(recorded, self._rounds, index, new_match=False)

@@ -65,6 +65,12 @@ def test_a_shared_cell_shows_the_other_warriors_store():
     assert (change.warrior, change.value, change.brainwash) == (1, 5, False)
 
 
+def test_a_switchers_part_follows_the_value_that_it_stored():
+    rounds = battle("switcher", "scanner", rounds=30).pspace_rounds(0)
+    choices = {((each.loaded | each.stored)[1], each.part) for each in rounds if each.part}
+    assert len(choices) == len({value for value, _ in choices}) == len({part for _, part in choices}) > 1
+
+
 def test_each_round_loads_what_the_debugger_inherits():
     debugger = battle("switcher", "stone", rounds=12)
     for each in debugger.pspace_rounds(0):

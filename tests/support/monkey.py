@@ -29,6 +29,7 @@ VALUES = ("", "0", "1", "7", "20", "800", "8000", "-3", "1/0", "pc+1", "<b>x</b>
 COMMANDS = (
     *("step", "skip 500", "go", "back 9", "reverse", "seek round 3", "list pc,pc+3", "who pc", "why", ""),
     *("break pc", "track pc", "delete all", "new 3", "load imp", "clear", "search mov", "help", *LINES),
+    *("trail", "backthread", "pqueue 1,line", "pspace 1,0", "place 2,pc+300"),
 )
 KEYS = [
     Qt.Key[f"Key_{name}"]

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from corewin_py.debug.breakpoints.settings import BreakpointSettings, SavedBreakpoint
+from corewin_py.debug.stop import HALTS
 from corewin_py.redcode.library import bundled_paths
 from corewin_py.redcode.rules import PRESETS, Rules
 from corewin_py.workspace import Workspace, WorkspaceError, read_workspace, write_workspace
@@ -24,6 +25,11 @@ def read_changed(file, old, new):
     assert old in TEXT
     file.write_text(TEXT.replace(old, new, 1))
     return read_workspace(file)
+
+
+def test_every_halt_is_saved(file):
+    write_workspace(replace(read_workspace(file)[0], halt_on=frozenset(HALTS)), file)
+    assert "self_overwrite" in read_workspace(file)[0].halt_on == set(HALTS)
 
 
 def test_version_1_reads_as_it_always_has(file):

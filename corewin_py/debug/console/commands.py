@@ -124,6 +124,8 @@ _GROUPS = {
                 "The number after the last warrior's makes a new one. A finished round is reopened."),
         Command("load", "loa", "FILE", editing.load, "Add a warrior and start the round again",
                 "A bundled warrior's name works too."),
+        Command("place", "pl", "W[,ADDRESS]", editing.place, "Load a warrior there, and start again",
+                "Without an address, at the cursor. Every warrior then keeps its place in every round."),
         Command("clear", "cl", "", editing.clear, "Empty the core and end every process"),
         Command("random", "ra", "[SEED]", editing.randomise, "Fill core with random numbers"),
     ),

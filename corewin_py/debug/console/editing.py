@@ -103,6 +103,13 @@ def load(context: Context, text: str) -> None:
     context.say(f"Warrior {count} is {added.name}, at {address}. The round starts again.")
 
 
+def place(context: Context, text: str) -> None:
+    warrior, where = context.warrior_and_rest(text)
+    context.cursor = context.address(where)
+    context.debugger.place(warrior, context.cursor)
+    context.say(context.phrases.placed(warrior))
+
+
 def clear(context: Context, _: str) -> None:
     context.debugger.clear()
     context.say("Core is empty, and no process is left.")

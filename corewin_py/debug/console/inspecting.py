@@ -130,7 +130,7 @@ def rounds(context: Context, text: str) -> None:
         facts = {
             "loaded": values_text(each.loaded, number),
             "stored": values_text(each.stored, number, each.brainwashed),
-            "started": " and ".join(each.parts),
+            "started": each.part,
         }
         known = "".join(f"; {name} {fact}" for name, fact in facts.items() if fact)
         context.say(f"Round {each.round + 1:,}: {each.result}{known}")

@@ -77,15 +77,14 @@ def _summary(
             loaded.setdefault(access.cell, access.value)
     stores = {access.cell: access for access in mine if access.kind == logs.STORE}
     ran = played.ran[sources.numbers(warrior).start :]
+    started = (part for part in anatomy.parts if ran[list(part.instructions)].any())
     return PSpaceRound(
         round=number,
         result="lost" if not played.alive[warrior] else "won" if played.alive.sum() == 1 else "tied",
         loaded=loaded,
         stored={cell: access.value for cell, access in stores.items()},
         brainwashed=frozenset(cell for cell, access in stores.items() if not _is_own(sources, access)),
-        parts=tuple(
-            part.name for part in anatomy.parts if part.kind.fights and ran[list(part.instructions)].any()
-        ),
+        part=next((part.name for part in started if part.kind.fights), None),
     )
 
 

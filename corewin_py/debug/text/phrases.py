@@ -96,6 +96,11 @@ class Phrases:
         writer = self.writer(copy.warrior, copy.writer, copy.source)
         return f"by {writer}" + ", with another copy" * copy.by_copy
 
+    def placed(self, warrior: int) -> str:
+        """The effect of placing a warrior."""
+        address = self.address(self.status.warriors[warrior].position)
+        return f"{self.warrior(warrior)} is now loaded at {address}, in every round."
+
     def group(self, warrior: int, group: ProcessGroup) -> str:
         """What some of a warrior's processes are running. Another warrior's code has its name."""
         if group.owner is None or group.owner == warrior:

@@ -12,7 +12,8 @@ from corewin_py.mars.recorded_round import NEVER, Array, RecordedRound, Recordin
 from corewin_py.mars.recorded_round.cycles import CycleMap
 
 RECORDING = Recording(log="pspace_log")
-# By this cycle a warrior has chosen its part and started it. Later, a stray process may run any part.
+# A warrior has chosen its part and started it by this cycle, or by a later one if it is very long. After that
+# a stray process may run any part.
 _OPENING_CYCLES = 256
 
 
@@ -35,7 +36,8 @@ class LoggedRound(NamedTuple):
 def log_round(timeline: Timeline, edits: RoundEdits | None, steps: int = NEVER) -> LoggedRound:
     """Play a round that has just been started with `RECORDING`."""
     recorded = timeline.recorded
-    rows = list(timeline.read_log(min(steps, _OPENING_CYCLES * len(recorded.warriors))))
+    opening = max(_OPENING_CYCLES, len(recorded.code.cells)) * len(recorded.warriors)
+    rows = list(timeline.read_log(min(steps, opening)))
     ran = reading.run_counts(recorded, range(len(recorded.code.cells) + 1)) > 0
     # The user may have played on past an early draw to make an edit.
     rows += timeline.read_log(steps, early_draw=not edits)

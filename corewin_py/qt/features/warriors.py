@@ -1,12 +1,23 @@
 """The warriors in the battle: their colours, places and processes."""
 
-from collections.abc import Callable
-from typing import Any
+from __future__ import annotations
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QPoint, Qt
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QPoint,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QHeaderView, QMenu, QTableView
 
+from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import WarriorStatus
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.actions import Actions
@@ -14,19 +25,27 @@ from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
+from corewin_py.qt.widgets.errors import reason
+from corewin_py.qt.widgets.live_table import TypedOnlyDelegate
 from corewin_py.qt.widgets.plain import tooltip
 from corewin_py.redcode.shape import Shape, format_address
+
+if TYPE_CHECKING:
+    from corewin_py.debug.debugger import Debugger
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 COLUMNS = ("Warrior", "Length", "Loaded at", "Processes")
-PROCESSES = 3
+LOADED_AT, PROCESSES = 2, 3
 EMPTY = "No warriors yet. Open some (Ctrl+O), add them from the library, or drop files on the window."
 MINE_TIP = "The selected warrior is my warrior: the Inspector, the editor and stepping follow it."
+PLACE_TIP = "Double-click to load it elsewhere. An address may use labels and EQUs, as in qptr+QS*4."
 _ROOT = QModelIndex()
 
 
 class WarriorsModel(QAbstractTableModel):
+    placed = Signal(int, str)  # a warrior, and the address that was typed for it
+
     def __init__(self, theme: Theme, parent: QObject) -> None:
         super().__init__(parent)
         self.warriors: tuple[WarriorStatus, ...] = ()
@@ -65,9 +84,17 @@ class WarriorsModel(QAbstractTableModel):
             return _alignment(section)
         return COLUMNS[section] if role == Role.DisplayRole else None
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() == LOADED_AT else flags
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        self.placed.emit(index.row(), value)
+        return True
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         row, column = index.row(), index.column()
-        if role == Role.DisplayRole:
+        if role in (Role.DisplayRole, Role.EditRole):
             mine = column == 0 and row == self.mine and len(self._texts) > 1
             return self._texts[row][column] + "  (mine)" * mine
         if role == Role.TextAlignmentRole:
@@ -78,7 +105,8 @@ class WarriorsModel(QAbstractTableModel):
             return self._theme.colour("muted")
         if role == Role.ToolTipRole:
             warrior = self.warriors[row]
-            return tooltip(f"Warrior {row + 1}: {warrior.name}, by {warrior.author}\n{MINE_TIP}")
+            tip = PLACE_TIP if column == LOADED_AT else MINE_TIP
+            return tooltip(f"Warrior {row + 1}: {warrior.name}, by {warrior.author}\n{tip}")
         return None
 
 
@@ -100,17 +128,29 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
 
 class WarriorsDock(Dock):
     def __init__(
-        self, engine: Engine, battle: Battle, selection: Selection, theme: Theme, actions: Actions
+        self,
+        engine: Engine,
+        battle: Battle,
+        selection: Selection,
+        theme: Theme,
+        actions: Actions,
+        say: Callable[[str], None],
     ) -> None:
         super().__init__("warriors", "Warriors", engine)
         self._battle, self._selection, self._theme = battle, selection, theme
+        self._say, self._put_enemy = say, actions["put_enemy_here"]
         self.model = WarriorsModel(theme, self)
         self.table = _table(self.model)
         self.set_content(self.table)
         self.menu = QMenu(self)
         self._add_actions(actions)
         self.table.selectionModel().currentRowChanged.connect(self._choose)
-        self.table.activated.connect(self._show_source)
+        self.table.activated.connect(self._activate)
+        self.model.placed.connect(self._place)
+        actions.bind("put_enemy_here", self._put_enemy_here)
+        actions.bind("edit_cell", self._edit_place, within=self.table)
+        selection.changed.connect(self._enable)
+        battle.changed.connect(self._enable)
         self.table.customContextMenuRequested.connect(self._show_menu)
         selection.warrior_changed.connect(self._show_mine)
         actions.bind("follow_next", self._follow_next)
@@ -138,6 +178,11 @@ class WarriorsDock(Dock):
         action("Show &Source", "file-document-outline", self._show_source)
         action("Show in &Core", "table", self._show_in_core)
         self.menu.addActions([actions["next_lost_round"], actions["post_mortem"]])
+        self.menu.addSeparator()
+        action("Load &At…", "map-marker-outline", self._edit_place)
+        self.scatter = action(
+            "&Place All at Random", "dice-5-outline", lambda: self._battle.request_change(positions=None)
+        )
         self.menu.addSeparator()
         self.recolour = action("Change C&olour…", "palette-outline", self._recolour)
         action("&Default Colour", "restore", lambda: self._theme.set_warrior(self._selection.warrior, None))
@@ -167,7 +212,7 @@ class WarriorsDock(Dock):
         self.show_empty(None if warriors else EMPTY)
         if warriors and not self.table.currentIndex().isValid():
             self.table.selectRow(min(self._selection.warrior, len(warriors) - 1))
-        self._enable_remove()
+        self._enable()
         self.recolour.setEnabled(bool(warriors))
 
     def _follow_next(self) -> None:
@@ -181,10 +226,43 @@ class WarriorsDock(Dock):
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
             self._selection.select_warrior(index.row())
-            self._enable_remove()
+            self._enable()
 
-    def _enable_remove(self) -> None:
-        self.remove.setEnabled(self._selection.warrior < len(self._battle.paths) and not self._battle.viewing)
+    def _enable(self) -> None:
+        battle = self._battle
+        self.remove.setEnabled(self._selection.warrior < len(battle.paths) and not battle.viewing)
+        self.scatter.setEnabled(battle.match.positions is not None and not battle.viewing)
+        self._put_enemy.setEnabled(len(battle.paths) > 1 and self._selection.address is not None)
+
+    def _activate(self, index: QModelIndex) -> None:
+        (self._edit_place if index.column() == LOADED_AT else self._show_source)()
+
+    def _edit_place(self) -> None:
+        index = self.model.index(self._selection.warrior, LOADED_AT)
+        if index.isValid() and self.table.state() != QAbstractItemView.State.EditingState:
+            self.table.showColumn(LOADED_AT)
+            self.table.setCurrentIndex(index)
+            self.table.edit(index)
+
+    def _put_enemy_here(self) -> None:
+        """The enemy is the warrior after mine."""
+        self._place((self._selection.warrior + 1) % len(self._battle.paths), str(self._selection.address))
+
+    def _place(self, warrior: int, text: str) -> None:
+        prepare = self._battle.prepare
+
+        def place(debugger: Debugger) -> str:
+            # One aims at a label of the warrior that stays, and `.` is where this one is now.
+            here, other = debugger.status().warriors[warrior].position, (warrior - 1) % len(debugger.warriors)
+            debugger.place(warrior, debugger.address_of(text, here, warrior=other))
+            if prepare:
+                prepare(debugger)
+            return Phrases(debugger.status()).placed(warrior)
+
+        def refused(error: ValueError) -> None:
+            self._say(f"The warrior stays where it is. {reason(error)}")
+
+        self._battle.after_reload(lambda: self.engine.move(place, self._say, refused))
 
     def _show_menu(self, point: QPoint) -> None:
         self.menu.popup(self.table.viewport().mapToGlobal(point))
@@ -208,6 +286,7 @@ def _table(model: WarriorsModel) -> QTableView:
     table.setTabKeyNavigation(False)
     table.setAccessibleName("Warriors")
     table.setModel(model)
+    table.setItemDelegateForColumn(LOADED_AT, TypedOnlyDelegate(table))
     table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
     table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -109,6 +109,7 @@ EDIT = (
         (
             Row("edit_cell", "&Edit Cell", "F2"),
             Row("fill_core", "&Fill Cells…"),
+            Row("put_enemy_here", "&Put the Enemy Here", tip="Load the enemy at this cell, and start again"),
             Row("search_core", "&Search Core…", "Ctrl+Shift+F"),
             None,
             Row("clear_core", "&Clear"),

@@ -3,8 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from corewin_py.mars.match import Match
-from corewin_py.mars.native import variants
-from corewin_py.mars.native.build import build
+from corewin_py.mars.native import build, variants
 from corewin_py.qt.runtime.jobs import Job, Jobs
 
 
@@ -12,7 +11,7 @@ def find_parts(match: Match, job: Job) -> None:
     """Have `anatomy_of` remember each warrior's parts. It may first have to be compiled."""
     from corewin_py.anatomy.find import anatomy_of
 
-    build(variants.variants_for(variants.Job.TRACE, match.rules), lambda: job.cancelled)
+    build.prepare(match.rules, [variants.Job.TRACE], cancelled=job.stop.is_set)
     for warrior in match.warriors:
         job.check()
         anatomy_of(warrior, match.rules)

@@ -31,12 +31,12 @@ class Replayed(QObject, Generic[T]):
         self._engine = engine
         self._subject: object = None
         self._position: object = None
-        self._linked: tuple[int, int] | None = None
+        self._linked: tuple[int, int, int] | None = None
         self._is_asking = False
 
     def keep_at(self, round: int, steps: int) -> None:
         """Keep the answer when one of its links leads to this step, so that the others still work."""
-        self._linked = round, steps
+        self._linked = round, steps, self._engine.snapshot.status.edits if self._engine.snapshot else 0
 
     def forget(self) -> None:
         self._subject = None
@@ -52,7 +52,7 @@ class Replayed(QObject, Generic[T]):
             self.answer, self.message = None, "Pause to see this." if snapshot.running else "Replaying…"
         if position == self._position or snapshot.running or self._is_asking:
             return
-        is_linked, self._position = self._linked == (status.round, status.steps), position
+        is_linked, self._position = self._linked == position, position
         if not is_linked:
             self._is_asking, asked = True, self._subject
             self._engine.ask(query, partial(self._take, asked, ""), partial(self._refused, asked))

@@ -116,7 +116,7 @@ class LiveModel(QAbstractTableModel):
         return self._titles[section] if role == Role.DisplayRole and section < len(self._titles) else None
 
 
-class _TypedOnlyDelegate(KeepColourDelegate):
+class TypedOnlyDelegate(KeepColourDelegate):
     """Stores a value only if the user typed, so that leaving an editor never restores an old value."""
 
     def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
@@ -133,7 +133,7 @@ class LiveTable(QTableView):
         self.setAccessibleName(name)
         self.live = LiveModel(theme, self)
         self.setModel(self.live)
-        self.setItemDelegate(_TypedOnlyDelegate(self))
+        self.setItemDelegate(TypedOnlyDelegate(self))
         self.setFont(theme.mono)
         self.setShowGrid(False)
         self.setWordWrap(False)

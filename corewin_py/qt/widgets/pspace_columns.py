@@ -11,9 +11,7 @@ def pspace_columns(rounds: Sequence[PSpaceRound], number: Callable[[int], str]) 
     """`number` formats a value."""
     stored = [values_text(each.stored, number, each.brainwashed) for each in rounds]
     return [
-        text_column(
-            "Started", "The part that the warrior started", [" and ".join(each.parts) for each in rounds]
-        ),
+        text_column("Started", "The part that the warrior started", [each.part or "" for each in rounds]),
         text_column(
             "Loaded",
             "The first value that it loaded from each cell of P-space. Cell 0 has the last round's result.",

@@ -383,3 +383,22 @@ def test_pspace_round_by_round():
     assert terminal("rounds 1").splitlines()[1].startswith("Round 2: tied; loaded #7 = 1; stored #7 = 2")
     history = terminal("seek round 2", "pspace 1,KEY")
     assert history == "Round 1, cycle 2, step 5: 1, stored by line 4: stp.b -2, #KEY"
+
+
+def test_place_loads_a_warrior_elsewhere_and_keeps_the_breakpoints():
+    terminal = Terminal("dwarf", SITTER, rounds=3)
+    assert (
+        terminal("break wait", "skip 9", "place 2,bomb+40") == "Sitter is now loaded at 43, in every round."
+    )
+    assert (terminal.debugger.steps, terminal.debugger.breakpoints[0].addresses) == (0, (43,))
+    assert "on top of" in terminal.attempt("place 2,1").error
+    terminal("seek round 3")
+    assert terminal.debugger.positions == (0, 43)
+
+
+def test_pqueue_groups_processes_and_names_rings_and_an_enemys_code():
+    terminal = Terminal("impring", SITTER, positions=[0, 4000])
+    assert terminal("skip 40", "pqueue 1,part").splitlines()[1:] == ["      3  3-point imp ring"]
+    terminal.debugger.move_process(1, 0, 0)
+    assert terminal("pqueue 2,line").split("  ")[-1].startswith("Imp Ring's line ")
+    assert "by line or by part" in terminal.attempt("pqueue 1,colour").error

@@ -18,6 +18,11 @@ def test_step_process_is_my_warriors_even_on_the_enemys_turn(player):
     assert (player.status.turn, player.status.warriors[0].next_address) == (0, 5)
 
 
+def test_step_process_back_returns_to_my_processs_last_turn(player):
+    player.press("F8", "F8", "F11", "Shift+F8")
+    assert (player.status.steps, player.status.turn) == (4, 0)
+
+
 def test_a_dead_warrior_cannot_be_stepped_while_the_others_fight_on(make_window, settle):
     session = make_window("dat 0", "jmp 0", "jmp 0").session
     session.actions["step_warrior"].trigger()

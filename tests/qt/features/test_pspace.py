@@ -112,7 +112,7 @@ def test_the_rounds_give_the_result_the_part_and_the_values(show_core):
     table, model = dock.rounds.table, dock.rounds.table.model()
     core.qtbot.waitUntil(lambda: model.rowCount() == 4, timeout=120_000)
     second = core.look(lambda debugger: debugger.pspace_rounds(0)[1])
-    assert [model.index(1, column).data() for column in range(3)] == ["2", second.result, second.parts[0]]
+    assert [model.index(1, column).data() for column in range(3)] == ["2", second.result, second.part]
     assert model.index(0, 3).data() == "#1 = 0, #0 = -1"
     core.double_click(table.viewport(), table.visualRect(model.index(2, 1)).center())
     assert core.look(lambda debugger: debugger.round) == 2

@@ -1,6 +1,7 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from support.window import DOOMED, LEFT, on_dialog, press
 
 
@@ -42,3 +43,48 @@ def test_a_warrior_takes_the_colour_that_is_picked(make_window):
     on_dialog(lambda dialog: (dialog.setCurrentColor(QColor("#336699")), dialog.accept()))
     dock.recolour.trigger()
     assert window.session.theme.warrior(1).name() == "#336699"
+
+
+PROBER = ";name Prober\nGAP equ 300\nnop 0\nprobe seq GAP, GAP+1\njmp 0\n"
+
+
+def type_place(window, settle, row, text):
+    dock = window.session.docks.find("warriors")
+    point = dock.table.visualRect(dock.model.index(row, 2)).center()
+    QTest.mouseClick(dock.table.viewport(), LEFT, pos=point)
+    QTest.mouseDClick(dock.table.viewport(), LEFT, pos=point)
+    editor = dock.table.indexWidget(dock.model.index(row, 2))
+    QTest.keyClicks(editor, text)
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    QApplication.processEvents()
+    settle(window.session)
+
+
+def test_loaded_at_takes_the_other_warriors_labels_and_keeps_a_bad_place_out(make_window, settle, qtbot):
+    window = make_window(PROBER, "probe jmp 0\n")
+    battle, dock = window.session.battle, window.session.docks.find("warriors")
+    type_place(window, settle, 1, "probe+GAP")
+    assert (battle.setup.positions, rows(dock)[1][2]) == ((0, 301), "301")
+    for text, cause in (("probe", "on top of 'Prober'"), ("nowhere", "nowhere")):
+        with qtbot.waitSignal(
+            window.session.notices.said, check_params_cb=lambda said, cause=cause: cause in said
+        ):
+            type_place(window, settle, 1, text)
+        assert battle.setup.positions == (0, 301)
+    dock.scatter.trigger()
+    settle(window.session)
+    assert battle.setup.positions is None
+
+
+def test_the_enemy_is_put_on_the_cell_that_is_right_clicked_on_the_map(make_window, settle, look):
+    window = make_window(PROBER, "jmp 0\n")
+    session, canvas = window.session, window.session.docks.find("map").view
+    assert not session.actions["put_enemy_here"].isEnabled()
+    settle(session)
+    point = QPoint(*canvas.map_data.frame.pixel(2500))
+    QTest.mousePress(canvas.viewport(), Qt.MouseButton.RightButton, pos=point)
+    session.actions["put_enemy_here"].trigger()
+    settle(session)
+    press(window, "Ctrl+R")
+    settle(session)
+    assert look(session, lambda debugger: debugger.positions) == (0, 2500)

@@ -7,7 +7,7 @@ from corewin_py.qt.state.actions import Actions
 
 BREAKPOINTS = ("toggle_breakpoint", "toggle_movable", "track", "new_breakpoint", "edit_breakpoint")
 RUNNING = ("show_breakpoints", "add_watch", "run_to_cursor")
-EDITING = ("edit_cell", "fill_core", "search_core")
+EDITING = ("edit_cell", "fill_core", "put_enemy_here", "search_core")
 NAVIGATION = ("go_to_address", "go_to_a_target", "go_to_b_target", "cell_history")
 VIEW = ("signed_numbers", "new_core_view")
 

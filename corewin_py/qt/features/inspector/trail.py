@@ -25,7 +25,7 @@ class TrailPane(Pane):
         self._trail = Replayed[Trail](engine, self)
         self._rows: list[TrailRow] = []
         self._chosen: tuple[int, int] | None = None  # a warrior, and an index in its queue
-        self._chosen_at: set[tuple[int, int, int]] = set()  # the generations, rounds and steps that keep it
+        self._chosen_at: set[object] = set()  # the moments at which that choice holds
         self._html = ""
         self.text = QTextBrowser(openLinks=False)
         self.text.setAccessibleName("The process's trail")
@@ -39,13 +39,13 @@ class TrailPane(Pane):
     def show_process(self, warrior: int, index: int) -> None:
         if snapshot := self._engine.snapshot:
             self._chosen = warrior, index
-            self._chosen_at = {(snapshot.generation, snapshot.status.round, snapshot.status.steps)}
+            self._chosen_at = {_moment(snapshot, snapshot.status.steps)}
             self._trail.forget()
             self.stale.emit()
 
     def follow(self, snapshot: Snapshot) -> None:
         status, phrases = snapshot.status, Phrases(snapshot.status)
-        if (snapshot.generation, status.round, status.steps) not in self._chosen_at:
+        if _moment(snapshot, status.steps) not in self._chosen_at:
             self._chosen, self._chosen_at = None, set()
         warrior, index = self._chosen or (self._selection.warrior, 0)
         self._trail.follow(snapshot, (warrior, index), lambda debugger: debugger.trail(warrior, index))
@@ -74,7 +74,11 @@ class TrailPane(Pane):
         steps, *number = map(int, link.fragment().split(","))
         if snapshot := self._engine.snapshot:
             self._trail.keep_at(snapshot.status.round, steps)
-            self._chosen_at.add((snapshot.generation, snapshot.status.round, steps))
+            self._chosen_at.add(_moment(snapshot, steps))
             row = self._rows[number[0]] if number else None
             moment = Moment(steps, row.address, row.source) if row else Moment(steps)
             moment.visit(self._engine, self._selection)
+
+
+def _moment(snapshot: Snapshot, steps: int) -> object:
+    return snapshot.generation, snapshot.status.round, snapshot.status.edits, steps

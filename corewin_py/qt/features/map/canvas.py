@@ -126,7 +126,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return bool(super().viewportEvent(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.RightButton:
+        if event.button() == Qt.MouseButton.RightButton:
+            self._pick(event.position())  # for the context menu to act on
+        else:
             self._pressed = event.position()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -132,6 +132,8 @@ class Cloud(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.RightButton:
             self._pressed, self._dragging = (event.position(), self.orbit), False
+        elif tile := self._tile_at(event.position()):
+            self.picked.emit(*tile)  # for the context menu to act on
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed:

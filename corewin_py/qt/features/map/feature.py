@@ -42,6 +42,8 @@ def _add_colour_choices(session: Session) -> None:
 
 def _add_context_menu(session: Session, dock: MapDock) -> None:
     menu = QMenu(dock)
+    menu.addAction(session.actions["put_enemy_here"])
+    menu.addSeparator()
     menu.addActions([session.actions[name] for name in ("zoom_in", "zoom_out", "zoom_fit")])
     menu.addSeparator()
     menu.addMenu(session.actions.menu("map_colours"))

@@ -1,5 +1,7 @@
 """The Rounds page: one pairing's rounds, as a table and by starting distance. Each opens in the debugger."""
 
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,17 +9,23 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
+from corewin_py.debug.pspace import PSpaceRound
 from corewin_py.mars.layout import Array, Rounds
+from corewin_py.mars.native import build, variants
 from corewin_py.matches.counts import Outcome
 from corewin_py.matches.executor import wait_for_simulator
 from corewin_py.qt.features.tournament.distance import DistancePlot
 from corewin_py.qt.features.tournament.standings_page import LOWEST_TO_STACK
 from corewin_py.qt.runtime.jobs import Job, Jobs
+from corewin_py.qt.state.anatomies import find_parts
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.placeholder import Placeholder
 from corewin_py.qt.widgets.plain import ElidedLabel
 from corewin_py.qt.widgets.plots import captioned, outcome_column
+from corewin_py.qt.widgets.pspace_columns import pspace_columns
 from corewin_py.qt.widgets.tables import ArrayColumn, ArrayTable, number_column
+from corewin_py.redcode.instruction import Opcode
+from corewin_py.redcode.shape import format_number
 from corewin_py.tournament.pairing import Pairing, replay
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.schedule import Tournament
@@ -32,7 +40,10 @@ class _Replay(NamedTuple):
 
 
 class RoundsPage(Placeholder):
-    """One pairing's rounds. A tournament keeps only totals, so a job plays the match again."""
+    """One pairing's rounds. A tournament keeps only totals, so a job plays the match again.
+
+    For a warrior that uses P-space, a second job adds what each round loaded, stored and started.
+    """
 
     opened = Signal(object, int, int)  # match, round, the warrior whose outcomes are shown
 
@@ -72,6 +83,7 @@ class RoundsPage(Placeholder):
 
         self._replay, self._played, self.pairing = _Replay(tournament, number, rounds), None, None
         self._jobs.discard(self)
+        self._jobs.discard(self.table)
         if rounds:
             self._jobs.start(work, self._show_rounds, key=self)
         self.show_message(f"{self._title()}: {'playing the rounds again…' if rounds else 'not played yet'}")
@@ -93,16 +105,44 @@ class RoundsPage(Placeholder):
         tournament, number, _ = self._replay
         entrants, self._played = tournament.participants(number), played
         self.pairing = Pairing(tournament.match(number), played, *map(entrants.index, self._pair))
-        self.table.show_columns(_columns(self.pairing, [tournament.entrants[each].name for each in entrants]))
+        columns = _columns(self.pairing, [tournament.entrants[each].name for each in entrants])
+        self.table.show_columns(columns)
+        self._add_pspace(self.pairing, columns)
         self.plot.show_pairing(self.pairing)
         self._caption.setText(f"{self._title()}, by starting distance. Double-click a round to debug it.")
         self.show_content()
         first_loss = int(np.argmax(self.pairing.outcomes[self.table.order] == Outcome.LOSS))
         self.table.selectRow(first_loss)
 
+    def _add_pspace(self, pairing: Pairing, columns: list[ArrayColumn]) -> None:
+        rules, code = pairing.match.rules, pairing.match.warriors[pairing.warrior].instructions
+
+        def show(rounds: list[PSpaceRound]) -> None:
+            number = partial(format_number, core_size=rules.core_size, shape=rules.shape)
+            selected = self.table.currentIndex()
+            item = self.table.item_at(selected.row()) if selected.isValid() else None
+            self.table.show_columns([*columns[:2], *pspace_columns(rounds, number), *columns[2:]])
+            self.table.select(item)
+            self.table.scrollTo(self.table.currentIndex())
+
+        self._jobs.discard(self.table)
+        if any(each.opcode in (Opcode.LDP, Opcode.STP) for each in code):
+            self._jobs.start(partial(_pspace_rounds, pairing), show, key=self.table)
+
     def _open(self, round: int) -> None:
         if self.pairing:
             self.opened.emit(self.pairing.match, round, self.pairing.warrior)
+
+
+def _pspace_rounds(pairing: Pairing, job: Job) -> list[PSpaceRound]:
+    from corewin_py.debug.debugger import Debugger
+
+    match = replace(pairing.match, rounds=len(pairing.outcomes))
+    build.prepare(match.rules, [variants.Job.DEBUG], cancelled=job.stop.is_set)
+    find_parts(match, job)
+    debugger = Debugger.of(match)
+    debugger.on_progress = lambda _: job.check()
+    return debugger.pspace_rounds(pairing.warrior)
 
 
 def _columns(pairing: Pairing, names: list[str]) -> list[ArrayColumn]:

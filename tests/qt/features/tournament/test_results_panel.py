@@ -17,6 +17,7 @@ from corewin_py.qt.features.tournament.panel import Page
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.default_layouts import TUNE
 from corewin_py.qt.widgets.plain import Button
+from corewin_py.redcode.library import find_warrior
 from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.plan import Plan
 from corewin_py.tournament.schedule import Kind
@@ -449,3 +450,16 @@ def test_the_tall_arrangement_does_not_enlarge_the_debug_layouts_strip(make_wind
     session.actions["layout_debug"].trigger()
     QApplication.processEvents()
     assert dock.height() == height
+
+
+def test_a_switchers_rounds_say_what_each_loaded_stored_and_started(qtbot, panel, play):
+    play(
+        Kind.CHALLENGE, find_warrior("switcher"), against=(find_warrior("scanner"),), rules=Rules(), rounds=10
+    )
+    click_row(qtbot, panel.tables.details, 0, double=True)
+    table = panel.rounds.table
+    qtbot.waitUntil(lambda: table.model().columnCount() > 5, timeout=PATIENCE_MS)
+    outcomes, loaded = column(table, "Outcome"), column(table, "Loaded")
+    results = {"Win": 1, "Tie": 2, "Loss": 0}
+    assert [text.split("#0 = ")[1] for text in loaded[1:]] == [str(results[each]) for each in outcomes[:-1]]
+    assert len(set(column(table, "Started"))) > 1 and any(column(table, "Stored"))
