@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -36,6 +35,7 @@ DEFAULT_ROUNDS = 100
 WARRIOR_FILTER = f"Warriors ({' '.join(f'*{each} *{each.upper()}' for each in SUFFIXES)});;All files (*)"
 _TOPIC = "battle"
 
+T = TypeVar("T")
 Prepare = Callable[["Debugger"], object]
 
 
@@ -70,7 +70,7 @@ class Battle(QObject):
         self._set_aside: OwnBattle | None = None
         self._load_serial = 0
         self._cache: AssemblyCache = {}
-        self._requests: deque[Callable[[], object]] = deque()
+        self._requests: list[Callable[[], object]] = []  # the first is under way
         self._after_requests: list[Callable[[], object]] = []
         engine.published.connect(self._follow_engine)
 
@@ -96,7 +96,7 @@ class Battle(QObject):
 
     @property
     def assembling(self) -> bool:
-        return self._jobs.busy(self)
+        return bool(self._requests)
 
     def own_breakpoints(self, seen: BreakpointSet | None = None) -> BreakpointSet:
         """The debugger's breakpoints, as last seen unless they are given, numbered for the user's battle."""
@@ -234,8 +234,8 @@ class Battle(QObject):
     def _queue(self, request: Callable[[], object]) -> None:
         """A request starts when the last has ended, so that it builds on what that has changed."""
         self._requests.append(request)
-        if not self.assembling:
-            self._requests.popleft()()
+        if len(self._requests) == 1:
+            request()
 
     def _assemble(self, setup: Setup, texts: Mapping[Path, str] | None = None) -> None:
         builder, present = self.builder(texts), self.own.setup
@@ -243,11 +243,10 @@ class Battle(QObject):
         def finish(tried: Attempt) -> None:
             if self.own.setup == present:
                 self._end_request(self._apply(tried))
-            else:  # A warrior was saved under another name, or the console loaded one.
-                self._notices.warn("The battle has changed meanwhile. Please try that again.", topic=_TOPIC)
-                self._end_request(False)
+            else:  # A warrior was saved under another name meanwhile, or the console loaded one.
+                self._requests[0]()
 
-        self._jobs.start(lambda job: attempt(builder, setup, present), finish, key=self)
+        self._start_job(lambda job: attempt(builder, setup, present), finish)
 
     def _reload(self, same_cycle: bool) -> None:
         setup, builder, own = self.setup, self.builder(), self._set_aside
@@ -285,13 +284,17 @@ class Battle(QObject):
             self._end_request(self._report(replace(tried, offer=None) if own else tried, self.request_change))
 
         self._notices.say("Assembling…")
-        self._jobs.start(work, finish, key=self)
+        self._start_job(work, finish)
+
+    def _start_job(self, work: Callable[[Job], T], finish: Callable[[T], None]) -> None:
+        self._jobs.start(work, finish, failed=lambda error: self._end_request(False), key=self)
 
     def _end_request(self, succeeded: bool) -> None:
         if not succeeded:
             self._after_requests = []
+        del self._requests[:1]
         if self._requests:
-            self._requests.popleft()()
+            self._requests[0]()
             return
         waiting, self._after_requests = self._after_requests, []
         self.settled.emit()

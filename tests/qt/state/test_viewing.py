@@ -164,6 +164,14 @@ def test_opening_removing_and_the_rules_box_assemble_in_the_background(window, s
     assert threads == {"job"} and window.toolbar.preset.currentText() == "94"
 
 
+def test_a_warrior_is_still_added_if_the_battle_changes_while_it_is_assembled(window, settle):
+    battle = window.session.battle
+    battle.add(["dwarf"])
+    battle.change(rounds=7)
+    settle(window.session)
+    assert (len(battle.paths), battle.match.rounds) == (3, 7)
+
+
 def test_an_autosave_of_version_2_brings_back_an_untitled_warrior_and_its_breakpoint(launch, look):
     shutil.copy(Path(__file__).parents[1] / "version2" / "last.toml", state_folder())
     session = launch().session

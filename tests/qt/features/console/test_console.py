@@ -59,7 +59,9 @@ def test_old_lines_take_the_colours_of_a_new_theme(desk):
 
 def test_a_halt_is_not_described_once_its_battle_is_gone(desk):
     session = desk.session
-    session.engine.running_changed.connect(lambda running: running or session.battle.remove(1))
+    session.engine.running_changed.connect(
+        lambda running: running or session.battle.change(paths=session.battle.paths[:1])
+    )
     desk.type("break 4000")
     desk.type("go")
     assert len(session.battle.paths) == 1

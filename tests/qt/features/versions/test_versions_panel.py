@@ -1,5 +1,7 @@
 """The Versions panel, in the whole window."""
 
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -12,6 +14,7 @@ from support.window import choose_files, press
 from corewin_py.qt.features.tournament.feature import Tournaments
 from corewin_py.qt.features.versions.comparison_view import Tab
 from corewin_py.qt.widgets.default_layouts import DEBUG, TUNE
+from corewin_py.redcode.rules import Rules
 from corewin_py.store.store import store_path
 
 PATIENCE_MS = 400_000
@@ -254,3 +257,21 @@ def test_the_next_untitled_warrior_does_not_inherit_versions(player, settle):
     assert [(path.name, len(session.tuning.store().versions(path))) for path in paths] == [
         ("Untitled 1", 1)
     ] * 2
+
+
+def test_against_one_opponent_the_verdict_is_that_of_corewin_compare(player, tmp_path):
+    opponent = tmp_path / "opponent.red"
+    for path, text in (
+        (opponent, bomber(12, "Other")),
+        (tmp_path / "old.red", WEAK),
+        (tmp_path / "new.red", STRONG),
+    ):
+        path.write_text(text)
+    player.session.tuning.choose_opponents([opponent])
+    for text in (WEAK, STRONG):
+        player.score(text, rules=Rules.preset("tiny"))
+    command = "compare old.red new.red --against opponent.red --preset tiny -r 40 --seed 1"
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "corewin_py", *command.split()], cwd=tmp_path, text=True
+    )
+    assert player.view.comparison.sentences()[0] in printed
