@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import (
@@ -12,6 +13,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QPoint,
     Qt,
+    QTimer,
     Signal,
 )
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
@@ -139,6 +141,7 @@ class WarriorsDock(Dock):
         super().__init__("warriors", "Warriors", engine)
         self._battle, self._selection, self._theme = battle, selection, theme
         self._say, self._put_enemy = say, actions["put_enemy_here"]
+        self._mine_before: int | None = None  # my warrior until a click on another's address
         self.model = WarriorsModel(theme, self)
         self.table = _table(self.model)
         self.set_content(self.table)
@@ -146,7 +149,7 @@ class WarriorsDock(Dock):
         self._add_actions(actions)
         self.table.selectionModel().currentRowChanged.connect(self._choose)
         self.table.activated.connect(self._activate)
-        self.model.placed.connect(self._place)
+        self.model.placed.connect(self._place_typed)
         actions.bind("put_enemy_here", self._put_enemy_here)
         actions.bind("edit_cell", self._edit_place, within=self.table)
         selection.changed.connect(self._enable)
@@ -225,6 +228,7 @@ class WarriorsDock(Dock):
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
+            self._mine_before = self._selection.warrior if index.column() == LOADED_AT else None
             self._selection.select_warrior(index.row())
             self._enable()
 
@@ -247,6 +251,12 @@ class WarriorsDock(Dock):
     def _put_enemy_here(self) -> None:
         """The enemy is the warrior after mine."""
         self._place((self._selection.warrior + 1) % len(self._battle.paths), str(self._selection.address))
+
+    def _place_typed(self, warrior: int, text: str) -> None:
+        """Moving the enemy does not make it my warrior, although the click on its row has selected it."""
+        self._place(warrior, text)
+        if self._mine_before is not None:
+            QTimer.singleShot(0, self, partial(self._selection.select_warrior, self._mine_before))
 
     def _place(self, warrior: int, text: str) -> None:
         prepare = self._battle.prepare

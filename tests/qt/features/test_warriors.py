@@ -65,6 +65,7 @@ def test_loaded_at_takes_the_other_warriors_labels_and_keeps_a_bad_place_out(mak
     battle, dock = window.session.battle, window.session.docks.find("warriors")
     type_place(window, settle, 1, "probe+GAP")
     assert (battle.setup.positions, rows(dock)[1][2]) == ((0, 301), "301")
+    assert window.session.selection.warrior == 0
     for text, cause in (("probe", "on top of 'Prober'"), ("nowhere", "nowhere")):
         with qtbot.waitSignal(
             window.session.notices.said, check_params_cb=lambda said, cause=cause: cause in said
