@@ -35,8 +35,8 @@ def corewin(capsys, monkeypatch, tmp_path):
 def test_flint_loses_late_and_wins_early(corewin):
     report = corewin("analyse flint.red")
     assert "Score 57.6" in report
-    assert re.search(r"42% of your losses.*a DAT on 'aim'.*cycle 6,700", report)
-    assert re.search(r"98% of your wins.*'throw'.*cycle 730", report)
+    assert re.search(r"34% of your losses.*killed by a clear around cycle 8,300", report)
+    assert re.search(r"98% of your wins.*killed by your stone around cycle 910", report)
 
 
 def test_the_fix_helps(corewin):

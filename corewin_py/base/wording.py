@@ -46,6 +46,14 @@ def listed(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def percent(part: float, whole: float = 100) -> str:
+    """A whole percentage that says 0% and 100% only when they are exact."""
+    text = f"{part / whole:.0%}"
+    if 0 < part < whole:
+        return {"0%": "<1%", "100%": ">99%"}.get(text, text)
+    return text
+
+
 def distinct_name(names: Sequence[str], index: int) -> str:
     """A warrior's name, with its number from 1 if another in the battle has the same."""
     name = names[index]

@@ -27,10 +27,9 @@ from corewin_py.cli.options import (
     whole_number,
 )
 from corewin_py.mars.cancel import Cancelled
-from corewin_py.mars.native.variants import match_job
 from corewin_py.matches.cluster import Cluster
 from corewin_py.matches.control import Control, Progress
-from corewin_py.matches.executor import ClusterError, Executor, Threads
+from corewin_py.matches.executor import ClusterError, Executor, Threads, match_jobs
 from corewin_py.redcode.assembler.assemble import assemble_file
 from corewin_py.redcode.collection import container_of, only_warrior
 from corewin_py.redcode.diagnostics import AssemblyError
@@ -149,7 +148,7 @@ class PlayingCommand:
         control, had_workers = Control(), True
         executor: Executor
         if self.options.cluster is None:
-            compile_first(self.rules, match_job(warriors, statistics))
+            compile_first(self.rules, *match_jobs(warriors, statistics))
             executor = Threads(control, self.rules, self.options.threads, warriors, statistics)
         else:
             # Dask logs a traceback for a lost scheduler, which ClusterError reports in one line.

@@ -20,6 +20,7 @@ from corewin_py.debug.queries import (
     core,
     expressions,
     history,
+    parts,
     post_mortem,
     preview,
     pspace,
@@ -31,7 +32,7 @@ from corewin_py.debug.queries.process_groups import process_groups
 from corewin_py.debug.queries.tiles import survey, survey_cells
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.stop import HALTS, Stop
-from corewin_py.debug.story import PostMortem, Story
+from corewin_py.debug.story import PostMortem, Story, TurnChart
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.text.explain import explain
 from corewin_py.debug.timeline import moves
@@ -343,7 +344,7 @@ class Debugger:
         return post_mortem.post_mortem(self._state, self._state.check_warrior(warrior))
 
     def story(self, warrior: int) -> Story:
-        """A warrior's wounds so far and, if it is dead, its death. This replays the round."""
+        """A warrior's round so far: its ending, parts, wounds and death. This replays the round."""
         return post_mortem.story(self._state, self._state.check_warrior(warrior))
 
     # Data for the timeline, the map and Avatars
@@ -355,6 +356,10 @@ class Debugger:
     def wound_marks(self) -> tuple[Mark, ...]:
         """The warriors' first and decisive wounds, as far as the round has been run. This replays it."""
         return post_mortem.wound_marks(self._state)
+
+    def turn_chart(self, warrior: int) -> TurnChart | None:
+        """A warrior's turns by part, as far as the round has been run. This replays it."""
+        return parts.turn_chart(self._state, self._state.check_warrior(warrior))
 
     def survey(self, first: int, span: int, tiles: int, opcodes: bool = False) -> Survey:
         """The map's tiles. `span`, the cells in each, is a power of two and does not affect the cost."""

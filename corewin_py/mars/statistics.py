@@ -77,7 +77,7 @@ class StatisticsReader:
         """Each warrior's statistics for one round."""
         found = []
         for number, (death_cycle, *counts) in enumerate(statistics.totals[index].tolist()):
-            ran = statistics.ran[index, self._origins(number)].tolist()
+            ran = statistics.ran[index, self.origins(number)].tolist()
             lines = frozenset(compress(self._warriors[number].lines, ran))
             first, decisive = map(self.wound, statistics.wounds[index, number])
             spawned, peak, cells_run, cells_written = counts
@@ -90,7 +90,7 @@ class StatisticsReader:
     def wound(self, row: Record) -> Wound | None:
         """A row of `records.DAMAGE`, or None if it is blank."""
         damage = dict(zip(row.dtype.names, row.item(), strict=True))
-        victim, writer = self._locate(damage["origin"]), self._locate(damage["by_origin"])
+        victim, writer = self.locate(damage["origin"]), self.locate(damage["by_origin"])
         if victim is None:
             return None
         same = (
@@ -110,25 +110,21 @@ class StatisticsReader:
             by_line=self._line(*writer) if writer and writer[0] == damage["by"] else None,
             index=victim[1],
             writer_origin=writer,
-            bomb_origin=self._locate(damage["bomb_origin"]),
+            bomb_origin=self.locate(damage["bomb_origin"]),
             **{name: damage[name] for name in same},
         )
 
     def lines(self, origins: Array, warrior: int) -> Array:
         """The source line of each origin, or 0 where it is not one of this warrior's instructions."""
         table = np.zeros(self._firsts[-1] + 1, np.int32)
-        table[self._origins(warrior)] = self._warriors[warrior].lines
+        table[self.origins(warrior)] = self._warriors[warrior].lines
         return np.asarray(table[origins])
 
-    def lines_run(self, statistics: Statistics, warrior: int) -> dict[int, Array]:
-        """For each of a warrior's lines of code, whether it ran in each round."""
-        ran, lines = statistics.ran[:, self._origins(warrior)], np.array(self._warriors[warrior].lines)
-        return {line: np.asarray(ran[:, lines == line].any(axis=1)) for line in np.unique(lines).tolist()}
-
-    def _origins(self, warrior: int) -> slice:
+    def origins(self, warrior: int) -> slice:
         return slice(self._firsts[warrior] + 1, self._firsts[warrior + 1] + 1)
 
-    def _locate(self, origin: int) -> tuple[int, int] | None:
+    def locate(self, origin: int) -> tuple[int, int] | None:
+        """The warrior that loaded an origin, and the index of its instruction."""
         warrior = bisect_left(self._firsts, origin) - 1
         return (warrior, origin - 1 - self._firsts[warrior]) if origin else None
 

@@ -15,7 +15,7 @@ from typing import Self, TypeVar
 from corewin_py.mars import memory
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.native.build import prepare
-from corewin_py.mars.native.variants import match_job
+from corewin_py.mars.native.variants import Job, match_job
 from corewin_py.matches.control import Control, Progress, Stage
 from corewin_py.redcode.rules import Rules
 
@@ -136,10 +136,15 @@ def _wait_for_any(futures: Iterable[Future[Result]], seconds: float) -> set[Futu
     return set()
 
 
+def match_jobs(warriors: int, statistics: bool) -> list[Job]:
+    """What must be compiled for matches. Statistics are read by parts, which a trace finds."""
+    return [match_job(warriors, statistics), *[Job.TRACE] * statistics]
+
+
 def wait_for_simulator(control: Control, rules: Rules, warriors: int, statistics: bool = False) -> None:
     """Have a child process compile what matches under these rules need, unless that is done already."""
-    job = match_job(warriors, statistics)
-    prepare(rules, [job], lambda: control.on_progress(Progress(Stage.COMPILING)), control.stop.is_set)
+    jobs = match_jobs(warriors, statistics)
+    prepare(rules, jobs, lambda: control.on_progress(Progress(Stage.COMPILING)), control.stop.is_set)
 
 
 class Threads(Executor):

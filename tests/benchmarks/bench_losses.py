@@ -22,6 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.tournaments import played, tournament_of
 
 from corewin_py import Debugger, Rules
+from corewin_py.anatomy import find
 from corewin_py.mars.native.build import build
 from corewin_py.mars.native.variants import Job, variants_for
 from corewin_py.matches.control import Control
@@ -33,6 +34,7 @@ from corewin_py.tuning.losses.sentences import findings
 
 
 def analyse_in_full(challenge):
+    find._anatomy_of_code.cache_clear()  # A command finds every warrior's parts afresh.
     with Threads(Control(), challenge.rules, 1) as executor:
         analysis = analyse(challenge, executor)
     cells = [

@@ -23,16 +23,24 @@ def test_every_format_accounts_for_each_round_of_the_challenge(corewin):
     mine = next(row for row in standings if row["name"] == "Mine")
     assert report["score"] == pytest.approx(mine["score"], abs=0.001)
     for outcome in ("losses", "ties", "wins"):
+        causes = [row for row in report["causes"] if outcome.startswith(row["outcome"])]
         assert sum(row["rounds"] for row in report[outcome]) == mine[outcome]
+        assert (
+            sum(row["rounds"] for row in causes)
+            == sum(row[outcome] for row in report["families"])
+            == mine[outcome]
+        )
+    assert {row["family"] for row in report["opponents"]} == {row["family"] for row in report["families"]}
+    assert [report["causes"][0][key] for key in ("outcome", "how", "by_part")] == ["loss", "killed", "stone"]
     top = report["losses"][0]
     assert (top["kind"], top["by_line"], top["by_code"]) == ("DAT", 3, "mov 2, @2")
     rows = list(csv.DictReader(corewin(f"analyze {WORDS} --format csv").out.splitlines()))
     assert rows[0] == {key: str(value) for key, value in top.items()}
     assert sum(int(row["rounds"]) for row in rows) == 120
-    text = corewin(f"analyse {WORDS} --top 1").out
+    text = corewin(f"analyse {WORDS} --top 1 --details 1").out
     assert text.startswith("Mine against 3 opponents, 40 rounds a match")
     assert all(sentence in text for sentence in report["sentences"])
-    assert f"and {len(report['losses']) - 1} rarer causes" in text
+    assert "killed by a stone" in text and "× DAT on your " in text and " rarer cause" in text
 
 
 def test_a_loss_with_no_wound_has_no_kind(corewin, tmp_path):
@@ -49,7 +57,10 @@ def test_a_loss_with_no_wound_has_no_kind(corewin, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("split", ["line:1", "line:start", "PSPACE:0", "first", "distance", "opponent"])
+@pytest.mark.parametrize(
+    "split",
+    ["part", "family", "line:1", "line:start --before 7", "PSPACE:0", "first", "distance", "opponent"],
+)
 def test_a_split_divides_all_the_rounds(corewin, split):
     parts = json.loads(corewin(f"analyse {WORDS} --split {split} --format json").out)["split"]
     assert sum(part["wins"] + part["losses"] + part["ties"] for part in parts) == 120
@@ -63,6 +74,7 @@ def test_a_split_divides_all_the_rounds(corewin, split):
         ("mine.red --split line:strat", "did you mean start?"),
         ("mine.red --split pspace:50", "the cells 0 to 49"),
         ("plain.red --split pspace:0", "does not read P-space"),
+        ("mine.red --split part --before 9", "--before goes with"),
         ("mine.red --split moon", "--split takes"),
     ],
 )

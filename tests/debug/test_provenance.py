@@ -48,7 +48,7 @@ def test_a_post_mortem_names_the_bomb_and_not_a_later_decrement():
     assert debugger.describe(debugger.run()) == "Bomber wins"
     report = debugger.post_mortem(1)
     assert (report.step, report.fatal_write.step, report.deaths) == (8, 3, {"an enemy's DAT": 1})
-    assert report.sentences[0] == "Sitter was bombed by Bomber in cycle 1, and died in cycle 3."
+    assert report.sentences[0] == "Sitter was killed by Bomber's boot in cycle 3."
     assert "First contact: Bomber struck in cycle 1." in report.sentences
 
 

@@ -172,7 +172,8 @@ def why(context: Context, text: str) -> None:
     for warrior in [context.warrior(text)] if text or not warriors else dead or range(len(warriors)):
         story = context.debugger.story(warrior)
         context.say(story.headline)
-        for event in story.events:
+        for event in story.moments:
             context.say(f"  {event.title} (seek {event.step}). {event.text}")
-            context.cursor = event.address
+            if event.address is not None:
+                context.cursor = event.address
         context.say(*(f"  {note}" for note in story.notes))

@@ -1,23 +1,26 @@
-"""The story of a warrior's round: its wounds and, if it died, how."""
+"""The story of a warrior's round: its ending, its parts, its wounds and, if it died, how."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from corewin_py.anatomy.endings import How
 from corewin_py.debug.provenance import HistoryEntry, Mark, Origin, SourceLine
 from corewin_py.debug.queries.history import cell_history
+from corewin_py.debug.queries.parts import RoundByParts, injury
 from corewin_py.debug.queries.status import status
 from corewin_py.debug.sources import Sources
 from corewin_py.debug.state import DebugState
-from corewin_py.debug.story import Death, Injury, PostMortem, Story
+from corewin_py.debug.story import Death, PostMortem, Story
 from corewin_py.debug.text import Phrases
-from corewin_py.debug.text.story import HOLDING, Narrator
+from corewin_py.debug.text.parts import PartsNarrator
+from corewin_py.debug.text.story import Narrator
 from corewin_py.debug.timeline.chart import contact_mark
 from corewin_py.mars.recorded_round import DeathCause, RecordedRound, reading
 from corewin_py.mars.recorded_round.preview import dry_run
 from corewin_py.mars.recorded_round.wounds import damage_at, notable_wounds
-from corewin_py.mars.statistics import Wound
 from corewin_py.redcode.instruction import Opcode
 
 _CAUSES = {
@@ -63,60 +66,70 @@ def wound_marks(state: DebugState) -> tuple[Mark, ...]:
     for warrior, (first, decisive) in enumerate(state.wounds.notable_so_far()):
         for wound, kind in {first: "first_wound", decisive: "decisive_wound"}.items():
             if wound is not None:
-                injury = _injury(state.sources, warrior, wound)
+                hit = injury(state.sources, warrior, wound)
                 marks.append(
-                    Mark(kind, wound.step, wound.cycle, warrior, wound.address, injury.line, injury.by_line)
+                    Mark(kind, wound.step, wound.cycle, warrior, wound.address, hit.line, hit.by_line)
                 )
     return tuple(sorted(marks, key=lambda mark: mark.steps))
 
 
 def _tell(state: DebugState, warrior: int) -> tuple[Story, Death | None]:
-    recorded, narrator = state.recorded, Narrator(Phrases(status(state)), warrior)
-    ending = reading.deaths(recorded).get(warrior)
+    recorded, phrases = state.recorded, Phrases(status(state))
+    narrator, deaths = Narrator(phrases, warrior), reading.deaths(recorded)
     # The history comes first, so that its machine is freed before the one for wounds is made.
-    write = ending and _fatal_write(cell_history(state, ending.address), ending)
+    died = deaths.get(warrior)
+    write = died and _fatal_write(cell_history(state, died.address), died)
     with state.wounds.temporarily():
-        death = ending and _death(state, ending, write)
-        first, decisive = notable_wounds(replay := state.wounds.at(recorded.steps), warrior)
-        held_by = _holding_wound(replay, warrior, first, decisive)
-    wounds = dict.fromkeys(filter(None, (first, decisive)))
-    events = [narrator.wound(_injury(state.sources, warrior, w), w == first, w == decisive) for w in wounds]
-    self_inflicted = False
-    if death is None:
-        alive = recorded.counts()[warrior] > 0
-        headline = narrator.living_headline(decisive, held_by) if alive else narrator.removed_headline()
-    else:
-        by_user = (write is not None and write.event == "edited") or not recorded.warriors[
-            warrior
-        ].instructions
-        self_inflicted = not wounds and not by_user
-        headline = narrator.death_headline(death, first, decisive, self_inflicted)
+        death = died and _death(state, died, write)
+        by_parts = RoundByParts(state)
+        fate, rival = by_parts.fate(warrior), _rival(recorded, warrior) if by_parts.is_over else None
+        rivals = None if rival is None or death else PartsNarrator(phrases, by_parts.fate(rival))
+        first, decisive = notable_wounds(state.wounds.now(), warrior)
+    wounds, parts = dict.fromkeys(filter(None, (first, decisive))), PartsNarrator(phrases, fate)
+    events = [narrator.wound(injury(state.sources, warrior, w), w == first, w == decisive) for w in wounds]
+    ending, self_inflicted = fate.ending if death or by_parts.is_over else None, False
+    if death is not None:
+        if (write and write.event == "edited") or not recorded.warriors[warrior].instructions:
+            ending = replace(fate.ending, how=None, by=None, by_part=None)
+        assert ending
+        self_inflicted = ending.how is How.SELF_INFLICTED and not wounds
+        is_beaten = ending.by is not None
+        headline = parts.defeat(death.cycle) if is_beaten else narrator.death_headline(death, self_inflicted)
         fatal = narrator.fatal_write(death)
         if fatal and all((fatal.step, fatal.address) != (wound.step, wound.address) for wound in wounds):
             events.append(fatal)
         events.append(narrator.death(death))
-    notes = narrator.notes(_first_contact(recorded, death), _processes_lost(recorded, warrior))
-    return Story(warrior, headline, tuple(events), first, decisive, self_inflicted, notes), death
+    elif not fate.processes:
+        ending, headline = None, narrator.removed_headline()
+    elif not by_parts.is_over:
+        headline = parts.so_far(decisive)
+    elif recorded.outcome == "win":
+        headline = parts.win(rivals, deaths[rival].cycle if rival in deaths else None)
+    else:
+        headline = parts.tie(rivals)
+    notes = (
+        *(parts.notes() if ending else ()),
+        *narrator.notes(_first_contact(recorded, death), _processes_lost(recorded, warrior)),
+    )
+    told = Story(
+        warrior,
+        headline,
+        ending,
+        tuple(parts.events()),
+        tuple(events),
+        first,
+        decisive,
+        self_inflicted,
+        notes,
+    )
+    return told, death
 
 
-def _injury(sources: Sources, warrior: int, wound: Wound) -> Injury:
-    by_line = sources.line(Origin(*wound.writer_origin)) if wound.writer_origin else None
-    return Injury(wound, sources.line(Origin(warrior, wound.index)), by_line)
-
-
-def _holding_wound(
-    replay: RecordedRound, warrior: int, first: Wound | None, decisive: Wound | None
-) -> Wound | None:
-    """The wound that began a stun or a trap, if the decisive wound is one and a process is still caught."""
-    if first is None or decisive is None or decisive.kind not in HOLDING:
-        return None
-    addresses = np.unique(replay.processes(warrior))
-    on_enemy_code = decisive.by in reading.authors(replay, reading.origins(replay, addresses))
-    if not on_enemy_code and not any(
-        each and each.kind in HOLDING for each in damage_at(replay, warrior, addresses)
-    ):
-        return None
-    return first if first.kind == decisive.kind and first.step < decisive.step else decisive
+def _rival(recorded: RecordedRound, warrior: int) -> int | None:
+    """The other warrior of a duel, or the only other survivor of a melee."""
+    counts = recorded.counts().tolist()
+    others = [each for each, count in enumerate(counts) if each != warrior and (count or len(counts) == 2)]
+    return others[0] if len(others) == 1 else None
 
 
 def _death(state: DebugState, ending: reading.Death, write: HistoryEntry | None) -> Death:

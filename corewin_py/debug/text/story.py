@@ -6,11 +6,7 @@ from corewin_py.debug.text.phrases import Phrases
 from corewin_py.mars.statistics import Wound
 from corewin_py.redcode.instruction import Opcode
 
-# The kinds of wound that hold a process without killing it.
-HOLDING = ("SPL", "JMP")
 _FIELD_DAMAGE = {"decrement": "decremented", "increment": "incremented", "fields": "changed a field of"}
-_WOUNDED = {"SPL": "stunned", "JMP": "trapped", "DAT": "bombed"}
-_LIVING = {None: "is alive", "win": "won the round", "draw": "survived to the end of the round"}
 
 
 class Narrator:
@@ -21,51 +17,29 @@ class Narrator:
 
     # Headlines
 
-    def living_headline(self, decisive: Wound | None, held_by: Wound | None) -> str:
-        """The headline for a warrior that is alive.
-
-        `held_by` is the stun or trap that the warrior is still caught in, if any.
-        """
-        state = f"{self._name} {_LIVING[self._phrases.status.outcome]}"
-        if decisive is None:
-            return f"{state}, with no wound."
-        if held_by is not None:
-            enemy = self._phrases.warrior(held_by.by)
-            return f"{state}, {_WOUNDED[held_by.kind]} since cycle {held_by.cycle:,} by {enemy}."
-        return f"{state}, although it was {self._wounded(decisive)}."
-
     def removed_headline(self) -> str:
         return f"{self._name} has no process, but did not die in battle."
 
-    def death_headline(
-        self, death: Death, first: Wound | None, decisive: Wound | None, self_inflicted: bool
-    ) -> str:
+    def death_headline(self, death: Death, self_inflicted: bool) -> str:
+        """For a death that no enemy part is to blame for."""
         if self_inflicted:
             return f"{self._name} killed itself in cycle {death.cycle:,}: {self._mistake(death)}."
-        if decisive is None:
-            return f"{self._name} died in cycle {death.cycle:,}."
-        how = ", on an instruction that it wrote itself" if self._wrote_its_own_death(death) else ""
-        wounded = self._wounded(decisive)
-        # A warrior may be stunned long before the stun on which it spends the most turns.
-        if first and first.kind in HOLDING and first.by == decisive.by and first.cycle < decisive.cycle:
-            again = "again" if first.kind == decisive.kind else _verb(decisive)
-            wounded = f"{self._wounded(first)} and {again} in cycle {decisive.cycle:,}"
-        return f"{self._name} was {wounded}, and died in cycle {death.cycle:,}{how}."
+        return f"{self._name} died in cycle {death.cycle:,}."
 
     # Events
 
     def wound(self, injury: Injury, first: bool, decisive: bool) -> StoryEvent:
         wound, kind = injury.wound, "decisive_wound" if decisive else "first_wound"
         title = "First and decisive wound" if first and decisive else kind.replace("_", " ").capitalize()
-        action = _FIELD_DAMAGE.get(wound.kind, f"put {'an' if wound.kind == 'ADD' else 'a'} {wound.kind} on")
         target = self._cell_in_full(injury.line, wound.address, wound.by)
         writer = self._writer(wound.by, injury.by_line, wound.writer)
         used = "it" if wound.used_address == wound.address else "a copy of it"
-        text = f"In cycle {wound.cycle:,}, {self._phrases.warrior(wound.by)} {action} {target}, {writer}. "
+        enemy = self._phrases.warrior(wound.by)
+        text = f"In cycle {wound.cycle:,}, {enemy} {wound_action(wound)} {target}, {writer}. "
         text += f"{self._name} first used {used} in cycle {wound.used_cycle:,}"
         text += f", and spent {wound.turns:,} turns on it." if decisive and wound.turns > 1 else "."
         return StoryEvent(
-            kind, title, text, wound.step, wound.cycle, wound.address, injury.line, injury.by_line
+            kind, title, wound.kind, text, wound.step, wound.cycle, injury.line, injury.by_line, wound.address
         )
 
     def fatal_write(self, death: Death) -> StoryEvent | None:
@@ -80,8 +54,8 @@ class Narrator:
             who = self._phrases.warrior(write.warrior) + (" itself" if write.warrior == self._warrior else "")
             text = f"In cycle {write.cycle:,}, {who} {what}, "
             text += f"{self._writer(write.warrior, write.source, write.writer)}."
-        where = write.step, write.cycle, death.address
-        return StoryEvent("fatal_write", "Fatal write", text, *where, death.line, write.source)
+        where = write.step, write.cycle, death.line, write.source, death.address
+        return StoryEvent("fatal_write", "Fatal write", "", text, *where)
 
     def death(self, death: Death) -> StoryEvent:
         instruction, address = (
@@ -102,7 +76,7 @@ class Narrator:
             )
         by_line = death.write.source if death.write and death.write_made_it_deadly else None
         line = death.line or death.came_from_line
-        return StoryEvent("death", "Death", text, death.step, death.cycle, death.address, line, by_line)
+        return StoryEvent("death", "Death", "", text, death.step, death.cycle, line, by_line, death.address)
 
     def notes(self, contact: Mark | None, lost: dict[str, int]) -> tuple[str, ...]:
         notes = []
@@ -134,10 +108,6 @@ class Narrator:
     def _wrote_its_own_death(self, death: Death) -> bool:
         return death.write_made_it_deadly and death.write is not None and death.write.warrior == self._warrior
 
-    def _wounded(self, wound: Wound) -> str:
-        enemy = self._phrases.warrior(wound.by)
-        return f"{_verb(wound)} by {enemy} in cycle {wound.cycle:,}"
-
     def _cell(self, line: SourceLine | None, address: int) -> str:
         return self._owned(line, self._warrior) if line else f"cell {self._phrases.address(address)}"
 
@@ -159,8 +129,9 @@ class Narrator:
         return f"{owner} line {line.line}"
 
 
-def _verb(wound: Wound) -> str:
-    return _WOUNDED.get(wound.kind, "wounded" if wound.kind in _FIELD_DAMAGE else "overwritten")
+def wound_action(wound: Wound) -> str:
+    """What the enemy did to a line: `put a SPL on`, or `decremented`."""
+    return _FIELD_DAMAGE.get(wound.kind, f"put {'an' if wound.kind == 'ADD' else 'a'} {wound.kind} on")
 
 
 def _code(line: SourceLine) -> str:

@@ -1,6 +1,6 @@
 """A second machine that replays the round with wounds and live copies recorded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from corewin_py.debug.timeline.timeline import Timeline
@@ -25,6 +25,10 @@ class WoundReplay:
         self._fork: Timeline | None = None
         # Cached, since the timeline asks again at every step back.
         self._furthest: tuple[int, list[Notable]] = (-1, [])
+        self._samples: tuple[int, dict[int, list[int]]] = (-1, {})
+        # The wound that stopped a part, which takes a replay to find, and the step from which it is known.
+        # The key is the warrior and the step of the part's last work.
+        self.stoppers: dict[tuple[int, int], tuple[int, Wound | None]] = {}
 
     @property
     def is_affordable(self) -> bool:
@@ -56,6 +60,14 @@ class WoundReplay:
                 [notable_wounds(recorded, each) for each in range(len(recorded.warriors))],
             )
         return self._furthest[1]
+
+    def samples(
+        self, warrior: int, cycles: Sequence[int], count: Callable[[RecordedRound], list[int]]
+    ) -> list[list[int]]:
+        """What `count` finds for a warrior as each cycle starts. The last call's answers are reused."""
+        known = self._samples[1] if self._samples[0] == warrior else {}
+        self._samples = warrior, {cycle: known.get(cycle) or count(self.at_cycle(cycle)) for cycle in cycles}
+        return list(self._samples[1].values())
 
     @contextmanager
     def temporarily(self) -> Iterator[None]:

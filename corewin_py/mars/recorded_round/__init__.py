@@ -4,7 +4,7 @@ This package is the only code outside the kernel that knows how those records ar
 """
 
 from corewin_py.mars.layout import NEVER, Array, ExitReason
-from corewin_py.mars.record_layout import DeathCause, HaltMode
+from corewin_py.mars.record_layout import DeathCause, HaltMode, last_eighth
 from corewin_py.mars.recorded_round.round import HaltRecord, RecordedRound, Recording, SavedPSpace, SavedRound
 
 __all__ = [
@@ -18,4 +18,5 @@ __all__ = [
     "Recording",
     "SavedPSpace",
     "SavedRound",
+    "last_eighth",
 ]

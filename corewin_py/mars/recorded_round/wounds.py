@@ -1,11 +1,12 @@
 """Reading a round's wounds and live copies. The round's `Recording` must have asked for them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from corewin_py.mars.layout import Array
-from corewin_py.mars.record_layout import DAMAGED, decisive_wound
+from corewin_py.mars.record_layout import DAMAGED, Ledger, decisive_wound
 from corewin_py.mars.recorded_round.round import RecordedRound
 from corewin_py.mars.statistics import StatisticsReader, Wound
 
@@ -27,6 +28,18 @@ def notable_wounds(recorded: RecordedRound, warrior: int) -> tuple[Wound | None,
     return reader.wound(wounds.damages[notable["first"]]), reader.wound(
         wounds.damages[decisive_wound(notable)]
     )
+
+
+def ledger_of(recorded: RecordedRound) -> Ledger:
+    """A copy of the ledger of turns, as the one row of a table of rounds."""
+    return Ledger(*(array[np.newaxis].copy() for array in recorded.records.wounds.ledger))
+
+
+def wounds_used(recorded: RecordedRound, warrior: int, indexes: Sequence[int], since: int) -> list[Wound]:
+    """For each of these instructions of a warrior, the last wound to it that was used, if after a step."""
+    wounds, reader = recorded.records.wounds, StatisticsReader(recorded.warriors)
+    runs = wounds.ledger.runs[reader.origins(warrior)][list(indexes)]
+    return list(filter(None, map(reader.wound, wounds.damages[runs["wound"][runs["wound_step"] > since]])))
 
 
 def damage_at(recorded: RecordedRound, warrior: int, addresses: Array) -> list[Wound | None]:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
+from corewin_py.anatomy.model import Anatomy, Family
 from corewin_py.mars.layout import Array
 from corewin_py.mars.match import Match
 from corewin_py.matches.counts import Outcome
@@ -31,10 +32,15 @@ class Analysis:
     tournament: Tournament
     tallies: Mapping[int, Tally]
     spread: Spread
+    before: int | None = None  # a cycle to add to `tally.run_edges`
 
     @property
     def warrior(self) -> Warrior:
         return self.tournament.entrants[0].warrior
+
+    @property
+    def anatomy(self) -> Anatomy:
+        return next(iter(self.tallies.values())).mine
 
     @property
     def complete(self) -> bool:
@@ -50,6 +56,9 @@ class Analysis:
     def name(self, opponent: int) -> str:
         return self.tournament.entrants[opponent].name
 
+    def family(self, opponent: int) -> Family:
+        return self.tallies[opponent].theirs.family
+
     def match(self, opponent: int) -> Match:
         return self.tournament.match(self.tournament.number(0, opponent))
 
@@ -57,6 +66,12 @@ class Analysis:
         """The mean points a round × 100, as in a tournament, of some rounds counted by Outcome."""
         win, tie = self.tournament.points
         return 100 * (win * counts[Outcome.WIN] + tie * counts[Outcome.TIE]) / sum(counts)
+
+    def margin(self, opponents: Sequence[int]) -> float:
+        """Half the width of the 95% interval of the score against these opponents."""
+        weights = np.zeros(self.tournament.matches)
+        weights[np.subtract(opponents, 1)] = [self.tallies[each].played for each in opponents]
+        return self.spread.margin(weights / weights.sum())
 
     def could_be_luck(self, one: Group, other: Group, parts: int = 2) -> bool:
         """Whether the scores of two groups, the best and worst of so many, could differ by luck alone."""
@@ -66,7 +81,7 @@ class Analysis:
         return could_be_luck(counts, self.tournament.lineup.points, self.spread, parts)
 
     def ended(self, outcome: Outcome) -> Group:
-        """The rounds with one outcome. It can be split by opponent, kind and lines with exact counts."""
+        """The rounds with one outcome. It can be split by opponent, ending and wound with exact counts."""
         return self._by_cause.where("outcome", outcome)
 
     def numbers(self, topic: Topic) -> list[int]:
@@ -88,13 +103,13 @@ class Analysis:
         return Group.join(part for by_cause in samples for parts in by_cause.values() for part in parts)
 
 
-def analyse(challenge: Tournament, executor: Executor) -> Analysis:
+def analyse(challenge: Tournament, executor: Executor, before: int | None = None) -> Analysis:
     """Play the very rounds that the challenge plays. After a cancel, the result has those played so far."""
     specs = map(challenge.spec, range(challenge.matches))
-    tallies = play_matches(executor, challenge.lineup, specs, tally_match)
+    tallies = play_matches(executor, challenge.lineup, specs, partial(tally_match, before=before))
     results = Results(challenge)
     analysis = Analysis(
-        challenge, {spec.warriors[1]: tally for spec, tally in tallies.items()}, results.spread(0)
+        challenge, {spec.warriors[1]: tally for spec, tally in tallies.items()}, results.spread(0), before
     )
     for opponent in analysis.tallies:
         wins, ties, losses = analysis.against(opponent).total.counts

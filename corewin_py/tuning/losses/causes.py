@@ -1,37 +1,44 @@
-"""The causes of a warrior's losses, ties or wins, as rows of a table."""
+"""The causes of a warrior's losses, ties or wins, by part, as rows of a table."""
 
 from dataclasses import dataclass
-from enum import Enum
 from functools import cached_property
 
+from corewin_py.anatomy.endings import HOWS, STATES, How, State
+from corewin_py.anatomy.model import Part, PartKind
 from corewin_py.base.tables import Column
 from corewin_py.matches.counts import Outcome
 from corewin_py.tuning.losses.analysis import Analysis
-from corewin_py.tuning.losses.groups import Example, Group
-from corewin_py.tuning.losses.lines import line_code, line_text
-from corewin_py.tuning.losses.tally import NO_WOUND
+from corewin_py.tuning.losses.groups import CAUSE_FIELDS, Example, Group
+from corewin_py.tuning.losses.rounds import KINDS, NO_PART
 
 PLURALS = {Outcome.LOSS: "losses", Outcome.TIE: "ties", Outcome.WIN: "wins"}
-_UNWOUNDED = {Outcome.LOSS: "self-inflicted", Outcome.TIE: "no wound", Outcome.WIN: "self-inflicted"}
-
-
-class Grouping(Enum):
-    """What the rounds of one cause have in common, as fields of `tally.ROUND`."""
-
-    WOUND = ("opponent", "kind", "my_line", "their_line")
-    LINE_AND_KIND = ("my_line", "kind")
-    MY_LINE = ("my_line",)
-    KIND = ("kind",)
 
 
 @dataclass(frozen=True, eq=False)
 class Cause:
-    """Rounds with one outcome and a like decisive wound, or with none. `share` is a percentage of those."""
+    """Rounds with one outcome that ended alike. `share` is their percentage of those with that outcome."""
 
     analysis: Analysis
     outcome: Outcome
     group: Group
     share: float
+
+    @property
+    def how(self) -> How | None:
+        """How the loser was beaten."""
+        return None if self.outcome is Outcome.TIE else HOWS[self._field("how")]
+
+    @property
+    def states(self) -> tuple[State, State] | tuple[None, None]:
+        """What a tie left of the analysed warrior, and of its opponent."""
+        if self.outcome is not Outcome.TIE:
+            return None, None
+        return STATES[self._field("my_state")], STATES[self._field("their_state")]
+
+    @property
+    def by_part(self) -> PartKind | None:
+        """The kind of part that beat the loser, or that disabled a side in a tie."""
+        return KINDS[self._field("by_part")]
 
     @cached_property
     def example(self) -> Example:
@@ -39,100 +46,100 @@ class Cause:
 
     @cached_property
     def median_cycle(self) -> float:
-        """The median cycle of the wound or, if there is none, of the round's end."""
-        return self.group.median("cycle")
+        """The median cycle in which the ending took effect."""
+        return self.group.median("effect_cycle")
 
     @cached_property
-    def kind_text(self) -> str:
-        return ", ".join(self.group.kinds) or _UNWOUNDED[self.outcome]
+    def in_opening(self) -> bool:
+        """Whether it mostly came before the loser's boot was over."""
+        return bool(self.group.values("in_opening")[0])
+
+    @cached_property
+    def my_part(self) -> Part | None:
+        """The analysed warrior's part that most often made a win, or that a loss stopped first."""
+        index = self.group.values("my_part")[0]
+        return None if index == NO_PART or self.outcome is Outcome.TIE else self.analysis.anatomy.parts[index]
 
     @cached_property
     def opponent_text(self) -> str:
-        return _first_of_several(self.analysis.name(self.example.opponent), self.group.values("opponent"))
+        first, *others = self.group.values("opponent")
+        return self.analysis.name(first) + (f" (+{len(others)} more)" if others else "")
 
     @cached_property
-    def my_line_text(self) -> str:
-        return self._line_text(0, self.example.my_line, self.group.values("my_line"))
+    def text(self) -> str:
+        """Such as `stunned by a scanner`."""
+        theirs, mine = (
+            f"{'an' if self.by_part is PartKind.IMP else 'a'} {self.by_part}",
+            f"your {self.by_part}",
+        )
+        if self.outcome is Outcome.LOSS:
+            return f"{self.how} by {theirs}" if self.by_part else str(self.how)
+        if self.outcome is Outcome.WIN:
+            return f"{self.how} by {mine}" if self.by_part else "the enemy kills itself"
+        states = [str(state) for state in self.states]
+        if self.by_part:
+            victim = self._field("victim")
+            states[victim] += f" by {mine if victim else theirs}"
+        return f"both {states[0]}" if states[0] == states[1] else f"you: {states[0]}; enemy: {states[1]}"
 
-    @cached_property
-    def their_line_text(self) -> str:
-        """The opponent's line. With several opponents, it is the one that `opponent_text` names."""
-        theirs = self.group.where("opponent", self.example.opponent)
-        return self._line_text(self.example.opponent, self.example.their_line, theirs.values("their_line"))
-
-    def _line_text(self, entrant: int, line: int | None, lines: list[int]) -> str:
-        if not self.group.kinds:
-            return ""
-        warrior = self.analysis.tournament.entrants[entrant].warrior
-        return _first_of_several(line_text(warrior, line) if line else "other code", lines)
+    def _field(self, name: str) -> int:
+        return int(self.group.sample[name][0])
 
 
-def causes(analysis: Analysis, outcome: Outcome, grouping: Grouping = Grouping.WOUND) -> list[Cause]:
-    """The causes of one outcome, the commonest first. Rounds with no wound are always kept apart."""
+def causes(analysis: Analysis, outcome: Outcome) -> list[Cause]:
+    """The causes of one outcome, the commonest first."""
     ended = analysis.ended(outcome)
-    wounded = Group(ended.sample[ended.sample["kind"] != NO_WOUND])
-    groups = wounded.split(*grouping.value) + ended.where("kind", NO_WOUND).split(*grouping.value)
-    groups.sort(key=lambda group: -group.rounds)
+    groups = ended.split(*CAUSE_FIELDS)
     return [Cause(analysis, outcome, group, 100 * group.rounds / ended.rounds) for group in groups]
 
 
 def cause_columns(outcome: Outcome, opponents: bool = True) -> list[Column[Cause]]:
-    """The columns for reading. `opponents` is whether to name the opponent."""
-    plural, hit, hitter = PLURALS[outcome], "line that was hit", "line that made the hit"
-    mine, theirs = (hitter, hit) if outcome is Outcome.WIN else (hit, hitter)
+    """The columns for reading. `opponents` is whether to name the opponents."""
+    plural = PLURALS[outcome]
+    meaning = {
+        Outcome.LOSS: "How you were beaten, and by which kind of enemy part",
+        Outcome.TIE: "What was left of each side in the last eighth of the round",
+        Outcome.WIN: "How the enemy was beaten, and by which of your parts",
+    }
     columns: list[Column[Cause]] = [
         Column("share", "Share", f"Its share of the {plural}", lambda row: row.share, "{:.1f}%"),
         Column("rounds", plural.title(), "The number of rounds", lambda row: row.group.rounds, "{:,}"),
-        Column("my_line", "My line", f"Your {mine}", lambda row: row.my_line_text),
+        Column("cause", "Cause", meaning[outcome], lambda row: row.text),
         Column(
-            "kind",
-            "Wound",
-            "What the line became, or how its fields were changed. Self-inflicted: the loser had no wound",
-            lambda row: row.kind_text,
-        ),
-        Column("opponent", "Opponent", "The opponent", lambda row: row.opponent_text),
-        Column("their_line", "Their line", f"The opponent's {theirs}", lambda row: row.their_line_text),
-        Column(
-            "median_cycle",
+            "cycle",
             "Cycle",
-            "The median cycle of the wound, or if there was none, of the round's end",
+            "The median cycle in which it took effect",
             lambda row: row.median_cycle,
             "{:,.0f}",
         ),
     ]
-    return [column for column in columns if opponents or column.key != "opponent"]
+    if outcome is Outcome.LOSS:
+        meaning_of_part = "The part of yours that it most often stopped first"
+        columns.append(
+            Column(
+                "my_part", "My part", meaning_of_part, lambda row: row.my_part.name if row.my_part else None
+            )
+        )
+    if opponents:
+        columns.append(Column("opponent", "Mostly against", "The opponents", lambda row: row.opponent_text))
+    return columns
 
 
-def _victim_and_attacker(cause: Cause) -> list[tuple[int, int | None]]:
-    """The entrant and the line of each."""
-    sides = [(0, cause.example.my_line), (cause.example.opponent, cause.example.their_line)]
-    return sides[::-1] if cause.outcome is Outcome.WIN else sides
-
-
-def _code(cause: Cause, side: int) -> str | None:
-    entrant, line = _victim_and_attacker(cause)[side]
-    return line_code(cause.analysis.tournament.entrants[entrant].warrior, line) if line else None
-
-
-# For CSV and JSON, of causes grouped by WOUND. As in a `Wound`, `line` was hit by `by_line`.
-RECORD_COLUMNS: list[Column[Cause]] = [
+# For JSON. The last three fields say which round to open.
+CAUSE_RECORD: list[Column[Cause]] = [
     Column(key, key, key, value)
     for key, value in {
         "outcome": lambda row: row.outcome.name.lower(),
-        "opponent": lambda row: row.analysis.name(row.example.opponent),
-        "kind": lambda row: row.example.kind,
-        "line": lambda row: _victim_and_attacker(row)[0][1],
-        "by_line": lambda row: _victim_and_attacker(row)[1][1],
+        "how": lambda row: row.how or row.states[0],
+        "by_part": lambda row: row.by_part,
+        "enemy_state": lambda row: row.states[1],
+        "my_part": lambda row: row.my_part and row.my_part.kind,
+        "text": lambda row: row.text,
         "rounds": lambda row: row.group.rounds,
         "share": lambda row: row.share,
-        "median_cycle": lambda row: int(row.median_cycle) if row.median_cycle % 1 == 0 else row.median_cycle,
-        "code": lambda row: _code(row, 0),
-        "by_code": lambda row: _code(row, 1),
+        "median_cycle": lambda row: row.median_cycle,
+        "opponent": lambda row: row.analysis.name(row.example.opponent),
         "typical_round": lambda row: row.example.round + 1,
         "step": lambda row: row.example.step,
     }.items()
 ]
-
-
-def _first_of_several(text: str, values: list[int]) -> str:
-    return f"{text} (+{len(values) - 1} more)" if len(values) > 1 else text

@@ -6,27 +6,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corewin_py.mars.layout import Array
+from corewin_py.mars.layout import Array, Record
 from corewin_py.mars.statistics import kind_name
 from corewin_py.matches.counts import Outcome
-from corewin_py.tuning.losses.tally import NO_WOUND, ROUND
+from corewin_py.tuning.losses.rounds import NO_WOUND, ROUND
+
+# The fields of ROUND that the rounds of one cause have in common.
+CAUSE_FIELDS = ("how", "my_state", "their_state", "by_part")
 
 
 class Example(NamedTuple):
-    """A round to open in the debugger, and the moment of its decisive wound, or else its end.
+    """A round to open in the debugger, and the moment in it. `round` counts from 0.
 
-    The wound is the opponent's if the round was won. `round` counts from 0.
+    The moment is the `victim`'s, which is 1 for the opponent. Only a wound has a `kind` and lines.
     """
 
     opponent: int
     round: int
     outcome: Outcome
+    victim: int
     step: int
     cycle: int
-    kind: str | None
     address: int | None
-    my_line: int | None
-    their_line: int | None
+    kind: str | None = None
+    my_line: int | None = None
+    their_line: int | None = None
 
 
 class Group:
@@ -82,25 +86,39 @@ class Group:
         return float(ordered[field][middle].mean())
 
     def example(self, outcome: Outcome | None = None) -> Example:
-        """A typical round: of those with the commonest cause, the nearest to the median cycle.
+        """A typical round with the commonest cause, at the moment when its ending took effect.
 
         It has this outcome if any round has, and otherwise the commonest. The group must not be empty.
         """
         if outcome is None or not self.counts[outcome]:
             outcome = Outcome(self.counts.index(max(self.counts)))
-        alike = self.where("outcome", outcome)
-        for field in ("my_line", "kind", "opponent", "their_line"):
-            alike = alike.where(field, alike.values(field)[0])
-        row = alike.sample[np.abs(alike.sample["cycle"] - alike.median("cycle")).argmin()]
-        wounded = row["kind"] != NO_WOUND
+        row = self.where("outcome", outcome).split(*CAUSE_FIELDS)[0]._typical(["opponent"], "effect_cycle")
+        opponent, round, victim, step, cycle, address = (
+            int(row[field])
+            for field in ("opponent", "round", "victim", "effect_step", "effect_cycle", "effect_address")
+        )
+        return Example(opponent, round, outcome, victim, step, cycle, None if address < 0 else address)
+
+    def wound_example(self) -> Example:
+        """A typical round of a group with one outcome, at its decisive wound, or else at its end."""
+        row = self._typical(["my_line", "kind", "opponent", "their_line"], "cycle")
+        outcome, wounded = Outcome(int(row["outcome"])), row["kind"] != NO_WOUND
         return Example(
             opponent=int(row["opponent"]),
             round=int(row["round"]),
             outcome=outcome,
+            victim=int(outcome is Outcome.WIN),
             step=int(row["step"]),
             cycle=int(row["cycle"]),
-            kind=kind_name(int(row["kind"])) if wounded else None,
             address=int(row["address"]) if wounded else None,
+            kind=kind_name(int(row["kind"])) if wounded else None,
             my_line=int(row["my_line"]) or None,
             their_line=int(row["their_line"]) or None,
         )
+
+    def _typical(self, fields: list[str], cycle: str) -> Record:
+        """Of the rounds with the commonest value of each field in turn, the nearest to the median `cycle`."""
+        alike = self
+        for field in fields:
+            alike = alike.where(field, alike.values(field)[0])
+        return alike.sample[np.abs(alike.sample[cycle] - alike.median(cycle)).argmin()]

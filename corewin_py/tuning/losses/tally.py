@@ -10,53 +10,53 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corewin_py.anatomy.find import anatomy_of
+from corewin_py.anatomy.model import Anatomy
+from corewin_py.anatomy.turns import BattleParts, PartTurns
 from corewin_py.mars.cancel import Cancel
-from corewin_py.mars.layout import Array, Rounds, fields
+from corewin_py.mars.layout import NEVER, Array, Rounds
 from corewin_py.mars.play import Arena
 from corewin_py.mars.record_layout import Statistics
-from corewin_py.mars.statistics import StatisticsReader
 from corewin_py.mars.volume import has_rows
-from corewin_py.matches.counts import Outcome, duel_outcomes
+from corewin_py.matches.counts import Outcome
 from corewin_py.matches.intervals import reads_pspace
 from corewin_py.matches.lineup import Lineup, MatchSpec
 from corewin_py.redcode.rules import Rules
 from corewin_py.tournament.pairing import Pairing
+from corewin_py.tuning.losses.rounds import ROUND, cause_keys, summarise
 
-# A round from the side of the analysed warrior, which is loaded first. The wound is the decisive one: the
-# opponent's in a win, and otherwise the warrior's own. Without one, `kind` is NO_WOUND, the lines are 0, and
-# `step` and `cycle` are the round's last. `weight` is how many rounds this one stands for in a sample.
-ROUND = np.dtype(
-    [
-        *fields("round step cycle last_cycle"),
-        *fields("opponent address my_line their_line", np.uint32),
-        *fields("outcome kind", np.uint8),
-        *fields("weight", np.float64),
-    ]
-)
-NO_WOUND = 255
 _DISTANCE_BANDS = 16
 _CYCLE_BANDS = 40
 # A cause's median cycle is exact up to so many rounds against one opponent. Beyond, it is a sample's.
 CAUSE_SAMPLE = 1000
 # Other groups need only enough rounds to choose a typical one from.
 _GROUP_SAMPLE = 15
-# Rounds are tallied in stages of about so many steps, or so many rounds or P-space cells if that is less.
+# Rounds are tallied in stages of about so many steps, or of so many rounds, P-space cells or instructions
+# loaded if that is less.
 # Stages do not depend on the clock, so that the samples are the same on every machine.
 _STAGE_STEPS = 16_000_000
 _STAGE_ROUNDS = 8192
 _STAGE_PSPACE_CELLS = 1_000_000
+_STAGE_INSTRUCTIONS = 40_000
+# An answer has room for this many parts that fight. Any more are not told apart.
+PART_CODES = 56
 
 
 class Topic(Enum):
     """What rounds are grouped by."""
 
     ALL = auto()
-    CAUSE = auto()  # the wound's kind and both lines, packed into one number
-    LINE = auto()  # whether a certain line ran
-    PSPACE = auto()  # a certain cell's value as the round began
+    CAUSE = auto()  # the ending and the wound, packed into one number
+    # 0 if a certain line never ran. Otherwise it first ran before `run_edges[answer - 1]`, or if only stray
+    # processes ran it, before `run_edges[-answer - 1]`.
+    LINE = auto()
+    STRATEGY = auto()  # 0, or which of the parts that fight started first, counting from 1
+    PARTS = auto()  # a bit for a quickscan's attack, and then one for each of those parts that started
+    # STRATEGY, plus PART_CODES times what the round left in a certain cell. Cell 0 is read as it began.
+    PSPACE = auto()
     FIRST_MOVER = auto()
     DISTANCE = auto()  # an index into `distance_edges`
-    WOUND_CYCLE = auto()  # an index into `cycle_edges`, or -1 for no wound
+    EFFECT_CYCLE = auto()  # an index into `cycle_edges`
     LAST_CYCLE = auto()
 
 
@@ -78,8 +78,8 @@ class Bucket:
 class Tally:
     """The rounds against one opponent. Its size has a bound that does not depend on how many are added."""
 
-    def __init__(self) -> None:
-        self.played = 0
+    def __init__(self, mine: Anatomy, theirs: Anatomy) -> None:
+        self.mine, self.theirs, self.played = mine, theirs, 0
         # For each question, by answer and outcome.
         self.buckets: dict[Question, dict[tuple[int, int], Bucket]] = {}
         self._sampled = np.zeros(0, ROUND)
@@ -88,10 +88,11 @@ class Tally:
         """Add the next rounds, with each one's answer to each question."""
         for question in answers.keys() - self.buckets.keys():
             self.buckets[question] = deepcopy(self._buckets_of(question))
-        wanted = np.zeros(len(rounds), bool)
+        wanted, strategies = np.zeros(len(rounds), bool), answers[Question(Topic.STRATEGY)]
         for question, buckets in self.buckets.items():
             limit = CAUSE_SAMPLE if question.topic is Topic.CAUSE else _GROUP_SAMPLE
-            codes = np.int64(len(Outcome)) * answers.get(question, 0) + rounds["outcome"]
+            unasked = strategies if question.topic is Topic.PSPACE else 0
+            codes = np.int64(len(Outcome)) * answers.get(question, unasked) + rounds["outcome"]
             for code in np.unique(codes).tolist():
                 bucket = buckets.setdefault(divmod(code, len(Outcome)), Bucket())
                 rows = np.flatnonzero(codes == code)
@@ -115,26 +116,37 @@ class Tally:
     def _buckets_of(self, question: Question) -> dict[tuple[int, int], Bucket]:
         """A question's buckets.
 
-        If it was never asked, every round's answer is 0, as for a P-space cell that is never set.
+        If it was never asked, the line never ran, or the cell of P-space was always 0.
         """
-        return self.buckets.get(question) or self.buckets.get(Question(Topic.ALL), {})
+        unasked = Question(Topic.STRATEGY if question.topic is Topic.PSPACE else Topic.ALL)
+        return self.buckets.get(question) or self.buckets.get(unasked, {})
 
 
-def tally_match(lineup: Lineup, spec: MatchSpec, threads: int, stop: Cancel) -> Iterator[Tally]:
+def tally_match(
+    lineup: Lineup, spec: MatchSpec, threads: int, stop: Cancel, before: int | None = None
+) -> Iterator[Tally]:
     """Play one match with statistics and tally its rounds, as a driver's `Player`."""
-    match, tally = lineup.match(spec), Tally()
+    match = lineup.match(spec)
     arena = Arena(match, threads, stop, statistics=True, brief=True)
-    switches = reads_pspace(match.warriors[:1])
-    stage = min(_STAGE_ROUNDS, _STAGE_STEPS // arena.round_steps)
+    tally = Tally(*(anatomy_of(warrior, match.rules) for warrior in match.warriors))
+    switches, loaded = (
+        reads_pspace(match.warriors[:1]),
+        sum(len(each.instructions) for each in match.warriors),
+    )
+    stage = min(_STAGE_ROUNDS, _STAGE_STEPS // arena.round_steps, _STAGE_INSTRUCTIONS // loaded)
     if switches:
         stage = min(stage, _STAGE_PSPACE_CELLS // len(arena.pspace(0)))
+    battle, edges = BattleParts(match.warriors, match.rules), run_edges(match.rules, before)
     while tally.played < match.rounds:
         numbers = range(tally.played, min(tally.played + max(stage, 1), match.rounds))
         played, statistics, pspace = (_play_singly if switches else _play_together)(arena, numbers)
         pairing = Pairing(match, Rounds(*(column[numbers.start :] for column in played)), 0, 1)
-        rounds = _summarise(pairing, statistics)
+        rounds, turns = summarise(pairing, battle, statistics)
         rounds["round"], rounds["opponent"] = numbers, spec.warriors[1]
-        tally.add(rounds, _answers(pairing, statistics, rounds) | pspace)
+        answers = _answers(pairing, turns, rounds) | _line_answers(turns, edges)
+        for cell, values in pspace.items():
+            answers[Question(Topic.PSPACE, cell)] = PART_CODES * values + answers[Question(Topic.STRATEGY)]
+        tally.add(rounds, answers)
         yield tally
 
 
@@ -151,74 +163,72 @@ def distance_edges(rules: Rules) -> Array:
 def cycle_edges(rules: Rules, topic: Topic) -> Array:
     """Where each band of cycles begins, and where the last ends.
 
-    Most wounds come early, so their bands start narrow and grow. Deaths' bands are all alike.
+    Most endings take effect early, so their bands start narrow and grow. Deaths' bands are all alike.
     """
     end = rules.max_cycles
-    if topic is Topic.WOUND_CYCLE:
+    if topic is Topic.EFFECT_CYCLE:
         edges = np.geomspace(min(10, end), end, _CYCLE_BANDS)
     else:
         edges = np.linspace(0, end, _CYCLE_BANDS + 1)
     return np.unique([0, *edges.round().astype(np.int64)])
 
 
-def _play_together(arena: Arena, numbers: range) -> tuple[Rounds, Statistics, dict[Question, Array]]:
+def run_edges(rules: Rules, before: int | None = None) -> list[int]:
+    """The cycles, such as `before`, for which it is known whether a line had run. All had by the last."""
+    usual = (digit * 10**power for power in range(1, len(str(rules.max_cycles))) for digit in (1, 2, 5))
+    edges = {*usual, *([] if before is None else [before])}
+    return [*sorted(edge for edge in edges if edge < rules.max_cycles), rules.max_cycles]
+
+
+def _play_together(arena: Arena, numbers: range) -> tuple[Rounds, Statistics, dict[int, Array]]:
     played = arena.play(numbers.stop)
     assert arena.statistics
     return played, arena.statistics, {}
 
 
-def _play_singly(arena: Arena, numbers: range) -> tuple[Rounds, Statistics, dict[Question, Array]]:
-    """Play a round at a time, to see the first warrior's P-space before each."""
-    starts, each_round = [], []
+def _play_singly(arena: Arena, numbers: range) -> tuple[Rounds, Statistics, dict[int, Array]]:
+    """Play a round at a time, to see the cells in use of the first warrior's P-space after each."""
+    pspaces, each_round = [arena.pspace(0)], []
     for number in numbers:
-        starts.append(arena.pspace(0))
         played = arena.play(number + 1)
+        pspaces.append(arena.pspace(0))
         each_round.append(arena.statistics)
-    cells = np.array(starts, np.int64).T
-    used = np.flatnonzero(cells.any(axis=1)).tolist()
+    cells = np.array(pspaces, np.int64).T
+    cells = np.vstack([cells[0, :-1], cells[1:, 1:]])
     statistics = Statistics(*map(np.concatenate, zip(*each_round, strict=True)))
-    return played, statistics, {Question(Topic.PSPACE, cell): cells[cell] for cell in used}
+    return played, statistics, {cell: cells[cell] for cell in np.flatnonzero(cells.any(axis=1)).tolist()}
 
 
-def _summarise(pairing: Pairing, statistics: Statistics) -> Array:
-    """ROUND records, as yet without their numbers."""
-    reader, outcomes = StatisticsReader(pairing.match.warriors), duel_outcomes(pairing.rounds.alive)
-    won = outcomes == Outcome.WIN
-    victims = won.astype(np.int64)
-    wounds = statistics.wounds[np.arange(len(won)), victims, 1]
-    wounded = wounds["step"] > 0
-    # Both warriors take a turn in every cycle, and the round ends with the loser's.
-    last_turn = (outcomes == Outcome.TIE) | (pairing.rounds.first_movers != victims)
-    last_step = 2 * pairing.rounds.lengths - 1 + last_turn
-
-    rounds = np.zeros(len(won), ROUND)
-    rounds["outcome"], rounds["last_cycle"] = outcomes, pairing.last_cycles
-    rounds["kind"] = np.where(wounded, wounds["kind"], NO_WOUND)
-    rounds["step"] = np.where(wounded, wounds["step"], last_step)
-    rounds["cycle"] = np.where(wounded, wounds["cycle"], pairing.last_cycles)
-    rounds["address"] = wounds["address"]
-    rounds["my_line"] = reader.lines(np.where(won, wounds["by_origin"], wounds["origin"]), 0)
-    rounds["their_line"] = reader.lines(np.where(won, wounds["origin"], wounds["by_origin"]), 1)
-    return rounds
-
-
-def _answers(pairing: Pairing, statistics: Statistics, rounds: Array) -> dict[Question, Array]:
-    match, rules = pairing.match, pairing.match.rules
-    lines = rounds["my_line"] * np.int64(max(match.warriors[1].lines) + 1) + rounds["their_line"]
+def _answers(pairing: Pairing, turns: PartTurns, rounds: Array) -> dict[Question, Array]:
+    rules = pairing.match.rules
 
     def band(edges: Array, values: Array) -> Array:
         return np.asarray(np.searchsorted(edges[1:-1], values, "right"))
 
-    wound_bands = band(cycle_edges(rules, Topic.WOUND_CYCLE), rounds["cycle"])
+    fighting = np.flatnonzero(turns.fights)[: PART_CODES - 1]
+    started = np.column_stack([turns.quickscan_attacks.min(axis=1) < NEVER, turns.started[:, fighting]])
+    starts = np.where(turns.started, turns.starts, NEVER)[:, fighting]
     answers = {
         Topic.ALL: np.zeros(len(rounds), np.int64),
-        Topic.CAUSE: lines * (NO_WOUND + 1) + rounds["kind"],
+        Topic.CAUSE: cause_keys(rounds, turns.battle),
+        Topic.STRATEGY: np.column_stack([np.full(len(rounds), NEVER), starts]).argmin(axis=1),
+        Topic.PARTS: started @ (1 << np.arange(started.shape[1])),
         Topic.FIRST_MOVER: pairing.rounds.first_movers,
         Topic.DISTANCE: band(distance_edges(rules), pairing.distances),
-        Topic.WOUND_CYCLE: np.where(rounds["kind"] == NO_WOUND, -1, wound_bands),
+        Topic.EFFECT_CYCLE: band(cycle_edges(rules, Topic.EFFECT_CYCLE), rounds["effect_cycle"]),
         Topic.LAST_CYCLE: band(cycle_edges(rules, Topic.LAST_CYCLE), rounds["last_cycle"]),
     }
-    ran = StatisticsReader(match.warriors).lines_run(statistics, 0)
-    return {Question(topic): values for topic, values in answers.items()} | {
-        Question(Topic.LINE, line): values for line, values in ran.items() if values.any()
-    }
+    return {Question(topic): values for topic, values in answers.items()}
+
+
+def _line_answers(turns: PartTurns, edges: list[int]) -> dict[Question, Array]:
+    lines, answers = np.array(turns.battle.warriors[0].lines), {}
+    for line in np.unique(lines[(turns.first_steps < NEVER).any(axis=0)]).tolist():
+        steps = turns.first_steps[:, lines == line]
+        first, is_stray = (
+            steps.min(axis=1),
+            (turns.is_stray_run[:, lines == line] | (steps == NEVER)).all(axis=1),
+        )
+        bands = 1 + np.searchsorted(edges, (first - 1) // 2, "right")
+        answers[Question(Topic.LINE, line)] = np.where(is_stray, -bands, bands) * (first < NEVER)
+    return answers

@@ -8,8 +8,8 @@ from corewin_py.redcode.rules import Rules
 COUNTDOWN = ";name <b>Fuse</b>\ndjn 0, #600\ndat 0\n"
 
 
-def played_out(make_session, settle, *warriors):
-    session = make_session(*warriors, rules=Rules(max_cycles=1000))
+def played_out(make_session, settle, *warriors, **placement):
+    session = make_session(*warriors, rules=Rules(max_cycles=1000), **placement)
     dock = TimelineDock(session.engine, session.selection, session.theme)
     session.docks.add(dock, "timeline")
     dock.ensure_built()
@@ -46,6 +46,18 @@ def test_a_death_is_marked_and_a_click_near_it_goes_to_that_very_step(make_sessi
     assert session.engine.snapshot.status.steps == end
 
 
+def test_my_turns_are_stacked_by_part_with_those_lost_to_the_enemy(make_session, settle):
+    stone = "add #4, 3\nmov 2, @2\njmp -2\ndat #0, #0\n"
+    stunner = "djn 0, #500\nmov 3, >4\ndjn -1, #8000\njmp 0\njmp 0\ndat 0, 9\n"
+    session, plot = played_out(make_session, settle, stone, stunner, positions=(200, 0))
+    assert plot.describe(QPointF(at(plot, 300))).endswith("My turns: stone 100%")
+    assert plot.describe(QPointF(at(plot, 990))).endswith("My turns: lost to the enemy 100%")
+    assert plot.grab().toImage().pixelColor(at(plot, 300)) != plot.grab().toImage().pixelColor(at(plot, 990))
+    session.selection.select_warrior(1)
+    settle(session)
+    assert "lost" not in plot.describe(QPointF(at(plot, 990)))
+
+
 def test_the_title_owns_up_to_warriors_that_are_not_charted(make_session, settle):
     session, plot = played_out(make_session, settle, *[SITTER] * 17)
     dock = session.docks.find("timeline")
@@ -53,5 +65,5 @@ def test_the_title_owns_up_to_warriors_that_are_not_charted(make_session, settle
     assert dock.toggleViewAction().text() == "Timeline"
     session.battle.change(paths=session.battle.paths[:2])
     settle(session)
-    assert dock.windowTitle() == "Timeline: processes by cycle"
+    assert dock.windowTitle() == "Timeline: processes, and my turns by part"
     assert sum(curve.isVisible() for curve in plot.curves) == 2

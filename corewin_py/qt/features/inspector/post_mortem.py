@@ -1,4 +1,4 @@
-"""The story of my warrior's round: its first wound, the decisive one and its death, each with a link."""
+"""The story of my warrior's round: how it ended, its parts, its wounds and its death, each with a link."""
 
 from functools import partial
 from html import escape
@@ -17,7 +17,7 @@ from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
 
 _LEGEND = "what was hit ← the line that hit it"
-_EMPTY = "Pause to see what has wounded my warrior, when, and from which line."
+_EMPTY = "Pause to see what has become of my warrior's parts, and what has wounded it."
 
 
 class PostMortemPane(Pane):
@@ -97,35 +97,34 @@ class PostMortemPane(Pane):
 
     def _visit(self, link: QUrl) -> None:
         if self.story:
-            event = self.story.events[int(link.fragment())]
+            event = self.story.moments[int(link.fragment())]
             Moment(event.step, event.address, event.line, event.by_line).visit(self._engine, self._selection)
 
 
 def story_html(story: Story, phrases: Phrases, theme: Theme) -> str:
     """The headline, a row for each event with its link and source lines, and then the full sentences."""
     muted = theme.colour("muted").name()
-    wounds = {"first_wound": story.first_wound, "decisive_wound": story.decisive_wound}
 
     def code(source: SourceLine) -> str:
         colour = theme.warrior(source.warrior).name()
         return f'<font color="{colour}"><b>{source.line}:</b> {escape(source.code)}</font>'
 
     def row(number: int, event: StoryEvent) -> str:
-        wound = wounds.get(event.kind)
         cells = (
             f'<a href="#{number}">{escape(event.title)}</a>',
             f"cycle {event.cycle:,}",
-            wound.kind if wound else "",
+            escape(event.summary),
         )
-        lines = code(event.line) if event.line else f"cell {phrases.address(event.address)}"
+        cell = "" if event.address is None else f"cell {phrases.address(event.address)}"
+        lines = code(event.line) if event.line else cell
         lines += f" ← {code(event.by_line)}" if event.by_line else ""
         narrow = "".join(
             f'<td style="white-space: nowrap; padding-right: 10px">{cell}</td>' for cell in cells
         )
         return f"<tr>{narrow}<td>{lines}</td></tr>"
 
-    rows = "".join(row(*each) for each in enumerate(story.events))
+    rows = "".join(row(*each) for each in enumerate(story.moments))
     html = f'<p style="margin: 0 0 2px 0"><b>{escape(story.headline)}</b></p>'
     html += f'<table cellspacing="0">{rows}</table>' if rows else ""
-    html += "".join(f'<p style="margin: 4px 0">{escape(event.text)}</p>' for event in story.events)
+    html += "".join(f'<p style="margin: 4px 0">{escape(event.text)}</p>' for event in story.moments)
     return html + f'<p style="margin: 4px 0; color: {muted}">{escape(" ".join(story.notes))}</p>'

@@ -10,7 +10,6 @@ from corewin_py.base.refusal import Refusal
 from corewin_py.base.wording import counted
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.matches.control import Progress, Stage
-from corewin_py.matches.counts import Outcome
 from corewin_py.matches.executor import Threads
 from corewin_py.qt.features.losses.view import AnalysisView
 from corewin_py.qt.runtime.jobs import Job
@@ -174,7 +173,7 @@ class LossesPanel(QWidget):
     def _open_round(self, analysis: Analysis, example: Example) -> None:
         match = analysis.match(example.opponent)
         lines = [line_in(match, 0, example.my_line), line_in(match, 1, example.their_line)]
-        victim = int(example.outcome is Outcome.WIN)
+        victim = example.victim
         moment = Moment(example.step, example.address, lines[victim], lines[1 - victim], victim)
         self._session.open_round(match, example.round, 0, moment)
 
@@ -187,7 +186,7 @@ def _invitation(plan: Plan | None) -> str:
     if plan is None:
         return "Open a warrior, and this panel can show why it loses."
     return (
-        f"Press Analyse to see why {plan.warriors[0].name} loses: which of its lines are hit, by what, and "
+        f"Press Analyse to see why {plan.warriors[0].name} loses: which enemy parts beat it, how, and "
         f"when.\nIt plays {counted(plan.match_rounds, 'round')} against each opponent."
     )
 

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from corewin_py.base.tables import Column
-from corewin_py.base.wording import counted
+from corewin_py.base.wording import counted, percent
 from corewin_py.matches.counts import Outcome
+from corewin_py.qt.features.losses.cause_page import CausePage
 from corewin_py.qt.features.losses.chart import CycleChart
 from corewin_py.qt.features.losses.split_page import SplitPage
 from corewin_py.qt.runtime.jobs import Job, Jobs
@@ -28,21 +28,14 @@ from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import Strip, name_control
 from corewin_py.qt.widgets.plain import ElidedLabel, plain_label
 from corewin_py.qt.widgets.plots import captioned
-from corewin_py.qt.widgets.tables import ColumnTable
 from corewin_py.tuning.losses.analysis import Analysis
-from corewin_py.tuning.losses.causes import PLURALS, Cause, Grouping, cause_columns, causes
-from corewin_py.tuning.losses.groups import Example, Group
-from corewin_py.tuning.losses.sentences import Sentence, findings, headline, percent
+from corewin_py.tuning.losses.causes import PLURALS, Cause, cause_columns, causes
+from corewin_py.tuning.losses.groups import CAUSE_FIELDS, Example, Group
+from corewin_py.tuning.losses.sentences import Sentence, findings, headline
 from corewin_py.tuning.losses.tally import Question, Topic, cycle_edges
 
 _IN_EDITOR = "losses/in_editor"
-_GROUPINGS = {
-    "A row for each wound": Grouping.WOUND,
-    "A row for each line and kind": Grouping.LINE_AND_KIND,
-    "A row for each of my lines": Grouping.MY_LINE,
-    "A row for each kind of wound": Grouping.KIND,
-}
-_CHARTS = {Topic.WOUND_CYCLE: "Cycle of the decisive wound", Topic.LAST_CYCLE: "Cycle of death"}
+_CHARTS = {Topic.EFFECT_CYCLE: "Cycle in which it took effect", Topic.LAST_CYCLE: "Cycle of death"}
 
 
 @dataclass(frozen=True)
@@ -71,24 +64,19 @@ class AnalysisView(QWidget):
         self.opponent = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.headline, self.status = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.sentences = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.tables = {
-            outcome: ColumnTable[Cause](f"Causes of {plural}", theme, _identity)
-            for outcome, plural in PLURALS.items()
-        }
+        self.pages = {outcome: CausePage(outcome, theme, jobs) for outcome in PLURALS}
         self.split = SplitPage(theme, jobs)
         self.tabs = QTabWidget(documentMode=True)
-        self.grouping = QComboBox()
         self.in_editor = QCheckBox("Losses in the editor")
         self.in_editor.setChecked(settings.get(_IN_EDITOR, True))
         self.charts = {topic: CycleChart(title, theme) for topic, title in _CHARTS.items()}
         self._lay_out()
         self.opponent.activated.connect(self._work_out)
-        self.grouping.activated.connect(self._work_out)
         self.tabs.currentChanged.connect(self._follow_tab)
         self.in_editor.toggled.connect(self._toggle_figures)
         self.sentences.linkActivated.connect(self._open_sentence)
-        for table in self.tables.values():
-            table.opened.connect(lambda item, table=table: self._open(table.rows[item].example))
+        for page in self.pages.values():
+            page.opened.connect(self._open)
         for chart in self.charts.values():
             chart.opened.connect(self._open)
         self.split.opened.connect(self.opened)
@@ -96,7 +84,7 @@ class AnalysisView(QWidget):
 
     @property
     def figures(self) -> LineFigures | None:
-        """Each line's share of the losses, if the editor is to show them."""
+        """Each part's share of the losses, if the editor is to show them."""
         return self._contents.figures if self._contents and self.in_editor.isChecked() else None
 
     def show_analysis(self, analysis: Analysis | None) -> None:
@@ -114,7 +102,9 @@ class AnalysisView(QWidget):
             self.opponent.addItem(f"All {len(groups):,} opponents")
         for opponent in sorted(groups, key=lambda each: -groups[each].counts[Outcome.LOSS]):
             lost = groups[opponent].counts[Outcome.LOSS]
-            self.opponent.addItem(f"{analysis.name(opponent)} ({lost:,} lost)", opponent)
+            self.opponent.addItem(
+                f"{analysis.name(opponent)} ({analysis.family(opponent)}, {lost:,} lost)", opponent
+            )
             if analysis.name(opponent) == chosen:
                 self.opponent.setCurrentIndex(self.opponent.count() - 1)
         self.opponent.setVisible(len(groups) > 1)
@@ -136,22 +126,14 @@ class AnalysisView(QWidget):
         self.sentences.setAccessibleName("Findings")
         self.sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
 
-        for outcome, table in self.tables.items():
-            tip = f"Your {PLURALS[outcome]} by decisive wound. Enter or a double click debugs a typical round"
-            self.tabs.setTabToolTip(self.tabs.addTab(table, ""), tip)
+        for outcome, page in self.pages.items():
+            tip = f"Your {PLURALS[outcome]} by cause. Enter or a double click debugs a typical round"
+            self.tabs.setTabToolTip(self.tabs.addTab(page, ""), tip)
         self.tabs.setTabToolTip(
-            self.tabs.addTab(self.split, "Split"), "Your score by line run, P-space, first mover or distance"
+            self.tabs.addTab(self.split, "Split"), "Your score by part, family, line, P-space or placement"
         )
-        name_control(self.grouping, "Rows", "What the rounds of one row have in common")
-        self.grouping.addItems(list(_GROUPINGS))
-        self.in_editor.setToolTip("Show each line's share of your losses in the editor's gutter")
-        corner = Strip()
-        corner.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        corner.row.setContentsMargins(0, 0, 4, 0)
-        corner.row.setSpacing(10)
-        corner.row.addWidget(self.grouping)
-        corner.row.addWidget(self.in_editor)
-        self.tabs.setCornerWidget(corner)
+        self.in_editor.setToolTip("Show each part's share of your losses in the editor's gutter")
+        self.tabs.setCornerWidget(self.in_editor)
 
         charts = QWidget()
         row = QHBoxLayout(charts)
@@ -172,27 +154,24 @@ class AnalysisView(QWidget):
 
     def _work_out(self) -> None:
         assert self._whole
-        opponent, grouping = self.opponent.currentData(), _GROUPINGS[self.grouping.currentText()]
+        opponent = self.opponent.currentData()
         analysis = self._whole.against(opponent) if opponent else self._whole
-        self._jobs.start(lambda job: _contents(job, analysis, grouping), self._show, key=self)
+        self._jobs.start(lambda job: _contents(job, analysis), self._show, key=self)
         self.split.show_analysis(analysis)
 
     def _show(self, contents: _Contents) -> None:
         self._contents, analysis = contents, contents.analysis
         self.headline.setText(headline(analysis))
         self.sentences.setText("".join(_paragraph(*each) for each in enumerate(contents.sentences)))
-        for tab, (outcome, table) in enumerate(self.tables.items()):
+        for tab, (outcome, page) in enumerate(self.pages.items()):
             self.tabs.setTabText(tab, f"{PLURALS[outcome].title()} ({analysis.total.counts[outcome]:,})")
-            table.show_rows(
-                cause_columns(outcome, len(analysis.tallies) > 1), contents.causes[outcome], _colour
-            )
+            page.show_causes(contents.causes[outcome], len(analysis.tallies) > 1)
         for topic, chart in self.charts.items():
             chart.show_bands(cycle_edges(analysis.tournament.rules, topic), contents.bands[topic])
         self.filled.emit()
         self.figures_changed.emit()
 
     def _follow_tab(self) -> None:
-        self.grouping.setEnabled(self.tabs.currentWidget() is not self.split)
         self.setFocusProxy(self.tabs.currentWidget())
 
     def _toggle_figures(self, shown: bool) -> None:
@@ -208,8 +187,8 @@ class AnalysisView(QWidget):
             self.opened.emit(self._contents.analysis, example)
 
 
-def _contents(job: Job, analysis: Analysis, grouping: Grouping) -> _Contents:
-    rows = {outcome: causes(analysis, outcome, grouping) for outcome in Outcome}
+def _contents(job: Job, analysis: Analysis) -> _Contents:
+    rows = {outcome: causes(analysis, outcome) for outcome in Outcome}
     for outcome, each in rows.items():
         columns = cause_columns(outcome)
         for cause in each:
@@ -221,29 +200,25 @@ def _contents(job: Job, analysis: Analysis, grouping: Grouping) -> _Contents:
 
 
 def _line_figures(analysis: Analysis) -> LineFigures:
-    hit = [cause for cause in causes(analysis, Outcome.LOSS, Grouping.MY_LINE) if cause.example.my_line]
+    """Each part's share of the losses. It shades all the part's lines, since no one of them is to blame."""
+    lost, figures = analysis.ended(Outcome.LOSS), {}
     whom = f" to {analysis.name(next(iter(analysis.tallies)))}" if len(analysis.tallies) == 1 else ""
-
-    def figure(cause: Cause) -> LineFigure:
-        share, rounds = percent(cause.share), counted(cause.group.rounds, "round")
-        tip = f"{share} of your losses{whom} ({rounds}) were decided by a wound here: {cause.kind_text}."
-        return LineFigure(share, cause.share / hit[0].share, tip)
-
-    return LineFigures(analysis.warrior.source, {cause.example.my_line or 0: figure(cause) for cause in hit})
+    groups = lost.split("my_part")
+    for group in reversed(groups):
+        part, share = analysis.anatomy.parts[group.values("my_part")[0]], percent(group.rounds, lost.rounds)
+        cause = Cause(analysis, Outcome.LOSS, group.split(*CAUSE_FIELDS)[0], 0)
+        tip = (
+            f"{share} of your losses{whom} ({counted(group.rounds, 'round')}) stopped your "
+            f"{part.name} first. Most often: {cause.text}."
+        )
+        lines = sorted({analysis.warrior.lines[each] for each in part.instructions if each not in part.data})
+        for line in lines:
+            figures[line] = LineFigure(
+                share if line == lines[0] else "", group.rounds / groups[0].rounds, tip
+            )
+    return LineFigures(analysis.warrior.source, figures)
 
 
 def _paragraph(number: int, sentence: Sentence) -> str:
     link = f' <a href="{number}">Debug</a>' if sentence.example else ""
     return f'<p style="margin:2px 0">{html.escape(sentence.text)}{link}</p>'
-
-
-def _identity(cause: Cause) -> tuple[str, ...]:
-    return cause.opponent_text, cause.kind_text, cause.my_line_text, cause.their_line_text
-
-
-def _colour(column: Column[Cause], cause: Cause) -> str | None:
-    return (
-        "warning"
-        if column.key == "kind" and cause.outcome is Outcome.LOSS and not cause.group.kinds
-        else None
-    )

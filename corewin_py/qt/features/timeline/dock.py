@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from corewin_py.debug.provenance import Mark
 from corewin_py.debug.views import Chart
@@ -17,17 +17,28 @@ from corewin_py.qt.widgets.dock import Dock
 
 if TYPE_CHECKING:
     from corewin_py.debug.debugger import Debugger
+    from corewin_py.debug.story import TurnChart
 
 # Curves beyond so many cannot be told apart, and would slow every frame.
 MAX_CURVES = 16
 # The chart changes slowly during a run, so it leaves most frames to the map.
 REDRAW_SECONDS = 0.15
-TITLE = "Timeline: processes by cycle"
+TITLE = "Timeline: processes, and my turns by part"
 EMPTY = "Each warrior's processes, cycle by cycle, will be charted here."
 
 
-def read_timeline(wounds: bool, debugger: Debugger) -> tuple[Chart, tuple[Mark, ...] | None]:
-    return debugger.chart(), debugger.wound_marks() if wounds else None
+class Replayed(NamedTuple):
+    """What only a replay of the round can show: the wounds, and my warrior's turns by part."""
+
+    wounds: tuple[Mark, ...] = ()
+    turns: TurnChart | None = None
+
+
+def read_timeline(replays: bool, mine: int, debugger: Debugger) -> tuple[Chart, Replayed | None]:
+    if not replays:
+        return debugger.chart(), None
+    turns = debugger.turn_chart(mine) if mine < len(debugger.warriors) else None
+    return debugger.chart(), Replayed(debugger.wound_marks(), turns)
 
 
 class TimelineDock(Dock):
@@ -36,7 +47,7 @@ class TimelineDock(Dock):
         self._retitle(0)
         self._selection, self._theme = selection, theme
         self._round: object = None
-        self._wounds: tuple[Mark, ...] = ()
+        self._replayed = Replayed()
         self._drawn_at = 0.0
         self._seeking = False
         self._wanted: Callable[[Debugger], object] | None = None
@@ -51,22 +62,24 @@ class TimelineDock(Dock):
         self.plot.mark_chosen.connect(self._visit)
         self.engine.running_changed.connect(self.refresh)
         self.engine.speed_changed.connect(self.refresh)
+        self._selection.warrior_changed.connect(self.refresh)
 
     def query(self) -> Query:
-        # Finding wounds plays the round a second time, which would slow a run at full speed.
-        return partial(read_timeline, not (self.engine.running and self.engine.speed is None))
+        # Playing the round a second time would slow a run at full speed.
+        replays = not (self.engine.running and self.engine.speed is None)
+        return partial(read_timeline, replays, self._selection.warrior)
 
-    def paint_snapshot(self, snapshot: Snapshot, answer: tuple[Chart, tuple[Mark, ...] | None]) -> None:
-        chart, wounds = answer
+    def paint_snapshot(self, snapshot: Snapshot, answer: tuple[Chart, Replayed | None]) -> None:
+        chart, replayed = answer
         this_round = (snapshot.match, snapshot.status.round)
-        if wounds is not None or this_round != self._round:
-            self._round, self._wounds = this_round, wounds or ()
+        if replayed is not None or this_round != self._round:
+            self._round, self._replayed = this_round, replayed or Replayed()
         if snapshot.running and perf_counter() < self._drawn_at + REDRAW_SECONDS:
             return
         self._drawn_at = perf_counter()
         self.show_empty(None if snapshot.status.warriors else EMPTY)
         self._retitle(len(snapshot.status.warriors))
-        self.plot.show_chart(chart, self._wounds, snapshot.status)
+        self.plot.show_chart(chart, *self._replayed, snapshot.status)
 
     def _visit(self, mark: Mark) -> None:
         Moment(mark.steps, mark.address, mark.line, mark.by_line).visit(self.engine, self._selection)

@@ -1,8 +1,9 @@
-"""The round so far as a chart of processes by cycle. Dragging on it moves through time."""
+"""The round so far as a chart of processes, over my turns by part. Dragging on it moves through time."""
 
 from __future__ import annotations
 
 from math import ceil
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,8 +14,12 @@ from PySide6.QtWidgets import QToolTip
 
 from corewin_py.debug.provenance import Mark
 from corewin_py.debug.views import Chart, Status
+from corewin_py.qt.features.timeline.stack import TurnStack
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.plain import tooltip
+
+if TYPE_CHECKING:
+    from corewin_py.debug.story import TurnChart
 
 # Each kind of mark: its symbol, its colour's role (None for the warrior's own), and its words.
 MARKS = {
@@ -65,6 +70,8 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         self.now = pg.InfiniteLine(angle=90)
         self.now.addMarker("v", 1, 8)
         self.symbols = pg.ScatterPlotItem(size=10, pen=None)
+        self.stack = TurnStack(theme)
+        self.addItem(self.stack, ignoreBounds=True)
         # Made once, since a discarded item lingers until the garbage collector runs.
         self.curves = [pg.PlotCurveItem(skipFiniteCheck=True, antialias=True) for _ in range(curves)]
         for curve in self.curves:
@@ -84,7 +91,9 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         theme.changed.connect(self._recolour)
         self._recolour()
 
-    def show_chart(self, chart: Chart, wounds: tuple[Mark, ...], status: Status) -> None:
+    def show_chart(
+        self, chart: Chart, wounds: tuple[Mark, ...], turns: TurnChart | None, status: Status
+    ) -> None:
         self._status = status
         for index, curve in enumerate(self.curves):
             curve.setVisible(index < chart.processes.shape[1])
@@ -98,6 +107,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
             self._extent, self.marks = extent, marks
             self._draw_axes()
             self._draw_marks()
+        self.stack.show_turns(turns, self._top)
         self.now.setValue(status.shown_cycle)
 
     def x_of(self, cycle: int) -> int:
@@ -142,7 +152,9 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         if (mark := self._mark_at(point)) and self._status:
             name = "" if mark.warrior is None else self._status.warriors[mark.warrior].name
             return f"{MARKS[mark.kind][2].format(name)} in cycle {mark.cycle:,}. Click to go there."
-        return f"Cycle {self._cycle_at(point.x()):,}. Click or drag to go there."
+        cycle = self._cycle_at(point.x())
+        turns = self.stack.describe(cycle)
+        return f"Cycle {cycle:,}. Click or drag to go there." + (f"\nMy turns: {turns}" if turns else "")
 
     def _cycle_at(self, x: float) -> int:
         cycle = self.getViewBox().mapSceneToView(self.mapToScene(int(x), 0)).x()
@@ -198,6 +210,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
         self.getAxis("bottom").setHeight(self.fontMetrics().height() + 4)
         for index, curve in enumerate(self.curves):
             curve.setPen(self._theme.warrior(index), width=1.8)
+        self.stack.recolour()
         self._draw_marks()
 
 

@@ -59,7 +59,7 @@ def test_a_round_opened_at_a_wound_has_the_post_mortem_of_the_whole_round(player
 def test_the_keys_alone_go_from_link_to_link(player):
     player.press("F5")
     pane, steps = post_mortem(player), []
-    events = pane.story.events
+    events = pane.story.moments
     for _ in events:
         player.press("Tab", "Return")
         steps.append(player.status.steps)
@@ -71,7 +71,7 @@ def test_a_living_warrior_has_a_story_too(player):
     pane = post_mortem(player)
     assert not pane.story.events
     player.go_to_cycle(150)
-    assert pane.story.decisive_wound.kind == "JMP" and "since cycle 100" in pane.text.toPlainText()
+    assert pane.story.decisive_wound.kind == "JMP" and "since cycle 102" in pane.text.toPlainText()
 
 
 def test_so_has_one_that_tied(make_window, settle, qtbot):

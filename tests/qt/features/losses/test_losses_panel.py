@@ -29,10 +29,11 @@ class Player:
         self.dock = self.session.docks.find("losses")
         self.panel = self.dock.panel
         self.view = self.panel.view
-        self.losses = self.view.tables[Outcome.LOSS]
+        self.page = self.view.pages[Outcome.LOSS]
+        self.losses, self.wounds = self.page.causes, self.page.wounds
 
     def wait(self):
-        keys = (self.session.findChild(Tournaments), self.panel, self.view, self.view.split)
+        keys = (self.session.findChild(Tournaments), self.panel, self.view, self.view.split, self.page)
         QApplication.processEvents()
         self.qtbot.waitUntil(lambda: not any(map(self.session.jobs.busy, keys)), timeout=PATIENCE_MS)
 
@@ -72,24 +73,21 @@ def test_the_whole_loop(qtbot, player, look, settle):
     player.score(SITTER)
     press(window, "Ctrl+Shift+Y")
     player.wait()
-    assert (
-        "100% of your losses, to 2 opponents: a DAT on &#x27;sit&#x27; (line 2), around cycle"
-        in view.sentences.text()
-    )
-    assert (column(player.losses, "My line")[0], column(player.losses, "Wound")[0]) == ("2: sit jmp 0", "DAT")
+    assert "100% of your losses, to 2 opponents: killed by a stone around cycle" in view.sentences.text()
+    assert column(player.losses, "Cause") == ["killed by a stone"]
+    assert (column(player.wounds, "My line")[0], column(player.wounds, "Wound")[0]) == ("2: sit jmp 0", "DAT")
     assert player.figures == {2: "100%"}
     first_headline, example = view.headline.text(), player.losses.rows[0].example
 
-    # Open its round: paused on the bomb, with the breakpoint still there.
+    # Open its round: paused as it runs the bomb, with the breakpoint still there.
     press(window, "Return")
     settle(session)
     assert session.docks.layout is DEBUG
-    assert session.battle.warriors[1].name == column(player.losses, "Opponent")[0]
+    assert session.battle.warriors[1].name in column(player.losses, "Mostly against")[0]
     status = session.engine.snapshot.status
     assert (status.round, status.steps, session.selection.address) == (example.round, example.step, 0)
     assert look(session, lambda debugger: debugger.cell(0).opcode.name) == "DAT"
-    assert session.documents.caret().line == 2
-    session.engine.move(lambda debugger: debugger.seek(example.step - 1))
+    session.engine.move(lambda debugger: debugger.seek(example.step - 2))
     assert look(session, lambda debugger: debugger.cell(0).opcode.name) == "JMP"
     assert look(session, lambda debugger: [each.addresses for each in debugger.breakpoints]) == [(0,)]
     press(window, "Alt+Left")
@@ -126,18 +124,18 @@ def test_one_opponent_can_be_chosen_and_stays_chosen(player):
     player.choose(view.opponent, "Step 8")
     lost = sum(map(int, column(player.losses, "Losses")))
     assert (view.opponent.currentText(), view.tabs.tabText(0)) == (
-        f"Step 8 ({lost} lost)",
+        f"Step 8 (stone, {lost} lost)",
         f"Losses ({lost})",
     )
     assert "of your losses to Step 8" in view.sentences.text()
     assert sum(band.counts[Outcome.LOSS] for band in view.charts[Topic.LAST_CYCLE].bands.values()) == lost
-    player.choose(view.grouping, "A row for each of my lines")
-    assert len(column(player.losses, "My line")) == len(player.figures)
+    assert sum(map(int, column(player.wounds, "Losses"))) == player.losses.rows[0].group.rounds
+    assert player.figures == {2: "100%", 3: "", 4: ""}
     player.score(SITTER)
     assert view.opponent.currentText().startswith("Step 8")
 
 
-def test_a_win_a_sentence_and_a_bar_each_open_their_round(qtbot, player, look, settle):
+def test_a_wins_wound_a_sentence_and_a_bar_each_open_their_round(qtbot, player, look, settle):
     view, session, moments = player.view, player.session, []
     session.selection.show_moment.connect(moments.append)
     player.analyse(bomber(28, "Mine"))
@@ -149,16 +147,16 @@ def test_a_win_a_sentence_and_a_bar_each_open_their_round(qtbot, player, look, s
         press(player.window, "Alt+Left")
         return alive
 
-    view.tabs.setCurrentWidget(view.tables[Outcome.WIN])
-    view.tables[Outcome.WIN].setFocus()
+    view.tabs.setCurrentWidget(view.pages[Outcome.WIN])
+    view.pages[Outcome.WIN].wounds.setFocus()
     press(player.window, "Return")
     assert survivors() == [True, False]
     assert (moments[-1].line.warrior, moments[-1].by_line.warrior, moments[-1].by_line.line) == (1, 0, 3)
     assert session.selection.warrior == 0
     view.sentences.linkActivated.emit("0")
     assert survivors() == [False, True]
-    chart = view.charts[Topic.WOUND_CYCLE]
-    band = next(band for band, group in chart.bands.items() if band >= 0 and group.counts[Outcome.WIN])
+    chart = view.charts[Topic.EFFECT_CYCLE]
+    band = next(band for band, group in chart.bands.items() if group.counts[Outcome.WIN])
     point = chart.mapFromScene(
         chart.view.mapViewToScene(QPointF(band + 0.5, chart.view.viewRange()[1][1] / 2))
     )
@@ -170,12 +168,16 @@ def test_a_win_a_sentence_and_a_bar_each_open_their_round(qtbot, player, look, s
 def test_the_rounds_are_split_by_pspace_and_by_a_line(player, look, settle):
     page = player.view.split
     player.analyse(SWITCHER)
-    assert column(player.losses, "Wound")[0] == "self-inflicted"
+    assert column(player.losses, "Cause")[0] == "self-inflicted"
     player.view.tabs.setCurrentWidget(page)
+    assert "stone" in column(page.table, "Parts started")
+    player.choose(page.by, "Whether a line ran")
     assert "4: quit dat 0, 0" in column(page.table, "Line that ran")
     player.choose(page.which, "4: quit")
     assert column(page.table, "Line 4") == ["Ran", "Did not run"]
     quits = column(page.table, "Rounds")[0]
+    player.choose(page.before, "before cycle 10")
+    assert column(page.table, "Line 4") == ["Ran before cycle 10", "Did not run"]
     player.choose(page.by, "P-space")
     assert [column(page.table, title)[0] for title in ("P-space cell 0", "Losses", "Score")] == [
         "0 (after a loss)",

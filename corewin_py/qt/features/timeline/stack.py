@@ -1,0 +1,104 @@
+"""My warrior's turns, stacked by part behind the timeline's curves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from corewin_py.base.wording import percent
+from corewin_py.mars.layout import Array
+from corewin_py.qt.state.part_colours import part_colour
+from corewin_py.qt.state.theme import Theme, faint
+
+if TYPE_CHECKING:
+    from corewin_py.debug.story import TurnChart
+
+_STRENGTH = 0.3
+
+
+class Layer(NamedTuple):
+    """In each band of cycles, the `shares` of the turns that one name has, and the shares `below` them."""
+
+    name: str
+    colour: QColor
+    below: Array
+    shares: Array
+
+
+class TurnStack(pg.GraphicsObject):  # type: ignore[misc]
+    """A layer for each part, and on top the turns lost to enemies. Turns on empty core are left blank."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self._turns: TurnChart | None = None
+        self._edges: Array = np.zeros(1)
+        self._height = 1.0
+        self.layers: list[Layer] = []
+        self.setZValue(-1)
+
+    def show_turns(self, turns: TurnChart | None, height: float) -> None:
+        """`height` is that of all the turns."""
+        self.prepareGeometryChange()
+        self._turns, self._height, self.layers = turns, height, []
+        if turns is not None:
+            names = [*(part.name for part in turns.parts), "lost to the enemy"]
+            colours = [
+                *(part_colour(self._theme, part.kind) for part in turns.parts),
+                self._theme.colour("error"),
+            ]
+            counts = np.vstack([turns.own.T, turns.lost])
+            shares = counts / np.maximum(counts.sum(axis=0) + turns.stray, 1)
+            layers = map(Layer, names, colours, shares.cumsum(axis=0) - shares, shares)
+            self._edges, self.layers = turns.edges, [layer for layer in layers if layer.shares.any()]
+        self.update()
+
+    def recolour(self) -> None:
+        self.show_turns(self._turns, self._height)
+
+    def describe(self, cycle: int) -> str:
+        """The shares at a cycle, the largest first."""
+        band = int(np.searchsorted(self._edges, cycle, "right")) - 1
+        if band >= len(self._edges) - 1:
+            return ""
+        shares = sorted(((layer.shares[band], layer.name) for layer in self.layers), reverse=True)
+        return ", ".join(f"{name} {percent(share, 1)}" for share, name in shares if share)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, float(self._edges[-1]), self._height)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        xs = np.repeat(self._edges, 2)[1:-1]
+        for layer in self.layers:
+            ys = self._height * np.repeat(np.concatenate([layer.below + layer.shares, layer.below[::-1]]), 2)
+            painter.setBrush(faint(layer.colour, _STRENGTH))
+            painter.drawPolygon(
+                QPolygonF(list(map(QPointF, [*xs.tolist(), *xs[::-1].tolist()], ys.tolist())))
+            )
+        to_pixels = painter.transform()
+        painter.resetTransform()
+        for layer in self.layers:
+            self._label(painter, layer, to_pixels.mapRect(self.boundingRect()))
+
+    def _label(self, painter: QPainter, layer: Layer, whole: QRectF) -> None:
+        """Name a layer where it has most room, if that is enough."""
+        size = painter.fontMetrics().size(0, layer.name)
+        bands = int(np.ceil(size.width() * len(layer.shares) / max(whole.width(), 1)))
+        if bands > len(layer.shares):
+            return
+        windows = np.lib.stride_tricks.sliding_window_view
+        floors, roofs = (
+            windows(layer.below, bands).max(axis=1),
+            windows(layer.below + layer.shares, bands).min(axis=1),
+        )
+        first = int((roofs - floors).argmax())
+        if (roofs - floors)[first] * whole.height() >= 0.6 * size.height():
+            x = whole.left() + whole.width() * self._edges[first] / self._edges[-1]
+            y = whole.bottom() - whole.height() * (roofs + floors)[first] / 2
+            painter.setPen(layer.colour)
+            painter.drawText(QRectF(x + 2, y - size.height() / 2, size.width(), size.height()), layer.name)
