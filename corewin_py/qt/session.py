@@ -15,6 +15,7 @@ from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle, Prepare
+from corewin_py.qt.state.checks import Checks
 from corewin_py.qt.state.documents import Documents
 from corewin_py.qt.state.moment import START, Moment
 from corewin_py.qt.state.notices import Notices
@@ -48,6 +49,7 @@ class Session(QObject):
         self.workspace_parts = WorkspaceParts(self)
         self.battle = Battle(self.engine, self.jobs, self.documents, self.notices, self)
         self.selection = Selection(self)
+        self.checks = Checks(self)
         self.tuning = Tuning(
             self.battle, self.documents, self.jobs, self.notices, self.settings, self.workspace_parts, self
         )

@@ -7,6 +7,7 @@ docks, and import the rest in `Dock.build` or through a `LazyDock`.
 from corewin_py.qt.features import processes
 from corewin_py.qt.features.avatars import feature as avatars
 from corewin_py.qt.features.breakpoints import feature as breakpoints
+from corewin_py.qt.features.check import feature as check
 from corewin_py.qt.features.console import dock as console
 from corewin_py.qt.features.coreview import feature as core_views
 from corewin_py.qt.features.editor import feature as editor
@@ -36,6 +37,7 @@ def install_features(session: Session, workspaces: Workspaces) -> None:
     core_map.install(session)
     core_views.install(session)
     avatars.install(session, workspaces.start_untitled)
+    check.install(session)
     inspector.install(session)
     breakpoints.install(session)
     watch.install(session)

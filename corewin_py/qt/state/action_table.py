@@ -254,6 +254,7 @@ TOURNAMENT = (
     Row("pause_tournament", "&Pause Tournament", icon="pause", checkable=True),
     Row("cancel_tournament", "&Cancel Tournament", icon="stop", tip="Stop, keeping the results so far"),
     None,
+    Row("show_check", "Show Chec&k", "Ctrl+Shift+C", "stethoscope", "Show my warrior's parts and own bugs"),
     Row("show_results", "Show &Results", "Ctrl+E"),
     Row("show_losses", "S&how Losses", "Ctrl+Shift+Y", "target", "Show why the warrior being tuned loses"),
     Row("show_versions", "Show &Versions", "Ctrl+Shift+D", "history"),

@@ -56,6 +56,7 @@ class ProbeResult:
     distances: range
     new_distances: int
     case: Case
+    is_faulty: bool = False
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class Check:
     @property
     def match(self) -> Match:
         """The round in which the cases happen."""
-        return Match([self.warrior], self.rules.replace(min_core_size=None), positions=[0])
+        return Match([self.warrior], self.rules, positions=[0])
 
     @property
     def distances_seen(self) -> int:

@@ -1,6 +1,7 @@
 """Testing a quickscan: fill each cell that it looks at, and see where the attack lands."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,7 +42,9 @@ def try_probes(solo: Solo) -> tuple[list[ProbeResult], list[Finding]]:
         line = solo.line(probe.instruction)
         results.append(ProbeResult(line, probe.address, probe.cycle, lands_on, hit, distances, new, case))
         gaps.append(min((_gap(address, probe.address, solo.rules) for _, address in bombs), default=None))
-    return results, list(_findings(solo, results, gaps))
+    faults = dict(_faults(solo, results, gaps))
+    findings = [Finding(results[index].line, fault, results[index].case) for index, fault in faults.items()]
+    return [replace(each, is_faulty=index in faults) for index, each in enumerate(results)], findings
 
 
 def _moves(solo: Solo, turns: Array) -> tuple[list[int], list[tuple[int, int]]]:
@@ -68,20 +71,22 @@ def _coverage(solo: Solo) -> Iterator[tuple[range, int]]:
         earlier += [seen] if seen else []
 
 
-def _findings(solo: Solo, results: list[ProbeResult], gaps: list[int | None]) -> Iterator[Finding]:
-    """`gaps` are from each probe to the nearest bomb. A quickscan that only steers another part has none."""
+def _faults(solo: Solo, results: list[ProbeResult], gaps: list[int | None]) -> Iterator[tuple[int, str]]:
+    """The index of each faulty probe, and what is wrong with it.
+
+    `gaps` are from each probe to the nearest bomb. A quickscan that only steers another part has none.
+    """
     if all(gap is None for gap in gaps):
         return
     near = solo.rules.max_length // 10
     aims_exactly = any(each.hit_cycle is not None for each in results)
-    for result, gap in zip(results, gaps, strict=True):
+    for index, (result, gap) in enumerate(zip(results, gaps, strict=True)):
         if result.hit_cycle is not None:
             continue
         sees = f"This probe sees {solo.address_text(result.address)}"
         if result.lands_on is not None and gap is not None:
             is_slip = aims_exactly and _gap(result.lands_on, result.address, solo.rules) <= _SLIP
             if is_slip or gap > near:
-                message = f"{sees}, but the attack lands on {solo.address_text(result.lands_on)}."
-                yield Finding(result.line, message, result.case)
+                yield index, f"{sees}, but the attack lands on {solo.address_text(result.lands_on)}."
         elif len(result.distances) > near or solo.rules.shape:  # Otherwise it is a blank to compare with.
-            yield Finding(result.line, f"{sees}, but no attack follows.", result.case)
+            yield index, f"{sees}, but no attack follows."

@@ -27,6 +27,7 @@ Row = TypeVar("Row")
 
 def check_warrior(warrior: Warrior, rules: Rules) -> Check:
     """Run a warrior alone, in each way that it can start, and against a filled cell for each probe."""
+    rules = rules.replace(min_core_size=None)
     seen = Behaviour(Trials(warrior, rules, room=min(rules.max_cycles, _MOST_CYCLES)))
     warrior, strategies = seen.trials.warrior, seen.trials.strategies
     anatomy = with_lines(anatomy_from(Grouping(seen)), warrior)

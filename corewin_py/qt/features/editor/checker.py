@@ -1,5 +1,6 @@
 """Assembles each buffer in the background while it is typed."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
@@ -8,6 +9,7 @@ from corewin_py.qt.features.editor.buffer import Buffer
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.checks import Checks
 from corewin_py.redcode.editing.analysis import Analysis, analyse
 
 # How long typing must pause, so that half a word is not underlined.
@@ -15,16 +17,19 @@ _PAUSE_MS = 250
 
 
 class Checker(QObject):
-    """Keeps each buffer's `analysis` up to date with its text and the battle's rules."""
+    """Keeps each buffer's `analysis` up to date with its text, the rules and the check's findings."""
 
-    def __init__(self, buffers: Buffers, battle: Battle, jobs: Jobs) -> None:
+    def __init__(self, buffers: Buffers, battle: Battle, checks: Checks, jobs: Jobs) -> None:
         super().__init__(buffers)
         self._buffers, self._battle, self._jobs = buffers, battle, jobs
+        self._checks = checks
+        self._assembled: dict[Buffer, tuple[Analysis, str]] = {}
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._check_stale)
         buffers.added.connect(self._invalidate)
         buffers.edited.connect(lambda buffer: self._invalidate(buffer, _PAUSE_MS))
-        buffers.removed.connect(jobs.discard)
+        buffers.removed.connect(self._forget)
+        checks.changed.connect(self._add_findings_to_all)
         battle.changed.connect(self._invalidate_all)
 
     def _invalidate_all(self) -> None:
@@ -45,10 +50,29 @@ class Checker(QObject):
         setup, text, path = self._battle.setup, buffer.text, buffer.path
         self._jobs.start(
             lambda job: analyse(text, setup.rules, setup.warrior_count, setup.rounds, path=path),
-            partial(self._finish, buffer),
+            partial(self._finish, buffer, text),
             key=buffer,
         )
 
-    def _finish(self, buffer: Buffer, analysis: Analysis) -> None:
-        buffer.analysis, buffer.checked = analysis, True
+    def _finish(self, buffer: Buffer, text: str, analysis: Analysis) -> None:
+        self._assembled[buffer], buffer.checked = (analysis, text), True
+        self._add_findings(buffer)
+
+    def _forget(self, buffer: Buffer) -> None:
+        self._jobs.discard(buffer)
+        self._assembled.pop(buffer, None)
+
+    def _add_findings_to_all(self) -> None:
+        for buffer in self._assembled:
+            if buffer.checked:
+                self._add_findings(buffer)
+
+    def _add_findings(self, buffer: Buffer) -> None:
+        analysis, text = self._assembled[buffer]
+        if findings := self._checks.warnings(buffer.path, text):
+            diagnostics = sorted(
+                [*analysis.diagnostics, *findings], key=lambda each: (each.line, each.column)
+            )
+            analysis = replace(analysis, diagnostics=tuple(diagnostics))
+        buffer.analysis = analysis
         buffer.analysed.emit()

@@ -29,13 +29,13 @@ def install(session: Session) -> None:
         session.actions,
     )
     dock.shows_battle = False
-    problems = ProblemsDock(session.engine, buffers, session.battle, session.theme)
+    problems = ProblemsDock(session.engine, buffers, session.battle, session.checks, session.theme)
     files = Files(session.window, buffers, session.battle, session.notices, session.settings)
     battle_tabs = BattleTabs(dock, buffers, files, session.battle, session.notices)
     session.documents.editor = OpenDocuments(session.documents, dock, buffers, files)
     commands = Commands(session, dock, buffers, files)
     SavedTabs(session.workspace_parts, dock, buffers)
-    Checker(buffers, session.battle, session.jobs)
+    Checker(buffers, session.battle, session.checks, session.jobs)
     watcher = Watcher(buffers)
     recovery = Recovery(buffers, state_folder() / "recovery", session.notices)
     watcher.reloaded.connect(lambda buffer: battle_tabs.follow_external_edit(buffer))

@@ -1,4 +1,4 @@
-"""Every error and warning of the open sources and of the battle's warriors."""
+"""Every error, warning and finding of the check in the open sources and the battle's warriors."""
 
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.state.battle import Battle
+from corewin_py.qt.state.checks import Checks
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import tooltip
@@ -58,9 +59,11 @@ class ProblemTable(QAbstractTableModel):
 class ProblemsDock(Dock):
     chosen = Signal(object, int, int)  # path, line, column
 
-    def __init__(self, engine: Engine, buffers: Buffers, battle: Battle, theme: Theme) -> None:
+    def __init__(
+        self, engine: Engine, buffers: Buffers, battle: Battle, checks: Checks, theme: Theme
+    ) -> None:
         super().__init__("problems", "Problems", engine)
-        self._buffers, self._battle = buffers, battle
+        self._buffers, self._battle, self._checks = buffers, battle, checks
         self.view = QTreeView(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
         self.view.setAccessibleName("Problems")
         self.view.setFrameShape(QFrame.Shape.NoFrame)
@@ -72,20 +75,32 @@ class ProblemsDock(Dock):
         self.set_content(self.view)
         self.view.clicked.connect(self._choose)
         self.view.activated.connect(self._choose)
-        for signal in (buffers.analysed, buffers.removed, buffers.state_changed, battle.changed):
+        for signal in (
+            buffers.analysed,
+            buffers.removed,
+            buffers.state_changed,
+            battle.changed,
+            checks.changed,
+        ):
             signal.connect(self._collect)
         battle.refused.connect(self._raise_panel)
         self._collect()
 
     def _collect(self) -> None:
         battle = self._battle
-        found = {path: warrior.warnings for path, warrior in zip(battle.paths, battle.warriors, strict=True)}
+        found = {
+            path: (*warrior.warnings, *self._checks.warnings(path))
+            for path, warrior in zip(battle.paths, battle.warriors, strict=True)
+        }
         found |= {buffer.path: buffer.analysis.diagnostics for buffer in self._buffers if buffer.analysis}
         problems = [(path, each) for path, diagnostics in found.items() for each in diagnostics]
         self.table.set_problems(sorted(problems, key=lambda problem: problem[1].severity != "error"))
         self.setWindowTitle(f"Problems ({len(problems):,})" if problems else "Problems")
         self.show_empty(
-            None if problems else "No problems. The assembler's errors and warnings appear here as you type."
+            None
+            if problems
+            else "No problems. The assembler's errors and warnings appear here as you type, and the "
+            "check's findings after a reload."
         )
 
     def _raise_panel(self) -> None:
@@ -95,4 +110,7 @@ class ProblemsDock(Dock):
 
     def _choose(self, index: QModelIndex) -> None:
         path, diagnostic = self.table.problems[index.row()]
+        buffer = self._buffers.find(path)
+        if finding := self._checks.warnings(path, buffer.text if buffer else None).get(diagnostic):
+            self._checks.open(path, finding)
         self.chosen.emit(path, diagnostic.line, diagnostic.column)

@@ -1,0 +1,1 @@
+"""Checking the warriors alone after each reload, and the Check panel."""
