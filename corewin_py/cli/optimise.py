@@ -197,9 +197,7 @@ def _new_values(verdict: Verdict) -> list[str]:
 
 def _diff(verdict: Verdict) -> Iterator[str]:
     for change in verdict.changes:
-        own = verdict.own_gains.get(change)
-        gain = f"adds {verdict.text(own.gain, '+')} points" if own else "is needed for it to assemble"
-        yield f"The edit at line {change.line} {gain}:"
+        yield f"{verdict.heading(change)}:"
         yield from (f"- {row}" for row in change.old)
         yield from (f"+ {row}" for row in change.new)
         yield ""

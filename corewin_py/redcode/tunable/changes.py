@@ -18,12 +18,17 @@ class Change(NamedTuple):
 
     def summary(self) -> str:
         """The new code, on one line."""
-        return " / ".join(" ".join(words) for words in _words(self.new) if words)
+        return code_summary(self.new)
 
     def rows(self) -> list[tuple[int, str, str]]:
         """The number, the old text and the new text of each row that differs."""
         pairs = enumerate(zip_longest(self.old, self.new, fillvalue=""), self.line)
         return [(line, old, new) for line, (old, new) in pairs if old != new]
+
+
+def code_summary(rows: Iterable[str]) -> str:
+    """Rows of code on one line, without their comments."""
+    return " / ".join(" ".join(words) for words in _words(rows) if words)
 
 
 def change_between(old: str, new: str) -> Change:
@@ -42,14 +47,17 @@ def apply_changes(source: str, changes: Iterable[Change], text: str) -> tuple[st
     rows, missed = split_lines(text), list[Change]()
     lines = follow_lines(source, with_line_feeds(text))
     for change in sorted(changes, reverse=True):
-        first = lines.get(change.line, len(rows) + 1) - 1
-        found = rows[first : first + len(change.old)]
-        now = tuple(row.rstrip("\r\n") for row in found)
-        if (new := _merged(change, now)) is None:
+        # Rows that are already swapped seem to have moved, so their neighbours are asked too.
+        offsets = (offset for offset in (0, -1, len(change.old)) if change.line + offset in lines)
+        for first in (lines[change.line + offset] - offset - 1 for offset in offsets):
+            found = rows[first : first + len(change.old)]
+            now = tuple(row.rstrip("\r\n") for row in found)
+            if new := _merged(change, now):
+                ends = [row[len(content) :] for row, content in zip(found, now, strict=True)][-len(new) :]
+                rows[first : first + len(found)] = map(str.__add__, new, ends)
+                break
+        else:
             missed.insert(0, change)
-            continue
-        ends = [row[len(content) :] for row, content in zip(found, now, strict=True)][-len(new) :]
-        rows[first : first + len(found)] = map(str.__add__, new, ends)
     return "".join(rows), missed
 
 

@@ -14,6 +14,7 @@ from corewin_py.matches.intervals import match_seeds, reads_pspace
 from corewin_py.redcode.assembler.assemble import assemble
 from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.tunable.changes import change_between, code_summary
 from corewin_py.redcode.tunable.editable import EditableSource
 from corewin_py.redcode.tunable.template import Template
 from corewin_py.redcode.tunable.tune import find_constants, set_values, tuned_ranges
@@ -170,6 +171,13 @@ class Problem:
     def named(self, values: Values) -> dict[str, int]:
         """A candidate's constants."""
         return dict(zip(self.names, values[: len(self.names)], strict=True))
+
+    def edits_between(self, old: Values, new: Values) -> str:
+        """The instructions that `new` has and `old` lacks, on one line."""
+        if not self.editable:
+            return ""
+        change = change_between(self.editable.text(old), self.editable.text(new))
+        return code_summary(row for _, _, row in change.rows())
 
     def warrior(self, values: Values) -> Warrior:
         """A candidate, assembled in full from the source with these values written into it."""

@@ -207,4 +207,4 @@ class Optimiser:
         history = self._saved.history
         if len(history) >= _LONGEST_HISTORY:
             del history[1::2]
-        history += [(self.progress().played, leader) for leader in self.leaders(1)]
+        history += [(self.progress().played, leader) for leader in self.leaders(1) if leader.rounds]

@@ -116,6 +116,12 @@ class Verdict:
             finding = "It may not carry over" if gain.margin else "It does not carry over"
         return f"{finding} to the {count} opponents held back from the search: {self.text(gain, '+')} points."
 
+    def heading(self, change: Change) -> str:
+        """Where an edit is, and what it adds."""
+        own = self.own_gains.get(change)
+        gain = f"adds {self.text(own.gain, '+')} points" if own else "is needed for the others to assemble"
+        return f"The edit at line {change.line} {gain}" + " to the others" * bool(own and self.changes[1:])
+
     def summary(self) -> str:
         total = self.total
         return f"Score {self.text(total.score)} tuned, {self.text(total.baseline)} originally"

@@ -31,3 +31,10 @@ def test_a_change_may_join_rows():
     source = "A equ 1+\\\n2\nB equ 3\n"
     changes = [change_between(source, "A equ 7\nB equ 3\n"), change_between(source, source.replace("3", "4"))]
     assert apply_changes(source, changes, source) == ("A equ 7\nB equ 4\n", [])
+
+
+def test_a_swap_that_has_been_made_is_recognised():
+    rows = SOURCE.split("\n")
+    swapped = "\n".join([rows[0], rows[2], rows[1], *rows[3:]])
+    for text in (SOURCE, swapped):
+        assert apply_changes(SOURCE, [change_between(SOURCE, swapped)], text) == (swapped, [])

@@ -1,4 +1,4 @@
-"""The Optimiser panel: the warrior's constants, the search's leaderboard and plots, and its verdict."""
+"""The Optimiser panel: what may change, the search's leaderboard and plots, and its verdict."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,23 +6,32 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QGridLayout,
+    QProgressBar,
+    QPushButton,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 from corewin_py.base.wording import counted
+from corewin_py.mars.native.build import prepare
 from corewin_py.matches.control import Stage
+from corewin_py.qt.features.optimiser.applying import apply_result
 from corewin_py.qt.features.optimiser.budget_box import BudgetBox
 from corewin_py.qt.features.optimiser.constants import ConstantsTable
 from corewin_py.qt.features.optimiser.edits import edit_source
+from corewin_py.qt.features.optimiser.lines import LinesTree, Listing
 from corewin_py.qt.features.optimiser.plots import SearchPlots
 from corewin_py.qt.features.optimiser.results import ResultTabs
-from corewin_py.qt.features.optimiser.rounds import open_candidate, open_final_round
+from corewin_py.qt.features.optimiser.rounds import open_candidate, open_edit, open_final_round
 from corewin_py.qt.features.optimiser.runner import (
     Report,
     Runner,
     keep_result,
     unfinished_search,
-    version_note,
 )
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import COMPILING
@@ -31,15 +40,20 @@ from corewin_py.qt.state.action_table import native_text
 from corewin_py.qt.state.sources import SourceKind
 from corewin_py.qt.state.tuning import Subject, subject
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
-from corewin_py.qt.widgets.controls import button, restyle
+from corewin_py.qt.widgets.controls import Strip, button, restyle
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.plain import ElidedLabel, plain_label
+from corewin_py.redcode.assembler.assemble import assemble
 from corewin_py.redcode.diagnostics import AssemblyError
-from corewin_py.redcode.tunable.tune import Constant, find_constants, set_tune, set_values
+from corewin_py.redcode.tunable.changes import Change, apply_changes
+from corewin_py.redcode.tunable.tune import Constant, find_constants, set_tune
+from corewin_py.tuning.optimiser.edits.screening import SCREENING_JOBS, editable_parts
 from corewin_py.tuning.optimiser.journal import Heading, OtherSearchError
 from corewin_py.tuning.optimiser.space import Values
+from corewin_py.tuning.optimiser.verdict import Verdict
 
 _TYPING_PAUSE_MS = 250
+_EDITS_KEY = "optimiser/edits"
 
 
 class OptimiserPanel(QWidget):
@@ -54,15 +68,23 @@ class OptimiserPanel(QWidget):
         self._unfinished: Heading | None = None
         self._failed_on: object = None  # An error stays on show until these inputs change.
         self.budget = BudgetBox(session.settings)
-        self.start = button(QPushButton(), "Optimise", self._start, "Search for better values")
+        self.start = button(QPushButton(), "Optimise", self._start, "Search for a better warrior")
         self.pause = button(QPushButton(), "Pause", self._toggle_pause)
         self.stop = button(QPushButton(), "Stop", self._stop, "End the search, and score the best so far")
         self.resume = button(QPushButton(), "Resume Search", self._resume, "Go on with the unfinished search")
-        self.apply = button(QPushButton(), "Apply", self._apply, "Write the best values into the editor")
+        self.apply = button(QPushButton(), "Apply", self._apply, "Write what was found into the editor")
         self.headline, self.detail = ElidedLabel(role="heading"), ElidedLabel(lines=2, role="muted")
         self._bar = QProgressBar(textVisible=False, maximum=1000)
         self._bar.setAccessibleName("Optimiser's progress")
         self.constants = ConstantsTable()
+        self.try_edits = button(
+            QCheckBox(),
+            "Search for edits to the instructions",
+            self._toggle_edits,
+            "Also try other modes, modifiers, opcodes, spare operands and orders of lines",
+        )
+        self.try_edits.setChecked(session.settings.get(_EDITS_KEY, False))
+        self.lines = LinesTree(session.theme)
         self.results = ResultTabs(session.theme)
         self.plots = SearchPlots(session.theme)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
@@ -83,14 +105,20 @@ class OptimiserPanel(QWidget):
         for column, control in enumerate((self._bar, self.resume, self.apply), 1):
             status.addWidget(control, 0, column, 2, 1)
         status.setColumnStretch(0, 1)
+        strip, stack = Strip(), QVBoxLayout(choices := QWidget())
+        strip.row.addWidget(self.try_edits)
+        stack.setContentsMargins(0, 0, 0, 0)
+        stack.setSpacing(0)
+        for choice, stretch in ((strip, 0), (self.lines, 1), (self.constants, 1)):
+            stack.addWidget(choice, stretch)
         tables = QSplitter(childrenCollapsible=False)
-        tables.addWidget(self.constants)
+        tables.addWidget(choices)
         tables.addWidget(self.results)
         tables.setSizes([4300, 5700])
-        content = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        content = self._content = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         content.addWidget(tables)
         content.addWidget(self.plots)
-        content.setSizes([4200, 5800])
+        self._make_room()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -99,6 +127,16 @@ class OptimiserPanel(QWidget):
         layout.addWidget(content, 1)
         self.setFocusProxy(self.constants)
         self._show_report(None)
+
+    def _make_room(self) -> None:
+        """A search for edits has more to list, and only one plot."""
+        self.lines.setVisible(self.try_edits.isChecked())
+        self._content.setSizes([7200, 2800] if self.try_edits.isChecked() else [4600, 5400])
+
+    def _toggle_edits(self) -> None:
+        self._session.settings.set(_EDITS_KEY, self.try_edits.isChecked())
+        self._make_room()
+        self._read_source()
 
     def _connect(self) -> None:
         session = self._session
@@ -113,21 +151,30 @@ class OptimiserPanel(QWidget):
         self.results.candidate_opened.connect(self._open_candidate)
         self.plots.opened.connect(self._open_candidate)
         self.results.opponent_opened.connect(self._open_final_round)
+        self.results.edits.opened.connect(self._open_edit)
+        self.results.edits.itemChanged.connect(self._update_buttons)
 
     def _read_source(self) -> None:
-        """List the warrior's constants again, and look for an unfinished search of it."""
+        """List the warrior's constants and parts again, and look for an unfinished search of it."""
         plan = self._session.tuning.challenge
         if plan is None:
             self._session.jobs.discard(self)
-            self._show_source(([], None))
+            self._show_source(([], None, None))
             return
         if not self._dock.on_screen:
             return
         path = plan.warriors[0]
-        source = self._text(path)
+        source, rules, wants_parts = self._text(path), plan.rules, self.try_edits.isChecked()
 
-        def work(job: Job) -> tuple[list[Constant], Heading | None]:
-            return find_constants(source, plan.rules), unfinished_search(path, source)
+        def work(job: Job) -> tuple[list[Constant], Heading | None, Listing | None]:
+            listing = None
+            if wants_parts:
+                prepare(rules, SCREENING_JOBS, cancelled=job.stop.is_set)
+                with suppress(AssemblyError):
+                    listing = Listing(
+                        path, source, editable_parts(assemble(source, rules, 2, plan.match_rounds), rules)
+                    )
+            return find_constants(source, rules), unfinished_search(path, source, rules), listing
 
         self._session.jobs.start(work, self._show_source, key=self)
 
@@ -136,8 +183,9 @@ class OptimiserPanel(QWidget):
             return self._session.documents.text(path)
         return ""
 
-    def _show_source(self, found: tuple[list[Constant], Heading | None]) -> None:
-        constants, self._unfinished = found
+    def _show_source(self, found: tuple[list[Constant], Heading | None, Listing | None]) -> None:
+        constants, self._unfinished, listing = found
+        self.lines.show_listing(listing)
         self.constants.show_constants(constants)
         if not self.runner.running:
             plan = self._session.tuning.challenge
@@ -150,6 +198,7 @@ class OptimiserPanel(QWidget):
     def _follow_rename(self, old: Path, new: Path) -> None:
         """A result goes with its warrior to another file, and into that file's versions."""
         tuning = self._session.tuning
+        self.lines.follow_rename(old, new)
         for report in [each for each in self._reports.values() if each.path == old]:
             moved = replace(report, plan=replace(report.plan, warriors=(new,)))
             self._reports[subject(moved.plan)] = moved
@@ -166,17 +215,25 @@ class OptimiserPanel(QWidget):
         key = native_text(self._session.actions["tune_number"].shortcut())
         tip = f"To tune a plain number, put the editor's cursor on it and press {key}."
         if path is None:
-            self._say("Open a warrior to tune its constants.")
+            self._say("Open a warrior to tune it.")
         elif self._unfinished:
             self._say(
                 f"A search of {path.name} is unfinished.", "Resume it, or press Optimise to start again."
             )
+        elif self.try_edits.isChecked():
+            also = f" and tune {counted(ticked, 'constant')}" * bool(ticked)
+            self._say(f"Ready to search for edits{also}.", "Untick any parts or lines to leave as they are.")
         elif ticked:
             self._say(
                 f"Ready to tune {counted(ticked, 'constant')}.", f"Double-click a range to change it. {tip}"
             )
         else:
-            self._say("Tick the constants to tune." if constants else f"{path.name} has no EQUs.", tip)
+            self._say(
+                "Tick the constants to tune, or search for edits."
+                if constants
+                else f"{path.name} has no EQUs, but you can search for edits.",
+                tip,
+            )
 
     def _set_tune(self, name: str, wanted: str | None) -> None:
         def failed(error: Exception) -> None:
@@ -196,13 +253,15 @@ class OptimiserPanel(QWidget):
     def _start(self, resume: Heading | None = None) -> None:
         if plan := self._session.tuning.challenge:
             self._reports.pop(subject(plan), None)
-            self.runner.start(
-                plan, resume.source if resume else self._text(plan.warriors[0]), self.budget.budget, resume
-            )
+            source = self._text(plan.warriors[0])
+            left_out = self.lines.left_out(plan.warriors[0], source) if self.try_edits.isChecked() else None
+            self.runner.start(plan, source, self.budget.budget, left_out, resume)
             self._show_report(None)
             self._say("Starting…")
 
     def _resume(self) -> None:
+        if self._unfinished and self.try_edits.isChecked() == (self._unfinished.edits is None):
+            self.try_edits.click()
         self._start(self._unfinished)
 
     def _toggle_pause(self) -> None:
@@ -258,12 +317,19 @@ class OptimiserPanel(QWidget):
     def _describe(self, report: Report) -> None:
         progress, verdict = report.progress, report.verdict
         searched = f"{report.summary}, seed {report.problem.seed}."
+        if report.journal_error and not verdict:
+            searched += f" It could not be resumed from here: {report.journal_error}."
         if verdict:
-            self._say(verdict.advice(), f"{verdict.summary()}, {verdict.basis()}. {searched}")
+            self._say(
+                verdict.advice(),
+                " ".join(
+                    filter(None, [verdict.carry_over(), f"{verdict.summary()}, {verdict.basis()}.", searched])
+                ),
+            )
         elif self.runner.paused:
             self._say("Paused", searched)
         elif progress.stage is Stage.PLAYING:
-            self._say("Scoring the best values and the original on new placements…", searched)
+            self._say("Scoring the best found and the original on new placements…", searched)
         else:
             left = progress.seconds_left
             self._say("Searching…" if left is None else f"Searching, {_duration(left)} to go…", searched)
@@ -272,37 +338,32 @@ class OptimiserPanel(QWidget):
         running, verdict = self.runner.running, self.report and self.report.verdict
         for widget in (self.pause, self.stop, self._bar):
             widget.setVisible(running)
-        self.budget.setEnabled(not running)
+        for setting in (self.budget, self.try_edits, self.lines):
+            setting.setEnabled(not running)
         self._challenge.fix(self.runner.plan if running else None)
         self.start.setVisible(not running)
-        self.start.setEnabled(any(each.tune is not None for each in self.constants.constants))
+        marked = any(each.tune is not None for each in self.constants.constants)
+        self.start.setEnabled(marked or (self.try_edits.isChecked() and bool(self._session.tuning.challenge)))
         self.pause.setText("Continue" if self.runner.paused else "Pause")
         self.resume.setVisible(not running and self._unfinished is not None)
         self.apply.setVisible(bool(verdict and not verdict.unchanged))
-        if verdict:
-            now = {each.name: each.text for each in self.constants.constants}
-            best = verdict.problem.named(verdict.values)
-            applied = all(now.get(name) == str(value) for name, value in best.items())
-            self.apply.setText("Applied" if applied else "Apply" if verdict.improved else "Apply Anyway")
-            self.apply.setEnabled(not applied)
+        if self.report and verdict:
+            chosen, text = self._chosen(verdict), self._text(self.report.path)
+            applied = chosen and apply_changes(verdict.problem.original.source, chosen, text) == (text, [])
+            some = f" {len(chosen)} of {len(verdict.changes)}" * (len(chosen) < len(verdict.changes))
+            self.apply.setText("Applied" if applied else f"Apply{some or ' Anyway' * (not verdict.improved)}")
+            self.apply.setEnabled(bool(chosen) and not applied)
+
+    def _chosen(self, verdict: Verdict) -> list[Change]:
+        return sorted({*verdict.changes} - self.results.edits.unticked)
 
     def _apply(self) -> None:
-        assert self.report and self.report.verdict
-        session, path, problem = self._session, self.report.path, self.report.problem
-        verdict = self.report.verdict
-        values = problem.named(verdict.values)
+        if self.report and (verdict := self.report.verdict):
+            apply_result(self._session, self.report.path, verdict, self._chosen(verdict), self._read_source)
 
-        def record(old: str, new: str) -> None:
-            # The score is not this text's if it was edited after the search began.
-            note = version_note(verdict, scored=new == verdict.winner.source)
-            session.tuning.record_version(path, new, note, after=old)
-            undo = native_text(QKeySequence.StandardKey.Undo)
-            session.notices.say(
-                f"The values are in the editor and in Versions. {undo} in the editor undoes that."
-            )
-            self._read_source()
-
-        edit_source(session, path, lambda text: set_values(text, problem.rules, values), record)
+    def _open_edit(self, change: Change) -> None:
+        if self.report:
+            open_edit(self._session, self.report, change)
 
     def _open_candidate(self, values: Values) -> None:
         if self.report:

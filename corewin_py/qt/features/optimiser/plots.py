@@ -12,6 +12,7 @@ from corewin_py.qt.features.optimiser.runner import Report
 from corewin_py.qt.state.theme import Theme, faint
 from corewin_py.qt.widgets.plots import Plot
 from corewin_py.tuning.optimiser.model import Entry
+from corewin_py.tuning.optimiser.problem import Problem
 
 _NARROWEST, _LOWEST = 250, 130
 # A dot this close to the pointer, in pixels, is the one meant.
@@ -23,9 +24,9 @@ class CandidatePlot(Plot):
 
     opened = Signal(object)  # the values of the candidate that was double-clicked
 
-    def __init__(self, title: str, theme: Theme, names: Sequence[str], joined: bool = False) -> None:
+    def __init__(self, title: str, theme: Theme, problem: Problem, joined: bool = False) -> None:
         super().__init__(title, theme)
-        self._title, self._names = title, names
+        self._title, self.problem = title, problem
         self.entries: Sequence[Entry] = ()
         self.points = np.empty((0, 2))
         self._line, self._dots, self._best = (
@@ -80,9 +81,11 @@ class CandidatePlot(Plot):
     def describe(self, x: float, y: float) -> str:
         if (entry := self._nearest(x, y)) is None:
             return ""
-        values = ", ".join(f"{name} {value}" for name, value in zip(self._names, entry.values, strict=True))
+        problem = self.problem
+        parts = [f"{name} {value}" for name, value in problem.named(entry.values).items()]
+        values = ", ".join(filter(None, [*parts, problem.edits_between(problem.start, entry.values)]))
         figures = f"Scored {entry.score:.1f} in {entry.rounds:,} rounds; estimate {entry.estimate:.1f}"
-        return f"{values}\n{figures}\nDouble-click to watch a round."
+        return f"{values or 'The original'}\n{figures}\nDouble-click to watch a round."
 
     def open_at(self, x: float, y: float) -> None:
         if entry := self._nearest(x, y):
@@ -101,7 +104,6 @@ class SearchPlots(QScrollArea):
     def __init__(self, theme: Theme) -> None:
         super().__init__(widgetResizable=True)
         self._theme = theme
-        self._names: tuple[str, ...] = ()
         self._drawn: object = None
         self.plots: list[CandidatePlot] = []
         self._grid = QGridLayout(content := QWidget())
@@ -116,8 +118,8 @@ class SearchPlots(QScrollArea):
         if not report.history or self._drawn == (problem, report.history[-1]):
             return
         self._drawn = problem, report.history[-1]
-        if problem.names != self._names:
-            self._make_plots(problem.names)
+        if not self.plots or self.plots[0].problem is not problem:
+            self._make_plots(problem)
         over_time, *by_constant = self.plots
         rounds, leaders = zip(*report.history, strict=True)
         points = [(played, leader.estimate) for played, leader in report.history]
@@ -132,13 +134,13 @@ class SearchPlots(QScrollArea):
         super().resizeEvent(event)
         self._arrange()
 
-    def _make_plots(self, names: tuple[str, ...]) -> None:
+    def _make_plots(self, problem: Problem) -> None:
         for plot in self.plots:
             self._grid.removeWidget(plot)
             plot.deleteLater()
-        self._names = names
-        self.plots = [CandidatePlot("Best estimate by rounds played", self._theme, names, joined=True)]
-        self.plots += [CandidatePlot(f"Score by {name}", self._theme, names) for name in names]
+        names = () if problem.editable else problem.names  # Edits would hide what each constant does.
+        self.plots = [CandidatePlot("Best estimate by rounds played", self._theme, problem, joined=True)]
+        self.plots += [CandidatePlot(f"Score by {name}", self._theme, problem) for name in names]
         for plot in self.plots:
             plot.opened.connect(self.opened)
         self._arrange()

@@ -1,11 +1,12 @@
-"""The tables of a run: the search's leaderboard, and the final scoring by opponent."""
+"""The tables of a run: the search's leaderboard, the final scoring by opponent, and the edits found."""
 
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
 from corewin_py.base.tables import Column
+from corewin_py.qt.features.optimiser.diff import EditsTree, gain_role
 from corewin_py.qt.features.optimiser.runner import Report
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.tables import ColumnTable
@@ -23,11 +24,17 @@ class ResultTabs(QTabWidget):
         super().__init__(documentMode=True)
         self.leaderboard: ColumnTable[Entry] = ColumnTable("Leaderboard", theme, lambda row: row.values)
         self.final: ColumnTable[OpponentScores] = ColumnTable("Final scoring", theme, lambda row: row.name)
+        self.edits = EditsTree(theme)
         self.addTab(self.leaderboard, "Leaderboard")
         self.addTab(self.final, "Final Scoring")
+        self.addTab(self.edits, "Edits")
         self.setTabToolTip(0, "The best candidates so far. Double-click one to watch a round.")
         self.setTabToolTip(1, "Double-click the original's or the tuned score to watch a round that differs.")
-        self.setTabVisible(1, False)
+        self.setTabToolTip(
+            2, "Untick the edits that you do not want. Double-click one for a round it changes."
+        )
+        for tab in (1, 2):
+            self.setTabVisible(tab, False)
         self.leaderboard.opened.connect(
             lambda item: self.candidate_opened.emit(self.leaderboard.rows[item].values)
         )
@@ -35,19 +42,32 @@ class ResultTabs(QTabWidget):
 
     def show_report(self, report: Report) -> None:
         self.leaderboard.show_rows(_leader_columns(report), report.leaders)
-        self.setTabVisible(1, report.verdict is not None)
-        if report.verdict:
-            self.final.show_rows(OPPONENT_COLUMNS, report.verdict.opponents, _gain_colour)
-            self.setCurrentWidget(self.final)
+        verdict = report.verdict
+        has_edits = bool(verdict and verdict.changes and report.problem.editable)
+        self.edits.show_verdict(verdict if has_edits else None)
+        self.setTabVisible(1, verdict is not None)
+        self.setTabVisible(2, has_edits)
+        if verdict:
+            self.final.show_rows(verdict.opponent_columns, verdict.opponents, _gain_colour)
+            self.setCurrentWidget(self.edits if has_edits else self.final)
 
     def _open_opponent(self, item: int) -> None:
-        column = OPPONENT_COLUMNS[max(0, self.final.currentIndex().column())]
-        self.opponent_opened.emit(item, column.key != "baseline")
+        baseline = [column.key for column in OPPONENT_COLUMNS].index("baseline")
+        self.opponent_opened.emit(item, self.final.currentIndex().column() != baseline)
 
 
 def _leader_columns(report: Report) -> list[Column[Entry]]:
     def value(index: int, row: Entry) -> int:
         return row.values[index]
+
+    @cache
+    def edits(row: Entry) -> str:
+        best = report.leaders[0].values
+        if row.values == best:
+            return problem.edits_between(problem.start, best) or "none"
+        return (
+            f"the best, with {text}" if (text := problem.edits_between(best, row.values)) else "as the best"
+        )
 
     problem = report.problem
     title, meaning = ("Score", "On every placement") if problem.exact_search else ("Estimate", _ESTIMATE)
@@ -55,11 +75,9 @@ def _leader_columns(report: Report) -> list[Column[Entry]]:
         Column("estimate", title, meaning, lambda row: row.estimate, "{:.1f}"),
         Column("rounds", "Rounds", "The rounds that it has played", lambda row: row.rounds, "{:,}"),
         *(Column(name, name, "Its value", partial(value, at), "{}") for at, name in enumerate(problem.names)),
+        *[Column("edits", "Edits", "The lines that it changes", edits)] * bool(problem.editable),
     ]
 
 
 def _gain_colour(column: Column[OpponentScores], row: OpponentScores) -> str | None:
-    if column.key != "gain":
-        return None
-    gain = row.scores.gain
-    return "muted" if not gain.significant else "ok" if gain.value > 0 else "error"
+    return gain_role(row.scores.gain) if column.key == "gain" else None

@@ -1,8 +1,8 @@
 """Runs the optimiser as a background job, and keeps each warrior's unfinished search for resuming."""
 
 import os
-import re
 import time
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -12,17 +12,23 @@ from PySide6.QtCore import QObject, Signal
 
 from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import new_seed
+from corewin_py.mars.native.build import prepare
 from corewin_py.matches.control import Progress, Stage
 from corewin_py.matches.executor import Threads
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.settings import state_folder
 from corewin_py.redcode.assembler.assemble import assemble
+from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.tunable.changes import Change
+from corewin_py.redcode.tunable.tune import find_constants
+from corewin_py.redcode.tunable.written import same_statements
 from corewin_py.store.database import StoreError
 from corewin_py.store.store import Store
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.journal import JournalError
 from corewin_py.tournament.plan import Plan, make_tournament
+from corewin_py.tuning.optimiser.edits.screening import SCREENING_JOBS, editable_instructions
 from corewin_py.tuning.optimiser.journal import Heading, read_heading
 from corewin_py.tuning.optimiser.model import Entry
 from corewin_py.tuning.optimiser.problem import Budget, Problem
@@ -31,7 +37,6 @@ from corewin_py.tuning.optimiser.verdict import Verdict
 
 _LEADERS, _PLOTTED = 50, 1500
 _REPORT_SECONDS = 0.3
-_TUNE = re.compile(r";\s*tune\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Report:
     leaders: list[Entry]
     candidates: list[Entry]
     history: list[tuple[int, Entry]]
+    journal_error: JournalError | None
     verdict: Verdict | None = None
 
     @property
@@ -56,33 +62,33 @@ def journal_path(warrior: Path) -> Path:
     return state_folder() / f"search-{sha256(os.fsencode(warrior)).hexdigest()[:16]}.json"
 
 
-def unfinished_search(warrior: Path, source: str) -> Heading | None:
+def unfinished_search(warrior: Path, source: str, rules: Rules) -> Heading | None:
     """A search that was stopped or lost in a crash, if only comments and spacing have changed since."""
     with suppress(JournalError):
-        heading = read_heading(journal_path(warrior))
-        return heading if heading and _essence(heading.source) == _essence(source) else None
+        if (heading := read_heading(journal_path(warrior))) and same_statements(
+            heading.source, source, rules
+        ):
+            old, new = (
+                [each.tune for each in find_constants(text, rules)] for text in (heading.source, source)
+            )
+            return heading if old == new else None
     return None
 
 
-def _essence(source: str) -> list[list[str]]:
-    """The words of a source that decide what a search tries: its code and its `;tune` comments."""
-    lines = (line.partition(";") for line in source.split("\n"))
-    words = (
-        code.split() + (comment.split() if _TUNE.search(f";{comment}") else []) for code, _, comment in lines
-    )
-    return [line for line in words if line]
-
-
-def version_note(verdict: Verdict, scored: bool = True) -> str:
-    values = ", ".join(f"{name}={value}" for name, value in verdict.problem.named(verdict.values).items())
-    return f"Optimised: {values}" + f". {verdict.summary()}" * scored
+def version_note(verdict: Verdict, changes: Sequence[Change], scored: bool = True) -> str:
+    """The note on a version that has these of the verdict's changes."""
+    if verdict.problem.editable:
+        found = "; ".join(change.summary() for change in changes)
+    else:
+        found = ", ".join(f"{name}={value}" for name, value in verdict.problem.named(verdict.values).items())
+    return f"Optimised: {found}" + f". {verdict.summary()}" * scored
 
 
 def keep_result(store: Store, path: Path, verdict: Verdict) -> None:
-    """Keep the best values as a version. The original is noted again, since later edits are made from it."""
+    """Keep the winner as a version. The original is noted again, since later edits are made from it."""
     if not verdict.unchanged:
-        original = verdict.problem.original.source
-        for source, note in ((original, ""), (verdict.winner.source, version_note(verdict)), (original, "")):
+        original, found = verdict.problem.original.source, version_note(verdict, verdict.changes)
+        for source, note in ((original, ""), (verdict.winner.source, found), (original, "")):
             store.add_version(path, source, note)
 
 
@@ -110,8 +116,18 @@ class Runner(QObject):
     def paused(self) -> bool:
         return self._job is not None and self._job.paused
 
-    def start(self, plan: Plan, source: str, budget: Budget, resume: Heading | None = None) -> None:
-        """Search from `source`. Unless it resumes, it has a new seed, and so placements never used before."""
+    def start(
+        self,
+        plan: Plan,
+        source: str,
+        budget: Budget,
+        left_out: Collection[int] | None,
+        resume: Heading | None = None,
+    ) -> None:
+        """Search from `source`, and for edits too to all lines but those `left_out`, unless that is None.
+
+        A resumed search keeps its own budget, lines and seed. Any other has placements never used before.
+        """
         path, threads = plan.warriors[0], self._session.threads
         self.plan = plan = replace(plan, seed=resume.seed if resume else new_seed())
         texts = self._session.documents.unfiled_texts() | {path.resolve(): source}
@@ -121,7 +137,15 @@ class Runner(QObject):
         def work(job: Job) -> Report:
             assemble(source, plan.rules, 2, plan.match_rounds, path=path)  # Its errors are the best message.
             challenge = make_tournament(plan, job.report, texts, job.check)
-            problem = Problem(challenge, resume.budget if resume else budget)
+            edits, warrior = resume.edits if resume else None, challenge.entrants[0].warrior
+            if (edits if resume else left_out) is not None:
+                prepare(
+                    plan.rules, SCREENING_JOBS, lambda: job.report(Progress(Stage.COMPILING)), job.stop.is_set
+                )
+            if left_out is not None and not resume:
+                every = editable_instructions(warrior, plan.rules)
+                edits = [index for index in every if warrior.lines[index] not in left_out]
+            problem = Problem(challenge, resume.budget if resume else budget, edits=edits)
             if not resume:
                 journal.unlink(missing_ok=True)
             optimiser, reported_at = Optimiser(problem, journal), 0.0
@@ -193,5 +217,12 @@ def _move_journal(journal: Path, warrior: Path) -> None:
 def _report(plan: Plan, optimiser: Optimiser, progress: Progress) -> Report:
     leaders, candidates = optimiser.leaders(_LEADERS), optimiser.candidates(_PLOTTED)
     return Report(
-        plan, optimiser.problem, progress, optimiser.summary(), leaders, candidates, optimiser.history()
+        plan,
+        optimiser.problem,
+        progress,
+        optimiser.summary(),
+        leaders,
+        candidates,
+        optimiser.history(),
+        optimiser.journal_error,
     )

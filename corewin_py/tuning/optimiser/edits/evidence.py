@@ -18,15 +18,23 @@ from corewin_py.tuning.optimiser.model import Floats
 
 # A smaller gain is not worth the player's attention.
 LEAST_GAIN = 0.25
+# So many points more make a move far better than another.
+_FAR_BETTER = 10.0
 # The noise of a move that has not played.
 _USUAL_NOISE = 90.0**2
 # One imagined round with this noise keeps a few rounds that agree from looking like certainty.
 _IMAGINED_NOISE = 150.0**2
-# Four kinds of move, from a survey of every move of our stone, paper and scanner: harmless, harmful, ruinous
-# and helpful. Each has its share of the moves, and a mean and a spread in units of the noise over 500.
-_SHARES, _MEANS, _SPREADS = np.array(
-    [(0.3, -0.03, 0.1), (0.25, -0.6, 0.3), (0.37, -2, 0.9), (0.08, 0.2, 0.5)]
-).T
+# The kinds of move, from a survey of every move of our stone, paper and scanner. Each has its share of the
+# moves, and the mean and the spread of its gains, in units that grow with the noise.
+_SHARES, _MEANS, _SPREADS = np.transpose(
+    [
+        (0.3, -0.03, 0.1),  # harmless
+        (0.25, -0.6, 0.3),  # harmful
+        (0.37, -2.0, 0.9),  # ruinous
+        (0.075, 0.2, 0.5),  # helpful
+        (0.005, 1.5, 0.8),  # the repair of a bug
+    ]
+)
 _NOISE_PER_UNIT = 500.0
 # After another move is made, a gain may have changed by this share of itself and of a unit.
 _DRIFT = 0.3
@@ -125,6 +133,18 @@ class Estimates:
         # The logistic distribution stands in for the normal one, since NumPy has its integrals.
         scales = np.sqrt(variances) / 1.7
         self.chance: Floats = (shares * (1 + np.tanh(means / scales / 2)) / 2).sum(axis=1)  # of any gain
-        above = scales * np.logaddexp(0, (means - LEAST_GAIN) / scales)
-        self.upside: Floats = (shares * above).sum(axis=1)  # the mean of what is above the least gain
         self.rounds: Floats = np.where(error < _UNMEASURED.variance, noise / error, 0)[:, 0]  # behind each
+        self._kinds, self._noise = (shares, means, scales), noise[:, 0]
+
+    def upside(self, least: float = LEAST_GAIN) -> Floats:
+        """By how much each move can be expected to beat this gain, counting a shortfall as 0."""
+        shares, means, scales = self._kinds
+        upside: Floats = (shares * scales * np.logaddexp(0, (means - least) / scales)).sum(axis=1)
+        return upside
+
+    def regret(self, index: int) -> float:
+        """What making one move may cost: the chance that another is far better, and would be spoilt by it."""
+        regrets = self.upside(self.gain[index] + _FAR_BETTER) * np.minimum(
+            1, self._noise[index] / self._noise
+        )
+        return float(regrets.sum() - regrets[index])

@@ -112,6 +112,13 @@ class Moves:
                 moves.append(self._use_of_spare(values, random.choice(spare), random))
         return [move for move in moves if all(values[index] != value for index, value in move)]
 
+    def paired(self, values: Values, count: int, random: Random) -> list[Move]:
+        """So many random pairs of moves, which may gain together where neither does alone."""
+        listed = self.listed(values)
+        moves = listed + self.drawn(values, max(count, len(listed)), random)
+        pairs = (random.choice(moves) + random.choice(moves) for _ in range(count if moves else 0))
+        return [tuple(sorted(dict(pair).items())) for pair in pairs]
+
     def _operations(self, values: Values, line: int) -> Iterator[int]:
         opcode, modifier, _, _ = self._source.parts(values, line)
         opcode = Opcode.SEQ if opcode is Opcode.CMP else opcode

@@ -2,8 +2,8 @@
 
 It climbs from the original. Each heat has the best variant so far and some moves from it. A move plays a few
 rounds at first, and then about twice as many each time, for as long as no other has more to gain from them.
-As soon as one is clearly better it is made, and what is known of the others is carried over. The end of the
-budget tests each edit again, and takes back those that add nothing.
+Once one is clearly better it is made, and what is known of the others is carried over. If no move is left to
+try, pairs of moves play. The end of the budget tests each edit again, and takes back those that add nothing.
 
 All that a decision depends on is in `EditState`, so a search can be saved between heats and resumed.
 """
@@ -14,6 +14,7 @@ from math import ceil, sqrt
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corewin_py.tuning.optimiser.edits.evidence import LEAST_GAIN, Best, Estimates, Evidence, Gain, Mean
 from corewin_py.tuning.optimiser.edits.moves import Move, Moves, moved
@@ -23,6 +24,9 @@ from corewin_py.tuning.optimiser.space import Values
 
 # A move is made once it is so likely to gain: at the start, and when no time is left to make sure.
 _SURE_AT_FIRST, _SURE_AT_LAST = 0.9, 0.7
+# Its gain must be so many times its regret at the start. That falls to nothing by this share of the budget.
+_PATIENCE, _PATIENT_SHARE = 4.0, 0.5
+_WAITING_SHARE = 0.03
 # A move first plays at least so many rounds. A large budget makes it more, since set-up then takes longer.
 _FIRST_ROUNDS, _ROUNDS_PER_ROOT = 12, 1 / 26
 # The shares of the budget for a heat of many moves, and for one move in the longest heat.
@@ -98,7 +102,7 @@ class EditSearch:
         return [
             self._candidate(state.best, score, state.score),
             *(
-                self._candidate(moved(state.best, move), score + gain, each.difference)
+                self._candidate(moved(state.best, move), score + gain, each.difference, each.best_score.value)
                 for move, each, gain in rivals
             ),
         ]
@@ -112,6 +116,10 @@ class EditSearch:
             if not state.reviews:
                 reserve = int(_REVIEW_SHARE * total) if self._moves.undoing(state.best) else 0
                 state.heat = self._race(blocks_left - reserve, total)
+                if state.heat is None:  # No single move is left to try, so the budget goes to pairs.
+                    random = Random(f"{self._seed:x}/pairs/{state.heats}")
+                    self._add(self._moves.paired(state.best, _GREATEST_WIDTH, random))
+                    state.heat = self._race(blocks_left - reserve, total)
             state.heat = state.heat or self._review(blocks_left)
         return state.heat
 
@@ -132,16 +140,30 @@ class EditSearch:
             evidence.difference.add(score - best_score, weight)
             evidence.best_score.add(best_score, weight)
             evidence.squares.add(variance * rounds, rounds)
+        self._decide(moves if state.reviews else list(state.moves))
+
+    def _decide(self, moves: Sequence[Move]) -> None:
+        """Make the best of these moves that has earned it, if any has."""
+        state = self.state
         estimates = self._estimates(state.moves[move] for move in moves)
-        if state.reviews:
-            good = estimates.gain > -LEAST_GAIN
-        else:
-            sure = _SURE_AT_FIRST + (_SURE_AT_LAST - _SURE_AT_FIRST) * state.spent**2
-            good = (estimates.gain > LEAST_GAIN) & (estimates.chance > sure)
+        good = estimates.gain > -LEAST_GAIN if state.reviews else self._sure_of(estimates)
+        # A fair move can lead away from a far better one, so at first it waits until none is likely.
+        patience = 0 if state.reviews else _PATIENCE * (1 - state.spent / _PATIENT_SHARE)
+        if patience > 0 and not estimates.rounds.all():
+            return
         for index in highest_first(estimates.gain):
-            if good[index]:
-                self._make(moves[index], Gain(float(estimates.gain[index]), float(estimates.variance[index])))
-                break
+            gain = Gain(float(estimates.gain[index]), float(estimates.variance[index]))
+            if (
+                good[index]
+                and state.moves[moves[index]].difference.weight
+                and (patience <= 0 or patience * estimates.regret(index) <= gain.mean)
+            ):
+                self._make(moves[index], gain)
+                return
+
+    def _sure_of(self, estimates: Estimates) -> NDArray[np.bool_]:
+        sure = _SURE_AT_FIRST + (_SURE_AT_LAST - _SURE_AT_FIRST) * self.state.spent**2
+        return (estimates.gain > LEAST_GAIN) & (estimates.chance > sure)
 
     def _race(self, blocks_left: int, total: int) -> Heat | None:
         """A heat for the moves with the most to gain from it."""
@@ -150,11 +172,16 @@ class EditSearch:
         self._draw_moves(lengths[0])
         while state.moves and blocks_left >= 2 * lengths[0]:
             moves = list(state.moves)
+            played = np.array([each.difference.weight > 0 for each in state.moves.values()])
             estimates, rounds = self._estimates(state.moves.values()), np.array(lengths) * self._block_rounds
             # A move's next heat about doubles its rounds. Its promise is what it may gain for each round
             # that it would take to find out.
             rungs = np.searchsorted(rounds, 0.6 * estimates.rounds).clip(max=len(lengths) - 1)
-            promise = estimates.upside / (estimates.rounds + _CONFIRMING_SHARE * total * self._block_rounds)
+            promise = estimates.upside() / (estimates.rounds + _CONFIRMING_SHARE * total * self._block_rounds)
+            # One that is sure to gain needs no more rounds. It is waiting for the others to have theirs.
+            promise[self._sure_of(estimates) & played] *= _WAITING_SHARE
+            if state.spent < _PATIENT_SHARE and not estimates.rounds.all():
+                promise = (estimates.rounds == 0).astype(float)  # Every move gets a first look.
             order = highest_first(np.log(promise + 1e-12))
             for index in order[_REMEMBERED:]:
                 del state.moves[moves[index]]
@@ -227,19 +254,20 @@ class EditSearch:
         self._list_moves()
 
     def _list_moves(self) -> None:
-        state = self.state
-        listed = self._moves.listed(state.best)
+        listed = self._moves.listed(self.state.best)
         Random(f"{self._seed:x}/order").shuffle(listed)  # A short search should not see only the first lines.
-        for move in listed:
-            state.moves.setdefault(move, Evidence())
+        self._add(listed)
+
+    def _add(self, moves: Iterable[Move]) -> None:
+        for move in moves:
+            self.state.moves.setdefault(move, Evidence())
 
     def _draw_moves(self, first_length: int) -> None:
         state = self.state
         due = _BATCH + state.blocks // (first_length * _PLAYED_PER_DRAW) - state.drawn
         if due >= _BATCH:
             state.drawn += due
-            for move in self._moves.drawn(state.best, due, Random(f"{self._seed:x}/{state.heats}")):
-                state.moves.setdefault(move, Evidence())
+            self._add(self._moves.drawn(state.best, due, Random(f"{self._seed:x}/{state.heats}")))
 
     def _weight(self, blocks: int) -> float:
         """What a heat is worth, in independent rounds. It is more as it comes to have every placement."""
@@ -256,9 +284,9 @@ class EditSearch:
             score.add(state.score.value, state.score.weight)
         return score.value
 
-    def _candidate(self, values: Values, score: float, played: Mean) -> Candidate:
+    def _candidate(self, values: Values, estimate: float, played: Mean, offset: float = 0) -> Candidate:
         blocks = min(round(played.weight / self._block_rounds), self._exact_blocks or self.state.blocks)
-        return Candidate(values, score, score, {0: blocks})
+        return Candidate(values, offset + played.value, estimate, {0: blocks})
 
 
 def _move_between(old: Values, new: Values) -> Move:

@@ -1,10 +1,11 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget
-from support.optimiser import BOMBER, NANO, SAMPLED, write_files
+from support.optimiser import BOMBER, NANO, SAMPLED, SPOILT, write_files
 from support.window import choose_files
 
 from corewin_py.matches.counts import Outcome
+from corewin_py.qt.features.optimiser import runner
 from corewin_py.qt.features.optimiser.constants import BEST, NAME, RANGE
 
 PATIENCE_MS = 400_000
@@ -199,3 +200,56 @@ def test_a_result_is_a_version_at_once_and_shows_only_under_its_own_rules(make_p
     session.actions["save_as"].trigger()
     player.wait(lambda: panel.report and panel.report.path == copy and panel.apply.isVisible())
     player.wait(lambda: len(session.tuning.store().versions(copy)) == 2)
+
+
+def test_edits_are_searched_in_the_ticked_lines_and_can_be_taken_one_by_one(
+    make_player, settle, look, monkeypatch
+):
+    monkeypatch.setattr(runner, "new_seed", lambda: 1)
+    player = make_player(SPOILT.replace("add.ab", "add.a "), SAMPLED)
+    panel, session, source = player.panel, player.session, player.text
+    assert not panel.start.isEnabled()
+    panel.try_edits.click()
+    player.wait(panel.lines.topLevelItemCount)
+    lines = panel.lines.findItems("jmp aim", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
+    lines[0].setCheckState(0, Qt.CheckState.Unchecked)
+    player.code.setPlainText(source := f"; The choice follows its line.\n{source}")
+    player.start(20_000)
+    verdict, tree = player.finish(), panel.results.edits
+    assert 2 not in verdict.problem.edits and 1 in verdict.problem.edits
+    assert session.tuning.store().versions(player.path)[1].source == verdict.winner.source
+    first, *others = verdict.changes
+    assert others and panel.results.currentWidget() is tree
+    assert f"adds {verdict.own_gains[first].gain.value:+.1f}" in tree.topLevelItem(0).text(0)
+
+    tree.topLevelItem(0).setCheckState(0, Qt.CheckState.Unchecked)
+    assert panel.apply.text() == f"Apply {len(others)} of {len(verdict.changes)}"
+    panel.apply.click()
+    player.wait(lambda: panel.apply.text() == "Applied")
+    assert player.text == verdict.own_gains[first].without.source
+    tree.topLevelItem(0).setCheckState(0, Qt.CheckState.Checked)
+    panel.apply.click()
+    player.wait(lambda: player.text == verdict.winner.source)
+
+    tree.itemActivated.emit(tree.topLevelItem(0).child(0), 0)
+    settle(session)
+    number, opponent = look(session, lambda debugger: debugger.round), session.battle.warriors[1].name
+    (row,) = (each for each in verdict.own_gains[first].opponents if each.name == opponent)
+    assert row.new_outcomes[0, number] < row.old_outcomes[0, number]
+
+
+def test_a_search_for_edits_resumes_as_one_after_a_comment_is_edited(make_player):
+    player = make_player(SPOILT, SAMPLED)
+    panel = player.panel
+    panel.try_edits.click()
+    player.start(10**7)
+    player.wait(lambda: panel.report and panel.report.leaders)
+    panel.stop.click()
+    player.finish()
+    stopped = panel.report
+    panel.try_edits.click()
+    player.code.setPlainText(SPOILT.replace("throw", "drop a bomb"))
+    player.wait(panel.resume.isVisible)
+    panel.resume.click()
+    player.wait(lambda: panel.report)
+    assert panel.try_edits.isChecked() and panel.report.history[: len(stopped.history)] == stopped.history
