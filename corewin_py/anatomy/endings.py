@@ -7,6 +7,7 @@ import numpy as np
 from corewin_py.anatomy.model import PartKind
 from corewin_py.anatomy.turns import PartTurns
 from corewin_py.mars.layout import NEVER, Array, fields
+from corewin_py.mars.record_layout import Cost
 
 
 class How(StrEnum):
@@ -80,10 +81,16 @@ def parts_left(late: PartTurns) -> Array:
 
 
 def _states(late: PartTurns) -> Array:
-    total, work, cost = late.total, late.work.sum(axis=1), late.lost_to_enemies
-    is_held = (late.own.sum(axis=1) < _DISABLED_SHARE * total) & (cost >= _DISABLED_SHARE * total)
+    is_imp = np.array([part.kind is PartKind.IMP for part in late.parts], bool)
+    # Where both sides have imps, each soon runs the other's, and is none the worse.
+    origins, costs = late.enemy_costs
+    shared = costs[:, _are(late, origins, PartKind.IMP), Cost.WORKING].sum(axis=1) * late.started[
+        :, is_imp
+    ].any(axis=1)
+    total, own, cost = late.total, late.own.sum(axis=1) + shared, late.lost_to_enemies - shared
+    work, imps = late.work.sum(axis=1) + shared, late.work[:, is_imp].sum(axis=1) + shared
+    is_held = (own < _DISABLED_SHARE * total) & (cost >= _DISABLED_SHARE * total)
     is_idle = (work < _IDLE_SHARE * total) & late.can_work[late.fights | ~late.fights.any()].any()
-    imps = late.work[:, [part.kind is PartKind.IMP for part in late.parts]].sum(axis=1)
     return np.select(
         [is_held | is_idle, imps > _ONLY_IMPS_SHARE * work],
         [STATES.index(State.DISABLED), STATES.index(State.ONLY_IMPS)],
@@ -96,11 +103,14 @@ def _blame(turns: PartTurns) -> tuple[Array, Array]:
     origins, costs = turns.enemy_costs
     worst = costs.sum(axis=2).argmax(axis=1)
     fatal, holding, working = costs[np.arange(len(worst)), worst].T
-    is_vampire = np.array(
-        [bool(o) and turns.battle.part(o).kind is PartKind.VAMPIRE for o in origins.tolist()]
-    )
+    is_vampire = _are(turns, origins, PartKind.VAMPIRE)
     # Each turn on a SPL makes a process that must die too, and two fifths of a silk paper's turns are SPLs.
     is_held = 2 * holding >= fatal
     is_captured = ((working > fatal) & (2 * working >= holding)) | (is_held & is_vampire[worst])
     hows = [HOWS.index(each) for each in (How.SELF_INFLICTED, How.CAPTURED, How.STUNNED)]
     return origins[worst], np.select([worst == 0, is_captured, is_held], hows, HOWS.index(How.KILLED))
+
+
+def _are(turns: PartTurns, origins: Array, kind: PartKind) -> Array:
+    """Whether each origin is in a part of this kind."""
+    return np.array([bool(each) and turns.battle.part(each).kind is kind for each in origins.tolist()])

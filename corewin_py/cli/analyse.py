@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from corewin_py.anatomy.endings import How
 from corewin_py.anatomy.model import Family
 from corewin_py.base.refusal import Refusal
 from corewin_py.base.tables import Value, csv_lines, json_object, json_pieces, rounded, table_lines
@@ -147,6 +148,8 @@ def _print_causes(analysis: Analysis, most: int, details: int | None) -> None:
 def _print_wounds(cause: Cause, most: int | None) -> None:
     rows = wound_rows(cause.analysis, cause.outcome, cause.group)
     if most is None:
+        if cause.how in (None, How.STUNNED):  # A carpet leads to its last line, whichever was found.
+            return
         rows = [row for row in rows if row.share >= _COMMON_SHARE and row.group.rounds >= _COMMON_ROUNDS]
     for row in [row for row in rows if row.group.kinds][:most]:
         print(terminal_text(f"{'':16}{_wound_text(row)}"))

@@ -115,7 +115,7 @@ class TurnChart:
     """A warrior's turns in each band of cycles, from one of `edges` to the next.
 
     `own` has a column for each of its `parts`. The rest were `lost` to an enemy, or were `stray`: they ran
-    empty core or its own DATs.
+    a DAT that had replaced none of its code.
     """
 
     parts: tuple[Part, ...]

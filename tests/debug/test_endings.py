@@ -103,6 +103,13 @@ def test_an_imp_overwritten_by_an_imp_loses_nothing():
     assert debugger.chart().marks[0].kind == "contact"
 
 
+def test_imps_that_run_each_others_code_are_not_disabled():
+    mixed = "spl imp | jmp 0 | imp mov 0, 1"
+    debugger = played(scene(mixed, "mov 0, 1", positions=[0, 7000], max_cycles=4000, early_draw=False))
+    assert debugger.turn_chart(0).lost[-1] > 0
+    assert debugger.story(0).ending.state == "only imps"
+
+
 def test_an_early_draw_has_an_ending():
     debugger = battle("imp", "imp")
     assert debugger.run().reason == "early_draw"

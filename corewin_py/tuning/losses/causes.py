@@ -68,19 +68,20 @@ class Cause:
     @cached_property
     def text(self) -> str:
         """Such as `stunned by a scanner`."""
-        theirs, mine = (
-            f"{'an' if self.by_part is PartKind.IMP else 'a'} {self.by_part}",
-            f"your {self.by_part}",
-        )
-        if self.outcome is Outcome.LOSS:
-            return f"{self.how} by {theirs}" if self.by_part else str(self.how)
-        if self.outcome is Outcome.WIN:
-            return f"{self.how} by {mine}" if self.by_part else "the enemy kills itself"
-        states = [str(state) for state in self.states]
-        if self.by_part:
-            victim = self._field("victim")
-            states[victim] += f" by {mine if victim else theirs}"
-        return f"both {states[0]}" if states[0] == states[1] else f"you: {states[0]}; enemy: {states[1]}"
+        if self.outcome is Outcome.TIE:
+            mine, theirs = map(self.state_text, (0, 1))
+            return f"both {mine}" if mine == theirs else f"you: {mine}; enemy: {theirs}"
+        if self.outcome is Outcome.WIN and not self.by_part:
+            return "the enemy kills itself"
+        return f"{self.how}{self._by_text()}"
+
+    def state_text(self, side: int) -> str:
+        """What a tie left of the analysed warrior, or for side 1 of its opponent."""
+        return f"{self.states[side]}{self._by_text() if side == self._field('victim') else ''}"
+
+    def _by_text(self) -> str:
+        whose = "your" if self._field("victim") else "an" if self.by_part is PartKind.IMP else "a"
+        return f" by {whose} {self.by_part}" if self.by_part else ""
 
     def _field(self, name: str) -> int:
         return int(self.group.sample[name][0])
@@ -95,34 +96,25 @@ def causes(analysis: Analysis, outcome: Outcome) -> list[Cause]:
 
 def cause_columns(outcome: Outcome, opponents: bool = True) -> list[Column[Cause]]:
     """The columns for reading. `opponents` is whether to name the opponents."""
-    plural = PLURALS[outcome]
-    meaning = {
-        Outcome.LOSS: "How you were beaten, and by which kind of enemy part",
-        Outcome.TIE: "What was left of each side in the last eighth of the round",
-        Outcome.WIN: "How the enemy was beaten, and by which of your parts",
-    }
+    plural, late = PLURALS[outcome], "in the last eighth of the round"
     columns: list[Column[Cause]] = [
         Column("share", "Share", f"Its share of the {plural}", lambda row: row.share, "{:.1f}%"),
         Column("rounds", plural.title(), "The number of rounds", lambda row: row.group.rounds, "{:,}"),
-        Column("cause", "Cause", meaning[outcome], lambda row: row.text),
-        Column(
-            "cycle",
-            "Cycle",
-            "The median cycle in which it took effect",
-            lambda row: row.median_cycle,
-            "{:,.0f}",
-        ),
+        Column("cause", "Cause", "How the loser was beaten, and by which kind of part", lambda row: row.text),
+        Column("state", "You", f"What was left of you {late}", lambda row: row.state_text(0)),
+        Column("enemy_state", "Enemy", f"What was left of the enemy {late}", lambda row: row.state_text(1)),
+        Column("cycle", "Cycle", "The median cycle of its effect", lambda row: row.median_cycle, "{:,.0f}"),
+        Column("my_part", "My part", "The part that it most often stopped first", _my_part_name),
+        Column("opponent", "Mostly against", "The opponents", lambda row: row.opponent_text),
     ]
-    if outcome is Outcome.LOSS:
-        meaning_of_part = "The part of yours that it most often stopped first"
-        columns.append(
-            Column(
-                "my_part", "My part", meaning_of_part, lambda row: row.my_part.name if row.my_part else None
-            )
-        )
-    if opponents:
-        columns.append(Column("opponent", "Mostly against", "The opponents", lambda row: row.opponent_text))
-    return columns
+    is_tie = outcome is Outcome.TIE
+    shown = {"cause": not is_tie, "state": is_tie, "enemy_state": is_tie, "opponent": opponents}
+    shown["my_part"] = outcome is Outcome.LOSS
+    return [column for column in columns if shown.get(column.key, True)]
+
+
+def _my_part_name(cause: Cause) -> str | None:
+    return cause.my_part.name if cause.my_part else None
 
 
 # For JSON. The last three fields say which round to open.

@@ -108,7 +108,7 @@ def _deadlock(cause: Cause, when: str) -> str:
         case State.DISABLED, State.WORKING:
             how = f"the enemy's {cause.by_part} disables you" if cause.by_part else "you stop working"
             return f"{how} {when}, but it never finishes you off"
-    return f"neither side has a part left that can kill ({cause.text})"
+    return f"neither side has enough left to kill ({cause.text})"
 
 
 def _rounded(cycle: float) -> str:

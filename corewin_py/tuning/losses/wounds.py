@@ -53,13 +53,15 @@ def wound_columns(outcome: Outcome, opponents: bool = True) -> list[Column[Wound
     plural, hit, hitter = PLURALS[outcome], "line that was hit", "line that made the hit"
     mine, theirs = (hitter, hit) if outcome is Outcome.WIN else (hit, hitter)
     columns: list[Column[WoundRow]] = [
-        Column("share", "Share", f"Its share of these {plural}", lambda row: row.share, "{:.1f}%"),
+        Column(
+            "share", "Of those", f"Its share of the chosen cause's {plural}", lambda row: row.share, "{:.1f}%"
+        ),
         Column("rounds", plural.title(), "The number of rounds", lambda row: row.group.rounds, "{:,}"),
         Column("my_line", "My line", f"Your {mine}", lambda row: row.line_text(True)),
         Column(
             "kind",
-            "Wound",
-            "What the line became, or how its fields were changed",
+            "Decisive wound",
+            "What the line became, or how its fields were changed. A carpet of SPLs leads to its last line",
             lambda row: row.kind_text,
         ),
         Column("opponent", "Opponent", "The opponent", lambda row: row.analysis.name(row.example.opponent)),

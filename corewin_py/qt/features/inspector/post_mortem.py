@@ -102,29 +102,27 @@ class PostMortemPane(Pane):
 
 
 def story_html(story: Story, phrases: Phrases, theme: Theme) -> str:
-    """The headline, a row for each event with its link and source lines, and then the full sentences."""
+    """The headline, a row with a link for each part and then for each wound, and the full sentences."""
     muted = theme.colour("muted").name()
 
-    def code(source: SourceLine) -> str:
-        colour = theme.warrior(source.warrior).name()
-        return f'<font color="{colour}"><b>{source.line}:</b> {escape(source.code)}</font>'
+    def code(source: SourceLine, in_full: bool) -> str:
+        text = f"<b>{source.line}:</b> {escape(source.code)}" if in_full else f"line {source.line}"
+        return f'<font color="{theme.warrior(source.warrior).name()}">{text}</font>'
 
-    def row(number: int, event: StoryEvent) -> str:
-        cells = (
-            f'<a href="#{number}">{escape(event.title)}</a>',
-            f"cycle {event.cycle:,}",
-            escape(event.summary),
-        )
+    def row(number: int, event: StoryEvent, in_full: bool) -> str:
+        link = f'<a href="#{number}">{escape(event.title)}</a>'
         cell = "" if event.address is None else f"cell {phrases.address(event.address)}"
-        lines = code(event.line) if event.line else cell
-        lines += f" ← {code(event.by_line)}" if event.by_line else ""
+        lines = code(event.line, in_full) if event.line else cell
+        lines += f" ← {code(event.by_line, in_full)}" if event.by_line else ""
         narrow = "".join(
-            f'<td style="white-space: nowrap; padding-right: 10px">{cell}</td>' for cell in cells
+            f'<td style="white-space: nowrap; padding-right: 10px">{cell}</td>'
+            for cell in (link, f"cycle {event.cycle:,}", escape(event.summary))
         )
         return f"<tr>{narrow}<td>{lines}</td></tr>"
 
-    rows = "".join(row(*each) for each in enumerate(story.moments))
     html = f'<p style="margin: 0 0 2px 0"><b>{escape(story.headline)}</b></p>'
-    html += f'<table cellspacing="0">{rows}</table>' if rows else ""
+    for first, events, in_full in ((0, story.parts, False), (len(story.parts), story.events, True)):
+        rows = "".join(row(number, event, in_full) for number, event in enumerate(events, first))
+        html += f'<table cellspacing="0">{rows}</table>' if rows else ""
     html += "".join(f'<p style="margin: 4px 0">{escape(event.text)}</p>' for event in story.moments)
     return html + f'<p style="margin: 4px 0; color: {muted}">{escape(" ".join(story.notes))}</p>'

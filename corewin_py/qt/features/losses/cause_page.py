@@ -1,6 +1,6 @@
-"""The page for one outcome: its causes, and beside them the wounds of the chosen cause."""
+"""The page for one outcome: its causes, and under them the wounds of the chosen cause."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter
 
 from corewin_py.anatomy.endings import How
@@ -20,13 +20,14 @@ class CausePage(QSplitter):
     opened = Signal(object)  # Example
 
     def __init__(self, outcome: Outcome, theme: Theme, jobs: Jobs) -> None:
-        super().__init__(childrenCollapsible=False)
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._outcome, self._jobs, self._several = outcome, jobs, False
         self.causes = ColumnTable[Cause](f"Causes of {PLURALS[outcome]}", theme, lambda cause: cause.text)
         self.wounds = ColumnTable[WoundRow]("Decisive wounds of the chosen cause", theme, _identity)
         for table in (self.causes, self.wounds):
             self.addWidget(table)
             table.opened.connect(lambda item, table=table: self.opened.emit(table.rows[item].example))
+        self.setSizes([5500, 4500])
         self.causes.picked.connect(self._find_wounds)
         self.setFocusProxy(self.causes)
 

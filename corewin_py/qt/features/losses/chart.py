@@ -14,6 +14,7 @@ from corewin_py.tuning.losses.groups import Group
 
 _DIRECTIONS = {Outcome.WIN: 1, Outcome.LOSS: -1}
 _GAP = 0.08  # on each side of a bar, as a share of its width
+_LABEL_ROOM = 0.2  # between a peak's label and 0, as a share of the height
 
 
 class CycleChart(Plot):
@@ -47,7 +48,8 @@ class CycleChart(Plot):
         cycles = np.arange(4) * edges[-1] // 4 if even else 10 ** np.arange(1, len(str(edges[-1] - 1)))
         ticks = zip(np.interp(cycles, edges, np.arange(len(edges))), cycles, strict=True)
         self.getPlotItem().getAxis("bottom").setTicks([[(x, f"{cycle:,}") for x, cycle in ticks]])
-        self.getPlotItem().getAxis("left").setTicks([[(y, f"{abs(y):,}") for y in {*peaks, 0}]])
+        labelled = {0, *(peak for peak in peaks if abs(peak) >= _LABEL_ROOM * np.ptp(peaks))}
+        self.getPlotItem().getAxis("left").setTicks([[(y, f"{abs(y):,}") for y in labelled]])
         self.view.setXRange(0, len(places), padding=0.01)
         self.view.setYRange(min(*peaks, -1), max(*peaks, 1), padding=0.12)
 

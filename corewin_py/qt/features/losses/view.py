@@ -133,7 +133,11 @@ class AnalysisView(QWidget):
             self.tabs.addTab(self.split, "Split"), "Your score by part, family, line, P-space or placement"
         )
         self.in_editor.setToolTip("Show each part's share of your losses in the editor's gutter")
-        self.tabs.setCornerWidget(self.in_editor)
+        corner = Strip()
+        corner.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        corner.row.setContentsMargins(0, 0, 4, 4)
+        corner.row.addWidget(self.in_editor)
+        self.tabs.setCornerWidget(corner)
 
         charts = QWidget()
         row = QHBoxLayout(charts)
@@ -143,7 +147,7 @@ class AnalysisView(QWidget):
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(self.tabs)
         splitter.addWidget(charts)
-        splitter.setSizes([6800, 3200])
+        splitter.setSizes([7300, 2700])
         splitter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -30,7 +30,7 @@ class Layer(NamedTuple):
 
 
 class TurnStack(pg.GraphicsObject):  # type: ignore[misc]
-    """A layer for each part, and on top the turns lost to enemies. Turns on empty core are left blank."""
+    """A layer for each part, and on top the turns that were lost."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -46,13 +46,11 @@ class TurnStack(pg.GraphicsObject):  # type: ignore[misc]
         self.prepareGeometryChange()
         self._turns, self._height, self.layers = turns, height, []
         if turns is not None:
-            names = [*(part.name for part in turns.parts), "lost to the enemy"]
-            colours = [
-                *(part_colour(self._theme, part.kind) for part in turns.parts),
-                self._theme.colour("error"),
-            ]
-            counts = np.vstack([turns.own.T, turns.lost])
-            shares = counts / np.maximum(counts.sum(axis=0) + turns.stray, 1)
+            names = [*(part.name for part in turns.parts), "lost to the enemy", "on other DATs"]
+            colours = [part_colour(self._theme, part.kind) for part in turns.parts]
+            colours += map(self._theme.colour, ("error", "muted"))
+            counts = np.vstack([turns.own.T, turns.lost, turns.stray])
+            shares = counts / np.maximum(counts.sum(axis=0), 1)
             layers = map(Layer, names, colours, shares.cumsum(axis=0) - shares, shares)
             self._edges, self.layers = turns.edges, [layer for layer in layers if layer.shares.any()]
         self.update()

@@ -75,7 +75,10 @@ def test_the_whole_loop(qtbot, player, look, settle):
     player.wait()
     assert "100% of your losses, to 2 opponents: killed by a stone around cycle" in view.sentences.text()
     assert column(player.losses, "Cause") == ["killed by a stone"]
-    assert (column(player.wounds, "My line")[0], column(player.wounds, "Wound")[0]) == ("2: sit jmp 0", "DAT")
+    assert (column(player.wounds, "My line")[0], column(player.wounds, "Decisive wound")[0]) == (
+        "2: sit jmp 0",
+        "DAT",
+    )
     assert player.figures == {2: "100%"}
     first_headline, example = view.headline.text(), player.losses.rows[0].example
 
