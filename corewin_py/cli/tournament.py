@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from corewin_py.base.wording import counted
+from corewin_py.cli.families import finding_families
 from corewin_py.cli.options import Parser
 from corewin_py.cli.playing import PlayingCommand, add_playing_options
 from corewin_py.tournament.export import describe_extent, export
@@ -75,13 +76,23 @@ def _tournament(command: PlayingCommand) -> int:
     results = Results(command.make_tournament(_plan(command)))
     journal = options.journal and Journal(options.journal, results)
     command.store.reuse_matches(results)
-    # Whatever stops the play, the results so far are printed.
-    status = 0 if results.complete else command.run(lambda _: _play(command, results, journal))
-    if status and not results.rounds_played:
-        return status
-    standings, skipped = command.store.finish(results), command.skipped
+    with finding_families(results.tournament.lineup) as (families, wait_for_families):
+        # Whatever stops the play, the results so far are printed.
+        status = 0 if results.complete else command.run(lambda _: _play(command, results, journal))
+        if status and not results.rounds_played:
+            return status
+        standings, skipped = command.store.finish(results), command.skipped
+        if results.complete:
+            wait_for_families()
     sys.stdout.writelines(
-        export(standings, options.format, details=options.details, percent=options.percent, skipped=skipped)
+        export(
+            standings,
+            options.format,
+            families,
+            details=options.details,
+            percent=options.percent,
+            skipped=skipped,
+        )
     )
     sys.stdout.flush()
     if results.matches_reused:

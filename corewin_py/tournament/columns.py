@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from corewin_py.base.tables import Column
+from corewin_py.tournament.families import Families, family_column
 from corewin_py.tournament.schedule import Tournament
 from corewin_py.tournament.standings import Record
 
@@ -35,25 +36,27 @@ def name_column(tournament: Tournament) -> Column[Record]:
     return Column("name", "Warrior", "The warrior", lambda record: tournament.entrants[record.entrant].name)
 
 
-def summary_columns(tournament: Tournament, percent: bool, change: bool) -> list[Column[Record]]:
+def own_family_column(families: Families) -> Column[Record]:
+    return family_column(lambda record: families.get(record.entrant))
+
+
+def opponent_family_column(families: Families) -> Column[Record]:
+    return family_column(
+        lambda record: None if record.opponent is None else families.get(record.opponent), "opponent_family"
+    )
+
+
+def summary_columns(
+    tournament: Tournament, percent: bool, change: bool, families: Families | None = None
+) -> list[Column[Record]]:
+    family = [] if families is None else [own_family_column(families)]
     counts = _counts(
         tournament.match_size, percent, "Rounds that it alone survived", "Rounds in which it died"
     )
-    return [RANK, name_column(tournament), _SCORE, _MARGIN, *[CHANGE] * change, _GIVEN, *counts, _LENGTH]
-
-
-def detail_columns(tournament: Tournament, percent: bool, change: bool) -> list[Column[Record]]:
-    def opponent(record: Record) -> str | None:
-        return None if record.opponent is None else tournament.entrants[record.opponent].name
-
-    counts = _counts(
-        2,
-        percent,
-        "Rounds that it survived and the opponent did not",
-        "Rounds that only the opponent survived",
-    )
     return [
-        Column("opponent", "Opponent", "The opponent", opponent),
+        RANK,
+        name_column(tournament),
+        *family,
         _SCORE,
         _MARGIN,
         *[CHANGE] * change,
@@ -61,6 +64,39 @@ def detail_columns(tournament: Tournament, percent: bool, change: bool) -> list[
         *counts,
         _LENGTH,
     ]
+
+
+def detail_columns(
+    tournament: Tournament, percent: bool, change: bool, families: Families | None = None
+) -> list[Column[Record]]:
+    def opponent(record: Record) -> str | None:
+        return None if record.opponent is None else tournament.entrants[record.opponent].name
+
+    family = [] if families is None else [opponent_family_column(families)]
+    return [
+        Column("opponent", "Opponent", "The opponent", opponent),
+        *family,
+        *_duel_columns(percent, change),
+    ]
+
+
+def family_columns(percent: bool) -> list[Column[Record]]:
+    """The columns of an entrant's records against each family."""
+    return [
+        family_column(lambda record: record.family),
+        Column("opponents", "Opponents", "How many are of this family", lambda r: r.opponents, "{:,}"),
+        *_duel_columns(percent, change=False),
+    ]
+
+
+def _duel_columns(percent: bool, change: bool) -> list[Column[Record]]:
+    counts = _counts(
+        2,
+        percent,
+        "Rounds that it survived and the opponent did not",
+        "Rounds that only the opponent survived",
+    )
+    return [_SCORE, _MARGIN, *[CHANGE] * change, _GIVEN, *counts, _LENGTH]
 
 
 def _counts(match_size: int, percent: bool, win: str, loss: str) -> list[Column[Record]]:

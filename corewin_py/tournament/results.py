@@ -47,8 +47,8 @@ class Totals:
     outcomes: Array
     given: Array
 
-    def combined(self) -> "Totals":
-        return Totals(*(column.sum(axis=0, keepdims=True) for column in vars(self).values()))
+    def combined(self, rows: Array | slice = slice(None)) -> "Totals":
+        return Totals(*(column[rows].sum(axis=0, keepdims=True) for column in vars(self).values()))
 
 
 class Results:

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from corewin_py.anatomy.model import Family
 from corewin_py.mars.layout import Array
+from corewin_py.tournament.families import Families, by_family
 from corewin_py.tournament.results import Results, Totals
 from corewin_py.tournament.schedule import Kind
 
@@ -34,6 +36,8 @@ class Record:
     rank: int | None = None
     change: float | None = None
     change_is_real: bool = False  # more than the luck in the two scores
+    family: Family | None = None  # of the opponents, in a record against one family
+    opponents: int | None = None  # how many are of that family
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,20 @@ class Standings:
             for opponent, (wins, losses, both) in zip(opponents, counts, strict=True)
             for given in [100 * points[opponent] / whole.rounds if whole.rounds else None]
         ]
+
+    def against_families(self, entrant: int, families: Families) -> list[Record]:
+        """An entrant's record against each family that it has met, worst first. A melee has none."""
+        if self.tournament.match_size > 2:
+            return []
+        opponents = self.tournament.opponents(entrant)
+        totals, spread, records = self.results.totals(entrant), self.results.spread(entrant), []
+        for family, members in by_family(opponents.tolist(), families.get).items():
+            among = np.isin(opponents, members)
+            if rounds := totals.rounds[among].sum():
+                margin = spread.margin(among * totals.rounds / rounds)
+                (record,) = self._records(entrant, [None], totals.combined(among), np.array([margin]))
+                records.append(replace(record, family=family, opponents=len(members)))
+        return sorted(records, key=lambda each: each.score or 0)
 
     @cached_property
     def matrix(self) -> tuple[list[int], list[int], Array]:

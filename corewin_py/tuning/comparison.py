@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from corewin_py.anatomy.model import Family
 from corewin_py.base.refusal import Refusal
 from corewin_py.base.tables import Column
 from corewin_py.mars.layout import Array
@@ -20,6 +22,7 @@ from corewin_py.redcode.assembler.assemble import assemble
 from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.warrior import Warrior
 from corewin_py.store.store import Store, Version
+from corewin_py.tournament.families import Families, by_family, family_column
 from corewin_py.tournament.schedule import Tournament
 
 # A round that flipped: indexes of the matchup, its match and the round, and the two versions' outcomes.
@@ -31,10 +34,12 @@ NO_FLIPS = np.zeros(0, FLIP)
 class Matchup:
     """Both versions against one opponent. `old` and `new` are their outcomes, with a row for each match.
 
-    `position` is their place in the order of loading, 0 or 1. An `exact` change has no luck in it.
+    `entrant` is the opponent's index, and `position` their place in the order of loading, 0 or 1. An `exact`
+    change has no luck in it.
     """
 
     opponent: str
+    entrant: int
     position: int
     old_matches: Sequence[MatchSpec]
     new_matches: Sequence[MatchSpec]
@@ -67,10 +72,11 @@ class Matchup:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """A new version against an old one: overall, and for each opponent."""
+    """A new version against an old one: overall, and for each opponent. They may all be of one `family`."""
 
     lineup: Lineup
     matchups: Sequence[Matchup]
+    family: Family | None = None
 
     @property
     def old_score(self) -> float:
@@ -83,6 +89,23 @@ class Comparison:
     @cached_property
     def change(self) -> Estimate:
         return _change(self.matchups)
+
+    @property
+    def improved(self) -> int:
+        return sum(each.improved for each in self.matchups)
+
+    @property
+    def worsened(self) -> int:
+        return sum(each.worsened for each in self.matchups)
+
+    def against_families(self, families: Families) -> list["Comparison"]:
+        """The comparison against each family of opponent, from the worst change to the best."""
+        matchups = {each.entrant: each for each in self.matchups}
+        comparisons = (
+            Comparison(self.lineup, [matchups[each] for each in members], family)
+            for family, members in by_family(matchups, families.get).items()
+        )
+        return sorted(comparisons, key=lambda each: each.change.value)
 
     @cached_property
     def flips(self) -> Array:
@@ -120,8 +143,8 @@ def verdict(change: Estimate) -> str:
     return "better" if change.value > 0 else "worse"
 
 
-MATCHUP_COLUMNS: list[Column[Matchup]] = [
-    Column("opponent", "Opponent", "The opponent", lambda row: row.opponent),
+# Their rows are Matchups or Comparisons.
+_CHANGE_COLUMNS: list[Column[Any]] = [
     Column("old", "Old", "The old version's score against it", lambda row: row.old_score, "{:.1f}"),
     Column("new", "New", "The new version's score against it", lambda row: row.new_score, "{:.1f}"),
     Column("difference", "Change", "The new score less the old", lambda row: row.change.value, "{:+z.1f}"),
@@ -148,6 +171,18 @@ MATCHUP_COLUMNS: list[Column[Matchup]] = [
     ),
     Column("verdict", "Verdict", "Whether the change is more than luck", lambda row: verdict(row.change)),
 ]
+FAMILY_COLUMNS: list[Column[Comparison]] = [
+    family_column(lambda row: row.family),
+    Column("opponents", "Opponents", "How many are of this family", lambda row: len(row.matchups), "{:,}"),
+    *_CHANGE_COLUMNS,
+]
+
+
+def matchup_columns(families: Families, family_last: bool = False) -> list[Column[Matchup]]:
+    """The columns of a table of opponents. CSV has the `family_last`, so that the rest keep their places."""
+    name = Column[Matchup]("opponent", "Opponent", "The opponent", lambda row: row.opponent)
+    family: Column[Matchup] = family_column(lambda row: families.get(row.entrant))
+    return [name, *_CHANGE_COLUMNS, family] if family_last else [name, family, *_CHANGE_COLUMNS]
 
 
 def assemble_version(version: Version, path: Path, tournament: Tournament) -> Warrior:
@@ -198,7 +233,7 @@ def compare(
             old_rounds, new_rounds = Outcome.LOSS - old_rounds, Outcome.LOSS - new_rounds
         exact = same_code or (lineup.exhaustive and len(olds) == 1)
         name = tournament.entrants[opponent].name
-        return Matchup(name, position, olds, news, old_rounds, new_rounds, exact, lineup.points)
+        return Matchup(name, opponent, position, olds, news, old_rounds, new_rounds, exact, lineup.points)
 
     return Comparison(lineup, [matchup(opponent, *specs) for opponent, specs in planned.items()])
 

@@ -66,10 +66,21 @@ def test_the_table_shows_the_change_after_an_edit(run, field, tmp_path):
     mine.write_text(";name Mine\ndat 0")
     lines = run("challenge", mine, field, "--seed", 1, "--percent").out.splitlines()
     assert lines[0] == "Challenge by Mine against 4 opponents, 20 rounds a match, tiny rules, seed 1"
-    assert lines[2].split() == ["#", "Warrior", "Score", "±95%", "Given", "Wins", "Losses", "Ties", "Length"]
-    assert lines[3].split()[3:] == ["300.0", "0.0%", "100.0%", "0.0%", "0.0%"]
+    assert lines[2].split() == [
+        "#",
+        "Warrior",
+        "Family",
+        "Score",
+        "±95%",
+        "Given",
+        "Wins",
+        "Losses",
+        "Ties",
+        "Length",
+    ]
+    assert lines[3].split()[4:] == ["300.0", "0.0%", "100.0%", "0.0%", "0.0%"]
     mine.write_text(bomber(4, "Mine"))
-    _, score, _, change, *_ = run("challenge", mine, field).out.splitlines()[3].split()
+    _, _, score, _, change, *_ = run("challenge", mine, field).out.splitlines()[3].split()
     assert change == f"+{score}"
 
 

@@ -34,7 +34,9 @@ class Watched(Threads):
 def test_results_depend_on_neither_the_threads_nor_the_order_of_the_files(tmp_path):
     files = sorted(write_field(tmp_path, 9).iterdir())
     texts = {
-        "".join(export(Standings(played(tournament_of("round-robin", order), threads)), "csv", details=True))
+        "".join(
+            export(Standings(played(tournament_of("round-robin", order), threads)), "csv", {}, details=True)
+        )
         for order, threads in ((files, 1), (files, 5), (files[::-1], 2))
     }
     assert len(texts) == 1

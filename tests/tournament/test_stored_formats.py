@@ -1,5 +1,6 @@
 """version1/ is from the first release, and storeN/ from that version of the store. Never write them again."""
 
+import re
 import shutil
 import sys
 from dataclasses import replace
@@ -76,6 +77,10 @@ def test_each_format_of_the_store_opens_whole(folder, sources):
     ("name", "style", "details"),
     [("export.json", "json", True), ("export.csv", "csv", False), ("export-details.csv", "csv", True)],
 )
-def test_exports_are_as_they_were(name, style, details):
-    text = "".join(export(Standings(played(tournament())), style, details=details))
+def test_exports_are_as_they_were_but_for_the_families(name, style, details):
+    text = "".join(export(Standings(played(tournament())), style, {}, details=details))
+    if style == "json":
+        text = re.sub(r', "(opponent_)?family": null|,\n  "families": \[\s*\]', "", text)
+    else:
+        text = re.sub(r"(?m),(family|opponent_family)?$", "", text)
     assert text == (STORED / name).read_text()

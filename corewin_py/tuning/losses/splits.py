@@ -13,6 +13,7 @@ from corewin_py.base.wording import listed, percent
 from corewin_py.matches.counts import Outcome
 from corewin_py.redcode.instruction import Mode, Opcode
 from corewin_py.redcode.shape import format_number
+from corewin_py.tournament import families
 from corewin_py.tuning.losses.analysis import Analysis
 from corewin_py.tuning.losses.groups import Group
 from corewin_py.tuning.losses.lines import line_name, line_text
@@ -177,9 +178,9 @@ def by_opponent(analysis: Analysis) -> Split:
 
 def by_family(analysis: Analysis) -> Split:
     """Split the rounds by the opponent's family, the worst first."""
-    members: defaultdict[str, list[int]] = defaultdict(list)
-    for opponent in analysis.tallies:
-        members[str(analysis.family(opponent))].append(opponent)
+    members = {
+        str(name): some for name, some in families.by_family(analysis.tallies, analysis.family).items()
+    }
     named = [(name, _joined(analysis.against(each).total for each in some)) for name, some in members.items()]
     named.sort(key=lambda each: analysis.score(each[1].counts))
     margins = {name: analysis.margin(some) for name, some in members.items()}

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QVBoxLayout, QWidget
 
 from corewin_py.mars.match import Match
-from corewin_py.matches.control import Stage
+from corewin_py.matches.control import Control, Stage
 from corewin_py.qt.features.tournament.bar import Bar
 from corewin_py.qt.features.tournament.matrix import Matrix
 from corewin_py.qt.features.tournament.report import Report
@@ -25,6 +25,7 @@ from corewin_py.qt.widgets.plain import plain_label, tooltip
 from corewin_py.qt.widgets.plots import captioned
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.export import export
+from corewin_py.tournament.families import find_families
 from corewin_py.tournament.schedule import Tournament
 from corewin_py.tournament.standings import Standings
 
@@ -72,7 +73,7 @@ class ResultsPanel(QWidget):
             actions["export_results"],
             session.docks.maximise_action(dock, theme.icon("mdi6.arrow-expand")),
         )
-        self.tables = StandingsPage(theme)
+        self.tables = StandingsPage(theme, session.jobs)
         self.matrix = Matrix(theme)
         self.rounds = RoundsPage(theme, session.jobs)
         self.skipped = QListWidget()
@@ -107,6 +108,7 @@ class ResultsPanel(QWidget):
         self.bar.tabs.currentChanged.connect(self._draw)
         dock.on_screen_changed.connect(self._draw)
         self.percent.toggled.connect(self._draw)
+        self.tables.families.found.connect(self._draw)
         self.percent.toggled.connect(lambda on: session.settings.set(_PERCENT, on))
         self.tables.opened.connect(self._open_rounds)
         self.matrix.opened.connect(self._open_pair)
@@ -145,10 +147,15 @@ class ResultsPanel(QWidget):
         self.bar.tabs.setCurrentIndex(page)
 
     def export(self, style: str, details: bool) -> Iterator[str]:
-        """The standings that are shown, as the text of a file."""
+        """The standings that are shown, as the text of a file. The work is left to whoever reads it."""
         assert self.standings
-        percent, skipped = self.percent.isChecked(), self._report.skipped
-        return export(self.standings, style, details=details, percent=percent, skipped=skipped)
+        standings, percent, skipped = self.standings, self.percent.isChecked(), self._report.skipped
+
+        def pieces() -> Iterator[str]:
+            families = dict(find_families(standings.tournament.lineup, Control()))
+            yield from export(standings, style, families, details=details, percent=percent, skipped=skipped)
+
+        return pieces()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

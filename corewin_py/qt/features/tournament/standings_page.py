@@ -8,9 +8,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from corewin_py.base.tables import Column
+from corewin_py.qt.runtime.jobs import Jobs
+from corewin_py.qt.state.families import LineupFamilies
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import stack
-from corewin_py.qt.widgets.plain import ElidedLabel
+from corewin_py.qt.widgets.plain import ElidedLabel, plain_label
 from corewin_py.qt.widgets.tables import ColumnTable
 from corewin_py.tournament.columns import detail_columns, summary_columns
 from corewin_py.tournament.export import describe_rank
@@ -28,19 +30,27 @@ class StandingsPage(QSplitter):
 
     opened = Signal()  # the user wants the rounds of the chosen pair
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, jobs: Jobs) -> None:
         super().__init__(childrenCollapsible=False)
         self._standings: Standings | None = None
         self._percent = False
+        self.families = LineupFamilies(jobs, self)
         self._arranged_by_user = False
         self.summary = ColumnTable[Record]("Standings", theme, lambda record: record.entrant)
         self.details = ColumnTable[Record](
             "Results against each opponent", theme, lambda record: record.opponent
         )
         self.summary_heading, self.details_heading = ElidedLabel(role="heading"), ElidedLabel(role="heading")
-        for heading, table in ((self.summary_heading, self.summary), (self.details_heading, self.details)):
-            heading.setContentsMargins(6, 3, 6, 3)
-            self.addWidget(stack(heading, table, main=table))
+        self.by_family = plain_label()
+        self.by_family.setWordWrap(True)
+        self.by_family.setToolTip(
+            "The score against each family of opponent, worst first, with its 95% margin"
+        )
+        for label in (self.summary_heading, self.details_heading, self.by_family):
+            label.setContentsMargins(6, 3, 6, 3)
+        self.addWidget(stack(self.summary_heading, self.summary, main=self.summary))
+        self.addWidget(stack(self.details_heading, self.by_family, self.details, main=self.details))
+        for table in (self.summary, self.details):
             table.opened.connect(self.opened)
         self.setFocusProxy(self.summary)
         self.summary.picked.connect(self._show_details)
@@ -58,7 +68,8 @@ class StandingsPage(QSplitter):
 
     def show_standings(self, standings: Standings, percent: bool) -> None:
         self._standings, self._percent = standings, percent
-        columns = summary_columns(standings.tournament, percent, _any_change(standings.summary))
+        families = self.families.of(standings.tournament.lineup)
+        columns = summary_columns(standings.tournament, percent, _any_change(standings.summary), families)
         self.summary.show_rows(columns, standings.summary, self._colour)
         self.summary_heading.setText(_summary_heading(standings))
         self._show_details()
@@ -72,16 +83,20 @@ class StandingsPage(QSplitter):
         if not self._standings or not (chosen := self.summary.chosen):
             return
         tournament = self._standings.tournament
-        name = tournament.entrants[chosen.entrant].name
+        name, families = tournament.entrants[chosen.entrant].name, self.families.of(tournament.lineup)
         records = sorted(self._standings.details(chosen.entrant), key=_lead)
         short = name if len(name) <= _LONGEST_NAME_IN_TITLE else f"{name[: _LONGEST_NAME_IN_TITLE - 1]}…"
         titles = {"score": f"{short}'s score", "given": "Their score"}
         columns = [
             replace(column, title=titles.get(column.key, column.title))
-            for column in detail_columns(tournament, self._percent, _any_change(records))
+            for column in detail_columns(tournament, self._percent, _any_change(records), families)
         ]
         self.details.show_rows(columns, records, self._colour)
         self.details_heading.setText(f"{name} against each opponent, worst first")
+        by_family = self._standings.against_families(chosen.entrant, families)
+        scores = (f"{each.family}\u00a0{each.score:.0f}\u00a0±{each.margin:.0f}" for each in by_family)
+        self.by_family.setText(f"By family: {' · '.join(scores)}")
+        self.by_family.setVisible(len(by_family) > 1)
 
     def _colour(self, column: Column[Record], record: Record) -> str | None:
         assert self._standings
@@ -113,9 +128,9 @@ class StandingsPage(QSplitter):
         # A challenger's own results matter more than the ranking of its opponents.
         challenge = self._standings is not None and self._standings.tournament.kind is Kind.CHALLENGE
         least_above = room * (0.25 if challenge else 0.55)
-        above = min(
-            self.summary.full_height + title, max(least_above, room - self.details.full_height - title)
-        )
+        below = self.details.full_height + title
+        below += 0 if self.by_family.isHidden() else self.by_family.heightForWidth(self.width())
+        above = min(self.summary.full_height + title, max(least_above, room - below))
         self.setSizes([int(above), room - int(above)])
 
 

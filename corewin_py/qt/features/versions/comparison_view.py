@@ -1,7 +1,9 @@
 """One version against its baseline: the verdict, each opponent, the rounds that flipped, and the diff."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
@@ -11,29 +13,32 @@ from PySide6.QtWidgets import QStyleOptionViewItem, QTabWidget, QVBoxLayout, QWi
 from corewin_py.base.tables import Column
 from corewin_py.matches.intervals import Estimate
 from corewin_py.qt.features.versions.diff import DiffView
+from corewin_py.qt.runtime.jobs import Jobs
+from corewin_py.qt.state.families import LineupFamilies
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import KeepColourDelegate
 from corewin_py.qt.widgets.plain import ElidedLabel
 from corewin_py.qt.widgets.plots import outcome_column
 from corewin_py.qt.widgets.tables import ArrayColumn, ArrayTable, ColumnTable, Index, number_column
 from corewin_py.store.store import Version
-from corewin_py.tuning.comparison import MATCHUP_COLUMNS, NO_FLIPS, Comparison, Matchup
+from corewin_py.tuning.comparison import FAMILY_COLUMNS, NO_FLIPS, Comparison, Matchup, matchup_columns
 
 # Its cells are painted by `_IntervalDelegate`. The blanks give it its width.
-_INTERVAL = Column[Matchup](
+_INTERVAL = Column[Matchup | Comparison](
     "interval",
     f"worse{' ' * 18}better",
     "The change and its 95% interval. A change is real if its line does not cross 0",
     lambda row: row.change.value,
     " ",
 )
-_INTERVAL_AT = [column.key for column in MATCHUP_COLUMNS].index("margin") + 1
+_INTERVAL_AT = [column.key for column in FAMILY_COLUMNS].index("margin") + 1  # in both tables
 
 
 class Tab(IntEnum):
     OPPONENTS = 0
-    FLIPPED = 1
-    DIFF = 2
+    FAMILIES = 1
+    FLIPPED = 2
+    DIFF = 3
 
 
 def _change_role(change: Estimate) -> str:
@@ -43,9 +48,9 @@ def _change_role(change: Estimate) -> str:
 
 
 class _IntervalDelegate(KeepColourDelegate):
-    """Draws each opponent's change as a point on a line as long as its interval, all to one scale."""
+    """Draws each row's change as a point on a line as long as its interval, all to one scale."""
 
-    def __init__(self, table: ColumnTable[Matchup], theme: Theme) -> None:
+    def __init__(self, table: ColumnTable[Any], theme: Theme) -> None:
         super().__init__(table)
         self.reach = 1.0  # the change at either edge
         self._table, self._theme = table, theme
@@ -74,17 +79,20 @@ class ComparisonView(QWidget):
 
     round_opened = Signal(object, int, int)  # Matchup, match, round
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, jobs: Jobs) -> None:
         super().__init__()
         self.comparison: Comparison | None = None
         self._names = ("", "")
         self.verdict, self.remark = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.opponents = ColumnTable[Matchup]("Change against each opponent", theme, lambda row: row.opponent)
+        self.families = ColumnTable[Comparison]("Change against each family", theme, lambda row: row.family)
+        self._known_families = LineupFamilies(jobs, self)
         self.flipped = ArrayTable("Rounds that flipped", theme)
         self.diff = DiffView(theme)
         self.tabs = QTabWidget(documentMode=True)
         for widget, title, tip in (
             (self.opponents, "Opponents", "The change against each opponent. Enter lists its flipped rounds"),
+            (self.families, "Families", "The change against each family. Enter lists its flipped rounds"),
             (
                 self.flipped,
                 "Flipped Rounds",
@@ -93,8 +101,9 @@ class ComparisonView(QWidget):
             (self.diff, "Diff", "The lines that differ from the baseline"),
         ):
             self.tabs.setTabToolTip(self.tabs.addTab(widget, title), tip)
-        self._intervals = _IntervalDelegate(self.opponents, theme)
-        self.opponents.setItemDelegateForColumn(_INTERVAL_AT, self._intervals)
+        self._intervals = {each: _IntervalDelegate(each, theme) for each in (self.opponents, self.families)}
+        for table, delegate in self._intervals.items():
+            table.setItemDelegateForColumn(_INTERVAL_AT, delegate)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 4, 0, 0)
         layout.setSpacing(1)
@@ -102,7 +111,9 @@ class ComparisonView(QWidget):
             label.setContentsMargins(6, 0, 6, 0)
             layout.addWidget(label)
         layout.addWidget(self.tabs, 1)
-        self.opponents.opened.connect(self._show_flipped)
+        self.opponents.opened.connect(lambda item: self._show_flipped(self.opponents.rows[item]))
+        self.families.opened.connect(lambda item: self._show_flipped(self.families.rows[item]))
+        self._known_families.found.connect(self._fill_changes)
         self.flipped.opened.connect(self._open)
 
     def show_versions(self, old: Version | None, new: Version) -> None:
@@ -112,7 +123,7 @@ class ComparisonView(QWidget):
         self.verdict.setText(f"{new.title} against {old.title}" if old else new.title)
         self.tabs.setTabText(Tab.FLIPPED, "Flipped Rounds")
         self.tabs.setTabText(Tab.DIFF, "Diff" if old else "Source")
-        for tab in (Tab.OPPONENTS, Tab.FLIPPED):
+        for tab in (Tab.OPPONENTS, Tab.FAMILIES, Tab.FLIPPED):
             self.tabs.setTabVisible(tab, old is not None)
         self._fill_tables()
 
@@ -124,18 +135,28 @@ class ComparisonView(QWidget):
         self.tabs.setTabText(Tab.FLIPPED, f"Flipped Rounds ({len(comparison.flips):,})")
         self._fill_tables()
 
+    def _fill_changes(self) -> None:
+        comparison = self.comparison
+        families = self._known_families.of(comparison.lineup) if comparison else {}
+        matchups = sorted(comparison.matchups if comparison else (), key=lambda each: each.change.value)
+        self._fill(self.opponents, matchup_columns(families), matchups)
+        self._fill(self.families, FAMILY_COLUMNS, comparison.against_families(families) if comparison else [])
+
+    def _fill(self, table: ColumnTable[Any], columns: Sequence[Column[Any]], rows: Sequence[Any]) -> None:
+        titles = dict(zip(("old", "new"), self._names, strict=True))
+        columns = [replace(column, title=titles.get(column.key, column.title)) for column in columns]
+        columns.insert(_INTERVAL_AT, _INTERVAL)
+        self._intervals[table].reach = max(
+            [1.0, *(abs(each.change.value) + each.change.margin for each in rows)]
+        )
+        table.show_rows(columns, rows, _colour)
+
     def _fill_tables(self) -> None:
         matchups, flips = (
             (self.comparison.matchups, self.comparison.flips) if self.comparison else ((), NO_FLIPS)
         )
         old, new = self._names
-        titles = {"old": old, "new": new}
-        columns = [replace(column, title=titles.get(column.key, column.title)) for column in MATCHUP_COLUMNS]
-        columns.insert(_INTERVAL_AT, _INTERVAL)
-        self._intervals.reach = max(
-            [1.0, *(abs(each.change.value) + each.change.margin for each in matchups)]
-        )
-        self.opponents.show_rows(columns, sorted(matchups, key=lambda each: each.change.value), _colour)
+        self._fill_changes()
 
         def opponent(flip: int) -> str:
             return matchups[int(flips["matchup"][flip])].opponent
@@ -152,12 +173,13 @@ class ComparisonView(QWidget):
         self.flipped.show_columns(flip_columns)
         self.flipped.select(0)
 
-    def _show_flipped(self, item: int) -> None:
-        """Go to an opponent's flipped rounds, starting with one that changed the way its score did."""
+    def _show_flipped(self, row: Matchup | Comparison) -> None:
+        """Go to an opponent's or a family's flipped rounds, and to one that changed the way its score did."""
         assert self.comparison
-        matchup, flips = self.opponents.rows[item], self.comparison.flips[self.flipped.order]
-        theirs = flips["matchup"] == self.comparison.matchups.index(matchup)
-        typical = theirs & ((flips["new"] < flips["old"]) == (matchup.change.value > 0))
+        matchups = row.matchups if isinstance(row, Comparison) else [row]
+        flips = self.comparison.flips[self.flipped.order]
+        theirs = np.isin(flips["matchup"], [self.comparison.matchups.index(each) for each in matchups])
+        typical = theirs & ((flips["new"] < flips["old"]) == (row.change.value > 0))
         if theirs.any():
             self.tabs.setCurrentIndex(Tab.FLIPPED)
             self.flipped.selectRow(int(np.argmax(typical if typical.any() else theirs)))
@@ -172,7 +194,7 @@ class ComparisonView(QWidget):
         )
 
 
-def _colour(column: Column[Matchup], row: Matchup) -> str | None:
+def _colour(column: Column[Any], row: Matchup | Comparison) -> str | None:
     if column.key in ("difference", "verdict"):
         return _change_role(row.change)
     return "muted" if column.key == "margin" else None

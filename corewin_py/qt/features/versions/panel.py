@@ -44,7 +44,7 @@ class VersionsPanel(QWidget):
         self.pin = self._action("Pin", "Compare every version with this one", self._toggle_pin)
         self.show_results = self._action("Results", "Show this version's run in Results", self._show_run)
         self.versions = VersionList(session.theme, [self.restore, self.rename, self.pin, self.show_results])
-        self.comparison = ComparisonView(session.theme)
+        self.comparison = ComparisonView(session.theme, session.jobs)
         self._content = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._pages = Placeholder(self._content, self.versions.table)
         self._lay_out()

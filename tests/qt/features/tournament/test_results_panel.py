@@ -158,7 +158,7 @@ def test_sorting_keeps_the_chosen_warrior_and_its_details(qtbot, session, panel,
     assert column(panel.tables.summary, "Warrior") == ["Imp", "Step 12", "Step 16", "Step 4", "Step 8"]
     assert panel.tables.summary.currentIndex().row() == 0
     assert "Imp" not in column(panel.tables.details, "Opponent")
-    click_title(qtbot, panel.tables.summary, 5)
+    click_title(qtbot, panel.tables.summary, 6)
     wins = [int(text) for text in column(panel.tables.summary, "Wins")]
     assert wins == sorted(wins, reverse=True)
     panel.percent.trigger()
@@ -387,12 +387,22 @@ def test_tab_goes_from_the_standings_to_the_opponents_and_back_to_the_pages(sess
         assert widget.hasFocus()
 
 
+def test_results_give_each_opponents_family_and_the_score_against_it(qtbot, panel, play, field, tmp_path):
+    (mine := tmp_path / "mine.red").write_text(bomber(28, "Mine"))
+    play(Kind.CHALLENGE, mine, against=(field,))
+    qtbot.waitUntil(panel.tables.by_family.isVisible, timeout=PATIENCE_MS)
+    details = panel.tables.details
+    imp = column(details, "Opponent").index("Imp")
+    assert column(details, "Family")[imp] == "imp"
+    assert f"imp\u00a0{details.rows[imp].score:.0f}\u00a0±" in panel.tables.by_family.text()
+
+
 def test_an_opponents_gain_is_coloured_as_the_challengers_loss(session, panel, play, field, tmp_path):
     for text in (bomber(4, "Mine"), ";name Mine\ndat 0"):
         (mine := tmp_path / "mine.red").write_text(text)
         play(Kind.CHALLENGE, mine, against=(field,))
     assert [text[0] for text in column(panel.tables.summary, "Change")[:2]] == ["-", "+"]
-    inks = [panel.tables.summary.model().index(row, 4).data(Qt.ItemDataRole.ForegroundRole) for row in (0, 1)]
+    inks = [panel.tables.summary.model().index(row, 5).data(Qt.ItemDataRole.ForegroundRole) for row in (0, 1)]
     assert inks == [session.theme.colour("error")] * 2
 
 

@@ -77,6 +77,10 @@ def test_versions_are_listed_charted_and_compared_with_their_diff(qtbot, player)
     assert "   2 - add #400, 3\n   2 + add #28, 3\n" in view.diff.toPlainText()
     flips = sum(int(each) for title in ("Improved", "Worsened") for each in column(view.opponents, title))
     assert view.flipped.model().rowCount() == flips > 0
+    player.wait_for(lambda: bool(view.families.rows))
+    imp = column(view.opponents, "Family").index("imp")
+    by_family = dict(zip(column(view.families, "Family"), column(view.families, "Change"), strict=True))
+    assert by_family["imp"] == column(view.opponents, "Change")[imp]
 
     player.score(STRONG + "; A comment\n", seed=2)
     assert "No real change: +0.0 ±0.0" in view.verdict.text()
