@@ -22,13 +22,18 @@ from corewin_py.qt.features.versions.version_list import VersionList
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import progress_text
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.tuning import subject
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.qt.widgets.controls import action_button
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.placeholder import Placeholder
 from corewin_py.store.history import History
 from corewin_py.store.store import Store, StoredScore, Version
+from corewin_py.tournament.plan import Plan, make_tournament
+from corewin_py.tournament.schedule import Tournament
 from corewin_py.tuning.comparison import Comparison, Matchup, assemble_version, compare
+
+_SCORE_FIRST = "Press Score, and the two can be compared under these rules and opponents."
 
 
 class VersionsPanel(QWidget):
@@ -174,9 +179,9 @@ class VersionsPanel(QWidget):
         self.show_results.setEnabled(own_score is not None)
         # A version that has not played under these conditions is compared at the placements of one that has.
         score = own_score or self.versions.latest_score
-        if self._session.tuning.unscored and self.versions.conditions.currentIndex() == 0:
-            score = None  # Its verdict would seem to be about the rules and opponents in the bar.
-        wanted = version.id, version.title, baseline and baseline.title, score
+        # Unless the user has picked other scores, a verdict is taken to be about what the bar names.
+        plan = self._session.tuning.challenge if self.versions.conditions.currentIndex() == 0 else None
+        wanted = version.id, version.title, baseline and baseline.title, score, plan and subject(plan)
         if wanted == self._compared:
             return
         self._compared = wanted
@@ -187,26 +192,35 @@ class VersionsPanel(QWidget):
                 "There is no earlier version to compare it with, and none is pinned."
             )
         elif score is None:
-            self.comparison.remark.setText(
-                "Press Score, and the two can be compared under these rules and opponents."
-            )
+            self.comparison.remark.setText(_SCORE_FIRST)
         else:
-            self._compare(path, baseline, version, score)
+            self._compare(path, baseline, version, score, plan)
 
-    def _compare(self, path: Path, old: Version, new: Version, score: StoredScore) -> None:
+    def _compare(self, path: Path, old: Version, new: Version, score: StoredScore, plan: Plan | None) -> None:
         store, threads = self._session.tuning.store(), self._session.threads
         say = self.comparison.remark.setText
 
-        def work(job: Job) -> Comparison:
+        texts = self._session.documents.unfiled_texts() | {path: new.source}
+
+        def work(job: Job) -> Comparison | None:
             tournament = store.load_run(score.run, job.check).tournament
+            if plan and tournament.rules != plan.rules:
+                return None
             before, after = (assemble_version(version, path, tournament) for version in (old, new))
+            if plan and tournament.kind.has_challenger:
+                chosen = make_tournament(plan, lambda skipped: None, texts, job.check)
+                if _opponent_files(chosen, 0) != _opponent_files(tournament, score.entrant):
+                    return None
             with Threads(job, tournament.rules, threads) as executor:
                 return compare(before, after, tournament, score.entrant, executor, store)
+
+        def show(comparison: Comparison | None) -> None:
+            self.comparison.show_comparison(comparison, score.conditions) if comparison else say(_SCORE_FIRST)
 
         say("Comparing…")
         self._session.jobs.start(
             work,
-            lambda comparison: self.comparison.show_comparison(comparison, score.conditions),
+            show,
             progress=lambda progress: say(progress_text("Comparing", progress)),
             failed=lambda error: say(f"They cannot be compared: {error}."),
             key=self.comparison,
@@ -222,6 +236,10 @@ class VersionsPanel(QWidget):
             for version, played in ((new, new_match), (old, old_match))
         )
         self._swap.open(shown, other, round, matchup.position)
+
+
+def _opponent_files(tournament: Tournament, entrant: int) -> set[Path]:
+    return {tournament.files[each] for each in tournament.opponents(entrant)}
 
 
 def _read_history(store: Store, path: Path) -> History:

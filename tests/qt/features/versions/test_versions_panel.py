@@ -279,3 +279,14 @@ def test_against_one_opponent_the_verdict_is_that_of_corewin_compare(player, tmp
         [sys.executable, "-m", "corewin_py", *command.split()], cwd=tmp_path, text=True
     )
     assert player.view.comparison.sentences()[0] in printed
+
+
+def test_an_earlier_sessions_verdict_shows_only_under_its_own_opponents(qtbot, player, make_window):
+    for text in (WEAK, STRONG):
+        player.score(text)
+    (field,) = player.session.tuning.opponents
+    later = Player(qtbot, make_window(player.path, "imp", rules=TINY), field)
+    later.wait_for(lambda: later.view.comparison is not None)
+    later.session.tuning.choose_opponents(sorted(field.iterdir())[:2])
+    later.wait_for(lambda: "Press Score" in later.view.remark.text())
+    assert later.view.comparison is None
