@@ -71,6 +71,14 @@ def test_a_switchers_part_follows_the_value_that_it_stored():
     assert len(choices) == len({value for value, _ in choices}) == len({part for _, part in choices}) > 1
 
 
+def test_a_stray_process_does_not_change_the_part_that_was_started():
+    debugger = battle("switcher", "imp")
+    debugger.set_pspace(0, 1, 1)
+    debugger.seek_cycle(100)
+    debugger.add_process(0, debugger.address_of("motor"))
+    assert debugger.pspace_rounds(0)[0].part == "paper"
+
+
 def test_each_round_loads_what_the_debugger_inherits():
     debugger = battle("switcher", "stone", rounds=12)
     for each in debugger.pspace_rounds(0):

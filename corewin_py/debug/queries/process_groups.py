@@ -1,6 +1,7 @@
 """A warrior's processes, counted by the source line or the part that they are running."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -9,6 +10,7 @@ import numpy as np
 from corewin_py.anatomy.find import anatomy_of
 from corewin_py.anatomy.rings import Ring, find_rings
 from corewin_py.base.refusal import Refusal
+from corewin_py.debug.provenance import Origin
 from corewin_py.debug.state import DebugState
 from corewin_py.debug.views import ProcessGroup
 from corewin_py.mars.recorded_round import Array, RecordedRound, reading
@@ -18,34 +20,41 @@ def process_groups(state: DebugState, warrior: int, by: str) -> list[ProcessGrou
     """The groups, largest first. The processes of an imp ring are counted as that, wherever they stand."""
     if by not in ("line", "part"):
         raise Refusal("processes are grouped by line or by part")
-    recorded, sources = state.recorded, state.sources
-    addresses = recorded.processes(warrior)
-    origins, groups = reading.origins(recorded, addresses), dict[object, ProcessGroup]()
-    anatomy = cache(lambda owner: anatomy_of(recorded.warriors[owner], recorded.rules))
-    for name, rings in _rings_by_name(recorded, addresses).items():
-        cells = [cell for ring in rings for cell in ring.addresses]
-        members = np.flatnonzero(np.isin(addresses, cells) & (origins >= 0))
+    addresses, groups = state.recorded.processes(warrior), dict[object, ProcessGroup]()
+    is_left = np.ones(len(addresses), np.bool_)
+    for name, rings in _rings_by_name(state.recorded, addresses).items():
+        members = np.flatnonzero(
+            is_left & np.isin(addresses, [cell for each in rings for cell in each.addresses])
+        )
         if len(members):
-            origins[members] = -1
+            is_left[members] = False
             title = name if len(rings) == 1 else f"{name} (×{len(rings):,})"
             groups[name] = ProcessGroup(title, None, len(members), int(members[0]))
-    found = np.unique(origins, return_index=True, return_counts=True)
-    for number, first, count in sorted(
-        zip(*(each.tolist() for each in found), strict=True), key=lambda g: g[1]
+    left, name_of = np.flatnonzero(is_left), _namer(state, by)
+    origins = reading.origins(state.recorded, addresses[left])
+    numbers, firsts, counts = np.unique(origins, return_index=True, return_counts=True)
+    for first, number, count in sorted(
+        zip(left[firsts].tolist(), numbers.tolist(), counts.tolist(), strict=True)
     ):
-        if number < 0:
-            continue
-        if (origin := sources.origin(number)) is None:
-            name = "no warrior's code"
-        elif by == "part":
-            name = anatomy(origin.warrior).parts[anatomy(origin.warrior).part_of[origin.index]].name
-        else:
-            line = sources.line(origin)
-            name = f"line {line.line}: {line.code}" if line else f"instruction {origin.index + 1}"
-        owner = origin.warrior if origin else None
-        group = groups.get((owner, name), ProcessGroup(name, owner, 0, first))
-        groups[owner, name] = replace(group, processes=group.processes + count)
+        origin = state.sources.origin(number)
+        name, owner = (name_of(origin), origin.warrior) if origin else ("no warrior's code", None)
+        group = groups.get((name, owner), ProcessGroup(name, owner, 0, first))
+        groups[name, owner] = replace(group, processes=group.processes + count)
     return sorted(groups.values(), key=lambda group: (-group.processes, group.name))
+
+
+def _namer(state: DebugState, by: str) -> Callable[[Origin], str]:
+    """A function that names an instruction's line or part."""
+    anatomy = cache(lambda owner: anatomy_of(state.recorded.warriors[owner], state.recorded.rules))
+
+    def name(origin: Origin) -> str:
+        if by == "part":
+            found = anatomy(origin.warrior)
+            return found.parts[found.part_of[origin.index]].name
+        line = state.sources.line(origin)
+        return f"line {line.line}: {line.code}" if line else f"instruction {origin.index + 1}"
+
+    return name
 
 
 def _rings_by_name(recorded: RecordedRound, addresses: Array) -> dict[str, list[Ring]]:

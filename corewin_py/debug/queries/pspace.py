@@ -76,15 +76,17 @@ def _summary(
         if access.kind == logs.LOAD and _is_own(sources, access):
             loaded.setdefault(access.cell, access.value)
     stores = {access.cell: access for access in mine if access.kind == logs.STORE}
-    ran = played.ran[sources.numbers(warrior).start :]
-    started = (part for part in anatomy.parts if ran[list(part.instructions)].any())
+    earliness = played.earliness[sources.numbers(warrior).start :]
+    parts = {
+        part.name: earliness[list(part.instructions)].max() for part in anatomy.parts if part.kind.fights
+    }
     return PSpaceRound(
         round=number,
         result="lost" if not played.alive[warrior] else "won" if played.alive.sum() == 1 else "tied",
         loaded=loaded,
         stored={cell: access.value for cell, access in stores.items()},
         brainwashed=frozenset(cell for cell, access in stores.items() if not _is_own(sources, access)),
-        part=next((part.name for part in started if part.kind.fights), None),
+        part=max(filter(parts.get, parts), key=lambda name: int(parts[name]), default=None),
     )
 
 

@@ -12,14 +12,15 @@ from corewin_py.mars.recorded_round import NEVER, Array, RecordedRound, Recordin
 from corewin_py.mars.recorded_round.cycles import CycleMap
 
 RECORDING = Recording(log="pspace_log")
-# A warrior has chosen its part and started it by this cycle, or by a later one if it is very long. After that
-# a stray process may run any part.
-_OPENING_CYCLES = 256
+# The cycles at which it is noted what has run. A stray process may run any part, but only after the chosen
+# one has started.
+_OPENING_CYCLES = (8, 16, 32, 64, 128, 256, 1024)
 
 
 class LoggedRound(NamedTuple):
-    """A round as far as it was played. `ran` says by origin whether an instruction ran in its opening.
+    """A round as far as it was played.
 
+    `earliness` is, by origin, by how many of `_OPENING_CYCLES` an instruction had run: 0 if by none.
     `results` is each warrior's cell 0 before the round's result is put there, and `left` the P-space after.
     """
 
@@ -28,7 +29,7 @@ class LoggedRound(NamedTuple):
     cycles: CycleMap
     steps: int
     alive: Array
-    ran: Array
+    earliness: Array
     results: list[int]
     left: SavedPSpace
 
@@ -36,9 +37,10 @@ class LoggedRound(NamedTuple):
 def log_round(timeline: Timeline, edits: RoundEdits | None, steps: int = NEVER) -> LoggedRound:
     """Play a round that has just been started with `RECORDING`."""
     recorded = timeline.recorded
-    opening = max(_OPENING_CYCLES, len(recorded.code.cells)) * len(recorded.warriors)
-    rows = list(timeline.read_log(min(steps, opening)))
-    ran = reading.run_counts(recorded, range(len(recorded.code.cells) + 1)) > 0
+    rows, earliness = list[Array](), np.zeros(len(recorded.code.cells) + 1, np.uint8)
+    for cycle in _OPENING_CYCLES:
+        rows += timeline.read_log(min(steps, cycle * len(recorded.warriors)))
+        earliness += reading.run_counts(recorded, range(len(earliness))) > 0
     # The user may have played on past an early draw to make an edit.
     rows += timeline.read_log(steps, early_draw=not edits)
     return LoggedRound(
@@ -47,7 +49,7 @@ def log_round(timeline: Timeline, edits: RoundEdits | None, steps: int = NEVER) 
         cycles=timeline.edits.cycles(recorded),
         steps=recorded.steps,
         alive=recorded.counts() > 0,
-        ran=ran,
+        earliness=earliness,
         results=[int(each) for w in range(len(recorded.warriors)) for each in recorded.pspace(w, 0, 1)],
         left=recorded.saved_pspace(),
     )
