@@ -26,6 +26,7 @@ from corewin_py.tuning.optimiser.space import Values
 _SURE_AT_FIRST, _SURE_AT_LAST = 0.9, 0.7
 # Its gain must be so many times its regret at the start. That falls to nothing by this share of the budget.
 _PATIENCE, _PATIENT_SHARE = 4.0, 0.5
+# What is left of the promise of a move that is only waiting for that.
 _WAITING_SHARE = 0.03
 # A move first plays at least so many rounds. A large budget makes it more, since set-up then takes longer.
 _FIRST_ROUNDS, _ROUNDS_PER_ROOT = 12, 1 / 26
@@ -41,6 +42,7 @@ _JOINING_SHARE = 0.15
 _BATCH, _PLAYED_PER_DRAW = 32, 50
 # The least promising moves are forgotten beyond so many.
 _REMEMBERED = 3000
+# The moves that a leaderboard shows.
 _LEADERS = 50
 # The share of the budget for testing the edits again, and the most heats that this takes.
 _REVIEW_SHARE, _REVIEW_HEATS = 0.04, 2
@@ -247,9 +249,8 @@ class EditSearch:
                 continue
             if sites == {index for index, _ in move}:
                 state.moves.setdefault(move, each.carried_over(evidence, gain, best))
-            elif lines.isdisjoint(
-                self._moves.lines_of(move)
-            ):  # In the same line, it now means something else.
+            # Any other move in the same line now means something else, and starts afresh.
+            elif lines.isdisjoint(self._moves.lines_of(move)):
                 state.moves[move] = each.carried_over(evidence, Gain(0, 0), best)
         self._list_moves()
 
