@@ -17,6 +17,8 @@ from corewin_py.redcode.instruction import Mode, Opcode
 USUAL = 0.05
 # An instruction is judged by its first turns, before the warrior has damaged itself.
 _SAMPLE = 200
+# Fewer, since a scanner soon comes round a small core.
+_LOOKS_SAMPLED = 48
 _FIELDS = "pc", "word", "origin", "a", "b", "a_origin", "b_origin", "a_pointer_origin", "b_pointer_origin"
 
 
@@ -60,6 +62,11 @@ class Behaviour:
         """How often a copy of the second instruction ran where the first had put it."""
         return self._pairs(self.laid)
 
+    @cached_property
+    def laid_code(self) -> Array:
+        """For each turn, whether it copied an instruction that then ran."""
+        return np.bincount(self.laid[self.on_course] + 1, minlength=len(self.laid) + 1)[1:] > 0
+
     def sample(self, instruction: int) -> Array:
         return self.turns_of[instruction][:_SAMPLE]
 
@@ -75,12 +82,16 @@ class Behaviour:
     def runs_of(self, instruction: int) -> set[int]:
         return set(np.flatnonzero(np.bincount(self.run[self.turns_of[instruction]])).tolist())
 
+    def most_turns(self, instruction: int) -> int:
+        """Its turns in the run in which it has most."""
+        return int(np.bincount(self.run[self.turns_of[instruction]]).max())
+
     def last_cycle(self, instruction: int) -> int:
         return int(self.cycle[self.turns_of[instruction]].max())
 
     def cells_looked_at(self, instruction: int) -> list[int]:
-        """The cells outside the warrior's code that it looked at in its first run, once for each look."""
-        opcode, turns = self.code[instruction].opcode, self.sample(instruction)
+        """The cells outside the warrior's code that it looked at first, once for each look."""
+        opcode, turns = self.code[instruction].opcode, self.turns_of[instruction][:_LOOKS_SAMPLED]
         turns = turns[self.run[turns] == self.run[turns[0]]]
         sides = "ab" if opcode in COMPARISONS else "b" if opcode in LOOKS else ""
         return [

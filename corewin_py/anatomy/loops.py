@@ -19,7 +19,7 @@ _PLACES = 4
 # A clear writes this close to its last write. Dwarf, with 4, is a stone.
 _NEAR = 3
 # Fewer bombs than this, in a whole round, are one attack.
-_BURST = 50
+_BURST = 100
 _ARITHMETIC = Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.DIV, Opcode.MOD
 _STEPPING = Mode.A_PREDECREMENT, Mode.A_POSTINCREMENT, Mode.B_PREDECREMENT, Mode.B_POSTINCREMENT
 
@@ -69,10 +69,8 @@ def fighting_groups(seen: Behaviour) -> list[Group]:
         next((group.members for group in groups if fed in group.members), set()).update(body)
     _join_sequels(seen, groups)
     for group in groups:
-        if (
-            group.kind in (PartKind.STONE, PartKind.SCANNER)
-            and (pit := _pit(seen, group.members)) is not None
-        ):
+        pit = _pit(seen, group.members) if group.kind in (PartKind.STONE, PartKind.SCANNER) else None
+        if pit is not None:
             group.kind = PartKind.VAMPIRE
             if pit not in seen.turns_of:
                 group.members.add(pit)
@@ -86,11 +84,10 @@ def _join_sequels(seen: Behaviour, groups: list[Group]) -> None:
         before = next((other for other in groups if seen.before(entries[group]) in other.members), None)
         if before is None or before is group or group.kind not in (PartKind.STONE, PartKind.CLEAR):
             continue
-        is_short = np.bincount(seen.run[seen.turns_of[entries[group]]]).max() < _BURST
+        is_short = seen.most_turns(entries[group]) < _BURST
         leads_on = any(start in group.members and end not in group.members for start, end in seen.follows)
-        if (
-            before.kind == PartKind.SCANNER and is_short and leads_on
-        ) or before.kind == group.kind == PartKind.CLEAR:
+        is_attack = before.kind == PartKind.SCANNER and is_short and leads_on
+        if is_attack or before.kind == group.kind == PartKind.CLEAR:
             before.members |= group.members
             groups.remove(group)
 
@@ -127,12 +124,18 @@ def _papers(seen: Behaviour, imps: set[int]) -> list[set[int]]:
     # A bomb that only copies itself breeds nothing.
     breeders = [each for loop in loops(lays) for each in loop if len(lays[each]) > 1]
     members = reachable(lays, breeders)
+    # A paper may also carry lines that it seldom gets to, or that go on to spread by themselves.
+    for each, turns in seen.turns_of.items():
+        laid_in = seen.laid[turns[0]]
+        is_carried = each in spread and laid_in >= 0 and seen.origin[laid_in] in members
+        if is_carried and seen.before(each) in members and seen.code[each].opcode == Opcode.MOV:
+            members.add(each)
     # An instruction goes with the one that lays it most, and with the one that first led to it.
     layers = {each: layer for (layer, each), _ in reversed(seen.lays.most_common())}
     links = [
         (each, other)
         for each in members
-        for other in (layers[each], seen.before(each))
+        for other in (layers.get(each), seen.before(each))
         if other is not None and other in members
     ]
     related = graph_of([*links, *(pair[::-1] for pair in links)])
@@ -181,22 +184,25 @@ def _kind(
     ]
     kind = _bomber(seen, body, moves)
     if kind is None and fed is None:
-        kind = _bomber(seen, body, [each for each in body if seen.code[each].opcode != Opcode.MOV])
+        kind = _bomber(
+            seen, body, [each for each in body if seen.code[each].opcode in (*_ARITHMETIC, Opcode.DJN)]
+        )
     return kind
 
 
 def _is_over_early(seen: Behaviour, loop: set[int]) -> bool:
     """Whether a loop ends in the opening, like a boot or a quickscan's attack, while other code goes on."""
-    last = max(map(seen.last_cycle, loop))
     is_provoked = min(seen.runs_of(min(loop))) >= len(seen.trials.strategies)
-    has_quickscan = any(strategy.probes for strategy in seen.trials.strategies)
-    limit = seen.trials.short // 2 if is_provoked and has_quickscan else seen.trials.opening
-    return last < limit and seen.cycle[seen.on_course].max() > 2 * last
+    if is_provoked and any(strategy.probes for strategy in seen.trials.strategies):
+        # An attack may share its turns with a paper, and so last long.
+        return max(map(seen.most_turns, loop)) < _BURST
+    last = max(map(seen.last_cycle, loop))
+    return last < seen.trials.opening and seen.cycle[seen.on_course].max() > 2 * last
 
 
 def _scans(seen: Behaviour, instruction: int) -> bool:
     cells = seen.cells_looked_at(instruction)
-    return len(set(cells)) >= max(_MANY, len(cells) // 4)
+    return len(set(cells)) >= max(_MANY, len(cells) // 3)
 
 
 def _lays_code(seen: Behaviour, instruction: int, imps: set[int]) -> bool:
@@ -204,7 +210,7 @@ def _lays_code(seen: Behaviour, instruction: int, imps: set[int]) -> bool:
     sample = seen.sample(instruction)
     if np.isin(seen.column["a_origin"][sample], list(imps)).mean() > 0.5:
         return True
-    return bool(np.isin(sample, seen.laid[seen.on_course]).mean() > 0.5)
+    return bool(seen.laid_code[sample].mean() > 0.5)
 
 
 def _bomber(seen: Behaviour, body: set[int], writers: list[int]) -> PartKind | None:

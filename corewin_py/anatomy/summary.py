@@ -8,7 +8,7 @@ from corewin_py.anatomy.model import Family, PartKind
 from corewin_py.anatomy.rings import points_of
 from corewin_py.base.wording import listed
 
-_NUMBERS = {2: "two", 3: "three", 4: "four"}
+_NUMBERS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2))
 
 
 def family_of(grouping: Grouping) -> Family:
@@ -34,7 +34,9 @@ def description_of(grouping: Grouping) -> str:
     ]
     choices = [_stages(grouping, choice) for choice in grouping.choices]
     if len(choices) > 1:
-        stages.append("either " + " or ".join(" followed by ".join(each) for each in choices))
+        # Without commas, "a stone or a paper and imps" could be read in two ways.
+        is_plain = len(choices) == 2 and " and " not in "".join(choices[0] + choices[1])
+        stages.append("either " + (" or " if is_plain else ", or ").join(map(" followed by ".join, choices)))
     else:
         stages += choices[0]
     return ", then ".join(stages) or "no part that attacks or spreads"

@@ -9,7 +9,7 @@ import numpy as np
 from corewin_py.mars.addresses import address_after
 from corewin_py.mars.encoding import unpack
 from corewin_py.mars.layout import Array
-from corewin_py.mars.trace import Trace, Tracer
+from corewin_py.mars.trace import PSpace, Trace, Tracer
 from corewin_py.redcode.instruction import Instruction, Mode, Modifier, Opcode
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.warrior import Warrior
@@ -22,9 +22,12 @@ LOOKS = (*COMPARISONS, Opcode.JMZ, Opcode.JMN, Opcode.FLP)
 _LONGEST = 80_000
 # Enough for a paper to breed or a scanner to attack.
 _SHORT = 1500
-_FEWEST_PROBES = 6
+# Fewer cells than this make no quickscan, unless the rules leave no room for more.
+_FEWEST_PROBES, _FEWEST_SHORT_PROBES, _SHORT_WARRIOR = 6, 4, 30
+# The cycles that may pass between two of its looks.
+_LONGEST_PAUSE = 4
 # These bound the work for very long or very adaptable warriors.
-_MOST_PROBES, _MOST_STRATEGIES, _MOST_TARGETS, _LONGEST_TARGET = 400, 6, 12, 100
+MOST_PROBES, _MOST_STRATEGIES, _MOST_TARGETS, _LONGEST_TARGET = 400, 6, 12, 100
 # The results that a switcher is told of: streaks of losses, wins and ties, and then a mixture.
 _RESULTS = ((0,), (1,), (2,), (0, 2, 1, 0, 0, 1, 2, 2))
 _ROUNDS = 16
@@ -41,13 +44,12 @@ class Probe:
 
 @dataclass(frozen=True)
 class Strategy:
-    """One way that a round can start, after rounds with these `results` that left this P-space.
+    """One way that a round can start, after earlier rounds have left this P-space.
 
     `alone` is the run in an empty core, and `provoked` are runs in which the warrior found something.
     """
 
-    results: tuple[int, ...]
-    pspace: Array | None
+    pspace: PSpace
     alone: Trace
     probes: tuple[Probe, ...]
     provoked: tuple[Trace, ...]
@@ -70,41 +72,46 @@ class Trials:
         self._targets = 0
         starts = list(islice(self._starts(), _MOST_STRATEGIES))
         cycles = max(self.longest // len(starts), self.short)
-        self.strategies = [self._try(results, pspace, cycles) for results, pspace in starts]
+        self.strategies = [self._try(pspace, cycles) for pspace in starts]
 
-    def _starts(self) -> Iterator[tuple[tuple[int, ...], Array | None]]:
-        """A first round, and each later one whose opening runs instructions that none has run before."""
-        yield (), None
+    def _starts(self) -> Iterator[PSpace]:
+        """The P-space of a first round, and of each later one whose opening runs new instructions."""
+        yield ()
         if not any(each.opcode == Opcode.LDP for each in self.warrior.instructions):
             return
         first = self.tracer.run(self.opening)
         self._is_new(first)
         for results in _RESULTS:
-            trace, history = first, tuple(islice(cycle(results), _ROUNDS))
-            for rounds, result in enumerate(history, 1):
-                pspace = np.concatenate([[result], trace.pspace[1:]])
+            trace = first
+            for result in islice(cycle(results), _ROUNDS):
+                pspace = tuple((dict(trace.pspace) | {0: result}).items())
                 trace = self.tracer.run(self.opening, pspace=pspace)
                 if self._is_new(trace):
-                    yield history[:rounds], pspace
+                    yield pspace
 
-    def _try(self, results: tuple[int, ...], pspace: Array | None, cycles: int) -> Strategy:
+    def _try(self, pspace: PSpace, cycles: int) -> Strategy:
         alone = self.tracer.run(cycles, pspace=pspace)
         opening = alone.turns[: self.opening]
         self._has_run[opening["origin"]] = True
         probes, provoked = self._probes(alone), []
-        for probe in probes:
+        for probe in probes[:MOST_PROBES]:
             planted = self.target(probe.address, 1)
-            trace = self.tracer.run(self.opening, planted, pspace)
+            trace = self.provoke(probe, pspace)
             known = self._has_run.sum()
             if self._is_new(trace):
                 # One new instruction is just this probe's jump. More may be a part that needs time to show.
                 is_long = self._has_run.sum() - known > 2 and self._take_target()
                 provoked.append(self.tracer.run(self.short, planted, pspace) if is_long else trace)
-        for address, when in self._scanned(alone, probes):
+        for address, when in self._scanned(alone, set(probes)):
             if self._take_target():
                 planted = self.target(address, min(self.rules.max_length, _LONGEST_TARGET))
                 provoked.append(self.tracer.run(when + self.short, planted, pspace))
-        return Strategy(results, pspace, alone, probes, tuple(provoked))
+        return Strategy(pspace, alone, probes, tuple(provoked))
+
+    def provoke(self, probe: Probe, pspace: PSpace) -> Trace:
+        """A run with just the probe's cell filled, that is long enough for the attack."""
+        cycles = min(probe.cycle + min(self.opening, _SHORT), self.longest)
+        return self.tracer.run(cycles, self.target(probe.address, 1), pspace)
 
     def target(self, address: int, length: int) -> dict[int, Instruction]:
         """A lifeless enemy around an address: DATs that differ from each other and from empty core."""
@@ -129,17 +136,18 @@ class Trials:
         """The cells that instructions which run only once look at, in one burst in the opening."""
         turns = alone.turns[: self.opening]
         runs = np.bincount(turns["origin"] + 1)
+        is_brain = np.isin(unpack(turns["word"])[0], (Opcode.LDP, Opcode.STP))
         bursts: list[list[Probe]] = []
         for probe in _sightings(turns):
             if runs[probe.instruction + 1] == 1:
-                if not bursts or probe.cycle > bursts[-1][-1].cycle + 4:
+                last = bursts[-1][-1].cycle if bursts else None
+                if last is None or probe.cycle > last + _LONGEST_PAUSE or is_brain[last : probe.cycle].any():
                     bursts.append([])
                 bursts[-1].append(probe)
-        return tuple(probe for burst in bursts if len(burst) >= _FEWEST_PROBES for probe in burst)[
-            :_MOST_PROBES
-        ]
+        fewest = _FEWEST_SHORT_PROBES if self.rules.max_length <= _SHORT_WARRIOR else _FEWEST_PROBES
+        return tuple(probe for burst in bursts if len(burst) >= fewest for probe in burst)
 
-    def _scanned(self, alone: Trace, probes: tuple[Probe, ...]) -> Iterator[tuple[int, int]]:
+    def _scanned(self, alone: Trace, probes: set[Probe]) -> Iterator[tuple[int, int]]:
         """A few cells that a loop looks at, and when. Some scanners take one path for each of two eyes."""
         seen = {
             each.address: each.cycle for each in _sightings(alone.turns[: self.short]) if each not in probes

@@ -8,11 +8,11 @@ If the warriors are in subfolders named as in optiMAX's benchmarks, it also coun
 import argparse
 import statistics
 import time
-from itertools import groupby
 from pathlib import Path
 
 from corewin_py import Rules, assemble, assemble_file
 from corewin_py.anatomy.find import anatomy_of
+from corewin_py.tuning.check.report import line_ranges
 
 FAMILIES = {
     **dict.fromkeys(("cds", "clr", "scn"), "scanner"),
@@ -22,11 +22,6 @@ FAMILIES = {
     "pws": "paper/stone",
     "stn": "stone",
 }
-
-
-def ranges(numbers):
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
-    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def main():
@@ -48,7 +43,9 @@ def main():
         note = f"  (filed under {expected})" if expected not in (None, anatomy.family) else ""
         print(f"{path.stem:18} {anatomy.family:12} {anatomy.description}{note}")
         if options.parts:
-            print(" " * 8 + "; ".join(f"{part.name} {ranges(part.instructions)}" for part in anatomy.parts))
+            print(
+                " " * 8 + "; ".join(f"{part.name} {line_ranges(part.instructions)}" for part in anatomy.parts)
+            )
     print(f"CPU time: median {statistics.median(seconds):.3f} s, longest {max(seconds):.3f} s")
     if verdicts:
         print(f"The family agrees with the folder for {sum(verdicts)} of {len(verdicts)}")

@@ -173,6 +173,13 @@ def test_a_long_round_in_a_huge_core_is_bounded_and_says_so():
     assert "the 500,000 cycles checked, of 1,000,000,000" in report.fate(check)
 
 
+def test_a_very_long_quickscan_is_tried_in_part_and_says_so():
+    scan = "i for 300\nseq 1000+i*20, 1010+i*20\njmp stop\nrof\nstop jmp 0"
+    check = checked(scan, Rules(max_length=700))
+    assert report.coverage(check).startswith("Its first 400 probes (of 600) see")
+    assert len(check.anatomy.parts[0].instructions) >= 600
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_any_program_gets_parts_and_a_true_cycle_of_death(seed):
     random, rules = Random(seed), Rules(80, max_cycles=400, max_length=12)

@@ -12,6 +12,11 @@ from corewin_py.redcode.instruction import Opcode
 from corewin_py.tuning.check.model import Case, Finding, SelfDamage
 from corewin_py.tuning.check.solo import Solo
 
+# A line that alters another more often than this is moving its pointer.
+_ROUTINE = 2
+# How many of the last process's turns are searched for what killed it.
+_LAST_TURNS = 20
+
 
 class Damage:
     """The `changes` of a round alone that were made to live code, and the instruction that made each.
@@ -80,7 +85,8 @@ class Damage:
             last = self._last_work(part) if part.kind.fights else None
             if last is None or last > early or self._starts_another(part):
                 continue
-            if (index := self._culprit(part.instructions, last)) is not None:
+            suspects = np.isin(self.changes["origin"], part.instructions) & (self.changes["turn"] <= last)
+            if (index := self._culprit(suspects)) is not None:
                 outcome = f"The {part.name} does no more work after cycle {last:,}"
                 yield self._blame(index, outcome)
 
@@ -95,34 +101,31 @@ class Damage:
         others = (self.solo.part(end) for start, end in self.solo.seen.follows if start in part.instructions)
         return any(other != part and other.kind.fights and other.kind != PartKind.IMP for other in others)
 
-    def _culprit(self, instructions: tuple[int, ...], last: int) -> int | None:
-        """The change that did most to stop some instructions that last worked in turn `last`.
-
-        It is the first overwrite that lasted, or else the latest alteration that is not routine.
-        """
+    def _culprit(self, suspects: Array) -> int | None:
+        """Of some changes, the last that put another instruction there, or else the last that is not routine."""
         changes = self.changes
-        suspects = np.flatnonzero(np.isin(changes["origin"], instructions) & (changes["turn"] <= last))
-        pairs = self.by[suspects].astype(np.int64) * len(self.solo.code) + changes["origin"][suspects]
+        pairs = self.by.astype(np.int64) * len(self.solo.code) + changes["origin"]
         _, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-        overwrites = suspects[
-            (changes["is_copy"][suspects] == 1)
-            & (changes["new_origin"][suspects] != changes["origin"][suspects])
-        ]
-        for candidates in (overwrites, suspects[counts[which] <= 2]):
-            if len(candidates):
+        for is_telling in (changes["new_origin"] != changes["origin"], counts[which] <= _ROUTINE):
+            if len(candidates := np.flatnonzero(suspects & is_telling)):
                 return int(candidates[-1])
         return None
 
     def _death(self) -> Finding:
-        solo, last = self.solo, len(self.solo.turns) - 1
+        solo, changes, last = self.solo, self.changes, len(self.solo.turns) - 1
         outcome = f"Alone, the warrior dies in cycle {last:,}"
-        # Its last turn at work, or failing that its last on its own code.
-        is_code = (solo.origin >= 0) & (solo.turns["died"] == 0)
-        works = is_code & solo.fights[solo.origin]
-        worked = np.flatnonzero(works if works.any() else is_code)
-        if len(worked):
-            part = solo.part(solo.origin[worked[-1]])
-            if (index := self._culprit(part.instructions, last)) is not None:
+        path = [last]
+        while len(path) < _LAST_TURNS and solo.trace.parents[path[-1]] >= 0:
+            path.append(int(solo.trace.parents[path[-1]]))
+        # The cell that killed the last process, the one that sent it there, or any that was hit meanwhile.
+        still_there = [
+            (changes["address"] == solo.pc[turn])
+            & (changes["turn"] >= solo.turns["laid"][turn])
+            & (changes["turn"] < turn)
+            for turn in path[:2]
+        ]
+        for suspects in (*still_there, changes["turn"] >= path[-1]):
+            if (index := self._culprit(suspects)) is not None:
                 return self._blame(index, outcome)
         parent = int(solo.trace.parents[last])
         if unpack(int(solo.turns["word"][last]))[0] != Opcode.DAT:

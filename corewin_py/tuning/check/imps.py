@@ -10,6 +10,8 @@ from corewin_py.tuning.check.solo import Solo
 
 # A clear may wipe out its own imps in the end, so earlier moments are tried: these divide the run's length.
 _MOMENTS = 1, 4, 32, 256
+# A good step this close to a bad one is suggested.
+_SLIP = 2
 
 
 def live_rings(solo: Solo) -> list[Rings]:
@@ -41,7 +43,10 @@ def launch_findings(solo: Solo) -> Iterator[Finding]:
     seen, rules = solo.seen, solo.rules
     for index, turns in seen.turns_of.items():
         step, before = imp_step(solo.code[index]), seen.before(index)
-        if not step or step == 1 or solo.part(index).kind == PartKind.IMP or seen.follows[index, index + 1]:
+        # A short step makes a gate or a mark, not a ring.
+        if step is None or min(step, rules.core_size - step) <= max(len(solo.code), _SLIP + 1):
+            continue
+        if solo.part(index).kind == PartKind.IMP or seen.follows[index, index + 1]:
             continue
         # A bomb of the same form is the next line of some other part.
         is_bomb = before == index - 1 and index in seen.written_ways(before) and solo.fights[before]
@@ -51,7 +56,7 @@ def launch_findings(solo: Solo) -> Iterator[Finding]:
             cause = f"it needs {points} processes, {step} cells apart, that run in that order"
         else:
             cause = f"no small number of steps of {solo.address_text(step)} comes to the next cell"
-            near = [each for each in range(step - 2, step + 3) if points_of(each, rules)]
+            near = [each for each in range(step - _SLIP, step + _SLIP + 1) if points_of(each, rules)]
             best = min(near, key=lambda each: points_of(each, rules) or 0, default=None)
             cause += "" if best is None else f" ({points_of(best, rules)} steps of {best} would)"
         yield solo.finding(index, f"This imp forms no ring: {cause}.", solo.case(turns[0], solo.pc[turns[0]]))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from corewin_py.anatomy.model import Anatomy
 from corewin_py.debug.debugger import Debugger
 from corewin_py.mars.match import Match
+from corewin_py.mars.trace import PSpace
 from corewin_py.redcode.diagnostics import Diagnostic
 from corewin_py.redcode.instruction import Instruction
 from corewin_py.redcode.rules import Rules
@@ -21,7 +22,7 @@ class Case:
     cycle: int
     address: int
     planted: tuple[tuple[int, Instruction], ...] = ()
-    pspace: tuple[tuple[int, int], ...] = ()
+    pspace: PSpace = ()
 
     def prepare(self, debugger: Debugger) -> None:
         """Set up the round, in a debugger that is at the start of `Check.match`."""
@@ -97,6 +98,7 @@ class Check:
     cycles: int
     distances: range
     probes: tuple[ProbeResult, ...]
+    untried_probes: int
     self_damage: tuple[SelfDamage, ...]
     rings: tuple[Rings, ...]
     death: Case | None

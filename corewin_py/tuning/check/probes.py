@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from corewin_py.anatomy.trials import MOST_PROBES, Probe
 from corewin_py.mars.encoding import unpack
 from corewin_py.mars.layout import Array
 from corewin_py.redcode.instruction import Opcode
@@ -26,9 +27,9 @@ def try_probes(solo: Solo) -> tuple[list[ProbeResult], list[Finding]]:
     """What each probe leads to, and a finding for each that leads the attack astray."""
     trials, results, gaps = solo.trials, [], []
     usual = set(_moves(solo, solo.turns[: 2 * trials.opening])[1])
-    for probe, (distances, new) in zip(solo.strategy.probes, _coverage(solo), strict=True):
+    for probe, distances, new in _coverage(solo):
         planted = trials.target(probe.address, 1)
-        turns = trials.tracer.run(probe.cycle + trials.opening, planted, solo.strategy.pspace).turns
+        turns = trials.provoke(probe, solo.strategy.pspace).turns
         # The attack is what it writes now that it does not write in an empty core.
         writes = [
             (cycle, *move) for cycle, move in zip(*_moves(solo, turns), strict=True) if move not in usual
@@ -58,16 +59,16 @@ def _gap(address: int, other: int, rules: Rules) -> int:
     return min((address - other) % rules.core_size, (other - address) % rules.core_size)
 
 
-def _coverage(solo: Solo) -> Iterator[tuple[range, int]]:
-    """For each probe, the distances at which a full-length enemy covers it, and how many of those are new."""
+def _coverage(solo: Solo) -> Iterator[tuple[Probe, range, int]]:
+    """Each probe, the distances at which a full-length enemy covers it, and how many of those are new."""
     possible, earlier = possible_distances(solo.rules), list[range]()
-    for probe in solo.strategy.probes:
+    for probe in solo.strategy.probes[:MOST_PROBES]:
         start = max(probe.address - solo.rules.max_length + 1, possible.start)
         seen = range(start, max(start, min(probe.address + 1, possible.stop)))
         # Every range is as long as any other, or cut by the same ends, so none lies strictly inside this one.
         first = max([seen.start, *(each.stop for each in earlier if each.start <= seen.start)])
         stop = min([seen.stop, *(each.start for each in earlier if each.stop >= seen.stop)])
-        yield seen, max(0, stop - first)
+        yield probe, seen, max(0, stop - first)
         earlier += [seen] if seen else []
 
 
@@ -88,5 +89,6 @@ def _faults(solo: Solo, results: list[ProbeResult], gaps: list[int | None]) -> I
             is_slip = aims_exactly and _gap(result.lands_on, result.address, solo.rules) <= _SLIP
             if is_slip or gap > near:
                 yield index, f"{sees}, but the attack lands on {solo.address_text(result.lands_on)}."
-        elif len(result.distances) > near or solo.rules.shape:  # Otherwise it is a blank to compare with.
+        # A cell this close to the warrior is a blank to compare with.
+        elif _gap(result.address, 0, solo.rules) > solo.rules.min_distance + len(solo.code):
             yield index, f"{sees}, but no attack follows."

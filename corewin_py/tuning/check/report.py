@@ -107,8 +107,10 @@ def fate(check: Check) -> str:
 def coverage(check: Check) -> str:
     """How much the quickscan sees."""
     probes = counted(len(check.probes), "probe")
+    if check.untried_probes:
+        probes = f"first {probes} (of {len(check.probes) + check.untried_probes:,})"
     if not check.distances:
-        return f"Its quickscan has {probes}."
+        return f"Each of its {probes} was tried."
     seen, possible = check.distances_seen, len(check.distances)
     idle = sum(not probe.new_distances for probe in check.probes)
     return (
@@ -128,6 +130,7 @@ def check_json(check: Check) -> dict[str, object]:
         "description": check.anatomy.description,
         "parts": [fields(part, "kind name lines") for part in check.anatomy.parts],
         "probes": [fields(row, "line address hit_cycle lands_on new_distances") for row in check.probes],
+        "untried_probes": check.untried_probes,
         "distances": len(check.distances),
         "distances_seen": check.distances_seen,
         "self_damage": [

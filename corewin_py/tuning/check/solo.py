@@ -1,7 +1,6 @@
 """A warrior's round alone, as the parts of the check see it."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 import numpy as np
 
@@ -47,16 +46,7 @@ class Solo:
         return format_address(int(address), self.rules.core_size, self.rules.shape)
 
     def case(self, cycle: int, address: int, planted: Mapping[int, Instruction] | None = None) -> Case:
-        return Case(int(cycle), int(address), tuple((planted or {}).items()), self._pspace)
+        return Case(int(cycle), int(address), tuple((planted or {}).items()), self.strategy.pspace)
 
     def finding(self, instruction: int, message: str, case: Case) -> Finding:
         return Finding(self.line(instruction), message, case)
-
-    @cached_property
-    def _pspace(self) -> tuple[tuple[int, int], ...]:
-        pspace = self.strategy.pspace
-        return (
-            ()
-            if pspace is None
-            else tuple((index, int(pspace[index])) for index in sorted({0, *np.flatnonzero(pspace).tolist()}))
-        )
