@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from corewin_py import Debugger, Rules, assemble, assemble_file
-from corewin_py.redcode.instruction import Mode, Opcode
+from corewin_py.redcode.instruction import Mode, Modifier, Opcode
 from corewin_py.tuning.check.run import check_warrior
 
 OTHER_MODE = {
@@ -45,22 +45,20 @@ def missed_lines(check):
     debugger, lines = Debugger.of(check.match), set()
     for probe in check.probes:
         debugger.restart()
-        debugger.set_cell(probe.address, "dat #1, #1")
+        debugger.set_cell(probe.address, "dat.x #1, #1")
         debugger.seek(probe.cycle + 150)
-        if debugger.cell(probe.address).text(check.rules.core_size).startswith("DAT.F #"):
-            write = debugger.last_write(probe.address)
-            lines |= {probe.line} if write is None or write.step <= probe.cycle else set()
+        if debugger.cell(probe.address).modifier == Modifier.X:
+            lines.add(probe.line)
     return lines
 
 
 def plant(check, tally):
     code, before = check.warrior.instructions, missed_lines(check)
-    known = {finding.line for finding in check.findings}
     for index, faulty in faults(check):
         warrior = replace(check.warrior, instructions=(*code[:index], faulty, *code[index + 1 :]))
         after = check_warrior(warrior, check.rules)
         astray = missed_lines(after) - before
-        reported = {finding.line for finding in after.findings} - known
+        reported = {finding.line for finding in after.findings} - before
         verdict = "harmless" if not astray and not reported else "right" if reported == astray else "WRONG"
         tally[verdict] += 1
         if verdict == "WRONG":

@@ -81,6 +81,12 @@ def test_a_fault_in_the_decoder_is_reported_on_the_probes_that_it_sends_astray(r
     assert sorted(set(lines)) == [line_of(SOUND, f"seq     qptr+{each}") for each in astray]
 
 
+@pytest.mark.parametrize("look", ["qptr+QS+1", "qptr+QS-10"])
+def test_a_spare_look_close_to_the_attack_is_no_finding(look):
+    check = checked(SOUND.replace("        jmp     boot\nqdec", f"jmn.f qloop, {look}\njmp boot\nqdec"))
+    assert check.probes[-1].hit_cycle is None and check.findings == ()
+
+
 def test_a_probe_that_leads_to_no_attack():
     found = messages(SOUND.replace("jmp     qfind", "jmp     boot"))
     assert found[0] == (line_of(SOUND, "qgo     seq"), "This probe sees 423, but no attack follows.")

@@ -102,7 +102,7 @@ class Damage:
         return any(other != part and other.kind.fights and other.kind != PartKind.IMP for other in others)
 
     def _culprit(self, suspects: Array) -> int | None:
-        """Of some changes, the last that put another instruction there, or else the last that is not routine."""
+        """The last suspect that put another instruction in place, or else the last that is not routine."""
         changes = self.changes
         pairs = self.by.astype(np.int64) * len(self.solo.code) + changes["origin"]
         _, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)

@@ -80,13 +80,15 @@ def _faults(solo: Solo, results: list[ProbeResult], gaps: list[int | None]) -> I
     if all(gap is None for gap in gaps):
         return
     near = solo.rules.max_length // 10
-    aims_exactly = any(each.hit_cycle is not None for each in results)
+    hit = {each.address for each in results if each.hit_cycle is not None}
     for index, (result, gap) in enumerate(zip(results, gaps, strict=True)):
         if result.hit_cycle is not None:
             continue
         sees = f"This probe sees {solo.address_text(result.address)}"
         if result.lands_on is not None and gap is not None:
-            is_slip = aims_exactly and _gap(result.lands_on, result.address, solo.rules) <= _SLIP
+            # A spare look beside another probe is meant to share its attack.
+            is_aimed = bool(hit) and result.lands_on not in hit
+            is_slip = is_aimed and _gap(result.lands_on, result.address, solo.rules) <= _SLIP
             if is_slip or gap > near:
                 yield index, f"{sees}, but the attack lands on {solo.address_text(result.lands_on)}."
         # A cell this close to the warrior is a blank to compare with.
