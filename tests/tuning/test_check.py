@@ -87,6 +87,19 @@ def test_a_spare_look_close_to_the_attack_is_no_finding(look):
     assert check.probes[-1].hit_cycle is None and check.findings == ()
 
 
+def test_a_probe_that_sees_the_warriors_own_code():
+    found = messages(SOUND.replace("qptr+QS*QA,     qptr+QS*QA+QI", "qptr+QS*QA, silk"))
+    line = line_of(SOUND, "seq     qptr+QS*QA,")
+    assert (line, "This probe fires with no enemy, since 1473 and 6 already differ.") in found
+    assert {each for each, _ in found} == {line}
+
+
+@pytest.mark.parametrize(("step", "words"), [(1600, "fifth copy lands on"), (1000, "eighth copy lands on")])
+def test_other_steps_that_come_back(step, words):
+    ((line, message),) = messages(SOUND.replace("2365", str(step)))
+    assert line == line_of(SOUND, "silk    spl") and words in message
+
+
 def test_a_probe_that_leads_to_no_attack():
     found = messages(SOUND.replace("jmp     qfind", "jmp     boot"))
     assert found[0] == (line_of(SOUND, "qgo     seq"), "This probe sees 423, but no attack follows.")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from corewin_py.anatomy.graph import graph_of
 from corewin_py.anatomy.model import PartKind
 from corewin_py.mars.encoding import unpack
 from corewin_py.redcode.instruction import Opcode
@@ -18,20 +19,20 @@ _LAST_OVERLAP = 4
 
 def copy_findings(solo: Solo) -> Iterator[Finding]:
     """A finding for each copying line whose copies, made one from another, come back to where they began."""
-    size, parts = solo.rules.core_size, solo.anatomy.parts
+    size, lays = solo.rules.core_size, graph_of(solo.seen.lays)
     # A paper that launches imps steps round the core like one, and is meant to land just beside itself.
-    has_imps = any(part.kind == PartKind.IMP for part in parts)
-    for part in (each for each in parts if each.kind == PartKind.PAPER):
-        for copier in part.instructions:
-            turns = _chain(solo, copier)
-            chain = solo.turns[turns]
-            offsets = np.abs((chain["b"] - chain["pc"][:1] + size // 2) % size - size // 2)
-            overlaps = offsets < len(part.instructions)
-            if overlaps[:1].any():  # It crawls, as a carpet does.
-                continue
-            overlaps[0 if has_imps else _LAST_OVERLAP :] = False
-            for number in np.flatnonzero(overlaps | (offsets == 0))[:1].tolist():
-                yield _finding(solo, turns[number], _ORDINALS[number], offsets[number] == 0)
+    has_imps = any(part.kind == PartKind.IMP for part in solo.anatomy.parts)
+    # Not only those of papers: one that comes back at once never spreads enough to be taken for one.
+    for copier in (each for each, laid in lays.items() if each in laid and len(laid) > 1):
+        turns = _chain(solo, copier)
+        chain = solo.turns[turns]
+        offsets = np.abs((chain["b"] - chain["pc"][:1] + size // 2) % size - size // 2)
+        overlaps = offsets < len(lays[copier])
+        if overlaps[:1].any():  # It crawls, as a carpet does.
+            continue
+        overlaps[0 if has_imps else _LAST_OVERLAP :] = False
+        for number in np.flatnonzero(overlaps | (offsets == 0))[:1].tolist():
+            yield _finding(solo, turns[number], _ORDINALS[number], offsets[number] == 0)
 
 
 def _chain(solo: Solo, copier: int) -> list[int]:

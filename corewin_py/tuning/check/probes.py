@@ -1,5 +1,6 @@
 """Testing a quickscan: fill each cell that it looks at, and see where the attack lands."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import numpy as np
 from corewin_py.anatomy.trials import MOST_PROBES, Probe
 from corewin_py.mars.encoding import unpack
 from corewin_py.mars.layout import Array
-from corewin_py.redcode.instruction import Opcode
+from corewin_py.redcode.instruction import Mode, Opcode
 from corewin_py.redcode.rules import Rules
 from corewin_py.tuning.check.model import Finding, ProbeResult
 from corewin_py.tuning.check.solo import Solo
@@ -43,9 +44,32 @@ def try_probes(solo: Solo) -> tuple[list[ProbeResult], list[Finding]]:
         line = solo.line(probe.instruction)
         results.append(ProbeResult(line, probe.address, probe.cycle, lands_on, hit, distances, new, case))
         gaps.append(min((_gap(address, probe.address, solo.rules) for _, address in bombs), default=None))
-    faults = dict(_faults(solo, results, gaps))
+    # After a false alarm it attacks whatever is there, so no miss can be told from a hit.
+    faults = {} if any(false_alarms(solo)) else dict(_faults(solo, results, gaps))
     findings = [Finding(results[index].line, fault, results[index].case) for index, fault in faults.items()]
     return [replace(each, is_faulty=index in faults) for index, each in enumerate(results)], findings
+
+
+def false_alarms(solo: Solo) -> Iterator[Finding]:
+    """A finding for a probe that fires in an empty core, and so keeps the next from ever running."""
+    origins, code = solo.origin[: solo.trials.opening].tolist(), solo.code
+    runs = Counter(origins)
+    for cycle, index in enumerate(origins):
+        if index < 0 or runs[index] > 1 or not _is_probe(solo, index):
+            continue
+        if_blank = index + (1 if code[index].opcode == Opcode.SNE else 2)
+        if if_blank < len(code) and if_blank not in solo.seen.turns_of and _is_probe(solo, if_blank):
+            cells = [solo.address_text(solo.turns[side][cycle]) for side in "ab"]
+            message = f"This probe fires with no enemy, since {cells[0]} and {cells[1]} already differ."
+            yield solo.finding(index, message, solo.case(cycle, solo.pc[cycle]))
+
+
+def _is_probe(solo: Solo, index: int) -> bool:
+    """Whether an instruction tests two cells for equality, of which one is fixed and far away."""
+    each = solo.code[index]
+    fixed = [number for mode, number in ((each.a_mode, each.a), (each.b_mode, each.b)) if mode == Mode.DIRECT]
+    is_far = any(_gap(number, 0, solo.rules) > len(solo.code) for number in fixed)
+    return is_far and each.opcode in (Opcode.SEQ, Opcode.CMP, Opcode.SNE)
 
 
 def _moves(solo: Solo, turns: Array) -> tuple[list[int], list[tuple[int, int]]]:

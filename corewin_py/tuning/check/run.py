@@ -16,7 +16,7 @@ from corewin_py.tuning.check.copies import copy_findings
 from corewin_py.tuning.check.damage import Damage
 from corewin_py.tuning.check.imps import launch_findings, live_rings
 from corewin_py.tuning.check.model import Case, Check, Finding, ProbeResult, Rings, SelfDamage
-from corewin_py.tuning.check.probes import possible_distances, try_probes
+from corewin_py.tuning.check.probes import false_alarms, possible_distances, try_probes
 from corewin_py.tuning.check.solo import Solo
 
 # A whole round on any of the hills. A switcher's strategies share it.
@@ -45,7 +45,7 @@ def check_warrior(warrior: Warrior, rules: Rules) -> Check:
         damage = Damage(solo)
         self_damage += damage.rows()
         rings += live_rings(solo)
-        findings += [*copy_findings(solo), *launch_findings(solo), *damage.findings()]
+        findings += [*false_alarms(solo), *copy_findings(solo), *launch_findings(solo), *damage.findings()]
     deaths = (solo.case(len(solo.pc) - 1, solo.pc[-1]) for solo in solos if solo.dies)
     return Check(
         warrior=warrior,

@@ -96,9 +96,9 @@ class CheckPanel(QWidget):
 
         rows = check.findings, check.anatomy.parts, check.probes, check.self_damage, check.rings
         wanted = self.tabs.currentIndex()
-        for index, (title, each) in enumerate(zip(_TITLES, rows, strict=True)):
-            self.tabs.setTabText(index, f"{title} ({len(each):,})" if each else title)
-            self.tabs.setTabEnabled(index, bool(each))
+        for index, each in enumerate(rows):
+            self.tabs.setTabVisible(index, bool(each))
+        self.tabs.setTabText(0, f"{_TITLES[0]} ({len(check.findings):,})")
         self.tabs.setCurrentIndex(wanted if rows[wanted] else 0 if check.findings else 1)
 
     def _draw(self) -> None:
