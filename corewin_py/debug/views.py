@@ -95,6 +95,7 @@ class CellView:
     processes: int
     breakpoints: tuple[int, ...]
     headings: tuple[str, ...] = ()
+    origin: Origin | None = None
 
 
 class Marker(IntFlag):
@@ -111,7 +112,8 @@ class Survey:
 
     `warrior`, `event` and `age` in steps describe the latest touch. `process` is a warrior with a process
     there. Both warriors are -1 for none. `breakpoint` holds `Marker` flags, and `tracker` the id of the
-    newest enabled tracker there, or 0.
+    newest enabled tracker there, or 0. `origin` comes with `opcode`: it counts the warriors' instructions
+    in the order of loading, from 1, and is 0 for a cell that is a copy of none.
     """
 
     warrior: NDArray[np.int16]
@@ -121,6 +123,7 @@ class Survey:
     process: NDArray[np.int16]
     breakpoint: NDArray[np.uint8]
     tracker: NDArray[np.int32]
+    origin: NDArray[np.int64] | None
 
 
 @dataclass(frozen=True, eq=False)

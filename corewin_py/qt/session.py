@@ -14,6 +14,7 @@ from corewin_py.mars.match import Match
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.anatomies import Anatomies
 from corewin_py.qt.state.battle import Battle, Prepare
 from corewin_py.qt.state.checks import Checks
 from corewin_py.qt.state.documents import Documents
@@ -48,6 +49,7 @@ class Session(QObject):
         self.documents = Documents(self)
         self.workspace_parts = WorkspaceParts(self)
         self.battle = Battle(self.engine, self.jobs, self.documents, self.notices, self)
+        self.anatomies = Anatomies(self.battle, self.jobs, self)
         self.selection = Selection(self)
         self.checks = Checks(self)
         self.tuning = Tuning(
@@ -73,6 +75,7 @@ class Session(QObject):
         )
         self.theme.changed.connect(self._refresh_docks)
         self.battle.changed.connect(self._refresh_docks)
+        self.anatomies.found.connect(self._refresh_docks)
         self.engine.generation_changed.connect(self._refresh_docks)
         self.battle.refused.connect(
             lambda path, error: self.selection.open_file.emit(path, error.diagnostics[0].line)

@@ -32,6 +32,7 @@ def cells(state: DebugState, first: int, count: int) -> tuple[CellView, ...]:
             processes=int(processes[row % recorded.size]),
             breakpoints=tuple(each.id for each in state.breakpoints.at(address)),
             headings=tuple(compress(HEADINGS, headings[row % recorded.size].tolist())),
+            origin=origin,
         )
         for row, (address, instruction, owner, origin) in enumerate(rows)
     )

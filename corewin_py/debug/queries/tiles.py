@@ -42,7 +42,7 @@ def _describe(
 ) -> Survey:
     """Build the survey of some tiles from their latest touches.
 
-    `cells` has the address whose opcode each tile shows. `tile_of` may give tiles out of range.
+    `cells` has the address whose opcode and origin each tile shows. `tile_of` may give tiles out of range.
     """
     recorded, tiles = state.recorded, len(touches.step)
 
@@ -62,6 +62,7 @@ def _describe(
         process=process,
         breakpoint=markers,
         tracker=trackers,
+        origin=None if cells is None else reading.origins(recorded, cells),
     )
 
 

@@ -14,7 +14,6 @@ from corewin_py.base.wording import counted
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import Status
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
-from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.anatomies import Anatomies
 from corewin_py.qt.state.selection import Selection
@@ -79,7 +78,7 @@ class ProcessesDock(Dock):
     def __init__(
         self,
         engine: Engine,
-        jobs: Jobs,
+        anatomies: Anatomies,
         selection: Selection,
         theme: Theme,
         settings: Settings,
@@ -89,7 +88,7 @@ class ProcessesDock(Dock):
         self._selection, self._theme, self._settings = selection, theme, settings
         self._refused = lambda error: say(reason(error))
         self._swatches: list[QIcon] = []
-        self._anatomies = Anatomies(jobs, self)
+        self._anatomies = anatomies
         self._page = Page(0, {}, {})
 
     def build(self) -> None:
@@ -117,7 +116,6 @@ class ProcessesDock(Dock):
             self.grouping, "Grouping", "List the processes in running order, or count them in groups"
         )
         self.grouping.currentIndexChanged.connect(self.refresh)
-        self._anatomies.found.connect(self.refresh)
         self.set_content(self._lay_out())
         self.show_empty(EMPTY)
         self.table.visible_range_changed.connect(self.refresh)
@@ -248,7 +246,12 @@ class ProcessesDock(Dock):
 
 def install(session: Session) -> None:
     dock = ProcessesDock(
-        session.engine, session.jobs, session.selection, session.theme, session.settings, session.notices.say
+        session.engine,
+        session.anatomies,
+        session.selection,
+        session.theme,
+        session.settings,
+        session.notices.say,
     )
     session.docks.add(dock, "bottom")
     session.actions.bind("edit_cell", lambda: dock.table.edit_current(), within=dock)

@@ -1,4 +1,4 @@
-"""The warriors in the battle: their colours, places and processes."""
+"""The warriors in the battle: their colours, families, places and processes."""
 
 from __future__ import annotations
 
@@ -19,17 +19,20 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QHeaderView, QMenu, QTableView
 
+from corewin_py.anatomy.model import Anatomy
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import WarriorStatus
 from corewin_py.qt.runtime.engine import Engine, Snapshot
 from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.anatomies import NOT_FOUND, Anatomies
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
+from corewin_py.qt.widgets.controls import stack
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.live_table import TypedOnlyDelegate
-from corewin_py.qt.widgets.plain import tooltip
+from corewin_py.qt.widgets.plain import ElidedLabel, tooltip
 from corewin_py.redcode.shape import Shape, format_address
 
 if TYPE_CHECKING:
@@ -37,11 +40,13 @@ if TYPE_CHECKING:
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-COLUMNS = ("Warrior", "Length", "Loaded at", "Processes")
-LOADED_AT, PROCESSES = 2, 3
+COLUMNS = ("Warrior", "Family", "Length", "Loaded at", "Processes")
+FAMILY, LENGTH, LOADED_AT, PROCESSES = 1, 2, 3, 4
 EMPTY = "No warriors yet. Open some (Ctrl+O), add them from the library, or drop files on the window."
 MINE_TIP = "The selected warrior is my warrior: the Inspector, the editor and stepping follow it."
 PLACE_TIP = "Double-click to load it elsewhere. An address may use labels and EQUs, as in qptr+QS*4."
+# How wide the dock must be to show each column that it can do without.
+_CHARACTERS_NEEDED = {FAMILY: 40, LOADED_AT: 60, LENGTH: 70}
 _ROOT = QModelIndex()
 
 
@@ -54,10 +59,11 @@ class WarriorsModel(QAbstractTableModel):
         self._texts: list[tuple[str, ...]] = []
         self._theme = theme
         self.mine = 0
+        self.anatomies = NOT_FOUND
 
     def show(self, warriors: tuple[WarriorStatus, ...], core: tuple[int, Shape | None] | None) -> None:
         """Update the rows. `core` is the core's size and shape, or None before the warriors are placed."""
-        texts = [_texts(each, core) for each in warriors]
+        texts = [_texts(each, self.anatomies.of(row), core) for row, each in enumerate(warriors)]
         if len(texts) != len(self._texts):
             self.beginResetModel()
             self.warriors, self._texts = warriors, texts
@@ -108,14 +114,23 @@ class WarriorsModel(QAbstractTableModel):
         if role == Role.ToolTipRole:
             warrior = self.warriors[row]
             tip = PLACE_TIP if column == LOADED_AT else MINE_TIP
-            return tooltip(f"Warrior {row + 1}: {warrior.name}, by {warrior.author}\n{tip}")
+            kind = _description(self.anatomies.of(row))
+            lines = (f"Warrior {row + 1}: {warrior.name}, by {warrior.author}", kind, tip)
+            return tooltip("\n".join(filter(None, lines)))
         return None
 
 
-def _texts(warrior: WarriorStatus, core: tuple[int, Shape | None] | None) -> tuple[str, ...]:
+def _description(anatomy: Anatomy | None) -> str:
+    return anatomy.description.capitalize() if anatomy else ""
+
+
+def _texts(
+    warrior: WarriorStatus, anatomy: Anatomy | None, core: tuple[int, Shape | None] | None
+) -> tuple[str, ...]:
     position = format_address(warrior.position, *core) if core else ""
     return (
         warrior.name,
+        str(anatomy.family) if anatomy else "",
         f"{warrior.length:,}",
         position,
         f"{warrior.processes:,}" if warrior.processes else "dead",
@@ -124,7 +139,7 @@ def _texts(warrior: WarriorStatus, core: tuple[int, Shape | None] | None) -> tup
 
 def _alignment(column: int) -> Qt.AlignmentFlag:
     return Qt.AlignmentFlag.AlignVCenter | (
-        Qt.AlignmentFlag.AlignRight if column else Qt.AlignmentFlag.AlignLeft
+        Qt.AlignmentFlag.AlignRight if column > FAMILY else Qt.AlignmentFlag.AlignLeft
     )
 
 
@@ -133,6 +148,7 @@ class WarriorsDock(Dock):
         self,
         engine: Engine,
         battle: Battle,
+        anatomies: Anatomies,
         selection: Selection,
         theme: Theme,
         actions: Actions,
@@ -144,7 +160,10 @@ class WarriorsDock(Dock):
         self._mine_before: int | None = None  # my warrior until a click on another's address
         self.model = WarriorsModel(theme, self)
         self.table = _table(self.model)
-        self.set_content(self.table)
+        self._anatomies = anatomies
+        self.description = ElidedLabel(role="muted")
+        self.description.setContentsMargins(6, 1, 6, 2)
+        self.set_content(stack(self.table, self.description, main=self.table))
         self.menu = QMenu(self)
         self._add_actions(actions)
         self.table.selectionModel().currentRowChanged.connect(self._choose)
@@ -166,10 +185,11 @@ class WarriorsDock(Dock):
             self._show(snapshot.status.warriors, (snapshot.status.core_size, snapshot.status.shape))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Hide all but the name and the processes when the dock is narrow."""
+        """Hide columns as the dock gets narrow, until only the name and the processes are left."""
         super().resizeEvent(event)
-        for column in range(1, PROCESSES):
-            self.table.setColumnHidden(column, self.width() < 52 * self.fontMetrics().averageCharWidth())
+        for column, needed in _CHARACTERS_NEEDED.items():
+            self.table.setColumnHidden(column, self.width() < needed * self.fontMetrics().averageCharWidth())
+        self._describe_mine()
 
     def _add_actions(self, actions: Actions) -> None:
         def action(text: str, icon: str, handler: Callable[[], object]) -> QAction:
@@ -211,18 +231,27 @@ class WarriorsDock(Dock):
         self._show(tuple(waiting), None)
 
     def _show(self, warriors: tuple[WarriorStatus, ...], core: tuple[int, Shape | None] | None) -> None:
+        self.model.anatomies = self._anatomies.of(self._battle.match)
         self.model.show(warriors, core)
+        self._describe_mine()
         self.show_empty(None if warriors else EMPTY)
         if warriors and not self.table.currentIndex().isValid():
             self.table.selectRow(min(self._selection.warrior, len(warriors) - 1))
         self._enable()
         self.recolour.setEnabled(bool(warriors))
 
+    def _describe_mine(self) -> None:
+        self.description.setText(_description(self.model.anatomies.of(self._selection.warrior)))
+        # It must not hide the enemy's row. The editor and the tooltip say the same.
+        rows = self.table.horizontalHeader().sizeHint().height() + 2 * self.table.rowHeight(0)
+        self.description.setVisible(self.widget().height() >= rows + self.description.sizeHint().height())
+
     def _follow_next(self) -> None:
         self._selection.select_warrior((self._selection.warrior + 1) % max(1, len(self.model.warriors)))
 
     def _show_mine(self, index: int) -> None:
         self.model.mine = index
+        self._describe_mine()
         self.table.selectRow(index)
         self.table.viewport().update()
 
@@ -306,6 +335,6 @@ def _table(model: WarriorsModel) -> QTableView:
     header = table.horizontalHeader()
     header.setHighlightSections(False)
     header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    for column, widest in enumerate(("Length", "[-20,-10,-5]", "Processes"), 1):
+    for column, widest in enumerate(("paper/stone", "Length", "[-20,-10,-5]", "Processes"), 1):
         header.resizeSection(column, table.fontMetrics().horizontalAdvance(widest) + 16)
     return table

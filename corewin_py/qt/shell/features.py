@@ -31,7 +31,10 @@ from corewin_py.qt.shell.workspaces import Workspaces
 def install_features(session: Session, workspaces: Workspaces) -> None:
     engine, battle, selection, theme = session.engine, session.battle, session.selection, session.theme
     session.docks.add(
-        WarriorsDock(engine, battle, selection, theme, session.actions, session.notices.say), "warriors"
+        WarriorsDock(
+            engine, battle, session.anatomies, selection, theme, session.actions, session.notices.say
+        ),
+        "warriors",
     )
     session.docks.add(TimelineDock(engine, selection, theme), "timeline")
     core_map.install(session)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar
 
+from corewin_py.base.wording import without_direction_marks
 from corewin_py.qt.features.running import Running
 from corewin_py.qt.session import Session
 from corewin_py.qt.shell.about import show_about
@@ -167,7 +168,8 @@ class Window(QMainWindow):
         path = self.workspaces.path
         workspace = f"{path.stem}{'*' * self.workspaces.modified}" if path else ""
         # Qt takes [*] for the place of its "modified" mark, and [*][*] for those characters themselves.
-        self.setWindowTitle(" — ".join(filter(None, (battle, workspace, PRODUCT))).replace("[*]", "[*][*]"))
+        title = without_direction_marks(" — ".join(filter(None, (battle, workspace, PRODUCT))))
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
 
 
 def _edit(method: str) -> None:

@@ -100,6 +100,7 @@ EDIT = (
         tip="Replace other optimisers' markers, such as !(4..100)",
     ),
     Row("complete", "Complete &Word", "Ctrl+Space"),
+    Row("rename", "Rename…\tF2", tip="Rename the label or EQU at the cursor, wherever it is used (F2)"),
     Row("go_to_definition", "Go to &Definition", "F12"),
     Row("go_to_line", "Go to &Line…", "Ctrl+L"),
     None,

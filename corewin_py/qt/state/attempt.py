@@ -1,6 +1,7 @@
 """Assembling a set-up, and finding the nearest one that works if it does not. A job can do all of it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.mars.match import Match
@@ -14,7 +15,8 @@ from corewin_py.redcode.rules import Rules
 class Attempt:
     """A set-up's match, or None if it was refused, and what to tell the user.
 
-    `offer` is a button's label and another set-up. `error` is one that the editor should show.
+    `offer` is a button's label and another set-up. `error` is one that the editor should show, and
+    `broken` the source that does not assemble.
     """
 
     setup: Setup
@@ -22,6 +24,7 @@ class Attempt:
     warning: str = ""
     offer: tuple[str, Setup] | None = None
     error: AssemblyError | None = None
+    broken: Path | None = None
 
 
 def attempt(builder: MatchBuilder, setup: Setup, present: Setup) -> Attempt:
@@ -68,7 +71,12 @@ def _explain(builder: MatchBuilder, setup: Setup, present: Setup, error: Assembl
     elif is_new and len(setup.without(builder.errors(setup)).paths) > len(present.paths):
         offer = _offer(builder, "Go on", setup)
     return Attempt(
-        setup, None, warning, offer, error if same_rules and not (is_new and error.preset) else None
+        setup,
+        None,
+        warning,
+        offer,
+        error if same_rules and not (is_new and error.preset) else None,
+        error.path,
     )
 
 

@@ -321,7 +321,7 @@ class Battle(QObject):
             self._notices.say("")
         if tried.warning:
             offers = [(tried.offer[0], partial(retry, **vars(tried.offer[1])))] if tried.offer else []
-            self._notices.warn(tried.warning, *offers, topic=_TOPIC)
+            self._notices.warn(tried.warning, *offers, topic=_TOPIC, error_in=tried.broken)
         if tried.error:
             self.refused.emit(tried.error.path, tried.error)
         return tried.match is not None

@@ -9,6 +9,7 @@ import numpy as np
 
 from corewin_py.base.wording import counted
 from corewin_py.debug.views import Touch
+from corewin_py.qt.state.anatomies import MatchAnatomies
 from corewin_py.qt.widgets.raster import raster_of
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def most_active_cell(first: int, span: int, debugger: Debugger) -> int:
     return first
 
 
-def cell_tooltip(first: int, span: int, signed: bool, debugger: Debugger) -> str:
+def cell_tooltip(first: int, span: int, signed: bool, anatomies: MatchAnatomies, debugger: Debugger) -> str:
     """The tooltip for `span` cells from `first`."""
     raster = raster_of(debugger)
     address = most_active_cell(first, span, debugger)
@@ -50,6 +51,8 @@ def cell_tooltip(first: int, span: int, signed: bool, debugger: Debugger) -> str
         lines.append(
             f"{names[cell.source.warrior]}, line {cell.source.line}: {' '.join(cell.source.text.split())}"
         )
+    if cell.origin and (part := anatomies.part(cell.origin)):
+        lines.append(f"Part of {names[cell.origin.warrior]}'s {part.name}")
     if cell.processes:
         lines.append(counted(cell.processes, "process", "processes"))
     for number in cell.breakpoints:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QSizePolicy, QWidget
 
-from corewin_py.base.wording import counted
+from corewin_py.base.wording import counted, without_direction_marks
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.tuning import Tuning
 from corewin_py.qt.widgets.controls import Strip, name_control, restyle
@@ -21,13 +21,12 @@ _LONGEST_LABEL = 36
 
 def source_label(sources: Sequence[Path], warriors: int = 0) -> str:
     """What to call some files, folders and archives, with the number of `warriors` in them if it is known."""
+    name = without_direction_marks(sources[0].name)
     if len(sources) > 1:
-        return (
-            counted(warriors, "warrior") if warriors else f"{sources[0].name} and {len(sources) - 1:,} more"
-        )
+        return counted(warriors, "warrior") if warriors else f"{name} and {len(sources) - 1:,} more"
     if sources[0] == bundled_folder():
         return "the bundled warriors"
-    return sources[0].name + (f" ({warriors:,} warriors)" if warriors > 1 else "")
+    return name + (f" ({warriors:,} warriors)" if warriors > 1 else "")
 
 
 class ChallengeBar(Strip):
@@ -85,7 +84,7 @@ class ChallengeBar(Strip):
         )
         self._paths = list(dict.fromkeys([*([warrior] if warrior else []), *self._battle.own.paths]))
         self.warrior.clear()
-        self.warrior.addItems([path.name for path in self._paths])
+        self.warrior.addItems([without_direction_marks(path.name) for path in self._paths])
         self.warrior.setEnabled(bool(self._paths) and not self._fixed)
         self.opponents.setEnabled(not self._fixed)
         label = source_label(sources, self._tuning.count_warriors(sources))

@@ -1,4 +1,6 @@
-"""Showing users' text as text. Left to itself, Qt would read `<b>x</b>` as markup."""
+"""Showing users' text as text. Left to itself, Qt would read `<b>x</b>` as markup,
+and let a U+202E in a file's name reverse the words after it.
+"""
 
 import html
 
@@ -6,18 +8,25 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
+from corewin_py.base.wording import without_direction_marks
+
 Button = QMessageBox.StandardButton
 PRODUCT = "CoreWin-py"
 
 
+class _PlainLabel(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(without_direction_marks(text))
+
+
 def plain_label(text: str = "", role: str | None = None) -> QLabel:
     """A label that never reads its text as markup. `role` is "muted", "error" or "heading"."""
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    label = _PlainLabel(without_direction_marks(text), textFormat=Qt.TextFormat.PlainText)
     label.setProperty("role", role)
     return label
 
 
-class ElidedLabel(QLabel):
+class ElidedLabel(_PlainLabel):
     """A plain label that never widens its window. Text that does not fit its `lines` is in the tooltip."""
 
     def __init__(self, text: str = "", lines: int = 1, role: str | None = None) -> None:
@@ -52,19 +61,19 @@ class ElidedLabel(QLabel):
 
 def tooltip(text: str) -> str:
     """Text escaped for use as a tooltip."""
-    return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
+    return f'<p style="white-space:pre-wrap">{html.escape(without_direction_marks(text))}</p>' if text else ""
 
 
 def menu_text(text: str) -> str:
     """Text escaped for menus, tabs and buttons, where a lone & marks a mnemonic."""
-    return text.replace("&", "&&")
+    return without_direction_marks(text).replace("&", "&&")
 
 
 def choose(parent: QWidget | None, text: str, buttons: Button, detail: str = "") -> Button:
     """Show a message box, and return the button that was pressed."""
     box = QMessageBox(QMessageBox.Icon.Warning, PRODUCT, "", buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{text}\n\n{detail}" if detail else text)
+    box.setText(without_direction_marks(f"{text}\n\n{detail}" if detail else text))
     answer = Button(box.exec())
     box.deleteLater()
     return answer
@@ -74,7 +83,7 @@ def choose_label(parent: QWidget | None, text: str, *labels: str) -> str | None:
     """Ask with buttons of these labels, the last being the default. Returns None for Cancel."""
     box = QMessageBox(QMessageBox.Icon.Warning, PRODUCT, "", Button.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
+    box.setText(without_direction_marks(text))
     buttons = {label: box.addButton(label, QMessageBox.ButtonRole.AcceptRole) for label in labels}
     box.setDefaultButton(buttons[labels[-1]])
     box.exec()

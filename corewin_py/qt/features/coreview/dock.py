@@ -19,6 +19,7 @@ from corewin_py.qt.features.coreview.page import (
 from corewin_py.qt.features.coreview.painting import Highlights
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.anatomies import Anatomies
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
@@ -41,6 +42,7 @@ class CoreViewDock(Dock):
         self,
         number: int,
         engine: Engine,
+        anatomies: Anatomies,
         selection: Selection,
         theme: Theme,
         settings: Settings,
@@ -50,7 +52,7 @@ class CoreViewDock(Dock):
         super().__init__(f"coreview-{number}", f"Core View {number}", engine)
         self.number, self.follow = number, STAY_PUT
         self._selection, self._theme, self._settings = selection, theme, settings
-        self._actions, self._say = actions, say
+        self._actions, self._say, self._anatomies = actions, say, anatomies
         self._seen: FollowedPosition | None = None
         self._just_moved = False
         self._match: object = None
@@ -109,7 +111,8 @@ class CoreViewDock(Dock):
             for each in status.warriors
             if not each.processes and each.death_address is not None
         )
-        marks = Highlights(next_addresses, deaths, snapshot.stop.halts if snapshot.stop else ())
+        halts = snapshot.stop.halts if snapshot.stop else ()
+        marks = Highlights(next_addresses, deaths, halts, self._anatomies.of(snapshot.match))
         self.table.show_page(page, marks, self._settings.get(SIGNED, True))
         self.header.list_warriors(tuple(each.name for each in status.warriors), self.follow)
         self.header.show_targets(page, snapshot.running)
@@ -217,5 +220,6 @@ class CoreViewDock(Dock):
             show_tip(f"{text}\n{MARKER_TIP}" if on_marker else text, where, self.table)
 
         self.engine.ask(
-            partial(cell_tooltip, address, 1, self.table.signed), *self.error_label.callbacks(show)
+            partial(cell_tooltip, address, 1, self.table.signed, self.table.marks.anatomies),
+            *self.error_label.callbacks(show),
         )

@@ -1,6 +1,7 @@
 """Draws the rows of a core view."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from corewin_py.debug.stop import Halt
 from corewin_py.debug.views import CellView
 from corewin_py.qt.features.coreview.columns import (
+    LINE_NUMBER_WIDTH,
     TAGS_WIDTH,
     Columns,
     Line,
@@ -16,19 +18,23 @@ from corewin_py.qt.features.coreview.columns import (
     shorten,
 )
 from corewin_py.qt.features.coreview.page import Page
+from corewin_py.qt.state.anatomies import NOT_FOUND, MatchAnatomies
+from corewin_py.qt.state.part_colours import part_colour
 from corewin_py.qt.state.theme import Theme, faint
 from corewin_py.qt.widgets.breakpoint_marker import Shape, paint_marker, paint_shape
 
 TAG_ROLES = {"A": "ok", "B": "accent"}
+_PART_EDGE = 2  # pixels
 
 
 @dataclass(frozen=True)
 class Highlights:
-    """What to highlight on a page: next instructions, where warriors died, and the causes of the halt."""
+    """What to highlight on a page: next instructions, where warriors died, the halt's causes, and parts."""
 
     next_addresses: frozenset[int] = frozenset()
     deaths: frozenset[int] = frozenset()
     halts: tuple[Halt, ...] = ()
+    anatomies: MatchAnatomies = NOT_FOUND
 
 
 class RowPainter:
@@ -45,6 +51,9 @@ class RowPainter:
         self._colours = {role: theme.colour(role) for role in ("text", "muted", "next", "base")}
         owners = {cell.owner for cell in page.cells if cell.owner is not None}
         self._owners = {owner: theme.warrior(owner) for owner in owners}
+        self._parts = {cell.address: marks.anatomies.part(cell.origin) for cell in page.cells}
+        runs = groupby(page.cells, lambda cell: self._parts[cell.address])
+        self._named = {next(cells).address for _, cells in runs}
 
     def background(self, top: int, cell: CellView, selection: QColor | None) -> None:
         row = QRectF(0, top, self._columns.end, self._height)
@@ -58,6 +67,10 @@ class RowPainter:
         if cell.owner is not None:
             left = round(self._columns.stripe + self._columns.character / 2)
             self._painter.fillRect(left, top, 3, self._height, self._owners[cell.owner])
+        if part := self._parts[cell.address]:
+            colour, left = part_colour(self._theme, part.kind), round(self._columns.source) - _PART_EDGE
+            self._painter.fillRect(row.adjusted(left, 0, 0, 0), faint(colour, 0.1))
+            self._painter.fillRect(left, top, _PART_EDGE, self._height, colour)
 
     def text(self, top: int, cell: CellView, line: Line) -> None:
         columns, y = self._columns, top + self._baseline
@@ -76,7 +89,7 @@ class RowPainter:
             left = columns.source - (len(processes) + 0.7) * columns.character
             painter.drawText(QPointF(left, y), processes)
         if cell.source:
-            self._origin(y, cell.source.warrior, cell.source.line, line)
+            self._origin(y, cell.address, cell.source.warrior, cell.source.line, line)
 
     def markers_and_tags(
         self, top: int, cell: CellView, pending_removal: tuple[int, int] | None, hovered: bool
@@ -95,14 +108,21 @@ class RowPainter:
         for place, (name, is_target) in enumerate(self._tags.get(cell.address, ())):
             self._tag(top, place, name, is_target)
 
-    def _origin(self, y: int, warrior: int, number: int, line: Line) -> None:
+    def _origin(self, y: int, address: int, warrior: int, number: int, line: Line) -> None:
         columns, painter = self._columns, self._painter
         if line.label:
             painter.setPen(self._owners.get(warrior) or self._theme.warrior(warrior))
             room = columns.characters(columns.label, columns.opcode) - 1
             painter.drawText(QPointF(columns.label, y), shorten(line.label, room))
-        painter.setPen(faint(self._colours["muted"], 0.85))
         room = columns.characters(columns.source, columns.end)
+        part = self._parts[address]
+        if part and address in self._named and room >= LINE_NUMBER_WIDTH:
+            # The first row of a part has its name, in place of the line number if need be.
+            name = part.name[:room]
+            room -= len(name) + 1
+            painter.setPen(self._colours["text"])
+            painter.drawText(QPointF(columns.source + (room + 1) * columns.character, y), name)
+        painter.setPen(faint(self._colours["muted"], 0.85))
         painter.drawText(QPointF(columns.source, y), origin_text(number, line, room))
 
     def _tag(self, top: int, place: int, name: str, is_target: bool) -> None:

@@ -66,7 +66,14 @@ class CoreViews(QObject):
 
     def _add(self, number: int, follow: int) -> CoreViewDock:
         session = self._session
-        pieces = (session.engine, session.selection, session.theme, session.settings, session.actions)
+        pieces = (
+            session.engine,
+            session.anatomies,
+            session.selection,
+            session.theme,
+            session.settings,
+            session.actions,
+        )
         dock = CoreViewDock(number, *pieces, session.notices.say)
         dock.set_follow(follow)
         self.docks.append(dock)

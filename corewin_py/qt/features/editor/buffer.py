@@ -2,11 +2,13 @@
 
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
+from corewin_py.anatomy.model import Anatomy
 from corewin_py.qt.features.editor.disk import FileContents, read_file
 from corewin_py.qt.state.sources import SourceKind
 from corewin_py.redcode.editing.analysis import Analysis
@@ -36,12 +38,20 @@ class DiskState(Enum):
     GONE = auto()
 
 
+class SourceAnatomy(NamedTuple):
+    """An anatomy, and the text that its lines refer to."""
+
+    source: str
+    anatomy: Anatomy
+
+
 class Buffer(QObject):
     """An open source. `stored` is its file as last read or saved."""
 
     edited = Signal()
     state_changed = Signal()  # its path, whether it is unsaved, or its DiskState
     analysed = Signal()
+    anatomy_changed = Signal()
 
     def __init__(self, path: Path, kind: SourceKind, stored: FileContents, parent: QObject) -> None:
         super().__init__(parent)
@@ -51,6 +61,7 @@ class Buffer(QObject):
         self.discarded = False  # the user has agreed to discard the unsaved text
         self.analysis: Analysis | None = None  # may lag behind the text
         self.checked = False  # whether the analysis is of the present text and rules
+        self.anatomy: SourceAnatomy | None = None  # of the last text that assembled
         self.document = QTextDocument(self)
         self.document.setDocumentLayout(QPlainTextDocumentLayout(self.document))
         self.document.setPlainText(_translate(stored.source.text, _ALTERED_BY_QT, _SUBSTITUTES))
@@ -80,6 +91,10 @@ class Buffer(QObject):
         cursor.beginEditBlock()
         cursor.insertText(_translate(new[head : len(new) - tail], _ALTERED_BY_QT, _SUBSTITUTES))
         cursor.endEditBlock()
+
+    def set_anatomy(self, anatomy: SourceAnatomy | None) -> None:
+        self.anatomy = anatomy
+        self.anatomy_changed.emit()
 
     def set_disk(self, disk: DiskState, stored: FileContents | None = None) -> None:
         if stored or disk is not self.disk:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from corewin_py.qt.features.editor.buffer import Buffer
 from corewin_py.qt.features.editor.buffers import Buffers
@@ -18,6 +18,8 @@ _PAUSE_MS = 250
 
 class Checker(QObject):
     """Keeps each buffer's `analysis` up to date with its text, the rules and the check's findings."""
+
+    edit_assembled = Signal(object)  # the path of a source that has been edited, and has no errors
 
     def __init__(self, buffers: Buffers, battle: Battle, checks: Checks, jobs: Jobs) -> None:
         super().__init__(buffers)
@@ -55,6 +57,8 @@ class Checker(QObject):
         )
 
     def _finish(self, buffer: Buffer, text: str, analysis: Analysis) -> None:
+        if analysis.warrior and self._assembled.get(buffer, (None, text))[1] != text:
+            self.edit_assembled.emit(buffer.path)
         self._assembled[buffer], buffer.checked = (analysis, text), True
         self._add_findings(buffer)
 

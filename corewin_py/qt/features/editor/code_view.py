@@ -83,6 +83,10 @@ class CodeView(QPlainTextEdit):
         return self.textCursor().blockNumber() + 1
 
     @property
+    def column(self) -> int:
+        return self._line_and_index(self.textCursor())[1] + 1
+
+    @property
     def _symbols(self) -> dict[str, Symbol]:
         return self.buffer.analysis.symbols if self.buffer.analysis else {}
 

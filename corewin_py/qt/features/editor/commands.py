@@ -16,15 +16,16 @@ from corewin_py.qt.features.editor.files import PLACEHOLDER, Files
 from corewin_py.qt.features.editor.following import Following
 from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.session import Session
+from corewin_py.redcode.collection import container_of, find_one
 from corewin_py.redcode.editing.formatter import format_source
 from corewin_py.redcode.editing.topics import topic_for
 
 _OPTIONS = ("show_load_file", "show_run_counts", "wrap_lines")
-_NEED_WRITING = ("replace", "toggle_comment", "format_document", "complete", "add_to_battle")
+_NEED_WRITING = ("replace", "toggle_comment", "format_document", "complete", "rename", "add_to_battle")
 _CONTEXT_MENU = (
     ("toggle_breakpoint", "track", "new_breakpoint", "add_watch", "run_to_cursor"),
     ("show_live_copy", "show_loaded_cell"),
-    ("go_to_definition", "toggle_comment", "format_document", "tune_number", "help_redcode"),
+    ("go_to_definition", "rename", "toggle_comment", "format_document", "tune_number", "help_redcode"),
     ("cut", "copy", "paste"),
 )
 
@@ -45,6 +46,9 @@ class Commands:
         self._enable()
 
     def show(self, path: Path, line: int = 0, column: int = 1) -> Page | None:
+        if container_of(path) and not self._buffers.find(path) and path not in self._session.battle.paths:
+            self._show_member(path, line, column)
+            return None
         buffer = self._files.open(path)
         page = self._reveal(buffer) if buffer else None
         if page and line:
@@ -55,6 +59,18 @@ class Commands:
         if buffer.unsaved:
             self._dock.turn_to(buffer)
         return self._files.may_close(buffer)
+
+    def _show_member(self, path: Path, line: int, column: int) -> None:
+        """Show a read-only copy of an archive's member. A job reads it, since the archive may be large."""
+        session = self._session
+        session.jobs.start(
+            lambda job: find_one(path).read().text,
+            lambda text: self.show(session.documents.copy_of(path, path.name, text), line, column),
+            failed=lambda error: session.notices.warn(
+                f"Cannot open {path}: {getattr(error, 'strerror', error)}."
+            ),
+            key=self,
+        )
 
     def _new(self) -> None:
         """Start a new warrior, with the template's one instruction selected, ready to be typed over."""
@@ -84,6 +100,7 @@ class Commands:
             "toggle_comment": lambda page: editing.toggle_comment(page.code.textCursor()),
             "format_document": self._format,
             "complete": lambda page: page.code.completion.show_list(),
+            "rename": self._rename,
             "go_to_definition": self._go_to_definition,
             "show_live_copy": lambda page: debugging.show_in_core(page, live=True),
             "show_loaded_cell": lambda page: debugging.show_in_core(page, live=False),
@@ -170,6 +187,11 @@ class Commands:
             self._session.notices.say("Formatting changed nothing.")
         else:
             editing.replace_lines(page.code.textCursor(), text)
+
+    def _rename(self, page: Page) -> None:
+        from corewin_py.qt.features.editor.rename import Rename
+
+        Rename(self._session, page)
 
     def _go_to_definition(self, page: Page) -> None:
         if not page.code.go_to_definition():

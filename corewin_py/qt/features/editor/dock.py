@@ -3,7 +3,7 @@
 from pathlib import Path
 from time import monotonic
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
@@ -27,6 +27,10 @@ _EMPTY = "No file is open.\n\nOpen a warrior (Ctrl+O), or write a new one (Ctrl+
 _TYPING_SECONDS = 2  # after a keystroke, in which the debugger leaves the view where it is
 
 
+def _is_f2(event: QKeyEvent) -> bool:
+    return event.key() == Qt.Key.Key_F2 and not event.modifiers()
+
+
 class EditorDock(Dock):
     page_added = Signal(Page)
     page_changed = Signal()  # another tab, or something that the tab's actions depend on
@@ -45,7 +49,7 @@ class EditorDock(Dock):
     ) -> None:
         super().__init__("editor", "Editor", engine)
         self._battle, self._selection, self._theme = battle, selection, theme
-        self._documents = documents
+        self._documents, self._rename = documents, actions["rename"]
         self._typed_at = -float(_TYPING_SECONDS)
         self.tabs = QTabWidget(documentMode=True, tabsClosable=True, movable=True, usesScrollButtons=True)
         self.tabs.tabBar().setAccessibleName("Open files")
@@ -118,8 +122,17 @@ class EditorDock(Dock):
             self._update_footer()
         self.marks_shown.emit(page, snapshot)
 
+    def event(self, event: QEvent) -> bool:
+        # Elsewhere F2 edits a cell, and Qt obeys neither of two actions that claim one key.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and _is_f2(event):
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and not self.find_bar.isHidden():
+        if _is_f2(event):
+            self._rename.trigger()
+        elif event.key() == Qt.Key.Key_Escape and not self.find_bar.isHidden():
             self.find_bar.dismiss()
         else:
             super().keyPressEvent(event)
@@ -127,6 +140,7 @@ class EditorDock(Dock):
     def _add(self, buffer: Buffer) -> None:
         page = Page(buffer, self._battle, self._documents, self._theme)
         page.code.cursorPositionChanged.connect(self._update_footer)
+        buffer.anatomy_changed.connect(self._update_footer)
         self.tabs.addTab(page, "")
         self.page_added.emit(page)
         self._update_tabs()

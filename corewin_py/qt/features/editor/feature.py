@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QTimer
 
+from corewin_py.qt.features.editor.bands import PartFinder
 from corewin_py.qt.features.editor.battle_tabs import BattleTabs
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.features.editor.checker import Checker
@@ -35,7 +36,9 @@ def install(session: Session) -> None:
     session.documents.editor = OpenDocuments(session.documents, dock, buffers, files)
     commands = Commands(session, dock, buffers, files)
     SavedTabs(session.workspace_parts, dock, buffers)
-    Checker(buffers, session.battle, session.checks, session.jobs)
+    checker = Checker(buffers, session.battle, session.checks, session.jobs)
+    checker.edit_assembled.connect(session.notices.withdraw_errors_in)
+    PartFinder(buffers, session.battle, session.jobs)
     watcher = Watcher(buffers)
     recovery = Recovery(buffers, state_folder() / "recovery", session.notices)
     watcher.reloaded.connect(lambda buffer: battle_tabs.follow_external_edit(buffer))

@@ -17,7 +17,7 @@ from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.state.sources import SourceKind
 from corewin_py.qt.widgets.plain import PRODUCT, Button, choose, choose_label, tell
 from corewin_py.redcode.assembler.export import hill_file
-from corewin_py.redcode.collection import container_of, find_one
+from corewin_py.redcode.collection import container_of
 from corewin_py.redcode.hills import redcode_line
 
 PLACEHOLDER = "jmp     start"
@@ -48,14 +48,14 @@ class Files:
         if (text := self._buffers.documents.source(path).text) is not None:
             return self._buffers.add(path, FileContents.of(text))
         try:
-            if container_of(path):
-                return self.open(self._buffers.documents.copy_of(path, path.name, find_one(path).read().text))
             return self._buffers.open(path)
         except OSError as error:
             if path not in self._battle.paths:
                 self._notices.warn(f"Cannot open {path}: {error.strerror}.")
                 return None
         text = self._battle.warriors[self._battle.indexes(path)[0]].source
+        if container_of(path):
+            return self.open(self._buffers.documents.copy_of(path, path.name, text))
         buffer = self._buffers.add(path, FileContents.of(text))
         buffer.check_file()
         return buffer

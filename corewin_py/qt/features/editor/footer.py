@@ -1,4 +1,4 @@
-"""The line under the text: instruction and error counts, the caret's position, and a few buttons."""
+"""The line under the text: counts of instructions and errors, what the warrior is, the caret, and buttons."""
 
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
@@ -7,7 +7,7 @@ from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import button, restyle
-from corewin_py.qt.widgets.plain import plain_label, tooltip
+from corewin_py.qt.widgets.plain import ElidedLabel, plain_label, tooltip
 from corewin_py.redcode.editing.analysis import Analysis
 
 
@@ -27,8 +27,9 @@ class Footer(QWidget):
     def __init__(self, actions: Actions, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
-        self.status = plain_label(role="muted")
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status = ElidedLabel(role="muted")
+        self.description = ElidedLabel(role="muted")
+        self.description.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.place = plain_label(role="muted")
         self.place.setToolTip("Line and column")
         reload, add = actions["reload"], actions["add_to_battle"]
@@ -41,7 +42,8 @@ class Footer(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(6, 1, 2, 1)
         row.setSpacing(2)
-        row.addWidget(self.status, 1)
+        row.addWidget(self.status)
+        row.addWidget(self.description, 1)
         for widget in (self.convert, self.reload, self.add, self.place):
             row.addWidget(widget)
         for name in ("wrap_lines", "show_run_counts", "show_load_file"):
@@ -55,6 +57,8 @@ class Footer(QWidget):
         self.status.setText("Read-only · " * page.buffer.read_only + (elsewhere or summary(analysis)))
         self.status.setToolTip(tooltip("\n".join(map(str, analysis.diagnostics[:5])) if analysis else ""))
         restyle(self.status, "role", "error" if has_errors or elsewhere else "muted")
+        found = None if has_errors or elsewhere else page.buffer.anatomy
+        self.description.setText(f"· {found.anatomy.description}" if found else "")
         self.place.setText(f" {page.code.line}:{cursor.positionInBlock() + 1} ")
         can_convert = bool(analysis and analysis.has_markers) and not page.buffer.read_only
         self.convert.setVisible(can_convert)

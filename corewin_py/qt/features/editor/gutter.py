@@ -1,4 +1,4 @@
-"""The margin beside the code: breakpoints, line numbers, run counts and processes."""
+"""The margin beside the code: parts, breakpoints, line numbers, run counts and processes."""
 
 from collections.abc import Container, Iterator, Mapping
 from math import log
@@ -16,6 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
+from corewin_py.anatomy.model import Part
+from corewin_py.qt.features.editor.bands import paint_bands
 from corewin_py.qt.features.editor.marks import Marks
 from corewin_py.qt.state.documents import LineFigure
 from corewin_py.qt.state.theme import Theme, faint
@@ -53,6 +55,7 @@ class Gutter(QWidget):
         self.colour: QColor | None = None
         self.show_runs = False
         self.figures: Mapping[int, LineFigure] = {}  # such as each line's share of losses
+        self.parts: Mapping[int, Part] = {}  # their bands lie behind the breakpoints, and so take no width
 
     def wanted_width(self) -> int:
         return _MARKER + sum(self._columns()) + _GAP
@@ -76,7 +79,8 @@ class Gutter(QWidget):
             sentences.append(f"{kind} {state.id}{off}: hits {state.hits:,}, copies {state.copies:,}")
         if self.loaded_lines is not None and line not in self.loaded_lines:
             sentences.append("Edited since the last reload.")
-        return "\n".join(sentences) or "Click for a breakpoint (F9). Shift+click tracks copies (Shift+F9)."
+        text = "\n".join(sentences) or "Click for a breakpoint (F9). Shift+click tracks copies (Shift+F9)."
+        return f"Part: {self.parts[line].name}\n{text}" if line in self.parts else text
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -100,6 +104,11 @@ class Gutter(QWidget):
             painter.fillRect(event.rect(), self._theme.colour("alternate"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(self._font())
+            column = QRectF(0, 0, _MARKER + 1, self.height())
+            rows = (
+                (line, QRectF(0, row.top(), _MARKER + 1, row.height()) & column) for line, row in self._rows()
+            )
+            paint_bands(painter, self._theme, rows, self.parts, self.marks.breakpoints)
             for line, row in self._rows():
                 top, height = row.top(), min(row.height(), self._edit.fontMetrics().height() + 1)
                 here = {state.id: state.settings for state in self.marks.breakpoints.get(line, ())}

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
+from corewin_py.qt.features.editor.bands import parts_by_line
 from corewin_py.qt.features.editor.buffer import Buffer
 from corewin_py.qt.features.editor.code_view import CodeView, selection
 from corewin_py.qt.features.editor.disk_bar import DiskBar
@@ -20,7 +21,7 @@ from corewin_py.redcode.editing.lines import follow_lines
 _SIDE_BY_SIDE = 560  # pixels; in less, the load file goes below the source
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _line_map(loaded: str, text: str) -> tuple[dict[int, int], frozenset[int]]:
     """Where each loaded line now is, and the present lines that are unchanged."""
     lines, old, new = follow_lines(loaded, text), loaded.split("\n"), text.split("\n")
@@ -53,6 +54,8 @@ class Page(QWidget):
         self.load_view.line_chosen.connect(self.code.go_to)
         self.code.cursorPositionChanged.connect(self._mark_load_file)
         buffer.edited.connect(self._place_marks)
+        buffer.edited.connect(self._place_bands)
+        buffer.anatomy_changed.connect(self._place_bands)
         for signal in (buffer.analysed, theme.changed):
             signal.connect(self._fill_load_file)
         for signal in (battle.changed, theme.changed, documents.figures_changed):
@@ -123,6 +126,13 @@ class Page(QWidget):
             shade = faint(self._theme.colour("next"), 0.2 if warrior == self._mine else 0.09)
             shaded.append(selection(self.code.cursor_at(line), shade, whole_line=True))
         self.code.set_layer("next", shaded)
+
+    def _place_bands(self) -> None:
+        gutter, found = self.code.gutter, self.buffer.anatomy
+        gutter.parts = (
+            parts_by_line(found.anatomy, _line_map(found.source, self.buffer.text)[0]) if found else {}
+        )
+        gutter.update()
 
     def _figures(self) -> dict[int, LineFigure]:
         """The figures that another feature has set for this file, by the lines that theirs have become."""

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
+from corewin_py.base.wording import without_direction_marks
 from corewin_py.qt.features.editor.buffers import Buffers
 from corewin_py.qt.runtime.engine import Engine
 from corewin_py.qt.state.battle import Battle
@@ -48,7 +49,8 @@ class ProblemTable(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         path, diagnostic = self.problems[index.row()]
         if role == Role.DisplayRole:
-            return (path.name, f"{diagnostic.line}:{diagnostic.column}", diagnostic.message)[index.column()]
+            name = without_direction_marks(path.name)
+            return (name, f"{diagnostic.line}:{diagnostic.column}", diagnostic.message)[index.column()]
         if role == Role.DecorationRole and index.column() == 0:
             return self._icons[diagnostic.severity]
         if role == Role.AccessibleDescriptionRole:

@@ -26,6 +26,7 @@ _PANEL_KEYS = {
         ("Indent or Unindent", "Tab, Shift+Tab"),
         ("Accept the Completion", "Tab"),
         ("Go to Definition", "Ctrl+click"),
+        ("Rename a Label or EQU", "F2"),
         ("Toggle Breakpoint", "Click in the gutter"),
         ("Track This Instruction", "Shift+click in the gutter"),
     ),

@@ -23,7 +23,7 @@ class Controls(Strip):
         name_control(
             self.colour_by,
             "Colour by",
-            "Colour cells by who touched them last, by opcode, or by how recently",
+            "Colour cells by who touched them last, by opcode, by how recently, or by their part",
         )
         self.row_width = QSpinBox(prefix="Row width: ")
         self.row_width.setSpecialValueText("Row width: auto")

@@ -15,6 +15,7 @@ from corewin_py.qt.features.map.palette import COLOUR_MODES, MapStyle, Palette
 from corewin_py.qt.features.map.queries import MapData, read_map
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
 from corewin_py.qt.state.actions import Actions
+from corewin_py.qt.state.anatomies import NOT_FOUND, Anatomies
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.settings import SIGNED, Settings
 from corewin_py.qt.state.theme import Theme
@@ -39,10 +40,17 @@ class MapDock(Dock):
     """Shows the whole core, flat or as a cloud, with its controls and legend."""
 
     def __init__(
-        self, engine: Engine, selection: Selection, theme: Theme, settings: Settings, actions: Actions
+        self,
+        engine: Engine,
+        anatomies: Anatomies,
+        selection: Selection,
+        theme: Theme,
+        settings: Settings,
+        actions: Actions,
     ) -> None:
         super().__init__("map", "Core Map", engine)
         self._selection, self._theme, self._settings, self._actions = selection, theme, settings, actions
+        self._anatomies = anatomies
         self._palette: Palette | None = None
         self._raster: Raster | None = None
         self.show_empty("The core appears here when the engine is ready.")
@@ -76,7 +84,7 @@ class MapDock(Dock):
         return self.cloud if self.cloud and self.controls.cloud else self.canvas
 
     def query(self) -> Query:
-        opcodes = style_of(self._settings).colour_by == "opcode"
+        opcodes = style_of(self._settings).colour_by in ("opcode", "part")
         return (
             partial(read_cloud_cells, opcodes)
             if self.controls.cloud
@@ -87,8 +95,9 @@ class MapDock(Dock):
         status = snapshot.status
         if self.empty_text:
             self.show_empty(None)
-        if self._palette is None or self._palette.warriors != len(status.warriors):
-            self._palette = Palette(self._theme, style_of(self._settings), len(status.warriors))
+        wanted = len(status.warriors), self._anatomies.of(snapshot.match)
+        if self._palette is None or (self._palette.warriors, self._palette.anatomies) != wanted:
+            self._palette = Palette(self._theme, style_of(self._settings), *wanted)
         if isinstance(answer, MapData):
             self.canvas.show_map(answer, status, self._palette)
         elif self.cloud:
@@ -179,5 +188,6 @@ class MapDock(Dock):
         self._selection.show_address.emit(address)
 
     def _show_tooltip(self, first: int, span: int, where: QPoint) -> None:
-        question = partial(cell_tooltip, first, span, self._settings.get(SIGNED, True))
+        anatomies = self._palette.anatomies if self._palette else NOT_FOUND
+        question = partial(cell_tooltip, first, span, self._settings.get(SIGNED, True), anatomies)
         self.engine.ask(question, lambda text: show_tip(text, where, self.view))

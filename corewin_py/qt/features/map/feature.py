@@ -15,7 +15,9 @@ from corewin_py.qt.state.settings import MAP_EVENTS
 
 def install(session: Session) -> MapDock:
     actions = session.actions
-    dock = MapDock(session.engine, session.selection, session.theme, session.settings, actions)
+    dock = MapDock(
+        session.engine, session.anatomies, session.selection, session.theme, session.settings, actions
+    )
     session.docks.add(dock, "map")
     actions.bind("zoom_in", lambda: dock.view.zoom(1))
     actions.bind("zoom_out", lambda: dock.view.zoom(-1))

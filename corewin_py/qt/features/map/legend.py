@@ -16,6 +16,7 @@ from corewin_py.qt.features.map.palette import (
     HEAT,
     NEXT,
     NOBODY,
+    PART_COLOURS,
     SHADES,
     UNTOUCHED,
     Palette,
@@ -45,13 +46,18 @@ class Entry(NamedTuple):
 FIRST_MARK = Entry("next", (kind(NEXT, Glyph.SQUARE),))
 
 
-def entries(colour_by: str, names: tuple[str, ...], glyphs: bool) -> Iterator[Entry]:
+def entries(palette: Palette, names: tuple[str, ...], glyphs: bool) -> Iterator[Entry]:
+    colour_by = palette.style.colour_by
     if colour_by == "heat":
         shades = range(0, SHADES, 4)
         yield Entry("recent to old", tuple(kind(HEAT, Glyph.SQUARE, shade=shade) for shade in shades))
     elif colour_by == "opcode":
         for index, family in enumerate(FAMILIES):
             yield Entry(family[0], (kind(FIRST_FAMILY + index, Glyph.SQUARE),))
+    elif colour_by == "part":
+        for part in palette.part_kinds:
+            yield Entry(str(part), (kind(PART_COLOURS[part], Glyph.SQUARE),))
+        yield Entry("no part", (kind(NOBODY, Glyph.DOT if glyphs else Glyph.SQUARE),))
     else:
         for index, name in enumerate(names[:MAX_NAMES]):
             yield Entry(name, (kind(FIRST_WARRIOR + index, Glyph.SQUARE),))
@@ -80,7 +86,7 @@ class Legend(QWidget):
         self._palette: Palette | None = None
 
     def set_entries(self, palette: Palette, names: tuple[str, ...], glyphs: bool) -> None:
-        wanted = tuple(entries(palette.style.colour_by, names, glyphs))
+        wanted = tuple(entries(palette, names, glyphs))
         if (wanted, palette) != (self.entries, self._palette):
             self.entries, self._palette = wanted, palette
             self.setAccessibleDescription(", ".join(entry.text for entry in wanted))

@@ -6,13 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
+from corewin_py.anatomy.model import PartKind
 from corewin_py.debug.views import Marker, Status, Survey, Touch
 from corewin_py.qt.features.map.glyphs import Floats, Glyph, Outline, Tiles, atlas, draw_tiles, lay_tiles
+from corewin_py.qt.state.anatomies import NOT_FOUND, MatchAnatomies
+from corewin_py.qt.state.part_colours import part_colour
 from corewin_py.qt.state.theme import TRACKERS, Theme
 from corewin_py.qt.widgets.raster import Numbers
 from corewin_py.redcode.instruction import Opcode
 
-COLOUR_MODES = {"owner": "Owner", "opcode": "Opcode", "heat": "Heat"}
+COLOUR_MODES = {"owner": "Owner", "opcode": "Opcode", "heat": "Heat", "part": "Part"}
 SHADES = 24
 # An event reaches the oldest shade after this many times the core size in steps.
 OLD_AFTER_CORES = 8
@@ -43,7 +46,8 @@ FAMILIES = (
 
 # The rows of the table of colours.
 BACKGROUND, UNTOUCHED, NOBODY, NEXT, HEAT, FIRST_FAMILY = range(6)
-FIRST_WARRIOR = FIRST_FAMILY + len(FAMILIES)
+PART_COLOURS = {kind: row for row, kind in enumerate(PartKind, FIRST_FAMILY + len(FAMILIES))}
+FIRST_WARRIOR = max(PART_COLOURS.values()) + 1
 
 _GLYPH_OF = np.array([GLYPHS[touch] for touch in Touch])
 _FAMILY_OF = np.array(
@@ -82,16 +86,23 @@ def rgb(colour: QColor) -> Floats:
 
 
 class Palette:
-    """The map's colours for one theme, style and number of warriors."""
+    """The map's colours for one theme, style, number of warriors, and their parts."""
 
-    def __init__(self, theme: Theme, style: MapStyle, warriors: int) -> None:
+    def __init__(
+        self, theme: Theme, style: MapStyle, warriors: int, anatomies: MatchAnatomies = NOT_FOUND
+    ) -> None:
         self.style = style
-        self.warriors = warriors
+        self.warriors, self.anatomies = warriors, anatomies
+        kinds = [each.parts[part].kind for each in anatomies.each for part in each.part_of]
+        self.part_kinds = sorted(set(kinds), key=PART_COLOURS.__getitem__)
+        # By origin number. The last stands for any whose part has not been found yet.
+        self._part_colours = np.array([NOBODY, *map(PART_COLOURS.get, kinds), NOBODY])
         self.background = rgb(theme.colour("core"))
         self.dot_colour = np.full(3, 255, np.float32)
         cell = rgb(theme.colour("grid"))
         colours = [theme.colour(role) for role in ("core", "grid", "muted", "next", "grid")]
         colours += [QColor(family[2 + theme.dark]) for family in FAMILIES]
+        colours += [part_colour(theme, kind) for kind in PART_COLOURS]
         colours += [theme.warrior(index) for index in range(warriors)]
         self._foreground = _age(np.array([rgb(colour) for colour in colours]), cell, theme.dark, style.fade)
         self._foreground[BACKGROUND], self._foreground[UNTOUCHED] = self.background, cell
@@ -117,6 +128,10 @@ class Palette:
             colour = FIRST_FAMILY + _FAMILY_OF[survey.opcode]
             touched = touched | (survey.opcode != Opcode.DAT)
             glyph = np.where(touched, Glyph.SQUARE, Glyph.BLANK)
+        elif self.style.colour_by == "part" and survey.origin is not None:
+            colour = self._part_colours.take(survey.origin, mode="clip")
+            touched = touched | (colour != NOBODY)
+            glyph = np.where(colour == NOBODY, _GLYPH_OF[survey.event], Glyph.SQUARE)
         else:
             colour = np.where(survey.warrior < 0, NOBODY, FIRST_WARRIOR + survey.warrior.astype(np.int64))
             glyph = _GLYPH_OF[survey.event]

@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
 
 from corewin_py.base.wording import counted
 from corewin_py.qt.runtime.engine import Engine, Query, Snapshot
-from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.anatomies import Anatomies
 from corewin_py.qt.state.selection import Selection
@@ -80,7 +79,7 @@ class PSpaceDock(Dock):
     def __init__(
         self,
         engine: Engine,
-        jobs: Jobs,
+        anatomies: Anatomies,
         selection: Selection,
         theme: Theme,
         settings: Settings,
@@ -88,7 +87,7 @@ class PSpaceDock(Dock):
     ) -> None:
         super().__init__("pspace", "P-space", engine)
         self._selection, self._theme, self._settings, self._say = selection, theme, settings, say
-        self._anatomies = Anatomies(jobs, self)
+        self._anatomies = anatomies
 
     def build(self) -> None:
         from corewin_py.qt.features.pspace.pages import HistoryPage, RoundsPage
@@ -115,7 +114,6 @@ class PSpaceDock(Dock):
         self.table.selectionModel().currentChanged.connect(self.refresh)
         for signal in (
             settings.changed,
-            self._anatomies.found,
             self.history.history.changed,
             self.rounds.rounds.changed,
         ):
@@ -233,7 +231,12 @@ class PSpaceDock(Dock):
 
 def install(session: Session) -> None:
     dock = PSpaceDock(
-        session.engine, session.jobs, session.selection, session.theme, session.settings, session.notices.say
+        session.engine,
+        session.anatomies,
+        session.selection,
+        session.theme,
+        session.settings,
+        session.notices.say,
     )
     session.docks.add(dock, "bottom")
     session.actions.bind("edit_cell", dock.edit_current, within=dock)

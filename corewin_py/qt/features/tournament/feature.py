@@ -166,7 +166,9 @@ class Tournaments(QObject):
         # A warrior that the user has just broken must not drop out unnoticed.
         if file := next((each for each in report.skipped if is_users(each.path)), None):
             text = f"{file.path.name} does not assemble, so it did not play."
-            notices.warn(text, ("Show", lambda: self._edit(file.path, file.line)), topic=_TOPIC)
+            notices.warn(
+                text, ("Show", lambda: self._edit(file.path, file.line)), topic=_TOPIC, error_in=file.path
+            )
         elif report.error:
             notices.warn(f"Tournament: {report.error}.", topic=_TOPIC)
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QVBoxLayout, QWidget
 
+from corewin_py.base.wording import without_direction_marks
 from corewin_py.mars.match import Match
 from corewin_py.matches.control import Control, Stage
 from corewin_py.qt.features.tournament.bar import Bar
@@ -190,7 +191,8 @@ class ResultsPanel(QWidget):
     def _list_skipped(self, skipped: Sequence[Skipped]) -> None:
         self.skipped.clear()
         for row, file in enumerate(skipped):
-            self.skipped.addItem(file.message.partition("\n")[0].replace(str(file.path), file.path.name, 1))
+            text = file.message.partition("\n")[0].replace(str(file.path), file.path.name, 1)
+            self.skipped.addItem(without_direction_marks(text))
             self.skipped.item(row).setToolTip(tooltip(f"{file.message}\nDouble-click to edit it"))
         if not skipped and self.bar.tabs.currentIndex() == Page.SKIPPED:
             self.show_page(Page.STANDINGS)

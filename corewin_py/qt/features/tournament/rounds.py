@@ -17,7 +17,7 @@ from corewin_py.matches.executor import wait_for_simulator
 from corewin_py.qt.features.tournament.distance import DistancePlot
 from corewin_py.qt.features.tournament.standings_page import LOWEST_TO_STACK
 from corewin_py.qt.runtime.jobs import Job, Jobs
-from corewin_py.qt.state.anatomies import find_parts
+from corewin_py.qt.state.anatomies import find_anatomies
 from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.placeholder import Placeholder
 from corewin_py.qt.widgets.plain import ElidedLabel
@@ -139,7 +139,7 @@ def _pspace_rounds(pairing: Pairing, job: Job) -> list[PSpaceRound]:
 
     match = replace(pairing.match, rounds=len(pairing.outcomes))
     build.prepare(match.rules, [variants.Job.DEBUG], cancelled=job.stop.is_set)
-    find_parts(match, job)
+    find_anatomies(match.warriors, match.rules, job)
     debugger = Debugger.of(match)
     debugger.on_progress = lambda _: job.check()
     return debugger.pspace_rounds(pairing.warrior)

@@ -134,7 +134,7 @@ def _labels(paths: Sequence[Path], job: Job) -> list[str]:
         try:
             labels.append(source_label([path], len(collect([path]).sources)))
         except OSError:  # The dialog says why.
-            labels.append(path.name)
+            labels.append(source_label([path]))
     return labels
 
 
