@@ -74,7 +74,8 @@ def paint_bands(
         painter.fillRect(band, faint(colour, 0.22))
         painter.fillRect(QRectF(band.left(), band.top(), _EDGE, band.height()), colour)
         runs = [list(run) for busy, run in groupby(lines, lambda row: row[0] in marked) if not busy]
-        if run := max(runs, key=len, default=None):
+        # Padding needs no name, and a cut one would read as "paper".
+        if (run := max(runs, key=len, default=None)) and part.name != "padding":
             painter.setPen(theme.colour("text"))
             _paint_name(painter, run[0][1].united(run[-1][1]).adjusted(_EDGE, 1, 0, -1), part.name)
     painter.restore()

@@ -15,6 +15,7 @@ from corewin_py.qt.features.map.palette import (
     FIRST_WARRIOR,
     HEAT,
     NEXT,
+    NO_PART,
     NOBODY,
     PART_COLOURS,
     SHADES,
@@ -57,7 +58,7 @@ def entries(palette: Palette, names: tuple[str, ...], glyphs: bool) -> Iterator[
     elif colour_by == "part":
         for part in palette.part_kinds:
             yield Entry(str(part), (kind(PART_COLOURS[part], Glyph.SQUARE),))
-        yield Entry("no part", (kind(NOBODY, Glyph.DOT if glyphs else Glyph.SQUARE),))
+        yield Entry("no part", (kind(NO_PART, Glyph.CROSS if glyphs else Glyph.SQUARE),))
     else:
         for index, name in enumerate(names[:MAX_NAMES]):
             yield Entry(name, (kind(FIRST_WARRIOR + index, Glyph.SQUARE),))

@@ -47,6 +47,7 @@ FAMILIES = (
 # The rows of the table of colours.
 BACKGROUND, UNTOUCHED, NOBODY, NEXT, HEAT, FIRST_FAMILY = range(6)
 PART_COLOURS = {kind: row for row, kind in enumerate(PartKind, FIRST_FAMILY + len(FAMILIES))}
+NO_PART = PART_COLOURS[PartKind.DECOY]  # faint, so that the parts stand out
 FIRST_WARRIOR = max(PART_COLOURS.values()) + 1
 
 _GLYPH_OF = np.array([GLYPHS[touch] for touch in Touch])
@@ -96,7 +97,7 @@ class Palette:
         kinds = [each.parts[part].kind for each in anatomies.each for part in each.part_of]
         self.part_kinds = sorted(set(kinds), key=PART_COLOURS.__getitem__)
         # By origin number. The last stands for any whose part has not been found yet.
-        self._part_colours = np.array([NOBODY, *map(PART_COLOURS.get, kinds), NOBODY])
+        self._part_colours = np.array([-1, *map(PART_COLOURS.get, kinds), -1])
         self.background = rgb(theme.colour("core"))
         self.dot_colour = np.full(3, 255, np.float32)
         cell = rgb(theme.colour("grid"))
@@ -130,8 +131,9 @@ class Palette:
             glyph = np.where(touched, Glyph.SQUARE, Glyph.BLANK)
         elif self.style.colour_by == "part" and survey.origin is not None:
             colour = self._part_colours.take(survey.origin, mode="clip")
-            touched = touched | (colour != NOBODY)
-            glyph = np.where(colour == NOBODY, _GLYPH_OF[survey.event], Glyph.SQUARE)
+            in_part = colour >= 0
+            touched, colour = touched | in_part, np.where(in_part, colour, NO_PART)
+            glyph = np.where(in_part, Glyph.SQUARE, _GLYPH_OF[survey.event])
         else:
             colour = np.where(survey.warrior < 0, NOBODY, FIRST_WARRIOR + survey.warrior.astype(np.int64))
             glyph = _GLYPH_OF[survey.event]
