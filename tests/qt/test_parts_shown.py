@@ -18,6 +18,7 @@ def test_copies_have_the_part_of_their_original(qtbot, make_window, settle, look
 
     warriors, legend = session.docks.find("warriors"), session.docks.find("map").legend
     qtbot.waitUntil(lambda: [each.text for each in legend.entries[:3]] == ["stone", "imp", "no part"])
+    warriors.reveal()
     qtbot.waitUntil(lambda: warriors.description.text() == "A stone")
     assert [warriors.model.index(row, FAMILY).data() for row in (0, 1)] == ["stone", "imp"]
 

@@ -6,9 +6,11 @@ The winner was chosen for its high score, so its score in the search is partly l
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
+from corewin_py.anatomy.model import Family
 from corewin_py.base.tables import Column
 from corewin_py.mars.layout import Array
 from corewin_py.matches.counts import count_match
@@ -18,6 +20,7 @@ from corewin_py.matches.intervals import Estimate, mean_score, paired_difference
 from corewin_py.matches.lineup import MatchSpec
 from corewin_py.redcode.tunable.changes import Change
 from corewin_py.redcode.warrior import Warrior
+from corewin_py.tournament.families import Families, by_family, family_column
 from corewin_py.tuning.optimiser.changes import changed, find_changes, same_code
 from corewin_py.tuning.optimiser.problem import Problem
 from corewin_py.tuning.optimiser.space import Values
@@ -44,6 +47,15 @@ class OpponentScores:
 
 
 @dataclass(frozen=True)
+class FamilyScores:
+    """The final scoring against the `opponents` of one family."""
+
+    family: Family
+    opponents: int
+    scores: Scores
+
+
+@dataclass(frozen=True)
 class OwnGain:
     """What one change adds to all the others: the winner's gain over the version `without` it."""
 
@@ -52,12 +64,20 @@ class OwnGain:
     opponents: tuple[OpponentScores, ...]
 
 
-OPPONENT_COLUMNS: list[Column[OpponentScores]] = [
-    Column("opponent", "Opponent", "Its name", lambda row: row.name),
+_SCORE_COLUMNS: list[Column[Any]] = [
     Column("baseline", "Original", "The original's score", lambda row: row.scores.baseline.value, "{:.1f}"),
     Column("score", "Tuned", "The score of what was found", lambda row: row.scores.score.value, "{:.1f}"),
     Column("gain", "Gain", "Tuned less original", lambda row: row.scores.gain.value, "{:+.1f}"),
     Column("gain_margin", "±", "The gain's 95% margin", lambda row: row.scores.gain.margin, "{:.1f}"),
+]
+OPPONENT_COLUMNS: list[Column[OpponentScores]] = [
+    Column("opponent", "Opponent", "Its name", lambda row: row.name),
+    *_SCORE_COLUMNS,
+]
+FAMILY_COLUMNS: list[Column[FamilyScores]] = [
+    family_column(lambda row: row.family),
+    Column("opponents", "Opponents", "How many are of this family", lambda row: row.opponents, "{:,}"),
+    *_SCORE_COLUMNS,
 ]
 _HELD_BACK = Column[OpponentScores](
     "held_back", "Held back", "The search never met it", lambda row: "yes" if row.held_back else None
@@ -93,6 +113,15 @@ class Verdict:
     @property
     def opponent_columns(self) -> list[Column[OpponentScores]]:
         return OPPONENT_COLUMNS + [_HELD_BACK] * bool(self.held_back)
+
+    def against_families(self, families: Families) -> list[FamilyScores]:
+        """The final scoring by family, the least gain first. `families` are by the challenge's entrants."""
+        opponents, rows = dict(enumerate(self.opponents, 1)), []
+        for family, members in by_family(opponents, families.get).items():
+            old = [opponents[each].old_outcomes for each in members]
+            new = [opponents[each].new_outcomes for each in members]
+            rows.append(FamilyScores(family, len(members), _scores(self.problem, old, new)))
+        return sorted(rows, key=lambda row: row.scores.gain.value)
 
     def advice(self) -> str:
         gain = self.total.gain

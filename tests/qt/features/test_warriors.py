@@ -4,10 +4,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from support.window import DOOMED, LEFT, on_dialog, press
 
+from corewin_py.qt.features.warriors import FAMILY, LOADED_AT
+
 
 def rows(dock):
+    """The texts that do not wait for a job."""
     model = dock.model
-    return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
+    return [
+        [model.index(r, c).data() for c in range(model.columnCount()) if c != FAMILY]
+        for r in range(model.rowCount())
+    ]
 
 
 def choose(dock, row):
@@ -50,10 +56,10 @@ PROBER = ";name Prober\nGAP equ 300\nnop 0\nprobe seq GAP, GAP+1\njmp 0\n"
 
 def type_place(window, settle, row, text):
     dock = window.session.docks.find("warriors")
-    point = dock.table.visualRect(dock.model.index(row, 2)).center()
+    point = dock.table.visualRect(dock.model.index(row, LOADED_AT)).center()
     QTest.mouseClick(dock.table.viewport(), LEFT, pos=point)
     QTest.mouseDClick(dock.table.viewport(), LEFT, pos=point)
-    editor = dock.table.indexWidget(dock.model.index(row, 2))
+    editor = dock.table.indexWidget(dock.model.index(row, LOADED_AT))
     QTest.keyClicks(editor, text)
     QTest.keyClick(editor, Qt.Key.Key_Return)
     QApplication.processEvents()

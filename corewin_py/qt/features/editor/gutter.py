@@ -80,7 +80,7 @@ class Gutter(QWidget):
         if self.loaded_lines is not None and line not in self.loaded_lines:
             sentences.append("Edited since the last reload.")
         text = "\n".join(sentences) or "Click for a breakpoint (F9). Shift+click tracks copies (Shift+F9)."
-        return f"Part: {self.parts[line].name}\n{text}" if line in self.parts else text
+        return f"{text}\nPart: {self.parts[line].name}" if line in self.parts else text
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:

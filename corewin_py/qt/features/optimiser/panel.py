@@ -85,7 +85,7 @@ class OptimiserPanel(QWidget):
         )
         self.try_edits.setChecked(session.settings.get(_EDITS_KEY, False))
         self.lines = LinesTree(session.theme)
-        self.results = ResultTabs(session.theme)
+        self.results = ResultTabs(session.theme, session.jobs)
         self.plots = SearchPlots(session.theme)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._lay_out()

@@ -12,7 +12,7 @@ def test_bands_name_the_parts_and_move_with_their_lines_even_while_the_text_is_b
     desk.wait(lambda: bands(desk))
     assert bands(desk) == dict.fromkeys(range(4, 8), "stone")
     assert desk.dock.footer.description.text() == "· a stone"
-    assert desk.code.gutter.describe(5).startswith("Part: stone")
+    assert desk.code.gutter.describe(5).endswith("Part: stone")
     desk.code.go_to(3)
     desk.code.insertPlainText("oops 1 2\n")
     assert bands(desk) == dict.fromkeys(range(5, 9), "stone")

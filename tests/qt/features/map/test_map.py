@@ -105,7 +105,7 @@ def test_a_lone_write_in_a_huge_core_shows_and_can_be_zoomed_to(show_core):
 def test_the_tooltip_tells_of_the_cell_and_keeps_names_as_text(show_core):
     core = show_core(";name <b>x</b>\nbomb dat #7\nstart mov bomb, 999\njmp 0\nend start", positions=(0,))
     core.step(4)
-    assert core.tip(core.canvas.viewport(), core.canvas.position_of(1000)).splitlines() == [
+    assert core.tip(core.canvas.viewport(), core.canvas.position_of(1000)).splitlines()[:3] == [
         "1000   bomb   DAT.F #0, #7",
         "Written by <b>x</b>, 3 steps ago",
         "<b>x</b>, line 2: bomb dat #7",

@@ -106,6 +106,9 @@ def test_a_search_fills_the_panel_and_apply_is_one_change_and_a_version(make_pla
     assert "is real" in panel.headline.text() and "exact" in panel.detail.text()
     assert panel.results.leaderboard.rows[0].values == verdict.values
     assert [row.name for row in panel.results.final.rows] == ["Dwarf", "Sweep"]
+    player.wait(lambda: bool(panel.results.families.rows))
+    by_family = {row.family: row.scores for row in panel.results.families.rows}
+    assert by_family["stone"] == panel.results.final.rows[0].scores
     assert panel.constants.item(0, BEST).text() == str(step)
     assert [plot.points[-1][0] for plot in panel.plots.plots[1:]] == [step, first]
     panel.apply.click()
