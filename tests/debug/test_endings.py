@@ -1,6 +1,9 @@
 """A round told by parts, with each claim checked by stepping through the round."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import reference_battles as generated
 from support.scenes import battle, scene
 
 from corewin_py import Debugger, Rules, assemble_file, parts
@@ -137,3 +140,17 @@ def test_the_chart_accounts_for_every_turn_whichever_way_the_round_was_played():
     assert (chart.own.sum(axis=1) + chart.lost + chart.stray == chart.edges[1:] - chart.edges[:-1]).all()
     assert (chart.own == played(straight).turn_chart(0).own).all()
     assert (chart.edges[-1], chart.lost[0]) == (3000, 0) and chart.lost[-1] > chart.own[-1].sum()
+
+
+@settings(max_examples=40)
+@given(generated.rings(st.integers(16, 30)) | generated.melees(), st.integers(0, 200))
+def test_any_battle_can_be_told_at_any_step(generated_battle, steps):
+    debugger = Debugger(*generated_battle.load(), seed=1)
+    for step in (steps, 10**6):
+        debugger.seek(step)
+        for warrior, status in enumerate(debugger.status().warriors):
+            story = debugger.story(warrior)
+            assert (story.ending is None) == (status.processes > 0 and debugger.outcome is None)
+            assert all(0 < event.step <= debugger.steps for event in story.parts)
+            assert "None" not in " ".join(story.sentences)
+            assert (debugger.turn_chart(warrior).stray >= 0).all()

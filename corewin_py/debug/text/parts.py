@@ -54,7 +54,7 @@ class PartsNarrator:
     def tie(self, rival: "PartsNarrator | None") -> str:
         """The state that the warrior was left in and, with one `rival` left, why neither could finish."""
         if rival is None:
-            return f"A tie: {self._state()}."
+            return f"{'A tie' if len(self._phrases.status.warriors) > 1 else 'Survived'}: {self._state()}."
         return f"A tie: {self._state()}, and {rival._state()}. {self._deadlock(rival)}."
 
     # Events

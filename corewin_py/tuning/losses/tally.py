@@ -33,8 +33,8 @@ CAUSE_SAMPLE = 1000
 _GROUP_SAMPLE = 15
 # Rounds are tallied in stages of about so many steps, or of so many rounds, P-space cells or instructions
 # loaded if that is less.
-# Stages do not depend on the clock, so that the samples are the same on every machine.
-_STAGE_STEPS = 16_000_000
+# One holds the usual match of 200 rounds, since tallying it costs as much as playing several.
+_STAGE_STEPS = 34_000_000
 _STAGE_ROUNDS = 8192
 _STAGE_PSPACE_CELLS = 1_000_000
 _STAGE_INSTRUCTIONS = 40_000
