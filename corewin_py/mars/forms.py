@@ -2,6 +2,7 @@
 
 A form is an opcode, a modifier and two modes. Those listed here are the ones that ran most often in random
 pairings of 540 published warriors, mostly from the `94nop` hill, and make up 99% of their instructions.
+A few more are those that evolved `nano` and `tiny` warriors use.
 """
 
 from functools import cache
@@ -19,15 +20,15 @@ _COMMON = {
     "MOV.B": "$#",
     "MOV.F": "$> @$",
     "MOV.I": " ".join(a + b for a in "#$@<>*{}" for b in "$@<>*{}"),
-    "SPL": "#$ #@ #< #> #* #{ #} $$ $< $> ${ $} @$ @< @> @{ @} *> {>",
+    "SPL": "#$ #@ #< #> #* #{ #} $$ $< $> ${ $} @$ @< @> @{ @} *> {> {} }{",
     "JMP": "#$ #< $$ $< $> ${ $} @$ @< @>",
-    "DAT": "$$ $< $> ${ <$ << <> <{ >$ >< >> >} {< {> {{ }> }}",
-    "DJN.A": "#< #> $$ $< $> <{",
-    "DJN.B": "$# $$ $@ $< $> ${",
-    "DJN.F": "#< $$ $< $> ${ $} @< @{ @} <{",
+    "DAT": "$$ $< $> ${ $} <$ << <> <{ >$ >< >> >} {< {> {{ }> }}",
+    "DJN.A": "#< #> $$ $< $> ${ $} <{",
+    "DJN.B": "$# $$ $@ $< $> ${ $}",
+    "DJN.F": "#< #{ $$ $< $> ${ $} @< @{ @} <{",
     "JMZ.A": "$@ $* @$",
     "JMZ.B": "$# $$ $@ $}",
-    "JMZ.F": "#{ $$ $@ $< $* @@",
+    "JMZ.F": "#{ $$ $@ $< $> $* @@",
     "JMN.A": "$$",
     "JMN.B": "$$ $@ $*",
     "JMN.F": "$@ $< $>",
@@ -49,7 +50,7 @@ _COMMON = {
     "SLT.AB": "#$",
     "SLT.B": "$# @#",
 }
-_ANY_MODES = ("SPL", "DAT", "DJN")
+_ANY_MODES = ("SPL", "DAT", "DJN", "JMP", "JMZ")
 
 
 def _form(operation: str, modes: str) -> Form:

@@ -20,8 +20,8 @@ def fields(names: str, dtype: type = np.int64) -> list[tuple[str, type]]:
 NARROW_CELL = np.dtype([("word", np.uint32), *fields("a b", np.uint16)], align=True)
 WIDE_CELL = np.dtype(fields("word a b", np.uint32), align=True)
 NARROW_SIZE = 2**16
-# The core of most hills.
-STANDARD_SIZE = 8000
+# The core of most hills, and that in which most warriors are evolved.
+STANDARD_SIZE, NANO_SIZE = 8000, 80
 
 # The ends of a process queue. Both move along its array, and now and then it is moved back to the start.
 # That spares each turn the masking that a ring buffer would need.
@@ -42,6 +42,10 @@ QUEUE_MARGIN = 2 * MATCH_CHECK_CYCLES + 4
 # A step or a cycle that no round reaches.
 NEVER = 2**62
 
+# A number and its point in a volume, kept in the row that the number's low bits name. All zeros is true too.
+POINT = np.dtype(fields("number x y z", np.uint32), align=True)
+POINT_ROWS = 2**14
+
 # pMARS's random numbers: the next is the last times the multiplier, modulo the modulus.
 MULTIPLIER, MODULUS = 16807, 2**31 - 1
 
@@ -49,7 +53,7 @@ MULTIPLIER, MODULUS = 16807, 2**31 - 1
 class Limits(NamedTuple):
     """Read and write limits, and whether they work as pMARS's or as CoreWin's.
 
-    A fast variant looks up in `folds` what each offset becomes, and any other works it out.
+    A fast variant looks up what an offset becomes, in `folds[2 * offset + writing]`. Others work it out.
     """
 
     read: int
@@ -59,11 +63,12 @@ class Limits(NamedTuple):
 
 
 class Volume(NamedTuple):
-    """The sides of a 3-D core."""
+    """The sides of a 3-D core. In `points` the kernel remembers the points of recent numbers."""
 
     x: int
     y: int
     z: int
+    points: Array
 
 
 class Machine(NamedTuple):
@@ -146,11 +151,6 @@ class ExitReason(IntEnum):
 def queue_capacity(processes: int) -> int:
     """The length of array that a queue of so many processes needs, if it is not to be moved often."""
     return 2 * (processes + QUEUE_MARGIN)
-
-
-def new_folds(size: int) -> Array:
-    """Room for the kernel to fill in a read and a write offset for each sum of two fields, after a header."""
-    return np.zeros(4 * size + 2, np.uint16)
 
 
 def is_over(clock: Record) -> bool:

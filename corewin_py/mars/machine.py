@@ -1,6 +1,7 @@
 """Building the arrays that the kernel works on."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -11,7 +12,8 @@ from corewin_py.mars.cells import encode, encode_warrior
 from corewin_py.mars.encoding import resize
 from corewin_py.mars.layout import Array, Code, Limits, Machine, Scheduler, Volume
 from corewin_py.mars.memory import require
-from corewin_py.mars.native.variants import needs_limits
+from corewin_py.mars.native.library import load
+from corewin_py.mars.native.variants import PLACEMENT, needs_limits
 from corewin_py.mars.record_layout import Wounds
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.warrior import Warrior
@@ -27,10 +29,8 @@ def new_machine(rules: Rules, warriors: Sequence[Warrior], narrow: bool) -> Mach
     pspace[:, 0] = size - 1
     limits = None
     if needs_limits(rules):
-        folds = layout.new_folds(size) if narrow else None
-        limits = Limits(
-            rules.read_limit or size, rules.write_limit or size, rules.limit_style == "pmars", folds
-        )
+        limits = Limits(rules.read_limit or size, rules.write_limit or size, rules.limit_style == "pmars")
+        limits = with_folds(limits, size) if narrow else limits
     return Machine(
         core=np.empty(size, layout.NARROW_CELL if narrow else layout.WIDE_CELL),
         size=size,
@@ -38,9 +38,21 @@ def new_machine(rules: Rules, warriors: Sequence[Warrior], narrow: bool) -> Mach
         pspace=pspace,
         shared=shared_rows(warriors),
         limits=limits,
-        volume=Volume(*rules.shape) if rules.shape else None,
+        volume=Volume(*rules.shape, np.zeros(layout.POINT_ROWS, layout.POINT)) if rules.shape else None,
         status=np.zeros(1, np.uint8) if limits or rules.shape else None,
     )
+
+
+def with_folds(limits: Limits, size: int) -> Limits:
+    """The limits as a fast variant takes them, with a table that covers the sum of any two fields."""
+    return limits._replace(folds=_folds(size, limits.read, limits.write, limits.pmars))
+
+
+@lru_cache(8)
+def _folds(size: int, read: int, write: int, pmars: bool) -> Array:
+    folds = np.empty(4 * size, np.uint16)
+    load(PLACEMENT)["tabulate_folds"](size, Limits(read, write, pmars), folds)
+    return folds
 
 
 def new_scheduler(rules: Rules, warriors: int, narrow: bool) -> Scheduler:

@@ -22,6 +22,7 @@ KINDS = {
     "corewin limits": generated.limited_rings("corewin"),
     "pmars limits": generated.limited_rings("pmars"),
     "limits in the standard core": generated.rings(st.just(8000), read_limit=6, write_limit=4000),
+    "nano's core": generated.rings(st.just(80)),
     "melee in the standard core": generated.battles(8000, generated.lines(8000), warriors=3),
     "melee": generated.melees(),
     "p-space": generated.pspace_battles(),

@@ -31,7 +31,11 @@ def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
     small, large = np.zeros(0, np.uint32), np.zeros(0, np.int64)
     table = np.zeros((0, 0), np.uint32)
     if variant.job == Job.PLACEMENT:
-        return {"loops.place.place": (0, 0, small, table), "loops.place.deal": (0, small, small)}
+        return {
+            "loops.place.place": (0, 0, small, table),
+            "loops.place.deal": (0, small, small),
+            "isa.address.tabulate_folds": (0, Limits(0, 0, False), np.zeros(0, np.uint16)),
+        }
 
     machine, scheduler = _machine(variant), _scheduler(variant)
     if variant.job == Job.TRACE:
@@ -40,6 +44,8 @@ def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
     rounds = Rounds(small, table, small, np.zeros((0, 0), np.bool_), large)
     match = (machine, scheduler, code, rounds, Work(False, False, large, 0, large))
     sizes = Sizes(1, 1, 1)
+    if variant.nano:
+        return {"loops.match.play_nano_duels": match}
     if variant.standard:
         return {f"loops.match.play_standard_{variant.job}s": match}
     if variant.general.job == Job.MATCH:
@@ -64,7 +70,7 @@ def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
 
 
 def _machine(variant: Variant) -> Machine:
-    folds = layout.new_folds(0) if variant.is_fast else None
+    folds = np.zeros(0, np.uint16) if variant.is_fast else None
     return Machine(
         core=np.zeros(0, layout.NARROW_CELL if variant.narrow else layout.WIDE_CELL),
         size=0,
@@ -72,7 +78,7 @@ def _machine(variant: Variant) -> Machine:
         pspace=np.zeros((0, 0), np.uint32),
         shared=np.zeros(0, np.int64),
         limits=Limits(0, 0, False, folds) if variant.limits else None,
-        volume=Volume(0, 0, 0) if variant.volume else None,
+        volume=Volume(0, 0, 0, np.zeros(0, layout.POINT)) if variant.volume else None,
         status=np.zeros(0, np.uint8) if variant.limits or variant.volume else None,
     )
 

@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-from array import array
 from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
@@ -35,17 +34,21 @@ class Function:
             self._function = _C_FUNCTION(engine.get_function_address(path))
 
     def __call__(self, *values: Any) -> int:
-        return self.bind(*values)()
+        arguments = self._checked(values)
+        return self._function(arguments.words.buffer_info()[0])
 
     def bind(self, *values: Any) -> Callable[[], int]:
         """A call with these arguments, which can be made again and again at almost no cost."""
+        arguments = self._checked(values)
+        call: Any = partial(self._function, arguments.words.buffer_info()[0])
+        call.keeps_alive = arguments
+        return cast(Callable[[], int], call)
+
+    def _checked(self, values: tuple[Any, ...]) -> Arguments:
         arguments = Arguments(*values)
         if arguments.types != self._types:
             raise TypeError(f"{self._path} was compiled for other types of argument")
-        block = array("q", arguments.words)
-        call: Any = partial(self._function, block.buffer_info()[0])
-        call.keeps_alive = block, arguments
-        return cast(Callable[[], int], call)
+        return arguments
 
 
 Library = dict[str, Function]

@@ -7,7 +7,7 @@ has code for each form of instruction. It runs about twice as fast, and takes lo
 from enum import StrEnum
 from typing import NamedTuple
 
-from corewin_py.mars.layout import NARROW_SIZE, STANDARD_SIZE
+from corewin_py.mars.layout import NANO_SIZE, NARROW_SIZE, STANDARD_SIZE
 from corewin_py.redcode.rules import Rules
 
 
@@ -45,7 +45,8 @@ class Variant(NamedTuple):
     """A specialisation of the kernel.
 
     Those for `limits` or a `volume` also keep X16's status byte, so that X16 needs none of its own.
-    In a `narrow` one, fields and processes have 16 bits. A `standard` one has the core size compiled in.
+    In a `narrow` one, fields and processes have 16 bits. A `standard` or `nano` one has its core size
+    compiled in.
     """
 
     job: Job
@@ -53,6 +54,7 @@ class Variant(NamedTuple):
     volume: bool = False
     narrow: bool = False
     standard: bool = False
+    nano: bool = False
 
     @property
     def name(self) -> str:
@@ -75,15 +77,18 @@ def variant_for(job: Job, rules: Rules) -> Variant:
     """The fastest variant that does a job under these rules."""
     variant = Variant(job, needs_limits(rules), rules.shape is not None)
     # Each fast variant means more to compile, so they are kept for where they gain most.
-    if not variant.is_fast or variant.volume:
+    if not variant.is_fast or variant.volume or (variant.limits and rules.min_core_size is not None):
         return variant.general
     if rules.core_size > NARROW_SIZE:
         return variant if job in (Job.DUEL, Job.MELEE) and not variant.limits else variant.general
-    standard = rules.core_size == STANDARD_SIZE and rules.min_core_size is None
-    if job == Job.FAST_TRACKING and (variant.limits or not standard):
+    size = rules.core_size if rules.min_core_size is None else None
+    if job == Job.FAST_TRACKING and (variant.limits or size != STANDARD_SIZE):
         return variant._replace(job=Job.FAST_DEBUG)
-    standard &= job == Job.DUEL or (job == Job.MELEE and not variant.limits)
-    return variant._replace(narrow=variant.general.job != Job.DEBUG, standard=standard)
+    return variant._replace(
+        narrow=variant.general.job != Job.DEBUG,
+        standard=size == STANDARD_SIZE and (job == Job.DUEL or (job == Job.MELEE and not variant.limits)),
+        nano=size == NANO_SIZE and job == Job.DUEL and not variant.limits,
+    )
 
 
 def needs_limits(rules: Rules) -> bool:
@@ -117,6 +122,7 @@ def all_variants() -> list[Variant]:
     kinds = [
         Rules(STANDARD_SIZE),
         Rules(64),
+        Rules.preset("nano"),
         Rules(STANDARD_SIZE, read_limit=8),
         Rules(64, read_limit=8),
         Rules(NARROW_SIZE + 1),

@@ -29,7 +29,9 @@ class CycleMap:
 
     def with_clock(self, recorded: RecordedRound) -> "CycleMap":
         """This map, continued from the round's present clock. Use it at the start and after each edit."""
-        now = _Clock(*(int(recorded.clock[field]) for field in _Clock._fields))
+        now = _Clock(
+            recorded.steps, recorded.cycle, int(recorded.clock["turn"]), int(recorded.clock["alive"])
+        )
         if self._changes and self._changes[-1].at(now.steps) == now:
             return self
         return CycleMap((*self._changes, now))

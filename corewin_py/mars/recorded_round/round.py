@@ -137,14 +137,12 @@ class RecordedRound:
         self.set_recording(self.recording)
         self.index = 0
         self.queue_edits: list[QueueEdit] = []  # These complete the turn log.
-        self._arguments, self._code = (
-            Arguments(self.machine, self.scheduler, self.records),
-            Arguments(self.code),
-        )
+        self._code = Arguments(self.code)
+        self._laid_out: tuple[object, ...] = (None,)
+        self._arguments = self._after_machine = Arguments()
         # What the records were allocated for, and the bytes of their state until an array is replaced.
         self._allocated: Sizes | None = None
         self._state_bytes: list[Array] = []
-        self._folds = layout.new_folds(min(self.rules.core_size, layout.NARROW_SIZE))
         self._whole_core = self.machine.core
         self._schedule = schedule(match, 1)
 
@@ -232,12 +230,19 @@ class RecordedRound:
         pspace.fill(0)
         pspace[0 if inherited is None else len(self.match.warriors) :, 0] = size - 1
         if inherited is not None:
-            values = inherited.values.tolist()
-            pspace.put(inherited.indexes, [encoding.resize(each, inherited.size, size) for each in values])
+            indexes, values, old_size = inherited
+            if old_size != size:
+                values = np.array(
+                    [encoding.resize(each, old_size, size) for each in values.tolist()], np.uint32
+                )
+            pspace.put(indexes, values)
         self._clear_records(self._sizes(size))
-        arrays.as_bytes(self.scheduler.queues).fill(0)
+        if self.guests:  # The kernel sets up only the queues of the warriors that it loads.
+            self.scheduler.queues.fill(0)
         self.control["round"] = index + 1
-        self.call("begin", self._code, self._schedule.positions[index], self._schedule.first_movers[index])
+        self.call(
+            "begin", self._code, self._schedule.positions[index], self._schedule.first_movers.item(index)
+        )
 
     def call(self, function: str, *more: Any) -> int:
         """Call one of the kernel's entry points on this round."""
@@ -264,9 +269,10 @@ class RecordedRound:
 
     def halts(self) -> list[HaltRecord]:
         """The halts of the step at which `advance` stopped."""
+        count = self.control["halts"]
         return [
             HaltRecord(slot if slot >= 0 else None, _HALT_NAMES[event], warrior, address)
-            for slot, event, warrior, address in self.records.halts[: self.control["halts"]].tolist()
+            for slot, event, warrior, address in (self.records.halts[:count].tolist() if count else ())
         ]
 
     def halts_ahead(self) -> list[HaltRecord]:
@@ -410,16 +416,20 @@ class RecordedRound:
     def _state(self) -> Arguments:
         """The first arguments of every call, laid out again only when a bundle has been replaced."""
         bundles = self.machine, self.scheduler, self.records
-        if not all(map(is_, bundles, self._arguments.values)):
-            self._arguments, self._state_bytes = Arguments(*bundles), []
+        if not all(map(is_, bundles, self._laid_out)):
+            self._laid_out, self._state_bytes = bundles, []
+            self._after_machine = Arguments(self.scheduler, self.records)
+            self._arguments = Arguments(self.machine, self._after_machine)
         return self._arguments
 
     def _fast_state(self) -> Arguments:
         """`_state` for the fast loop, which looks up how limits fold an offset."""
-        if self.machine.limits is None:
-            return self._state()
-        limits = self.machine.limits._replace(folds=self._folds)
-        return Arguments(self.machine._replace(limits=limits), self.scheduler, self.records)
+        state, limits = self._state(), self.machine.limits
+        if limits is None:
+            return state
+        return Arguments(
+            self.machine._replace(limits=machine.with_folds(limits, self.size)), self._after_machine
+        )
 
     def _fast_loop(self, steps: int, mode: HaltMode) -> library.Function | None:
         """The fast loop for a run, if it is worth using and it is not being built in the background."""

@@ -187,6 +187,7 @@ def test_every_kind_of_rules_has_its_variants_among_those_that_are_built():
         Rules(10**6),
         Rules(10**6, read_limit=100),
         Rules(min_core_size=4000),
+        Rules(min_core_size=4000, read_limit=100),
         Rules(shape=(99, 99, 99), dialect="x16"),
     ]
     used = {variant_for(job, rules) for job in Job if job != Job.PLACEMENT for rules in kinds}

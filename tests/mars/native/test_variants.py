@@ -27,9 +27,10 @@ def on_both(work):
         (("paper", "switcher"), PLAIN, True),
         (("vampire", "paper"), LIMITED, False),
         (("vampire", "paper"), LIMITED, True),
-        (("vampire", "paper"), LIMITED.replace(min_core_size=7000), False),
+        (("vampire", "paper"), PLAIN.replace(min_core_size=7000), False),
         (("stone", "paper", "scanner", "switcher"), PLAIN, False),
         (("stone", "paper", "scanner", "switcher"), PLAIN, True),
+        (("nano", "mite"), Rules.preset("nano"), False),
         (("stone", "paper", "scanner"), LIMITED, False),
     ],
 )

@@ -4,7 +4,7 @@ In a small core, the list of cell n always starts with site n + 1, which is vaca
 breakpoint. Tracking then nearly always copies one such site to another, with no list to walk.
 """
 
-from corewin_py.mars.kernel.compiler.intrinsics import rarely
+from corewin_py.mars.kernel.compiler.intrinsics import or_zero, rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.observers.monitor import Actor, stamp_of
 from corewin_py.mars.layout import Array, Machine, Record, Scheduler
@@ -72,7 +72,7 @@ def carry_in_small_core(records: Records, source: int, target: int, actor: Actor
         carry(records, source, target, actor)
         return int64(VACANT)
     number = int64(original.breakpoint)
-    copy.hits = int64(copy.hits) * (copy.breakpoint == number)
+    copy.hits = or_zero(int64(copy.hits), copy.breakpoint == number)
     copy.breakpoint, copy.made, copy.source, copy.writer = number, stamp_of(actor), source, actor.pc
     if watches:
         records.watched[at(target)] = records.watched[at(source)]

@@ -36,6 +36,19 @@ def _subtract_if_possible(_: Any, number: Any, amount: Any) -> Any:
 subtract_if_possible = cast(Callable[[int, int], int], intrinsic(_subtract_if_possible))
 
 
+def _or_zero(_: Any, number: Any, keeps: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.select(args[1], args[0], args[0].type(0))
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return numba.int64(numba.int64, numba.boolean), generate
+
+
+# `number if keeps else 0`, and never by a branch.
+or_zero = cast(Callable[[int, Any], int], intrinsic(_or_zero))
+
+
 def _rarely(_: Any, condition: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         # `llvm.expect` would be lost if the branch on the result were in a caller. This branch survives

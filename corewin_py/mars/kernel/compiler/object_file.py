@@ -33,6 +33,8 @@ def make_object_file(entry_points: Mapping[str, EntryPoint], target: Any) -> byt
         raise RuntimeError(f"the kernel must neither raise nor allocate, but it calls {', '.join(needed)}")
     # Jump targets on 64-byte boundaries are worth about a twentieth of a match's speed.
     llvm.set_option("", "-align-all-nofallthru-blocks=6")
+    # Fields are written one at a time, and a load of both at once would stall until such a store is done.
+    llvm.set_option("", "-combiner-store-merging=false")
     return bytes(target.emit_object(module))
 
 

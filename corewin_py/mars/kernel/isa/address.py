@@ -1,9 +1,9 @@
 """All arithmetic on addresses and fields: the ring, read and write limits, and the volume."""
 
 from corewin_py.mars.encoding import ADDRESS_MASK, HEADING_SHIFT
-from corewin_py.mars.kernel.compiler.intrinsics import subtract_if_possible
+from corewin_py.mars.kernel.compiler.intrinsics import or_zero, rarely, subtract_if_possible
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
-from corewin_py.mars.layout import Array, Limits, Volume
+from corewin_py.mars.layout import POINT_ROWS, Array, Limits, Record, Volume
 from corewin_py.redcode.instruction import Opcode
 
 
@@ -36,7 +36,9 @@ def calculate(opcode: int, left: int, right: int, size: int, volume: Volume | No
 
 @inline
 def add(address: int, offset: int, size: int, volume: Volume | None) -> int:
-    return calculate(int64(Opcode.ADD.value), address, offset, size, volume)
+    if volume is None:
+        return wrap(address + offset, size)
+    return _by_axis(int64(Opcode.ADD.value), address, offset, volume)
 
 
 @inline
@@ -56,28 +58,18 @@ def fold(offset: int, size: int, limits: Limits | None, writing: bool) -> int:
     return _look_up_or_fold(offset, size, limits, limits.folds, writing)
 
 
-@inline
-def tabulate_folds(size: int, limits: Limits | None) -> None:
-    """Fill in the table of folded offsets, if there is one, for a core of this size."""
-    if limits is not None:
-        _tabulate(size, limits, limits.folds)
-
-
-@inline
-def _tabulate(size: int, limits: Limits, folds: Array | None) -> None:
-    if folds is None:
-        return
-    if folds[0] != size - 1:  # The header names the core that the table is for.
-        folds[0] = size - 1
-        for index in range(4 * size):
-            folds[index + 2] = _fold(index >> 1, size, limits, index & 1 != 0)
+def tabulate_folds(size: int, limits: Limits, folds: Array) -> int:
+    """Entry point: fill in the table that a fast variant has in `limits.folds`."""
+    for index in range(len(folds)):
+        folds[index] = _fold(index >> 1, size, limits, index & 1 != 0)
+    return 0
 
 
 @inline
 def _look_up_or_fold(offset: int, size: int, limits: Limits, folds: Array | None, writing: bool) -> int:
     if folds is None:
         return _fold(offset, size, limits, writing)
-    return int64(folds[at(2 * offset + writing + 2)])
+    return int64(folds[at(2 * offset + writing)])
 
 
 @inline
@@ -152,7 +144,7 @@ def _way(start: int, end: int, volume: Volume) -> tuple[int, int, int]:
 @inline
 def _balanced(part: int, size: int) -> int:
     """A component as the signed number nearest to zero."""
-    return part - size if part + size // 2 >= size else part
+    return part - or_zero(size, part + size // 2 >= size)
 
 
 @inline
@@ -165,9 +157,17 @@ def _split(number: int, size: int) -> tuple[int, int]:
 
 @inline
 def _point(number: int, volume: Volume) -> tuple[int, int, int]:
-    x, rows = _split(number, volume.x)
-    y, layers = _split(rows, volume.y)
-    return x, y, wrap(layers, volume.z)
+    point = volume.points[at(number & (POINT_ROWS - 1))]
+    if rarely(point.number != number):
+        _work_out(point, number, volume.x, volume.y, volume.z)
+    return int64(point.x), int64(point.y), int64(point.z)
+
+
+@subroutine
+def _work_out(point: Record, number: int, x_size: int, y_size: int, z_size: int) -> None:
+    point.x, rows = _split(number, x_size)
+    point.y, layers = _split(rows, y_size)
+    point.z, point.number = wrap(layers, z_size), number
 
 
 @inline
@@ -179,6 +179,11 @@ def _number(x: int, y: int, z: int, volume: Volume) -> int:
 
 @subroutine
 def _calculate_by_axis(opcode: int, left: int, right: int, volume: Volume) -> int:
+    return _by_axis(opcode, left, right, volume)
+
+
+@inline
+def _by_axis(opcode: int, left: int, right: int, volume: Volume) -> int:
     x, y, z = _point(left, volume)
     by_x, by_y, by_z = _point(right, volume)
     return _number(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from corewin_py.mars.encoding import NOWHERE, WARRIOR_SHIFT
 from corewin_py.mars.kernel.breakpoints import matching, sites
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64
-from corewin_py.mars.kernel.isa.address import move_on, tabulate_folds
+from corewin_py.mars.kernel.isa.address import move_on
 from corewin_py.mars.kernel.isa.execute import decode, fields_of
 from corewin_py.mars.kernel.isa.turn import take_turn
 from corewin_py.mars.kernel.loops.checks import make_queue_room, only_imps
@@ -116,7 +116,7 @@ def advance_fast(
     machine: Machine, scheduler: Scheduler, records: Records, step: int, cycle: int, early_draw: bool
 ) -> int:
     """`advance` for two warriors, using the fast loop whenever it can."""
-    _prepare_to_watch(machine, records)
+    _prepare_to_watch(records)
     return _advance(_run_watching, machine, scheduler, records, step, cycle, early_draw)
 
 
@@ -124,7 +124,7 @@ def advance_melee(
     machine: Machine, scheduler: Scheduler, records: Records, step: int, cycle: int, early_draw: bool
 ) -> int:
     """`advance_fast` for more than two warriors."""
-    _prepare_to_watch(machine, records)
+    _prepare_to_watch(records)
     return _advance(_run_melee, machine, scheduler, records, step, cycle, early_draw)
 
 
@@ -163,9 +163,8 @@ def _prepare(records: Records) -> None:
 
 
 @inline
-def _prepare_to_watch(machine: Machine, records: Records) -> None:
+def _prepare_to_watch(records: Records) -> None:
     _prepare(records)
-    tabulate_folds(machine.size, machine.limits)
     for address in range(len(records.watched)):
         sites.mark_watched(records, address)
 

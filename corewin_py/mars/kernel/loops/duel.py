@@ -3,10 +3,9 @@
 from corewin_py.mars.kernel.compiler.intrinsics import confirmed, rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import address_of
-from corewin_py.mars.kernel.loops.load import with_size
 from corewin_py.mars.kernel.loops.turns import by_form, look_ahead, run_turn
 from corewin_py.mars.kernel.observers.monitor import Actor, halts_before
-from corewin_py.mars.layout import STANDARD_SIZE, Machine, Scheduler
+from corewin_py.mars.layout import Machine, Scheduler
 
 
 @inline
@@ -54,11 +53,3 @@ def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int
     first_ends.head, first_ends.tail = head + half_cycle, first_tail
     second_ends.head, second_ends.tail = head, second_tail
     return 2 * (head - start) + half_cycle, (first_tail == head + half_cycle) | (second_tail == head)
-
-
-@inline
-def run_standard_duel(
-    machine: Machine, scheduler: Scheduler, monitor: object, steps: int
-) -> tuple[int, bool]:
-    """`run_duel` in a core of the standard size. As a constant, that is worth about a tenth of the speed."""
-    return run_duel(with_size(machine, int64(STANDARD_SIZE)), scheduler, monitor, steps)

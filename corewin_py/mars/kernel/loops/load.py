@@ -2,7 +2,7 @@
 
 from corewin_py.mars.encoding import resize
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
-from corewin_py.mars.kernel.isa.address import add, move_on, tabulate_folds
+from corewin_py.mars.kernel.isa.address import add, move_on
 from corewin_py.mars.layout import Array, Code, Machine, Scheduler
 
 _resize = inline(resize)
@@ -39,7 +39,6 @@ def load(machine: Machine, scheduler: Scheduler, code: Code, positions: Array, f
     clock.budget = warriors * code.max_cycles
     clock.alive, clock.fewest = warriors, 2 if warriors > 1 else 1
     _reset_status(machine.status)
-    tabulate_folds(size, machine.limits)
 
 
 @inline

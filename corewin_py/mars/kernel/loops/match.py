@@ -6,13 +6,23 @@ from corewin_py.mars.kernel.compiler.intrinsics import fetch_add
 from corewin_py.mars.kernel.compiler.jit import inline, int64
 from corewin_py.mars.kernel.loops.checks import make_queue_room, none_can_die_in_time, only_imps
 from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
-from corewin_py.mars.kernel.loops.duel import run_duel, run_standard_duel
+from corewin_py.mars.kernel.loops.duel import run_duel
 from corewin_py.mars.kernel.loops.general import run_general
 from corewin_py.mars.kernel.loops.load import load, record_results, reset_pspace, resize_pspace, with_size
-from corewin_py.mars.kernel.loops.melee import run_melee, run_standard_melee
+from corewin_py.mars.kernel.loops.melee import run_melee
 from corewin_py.mars.kernel.observers.monitor import begin_round, end_round, make_room, pause
 from corewin_py.mars.kernel.observers.statistics import StatisticsMonitor
-from corewin_py.mars.layout import MATCH_CHECK_CYCLES, Code, ExitReason, Machine, Rounds, Scheduler, Work
+from corewin_py.mars.layout import (
+    MATCH_CHECK_CYCLES,
+    NANO_SIZE,
+    STANDARD_SIZE,
+    Code,
+    ExitReason,
+    Machine,
+    Rounds,
+    Scheduler,
+    Work,
+)
 from corewin_py.mars.record_layout import Counters, Statistics
 
 Loop = Callable[[Machine, Scheduler, object, int], tuple[int, bool]]
@@ -26,20 +36,25 @@ def play_duels(machine: Machine, scheduler: Scheduler, code: Code, rounds: Round
     return _play_rounds(run_duel, None, machine, scheduler, code, rounds, work)
 
 
-def play_standard_duels(
-    machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work
-) -> int:
-    return _play_rounds(run_standard_duel, None, machine, scheduler, code, rounds, work)
-
-
 def play_melees(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
     return _play_rounds(run_melee, None, machine, scheduler, code, rounds, work)
 
 
-def play_standard_melees(
-    machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work
-) -> int:
-    return _play_rounds(run_standard_melee, None, machine, scheduler, code, rounds, work)
+def _in_core_of(size: int, loop: Loop) -> Callable[[Machine, Scheduler, Code, Rounds, Work], int]:
+    """An entry point with the core size compiled in, which is worth up to a tenth of the speed."""
+
+    @inline
+    def run(machine: Machine, scheduler: Scheduler, monitor: object, steps: int) -> tuple[int, bool]:
+        return loop(with_size(machine, int64(size)), scheduler, monitor, steps)
+
+    return lambda machine, scheduler, code, rounds, work: _play_rounds(
+        run, None, machine, scheduler, code, rounds, work
+    )
+
+
+play_standard_duels = _in_core_of(STANDARD_SIZE, run_duel)
+play_standard_melees = _in_core_of(STANDARD_SIZE, run_melee)
+play_nano_duels = _in_core_of(NANO_SIZE, run_duel)
 
 
 def play_duels_with_statistics(

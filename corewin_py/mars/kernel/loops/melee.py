@@ -3,10 +3,9 @@
 from corewin_py.mars.kernel.compiler.intrinsics import confirmed, flattened, rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import address_of
-from corewin_py.mars.kernel.loops.load import with_size
 from corewin_py.mars.kernel.loops.turns import by_form, look_ahead, run_turn
 from corewin_py.mars.kernel.observers.monitor import Actor, halts_before
-from corewin_py.mars.layout import STANDARD_SIZE, Machine, Scheduler
+from corewin_py.mars.layout import Machine, Scheduler
 
 
 @subroutine
@@ -35,13 +34,6 @@ def run_melee(machine: Machine, scheduler: Scheduler, monitor: object, steps: in
         seat, following, process, word, tail = following, after, next_process, next_word, next_tail
     _leave_ring(scheduler)
     return step - start, died
-
-
-@inline
-def run_standard_melee(
-    machine: Machine, scheduler: Scheduler, monitor: object, steps: int
-) -> tuple[int, bool]:
-    return run_melee(with_size(machine, int64(STANDARD_SIZE)), scheduler, monitor, steps)
 
 
 @inline

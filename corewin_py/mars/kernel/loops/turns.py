@@ -42,4 +42,4 @@ def run_turn(
     turn = dispatch(word, (machine, observer, actor.warrior, process, queue, head, tail))
     afterwards = Actor(actor.warrior, actor.pc, actor.step, actor.cycle, turn.tail - head, actor.opponent)
     halts = end_turn(monitor, machine, afterwards, observer, turn)
-    return turn.tail, halts | (turn.died and turn.tail == head)
+    return turn.tail, halts or (turn.died and turn.tail == head)

@@ -42,12 +42,13 @@ class FastMonitor(NamedTuple):
     def begin_turn(self, machine: Machine, actor: Actor) -> FastRecorder:
         records = self.records
         origin = int64(records.provenance[at(actor.pc)].origin)
-        pending = records.pending_counts[_row(actor.step)]
-        pending.origin, pending.hit, pending.copied = origin, VACANT, VACANT
+        hit = int64(VACANT)
         if _is_watched(self, actor.pc):
             matching.count_execution(machine, records, actor)
         elif _counts_sites(self):
-            pending.hit = _count_plain_hits(records, actor.pc)
+            hit = _count_plain_hits(records, actor.pc)
+        pending = records.pending_counts[_row(actor.step)]
+        pending.origin, pending.hit, pending.copied = origin, hit, VACANT
         return FastRecorder(records, stamp_of(actor), actor.pc, origin, self.watches)
 
     def end_turn(self, machine: Machine, actor: Actor, recorder: FastRecorder, turn: Turn) -> bool:
