@@ -56,7 +56,7 @@ class Session(QObject):
             self.battle, self.documents, self.jobs, self.notices, self.settings, self.workspace_parts, self
         )
         self.actions = Actions(window, self.theme)
-        self.docks = Docks(window, self.actions.menu("docks"), self.settings)
+        self.docks = Docks(window, self.actions.menu("docks"), self.settings, self.theme.mono)
         self.threads: int | None = None  # for tournaments; None is one for each core
         self.closed = False
         self._own_warrior = 0  # my warrior in the battle that a view has set aside

@@ -126,8 +126,8 @@ def _state(snapshot: Snapshot) -> str:
     if not status.steps:
         return f"Ready. F5 runs, {shortcut_text('step')} steps."
     # A link to a write in cycle N can lead to the start of cycle N + 1.
-    ended = f", which ended cycle {status.cycle - 1:,}" if status.between_cycles else ""
-    return f"Paused after step {status.steps:,}{ended}. {status.warriors[status.turn].name} moves next."
+    between = f", between cycles {status.cycle - 1:,} and {status.cycle:,}" if status.between_cycles else ""
+    return f"Paused after step {status.steps:,}{between}. {status.warriors[status.turn].name} moves next."
 
 
 def _bar(name: str) -> QProgressBar:

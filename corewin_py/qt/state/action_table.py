@@ -127,7 +127,7 @@ VIEW = (
     Row("go_back", "Bac&k to the List", BACK_KEY, "arrow-left", "Return to where you opened this round"),
     Row("end_view", "Back to M&y Battle", "Alt+Home", "home-outline", "Stop viewing this round"),
     Row(
-        "keep_view", "Make This My &Battle", tip="Replace your own battle with the round that you are viewing"
+        "keep_view", "Make This My Batt&le", tip="Replace your own battle with the round that you are viewing"
     ),
     None,
     Menu("docks", "&Panels"),

@@ -35,7 +35,10 @@ class Split:
 
 @dataclass(frozen=True)
 class Layout:
-    """Docks in the `closed` places start closed, and asking for one of them switches to the other layout."""
+    """`root` is a row of two: the editor's column, and the rest.
+
+    Docks in the `closed` places start closed, and asking for one of them switches to the other layout.
+    """
 
     name: str
     settings_key: str
@@ -46,35 +49,27 @@ class Layout:
         return next(group for group in self.root.groups() if place in group.places)
 
 
-_SOURCE = Split(45, DOWN, (Group(79, ("editor",)), Group(21, ("warriors",))))
-_CORE = Split(55, DOWN, (Group(79, ("map", "tuning")), Group(21, ("timeline",))))
-_BOTTOM = Group(24, ("bottom", "problems", "results"))
+# The editor's column is at least this wide, in its own characters: 60 of code, the gutter and a scroll bar.
+EDITOR_COLUMNS = 78
+
+_MAP = Split(53, DOWN, (Group(76, ("map", "tuning")), Group(24, ("timeline",))))
+_CORE = Split(65, ACROSS, (_MAP, Group(47, ("views",), stacked=True)))
+_BOTTOM = Group(35, ("inspector", "warriors", "bottom", "problems", "results"))
 DEBUG = Layout(
     "debug",
     "window/docks",
-    Split(
-        100,
-        ACROSS,
-        (
-            Split(68, DOWN, (Split(76, ACROSS, (_SOURCE, _CORE)), _BOTTOM)),
-            Group(32, ("views",), stacked=True),
-        ),
-    ),
+    Split(100, ACROSS, (Group(36, ("editor",)), Split(64, DOWN, (_CORE, _BOTTOM)))),
     frozenset({"tuning"}),
 )
 
+_SOURCE = Split(
+    36, DOWN, (Group(82, ("editor",)), Group(18, ("warriors", "problems", "inspector", "bottom")))
+)
 TUNE = Layout(
     "tune",
     "window/tune_docks",
-    Split(
-        100,
-        ACROSS,
-        (
-            Split(35, DOWN, (Group(81, ("editor",)), Group(19, ("warriors", "problems", "bottom")))),
-            Group(65, ("results", "tuning", "map", "timeline", "views")),
-        ),
-    ),
-    frozenset({"bottom", "map", "timeline", "views"}),
+    Split(100, ACROSS, (_SOURCE, Group(64, ("results", "tuning", "map", "timeline", "views")))),
+    frozenset({"inspector", "bottom", "map", "timeline", "views"}),
 )
 
 LAYOUTS = {layout.name: layout for layout in (DEBUG, TUNE)}

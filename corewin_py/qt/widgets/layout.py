@@ -1,15 +1,26 @@
 """Arranging the docks: by default, as the user left them in each layout, or with one maximised."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from itertools import combinations, pairwise
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSizeF, Qt, Signal
-from PySide6.QtGui import QAction, QIcon
+from PySide6.QtGui import QAction, QFont, QFontMetricsF, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget
 
 from corewin_py.qt.state.action_table import MAXIMISE_KEY, native_text
 from corewin_py.qt.state.settings import Settings
-from corewin_py.qt.widgets.default_layouts import ACROSS, DEBUG, DOWN, LAYOUTS, TUNE, Group, Layout, Split
+from corewin_py.qt.widgets.default_layouts import (
+    ACROSS,
+    DEBUG,
+    DOWN,
+    EDITOR_COLUMNS,
+    LAYOUTS,
+    TUNE,
+    Group,
+    Layout,
+    Split,
+)
 from corewin_py.qt.widgets.dock import Dock
 
 Area = Qt.DockWidgetArea
@@ -26,13 +37,14 @@ class Docks(QObject):
     rearranged = Signal()
     layout_changed = Signal()
 
-    def __init__(self, window: QMainWindow, menu: QMenu, settings: Settings) -> None:
+    def __init__(self, window: QMainWindow, menu: QMenu, settings: Settings, code_font: QFont) -> None:
         super().__init__(window)
         self.layout = DEBUG
         self.maximised: Dock | None = None
         self._window = window
         self._menu = menu
         self._settings = settings
+        self._code_font = code_font
         self._places: dict[Dock, str] = {}
         self._closed_by_default: set[Dock] = set()
         self._unplaced: list[Dock] = []  # those that the restored state does not mention
@@ -103,8 +115,9 @@ class Docks(QObject):
             self._before_maximising = self._window.saveState(STATE_VERSION)
             self.maximised = dock
             dock.setFloating(False)
-            for other in self._places:
-                other.setVisible(other is dock)
+            with self._holding_focus():
+                for other in self._places:
+                    other.setVisible(other is dock)
             dock.reveal()
             self.rearranged.emit()
 
@@ -125,20 +138,19 @@ class Docks(QObject):
         """Change to a layout, as the user last left it. The focus stays where it is, if that still shows."""
         self.unmaximise()
         if layout is not self.layout:
-            focus = self._window.focusWidget()
             self._store(self.layout.settings_key, self._window.saveState(STATE_VERSION))
             self.layout = layout
-            self._restore_layout()
-            self._repair()
-            if focus and focus.isVisible():
-                focus.setFocus()
+            with self._holding_focus():
+                self._restore_layout()
+                self._repair()
             self.layout_changed.emit()
 
     def reset(self) -> None:
         """Put the present layout back to its default."""
         self.unmaximise()
-        self.was_reset.emit()
-        self._arrange(self._open_by_default())
+        with self._holding_focus():
+            self.was_reset.emit()
+            self._arrange(self._open_by_default())
 
     def restore_geometry(self) -> bool:
         return self._window.restoreGeometry(self._stored(_GEOMETRY))
@@ -162,6 +174,18 @@ class Docks(QObject):
         self._store(self.layout.settings_key, state)
         self._store(_GEOMETRY, self._window.saveGeometry())
         self._settings.set(_LAYOUT, self.layout.name)
+
+    @contextmanager
+    def _holding_focus(self) -> Iterator[None]:
+        """Keep the focus out of the docks while they move, and then give it back if its widget shows.
+
+        Qt would pass it on from each dock that hides, and a table that gets it acts on its first row.
+        """
+        focus = self._window.focusWidget()
+        self._window.setFocus()
+        yield
+        if focus and focus.isVisible():
+            focus.setFocus()
 
     def _store(self, key: str, value: QByteArray) -> None:
         self._settings.set(key, bytes(value.toBase64().data()).decode())
@@ -258,7 +282,11 @@ class Docks(QObject):
         for dock in reversed(self.all):
             dock.raise_()
         bars = 4 * window.menuBar().sizeHint().height()  # roughly the menus, toolbar and status line
-        self._resize(root, QSizeF(window.width(), window.height() - bars))
+        least = QFontMetricsF(self._code_font).horizontalAdvance("0" * EDITOR_COLUMNS)
+        source, rest = root.children
+        width = max(window.width() * source.share / 100, min(least, window.width() / 2))
+        self._resize(source, QSizeF(width, window.height() - bars))
+        self._resize(rest, QSizeF(window.width() - width, window.height() - bars))
 
     def _split(self, split: Split) -> None:
         """Divide the room that the first dock of a row or column has among the first docks of its parts."""

@@ -1,5 +1,7 @@
 """A base class for plots of results, and the colours of wins, ties and losses."""
 
+from collections.abc import Mapping, Sequence
+
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent
@@ -32,11 +34,19 @@ def outcome_column(title: str, meaning: str, outcomes: Array) -> ArrayColumn:
     )
 
 
+class _NumberAxis(pg.AxisItem):  # type: ignore[misc]
+    """An axis that writes its numbers in full. pyqtgraph's own writes 20,000 as 2e+04."""
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return [f"{round(value * scale, 6):z,.15g}" for value in values]
+
+
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """A plot in the theme's colours. A subclass gives the tooltip and the double click at each point."""
 
-    def __init__(self, name: str, theme: Theme, **options: object) -> None:
-        super().__init__(enableMenu=False, **options)
+    def __init__(self, name: str, theme: Theme, axisItems: Mapping[str, pg.AxisItem] | None = None) -> None:
+        axes = {side: _NumberAxis(side) for side in ("left", "bottom")}
+        super().__init__(enableMenu=False, axisItems={**axes, **(axisItems or {})})
         self.theme = theme
         self.view = self.getPlotItem().getViewBox()
         self.setAccessibleName(name)

@@ -7,6 +7,12 @@ from support.window import DOOMED, LEFT, on_dialog, press
 from corewin_py.qt.features.warriors import FAMILY, LOADED_AT
 
 
+def warriors_dock(window):
+    dock = window.session.docks.find("warriors")
+    dock.bring_forward()
+    return dock
+
+
 def rows(dock):
     """The texts that do not wait for a job."""
     model = dock.model
@@ -24,7 +30,7 @@ def choose(dock, row):
 
 def test_each_warrior_shows_its_place_and_its_processes(make_window, settle):
     window = make_window(";name <b>x</b>\nspl 0\njmp -1\n", DOOMED, positions=[0, 4000])
-    dock = window.session.docks.find("warriors")
+    dock = warriors_dock(window)
     press(window, "F5")
     settle(window.session)
     assert rows(dock) == [["<b>x</b>  (mine)", "2", "0", "3"], ["Doomed", "3", "4000", "dead"]]
@@ -33,7 +39,7 @@ def test_each_warrior_shows_its_place_and_its_processes(make_window, settle):
 
 def test_delete_removes_the_chosen_warrior(make_window, settle):
     window = make_window("imp", "dwarf", "paper")
-    dock = window.session.docks.find("warriors")
+    dock = warriors_dock(window)
     choose(dock, 1)
     for left in (["Imp", "Paper"], ["Imp"], []):
         press(window, "Del")
@@ -44,7 +50,7 @@ def test_delete_removes_the_chosen_warrior(make_window, settle):
 
 def test_a_warrior_takes_the_colour_that_is_picked(make_window):
     window = make_window("imp", "dwarf")
-    dock = window.session.docks.find("warriors")
+    dock = warriors_dock(window)
     choose(dock, 1)
     on_dialog(lambda dialog: (dialog.setCurrentColor(QColor("#336699")), dialog.accept()))
     dock.recolour.trigger()
@@ -55,7 +61,7 @@ PROBER = ";name Prober\nGAP equ 300\nnop 0\nprobe seq GAP, GAP+1\njmp 0\n"
 
 
 def type_place(window, settle, row, text):
-    dock = window.session.docks.find("warriors")
+    dock = warriors_dock(window)
     point = dock.table.visualRect(dock.model.index(row, LOADED_AT)).center()
     QTest.mouseClick(dock.table.viewport(), LEFT, pos=point)
     QTest.mouseDClick(dock.table.viewport(), LEFT, pos=point)
@@ -68,7 +74,7 @@ def type_place(window, settle, row, text):
 
 def test_loaded_at_takes_the_other_warriors_labels_and_keeps_a_bad_place_out(make_window, settle, qtbot):
     window = make_window(PROBER, "probe jmp 0\n")
-    battle, dock = window.session.battle, window.session.docks.find("warriors")
+    battle, dock = window.session.battle, warriors_dock(window)
     type_place(window, settle, 1, "probe+GAP")
     assert (battle.setup.positions, rows(dock)[1][2]) == ((0, 301), "301")
     assert window.session.selection.warrior == 0

@@ -56,12 +56,12 @@ def test_the_default_layout_fits_a_small_laptop(make_window, settle):
     window.session.actions["reset_layout"].trigger()
     settle(window.session)
     assert (window.width(), window.height()) == (1366, 700)
-    names = ("editor", "warriors", "map", "timeline")
-    editor, warriors, core_map, timeline = (window.session.docks.find(name).geometry() for name in names)
-    assert editor.right() < core_map.left() and editor.bottom() < warriors.top()
+    names = ("editor", "inspector", "map", "timeline")
+    editor, inspector, core_map, timeline = (window.session.docks.find(name).geometry() for name in names)
+    assert editor.right() < core_map.left() == inspector.left() and timeline.bottom() < inspector.top()
     first, second = (window.session.docks.find(f"coreview-{n}").geometry() for n in (1, 2))
     assert core_map.right() < first.left() == second.left() and abs(first.height() - second.height()) < 10
-    assert core_map.bottom() < timeline.top() and core_map.width() > 450 and core_map.height() > 280
+    assert core_map.bottom() < timeline.top() and core_map.width() > 380 and core_map.height() > 250
 
 
 def test_docks_are_remembered_until_the_layout_is_reset(make_window):

@@ -17,7 +17,6 @@ class Transcript(QPlainTextEdit):
         self._theme = theme
         self.setAccessibleName("Console output")
         self.setMaximumBlockCount(2 * MAX_LINES)
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setMinimumHeight(20)
         theme.changed.connect(self._recolour)
 

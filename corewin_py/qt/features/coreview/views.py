@@ -61,8 +61,7 @@ class CoreViews(QObject):
         dock = self.last_used
         dock.go_to(address)
         if not self._session.docks.maximised:
-            dock.show()
-            dock.raise_()
+            dock.bring_forward()
 
     def _add(self, number: int, follow: int) -> CoreViewDock:
         session = self._session

@@ -26,7 +26,7 @@ Answer = tuple[Preview | None, tuple[str, ...], CellReport | None]
 def install(session: Session) -> None:
     selection = session.selection
     dock = InspectorDock(session.engine, selection, session.theme)
-    session.docks.add(dock, "bottom")
+    session.docks.add(dock, "inspector")
 
     def show_post_mortem(warrior: int) -> None:
         dock.ensure_built()
@@ -77,7 +77,7 @@ class InspectorDock(Dock):
         panes = QSplitter(childrenCollapsible=False)
         panes.addWidget(self.next_step)
         panes.addWidget(self._lay_out_tabs())
-        panes.setSizes([3000, 7000])
+        panes.setSizes([2700, 7300])
         self.set_content(panes)
         self.tabs.currentChanged.connect(self._switch)
         selection.changed.connect(self.refresh)

@@ -114,11 +114,11 @@ def story_html(story: Story, phrases: Phrases, theme: Theme) -> str:
         cell = "" if event.address is None else f"cell {phrases.address(event.address)}"
         lines = code(event.line, in_full) if event.line else cell
         lines += f" ← {code(event.by_line, in_full)}" if event.by_line else ""
-        narrow = "".join(
-            f'<td style="white-space: nowrap; padding-right: 10px">{cell}</td>'
-            for cell in (link, f"cycle {event.cycle:,}", escape(event.summary))
+        cells = "".join(
+            f'<td style="white-space: nowrap; padding-right: 8px">{cell}</td>'
+            for cell in (link, f"cycle {event.cycle:,}", escape(event.summary), lines)
         )
-        return f"<tr>{narrow}<td>{lines}</td></tr>"
+        return f"<tr>{cells}</tr>"
 
     html = f'<p style="margin: 0 0 2px 0"><b>{escape(story.headline)}</b></p>'
     for first, events, in_full in ((0, story.parts, False), (len(story.parts), story.events, True)):

@@ -54,6 +54,7 @@ class OptionsDialog(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.pages.edited.connect(self._check)
         self.drop.toggled.connect(self._check)
+        self.tabs.currentChanged.connect(lambda: self._show(self._draft))
         self.pages.fill(rule_entries(battle.own.match.rules) | match_entries(battle.own.setup))
 
     @property
@@ -117,7 +118,8 @@ class OptionsDialog(QDialog):
         for name, error in draft.errors.items():
             for title, form in self.pages.forms.items():
                 if name in form.fields:
-                    return f"Fix {form.fields[name].accessibleName()} on the {title} tab first."
+                    where = "" if form is self.tabs.currentWidget() else f" on the {title} tab"
+                    return f"Fix {form.fields[name].accessibleName()}{where} first."
             return error
         if draft.misfits:
             return f"OK restarts the round without {', '.join(path.name for path in draft.misfits)}."

@@ -126,3 +126,12 @@ def test_the_menu_clears_and_randomises_core(desk, look):
     assert len(look(desk.session, contents)) > 5
     desk.session.actions["clear_core"].trigger()
     assert len(look(desk.session, contents)) == 1
+
+
+def test_a_long_answer_wraps(desk):
+    desk.type("step 20")
+    desk.type("why 3")
+    desk.dock.transcript.setFixedWidth(150)
+    QApplication.processEvents()
+    assert max(map(len, desk.text.splitlines())) > 40
+    assert desk.dock.transcript.horizontalScrollBar().maximum() == 0

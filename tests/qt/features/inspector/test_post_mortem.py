@@ -40,7 +40,7 @@ def test_the_status_line_names_the_cycle_of_a_wound_that_ended_it(player):
     player.settle()
     assert (pane.story.events[0].cycle, player.status.cycle) == (100, 101)
     message = player.window.status_line.message
-    assert message.text() == "Paused after step 202, which ended cycle 100. Booter moves next."
+    assert message.text() == "Paused after step 202, between cycles 100 and 101. Booter moves next."
     player.press("F11")
     assert message.text().startswith("Paused after step 203. ")
 

@@ -197,3 +197,10 @@ def test_changing_only_early_draw_keeps_the_cycle(options, look):
     assert options.dialog.message.text() == ""
     options.ok()
     assert look(options.session, lambda debugger: (debugger.cycle, debugger.rules.early_draw)) == (40, False)
+
+
+def test_an_error_names_its_tab_only_from_another_tab(options):
+    options.type(rounds="many")
+    assert options.dialog.message.text() == "Fix Rounds first."
+    options.dialog.show_field("core_size")
+    assert options.dialog.message.text() == "Fix Rounds on the Match tab first."
