@@ -1,13 +1,15 @@
 """The families of the opponents that a panel lists."""
 
+from time import monotonic
+
 from PySide6.QtCore import QObject, Signal
 
 from corewin_py.matches.lineup import Lineup
 from corewin_py.qt.runtime.jobs import Job, Jobs
 from corewin_py.tournament.families import Families, find_families
 
-# A large hill's families are shown this many at a time, since each showing redraws a long table.
-_BATCH = 50
+# A large hill's families are shown no more often than this, since each showing redraws a long table.
+_REPORT_SECONDS = 1
 
 
 class LineupFamilies(QObject):
@@ -25,11 +27,12 @@ class LineupFamilies(QObject):
         """Those that are known so far."""
 
         def find(job: Job) -> Families:
-            families = {}
+            families, due = {}, monotonic() + _REPORT_SECONDS
             for index, family in find_families(lineup, job):
                 families[index] = family
-                if len(families) % _BATCH == 0:
+                if monotonic() >= due:
                     job.report(dict(families))
+                    due = monotonic() + _REPORT_SECONDS
             return families
 
         if lineup is not self._lineup:
