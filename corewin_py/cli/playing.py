@@ -38,7 +38,14 @@ from corewin_py.redcode.rules import Rules
 from corewin_py.store.store import Store
 from corewin_py.tournament.entrants import Skipped, bundled_folder
 from corewin_py.tournament.journal import JournalError
-from corewin_py.tournament.plan import DEFAULT_ROUNDS, HILL_SEED, Plan, TooFewError, make_tournament
+from corewin_py.tournament.plan import (
+    DEFAULT_ROUNDS,
+    HILL_SEED,
+    NoneAssembleError,
+    Plan,
+    TooFewError,
+    make_tournament,
+)
 from corewin_py.tournament.schedule import Kind, Tournament
 
 _AGAINST = "opponents: files, folders or archives (the bundled warriors)"
@@ -103,6 +110,9 @@ class PlayingCommand:
             return self.fail(error)
         except MemoryError:
             return self.fail("there is not enough memory for these matches", EXIT_USAGE)
+        except NoneAssembleError as error:
+            hint = f" (--preset {error.preset})" if error.preset else ""
+            return self.fail(f"{error}{hint}", EXIT_BAD_WARRIOR)
         except Refusal as error:
             if self.skipped and isinstance(error, TooFewError):
                 skipped = counted(len(self.skipped), "warrior")

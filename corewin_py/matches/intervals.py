@@ -75,12 +75,13 @@ def reads_pspace(warriors: Iterable[Warrior]) -> bool:
     return any(each.opcode == Opcode.LDP for warrior in warriors for each in warrior.instructions)
 
 
-def match_seeds(seed: int, warriors: Iterable[Warrior]) -> list[int]:
+def match_seeds(seed: int, warriors: Iterable[Warrior], times: int = 1) -> list[int]:
     """The seeds of the matches that an interval needs: `seed`, and more if a warrior reads P-space.
 
-    For a difference, pass both versions and the opponent, and play both versions on every seed.
+    For a difference, pass both versions and the opponent, and play both versions on every seed. The list for
+    several `times` as many rounds starts with the list for fewer.
     """
-    more = range(1, PSPACE_MATCHES if reads_pspace(warriors) else 1)
+    more = range(1, times * (PSPACE_MATCHES if reads_pspace(warriors) else 1))
     return [seed, *(repeat_seed(seed, each) for each in more)]
 
 
@@ -97,13 +98,16 @@ def mean_score(points: Sequence[Array], win_points: float) -> Estimate:
     return _estimate(points, win_points, 0, imagined=2)
 
 
-def paired_difference(old: Sequence[Array], new: Sequence[Array], win_points: float) -> Estimate:
+def paired_difference(
+    old: Sequence[Array], new: Sequence[Array], win_points: float, choices: int = 1
+) -> Estimate:
     """The score of `new` less that of `old`, which played the same opponents at the same placements.
 
     Luck that the two share cancels out, so the margin is often far smaller than that of either score.
+    The interval of one of several `choices` is wider: it misses that many times less often.
     """
     changes = [np.subtract(b, a, dtype=float) for a, b in zip(old, new, strict=True)]
-    return _estimate(changes, win_points, -win_points, imagined=1)  # The range is twice as wide.
+    return _estimate(changes, win_points, -win_points, 1, choices)  # The range is twice as wide.
 
 
 def could_be_luck(counts: Array, points: Array, pspace: Spread, parts: int = 2) -> bool:
@@ -120,14 +124,18 @@ def could_be_luck(counts: Array, points: Array, pspace: Spread, parts: int = 2) 
     return bool(100 * np.ptp(totals / rounds @ points) <= spread.margin(1, comb(parts, 2)))
 
 
-def _estimate(samples: Sequence[Array], best: float, worst: float, imagined: float) -> Estimate:
+def _estimate(
+    samples: Sequence[Array], best: float, worst: float, imagined: float, choices: int = 1
+) -> Estimate:
     values = np.unique(np.concatenate([np.unique(each) for each in samples]))
     counts = np.array([[0, *(np.count_nonzero(each == value) for value in values), 0] for each in samples])
     spread = Spread.of_rounds(counts, np.array([best, *values, worst]), len(samples), imagined)
     for opponent, matches in enumerate(map(np.atleast_2d, samples)):
         if degrees := len(matches) - 1:
             spread.widen(opponent, matches.mean(axis=1).var() / degrees, degrees)
-    return Estimate(100 * float(np.mean([each.mean() for each in samples])), spread.margin(1 / len(samples)))
+    return Estimate(
+        100 * float(np.mean([each.mean() for each in samples])), spread.margin(1 / len(samples), choices)
+    )
 
 
 def _margin(variance: Array, uncertainty: Array, choices: int = 1) -> Array:

@@ -43,6 +43,11 @@ def file_keys(tournament: Tournament) -> list[str]:
     return [sha256(text.encode()).hexdigest()[:20] for text in texts]
 
 
+def files_of(score_key: str) -> str:
+    """The file key within a score's key."""
+    return score_key.partition("/")[0]
+
+
 def read_scores_json(path: Path) -> dict[str, float]:
     """The scores in a `scores.json`, by key. A missing or damaged file has none."""
     try:

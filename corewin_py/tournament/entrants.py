@@ -25,11 +25,15 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Skipped:
-    """A file that is left out. `message` has a line for each error, the first of them on `line`."""
+    """A file that is left out. `message` has a line for each error, the first of them on `line`.
+
+    `preset` is one under which it would assemble, if any is known.
+    """
 
     path: Path
     line: int
     message: str
+    preset: str | None = None
 
 
 @cache

@@ -1,7 +1,8 @@
 """A plan, which is a tournament as the user asks for it, and assembling its warriors."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -27,6 +28,12 @@ T = TypeVar("T")
 
 class TooFewError(Refusal):
     """The warriors that assemble do not make a tournament."""
+
+
+class NoneAssembleError(TooFewError):
+    """None of the opponents, or of the warriors, assembles. Under `preset` some or all of them would."""
+
+    preset: str | None = None
 
 
 @dataclass(frozen=True)
@@ -151,6 +158,10 @@ def make_tournament(
         files = [each for each in files if each.path in fighting]
         warriors = assembled(files, len(files))
     opponents = assembled(opponent_files, 2)
+    nouns = "challenger" if plan.kind.has_challenger else "warrior", "opponent"
+    for side, found, noun in zip(sides, (warriors, opponents), nouns, strict=True):
+        if not found:
+            check_any_assembles(side.sources, noun, plan, texts or {}, on_file)
     plan.check_counts(len(warriors), len(opponents))
     first = warriors[0][1]
     if plan.kind in (Kind.ROUND_ROBIN, Kind.HILL):  # Sorted, so that the order of naming changes nothing.
@@ -172,12 +183,45 @@ def make_tournament(
     return tournament
 
 
+def check_any_assembles(
+    sources: Sequence[Found], noun: str, plan: Plan, texts: Mapping[Path, str], on_file: Callable[[], None]
+) -> None:
+    """Raise NoneAssembleError if there are sources, but none assembles. `noun` is what to call one."""
+
+    def assembled(rules: Rules) -> Iterator[Warrior | Skipped]:
+        for source in sources:
+            on_file()
+            yield assemble_entrant(source, texts.get(source.path.resolve()), replace(plan, rules=rules), 2)
+
+    presets = Counter[str]()
+    for made in assembled(plan.rules):
+        if not isinstance(made, Skipped):
+            return
+        presets.update([made.preset] if made.preset else [])
+    if not sources:
+        return
+    one, name = len(sources) == 1, plan.rules.preset_name
+    message = (
+        f"the {noun} {sources[0].path.name} does not assemble"
+        if one
+        else f"none of the {len(sources):,} {noun}s assembles"
+    ) + (f" under the {name} rules" if name else " under these rules")
+    preset = max(presets, key=presets.__getitem__, default=None)
+    if preset:
+        count = sum(not isinstance(each, Skipped) for each in assembled(Rules.preset(preset)))
+        who = "it" if one else "all" if count == len(sources) else f"{count:,}"
+        message += f", but {who} would with the {preset} preset"
+    error = NoneAssembleError(message)
+    error.preset = preset
+    raise error
+
+
 def assemble_entrant(found: Found, text: str | None, plan: Plan, match_size: int) -> Warrior | Skipped:
     path = found.path
     try:
         source = found.read().text if text is None else text
         return assemble(source, plan.rules, match_size, plan.match_rounds, path=path)
     except AssemblyError as error:
-        return Skipped(path, error.diagnostics[0].line, str(error))
+        return Skipped(path, error.diagnostics[0].line, str(error), error.preset)
     except OSError as error:
         return Skipped(path, 0, terminal_text(f"{path}: error: {error.strerror}"))

@@ -16,7 +16,7 @@ from corewin_py.mars.match import Match
 from corewin_py.matches.counts import Outcome, count_match
 from corewin_py.matches.driver import play_matches
 from corewin_py.matches.executor import Executor
-from corewin_py.matches.intervals import Estimate, match_seeds, paired_difference
+from corewin_py.matches.intervals import Estimate, match_seeds, paired_difference, reads_pspace
 from corewin_py.matches.lineup import Lineup, MatchSpec
 from corewin_py.redcode.assembler.assemble import assemble
 from corewin_py.redcode.diagnostics import AssemblyError
@@ -28,6 +28,8 @@ from corewin_py.tournament.schedule import Tournament
 # A round that flipped: indexes of the matchup, its match and the round, and the two versions' outcomes.
 FLIP = np.dtype([("matchup", "i4"), ("match", "i4"), ("round", "i8"), ("old", "u1"), ("new", "u1")])
 NO_FLIPS = np.zeros(0, FLIP)
+# Playing more multiplies the rounds by this. Doubling them would hardly narrow the interval.
+MORE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Matchup:
     """Both versions against one opponent. `old` and `new` are their outcomes, with a row for each match.
 
     `entrant` is the opponent's index, and `position` their place in the order of loading, 0 or 1. An `exact`
-    change has no luck in it.
+    change has no luck in it. It has `times` the rounds that were first played.
     """
 
     opponent: str
@@ -46,6 +48,8 @@ class Matchup:
     old: Array
     new: Array
     exact: bool
+    pspace: bool
+    times: int
     points: Array  # by Outcome
 
     @property
@@ -91,6 +95,15 @@ class Comparison:
         return _change(self.matchups)
 
     @property
+    def times(self) -> int:
+        return max(each.times for each in self.matchups)
+
+    @property
+    def undecided(self) -> bool:
+        """Whether there is no real change so far, but more rounds could show one."""
+        return not self.change.significant and not all(each.exact for each in self.matchups)
+
+    @property
     def improved(self) -> int:
         return sum(each.improved for each in self.matchups)
 
@@ -119,13 +132,15 @@ class Comparison:
         return np.concatenate(parts)
 
     def sentences(self) -> list[str]:
-        """The verdict, and a remark on P-space if one is due."""
+        """The verdict, and any remarks that are due on further rounds and on P-space."""
         change = self.change
         points = f"{change.value:+z.1f} ±{change.margin:.1f} points"
         sentences = [
             f"{verdict(change).capitalize()}: {points}, from {self.old_score:.1f} to {self.new_score:.1f}."
         ]
-        if repeated := [each for each in self.matchups if len(each.old) > 1]:
+        if self.times > 1:
+            sentences.append(f"Played on to {self.times * self.lineup.rounds:,} rounds an opponent.")
+        if repeated := [each for each in self.matchups if each.pspace]:
             whom = repeated[0].opponent if len(repeated) == 1 else f"{len(repeated):,} opponents"
             sentences.append(
                 f"Because of P-space, scores against {whom} are means of {len(repeated[0].old)} matches."
@@ -203,18 +218,29 @@ def compare(
     entrant: int,
     executor: Executor,
     store: Store | None = None,
+    times: int = 1,
 ) -> Comparison:
     """Put each version in the place of a tournament's entrant, with its opponents, rounds and placements.
 
-    Only matches that the store lacks are played. The entrants of a melee are met one at a time.
+    Only matches that the store lacks are played. The entrants of a melee are met one at a time. For
+    several `times` the rounds, further matches are added to the tournament's.
     """
     lineup = replace(tournament.lineup, warriors=(*tournament.lineup.warriors, old, new))
     old_index, new_index = len(lineup.warriors) - 2, len(lineup.warriors) - 1
     same_code = lineup.code_digests[old_index] == lineup.code_digests[new_index]
 
+    def uses_pspace(opponent: int) -> bool:
+        return not same_code and reads_pspace([old, new, lineup.warriors[opponent]])
+
+    def is_exact(opponent: int) -> bool:
+        return same_code or (lineup.exhaustive and not uses_pspace(opponent))
+
     def matches(version: int, opponent: int) -> list[MatchSpec]:
-        seed = tournament.match_seed(tournament.number(entrant, opponent))
-        seeds = [seed] if same_code else match_seeds(seed, [old, new, lineup.warriors[opponent]])
+        seed, warriors = (
+            tournament.match_seed(tournament.number(entrant, opponent)),
+            [old, new, lineup.warriors[opponent]],
+        )
+        seeds = [seed] if is_exact(opponent) else match_seeds(seed, warriors, times)
         return [
             MatchSpec((version, opponent) if entrant < opponent else (opponent, version), s) for s in seeds
         ]
@@ -231,9 +257,11 @@ def compare(
         old_rounds, new_rounds = (np.array([outcomes[spec] for spec in specs]) for specs in (olds, news))
         if position:  # Outcomes are the first warrior's.
             old_rounds, new_rounds = Outcome.LOSS - old_rounds, Outcome.LOSS - new_rounds
-        exact = same_code or (lineup.exhaustive and len(olds) == 1)
-        name = tournament.entrants[opponent].name
-        return Matchup(name, opponent, position, olds, news, old_rounds, new_rounds, exact, lineup.points)
+        name, sampling = (
+            tournament.entrants[opponent].name,
+            (is_exact(opponent), uses_pspace(opponent), times),
+        )
+        return Matchup(name, opponent, position, olds, news, old_rounds, new_rounds, *sampling, lineup.points)
 
     return Comparison(lineup, [matchup(opponent, *specs) for opponent, specs in planned.items()])
 
@@ -261,5 +289,9 @@ def _change(matchups: Sequence[Matchup]) -> Estimate:
     if not (sampled := [each for each in matchups if not each.exact]):
         return Estimate(value, 0.0)
     points = sampled[0].points
-    old, new = [points[each.old] for each in sampled], [points[each.new] for each in sampled]
-    return Estimate(value, paired_difference(old, new, np.ptp(points)).margin * len(sampled) / len(matchups))
+    # Without P-space, the rounds of all the matches are one sample.
+    old = [points[each.old if each.pspace else each.old.ravel()] for each in sampled]
+    new = [points[each.new if each.pspace else each.new.ravel()] for each in sampled]
+    # Playing on until a change looks real is several tries at a lucky verdict, so each try is stricter.
+    margin = paired_difference(old, new, np.ptp(points), choices=sampled[0].times).margin
+    return Estimate(value, margin * len(sampled) / len(matchups))

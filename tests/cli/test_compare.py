@@ -52,7 +52,11 @@ def test_against_takes_several_opponents_anywhere(corewin, words):
         ("old.red gone.red", 3, "gone.red: error: " + ("" if sys.platform == "win32" else "No such file")),
         ("old.red broken.red", 3, "broken.red:1:"),
         ("old.red field", 3, "field: error:"),
-        ("old.red new.red --against broken.red", 3, "at least one opponent"),
+        (
+            "old.red new.red --against broken.red",
+            3,
+            "the opponent broken.red does not assemble under the tiny rules",
+        ),
         ("old.red new.red imp", 2, "unrecognized arguments: imp"),
         ("old.red", 2, "NEW"),
     ],
@@ -73,3 +77,15 @@ def test_with_one_opponent_the_placements_are_those_of_a_challenge(corewin):
     assert [compared["old"], compared["new"]] == pytest.approx(
         [each["standings"][0]["score"] for each in challenges]
     )
+
+
+@pytest.mark.parametrize(
+    "command", ["compare old.red new.red", "analyse old.red", "tournament hill old.red", "optimise old.red"]
+)
+def test_opponents_that_are_all_for_other_rules_are_explained(corewin, command):
+    Path("hill").mkdir()
+    for name, size in (("a", 80), ("b", 80), ("c", 81)):
+        Path("hill", f"{name}.red").write_text(f";assert CORESIZE == {size}\nmov 0, 1")
+    outcome = corewin(f"{command} --against hill --preset tiny")
+    assert outcome.status == 3
+    assert "none of the 3 opponents assembles under the tiny rules, but 2 would with the nano" in outcome.err

@@ -22,10 +22,10 @@ class Counting(Threads):
         return super()._submit(task, work, batch)
 
 
-def compared(old, new, tournament, entrant=0, threads=2):
+def compared(old, new, tournament, entrant=0, threads=2, times=1):
     versions = (assemble(text, tournament.rules) for text in (old, new))
     with Counting(Control(), tournament.rules, threads) as executor:
-        comparison = compare(*versions, tournament, entrant, executor, Store(pytest.fail))
+        comparison = compare(*versions, tournament, entrant, executor, Store(pytest.fail), times)
     return comparison, executor.matches
 
 
@@ -91,3 +91,16 @@ def test_a_warrior_whose_first_round_decides_its_match_gets_a_wide_interval(mine
     assert 0 < lost_nearly_all.sum() < 8
     assert comparison.change.margin > 30
     assert "P-space" in comparison.sentences()[1]
+
+
+@pytest.mark.parametrize(("opponent", "matches"), [(bomber(12), 1), (STUBBORN, 8)])
+def test_playing_more_plays_only_the_new_rounds(mine, tmp_path, opponent, matches):
+    (path := tmp_path / "opponent.red").write_text(opponent)
+    tournament = tournament_of("challenge", [mine], [path], rounds=30)
+    first, _ = compared(bomber(8), bomber(28), tournament)
+    more, fresh = compared(bomber(8), bomber(28), tournament, times=4)
+    assert fresh == 2 * 3 * matches
+    assert more.matchups[0].new.shape == (4 * matches, 30)
+    assert np.array_equal(more.matchups[0].new[:matches], first.matchups[0].new)
+    assert more.change.margin < first.change.margin
+    assert any("P-space" in each for each in more.sentences()) == (matches > 1)

@@ -249,6 +249,7 @@ TOURNAMENT = (
     Row(
         "score_warrior", "&Score Against Opponents", "Ctrl+Shift+Return", tip="Score the warrior being tuned"
     ),
+    Row("rank_warrior", "Where Would &It Rank?", tip="See where it would rank among its opponents"),
     Row("play_match", "Play This &Match", "Ctrl+Shift+T", tip="Play many rounds between these warriors"),
     Row("run_again", "Run &Again", "Ctrl+Return", "repeat", "Repeat the tournament with your edits"),
     None,

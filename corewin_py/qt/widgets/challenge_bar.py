@@ -1,32 +1,22 @@
-"""The row in which the tuning panels choose their warrior and its opponents."""
+"""The row in which the tuning panels choose their warrior, its opponents and the number of rounds."""
 
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QSizePolicy
 
 from corewin_py.base.wording import counted, without_direction_marks
+from corewin_py.mars.match import every_placement
+from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.battle import Battle
-from corewin_py.qt.state.tuning import Tuning
-from corewin_py.qt.widgets.controls import Strip, name_control, restyle
+from corewin_py.qt.state.tuning import MOST_ROUNDS, Tuning
+from corewin_py.qt.widgets.controls import Strip, action_button, button, name_control, restyle
+from corewin_py.qt.widgets.opponents_menu import OpponentsMenu, source_label
 from corewin_py.qt.widgets.plain import ElidedLabel, menu_text, plain_label, tooltip
-from corewin_py.redcode.files import ARCHIVE_SUFFIXES, SUFFIXES
-from corewin_py.tournament.entrants import bundled_folder
 from corewin_py.tournament.plan import Plan
 
-_PATTERNS = " ".join(f"*{each} *{each.upper()}" for each in (*SUFFIXES, *ARCHIVE_SUFFIXES, ".txt"))
-COLLECTION_FILTER = f"Warriors and archives ({_PATTERNS});;All files (*)"
-_LONGEST_LABEL = 36
-
-
-def source_label(sources: Sequence[Path], warriors: int = 0) -> str:
-    """What to call some files, folders and archives, with the number of `warriors` in them if it is known."""
-    name = without_direction_marks(sources[0].name)
-    if len(sources) > 1:
-        return counted(warriors, "warrior") if warriors else f"{name} and {len(sources) - 1:,} more"
-    if sources[0] == bundled_folder():
-        return "the bundled warriors"
-    return name + (f" ({warriors:,} warriors)" if warriors > 1 else "")
+_LONGEST_LABEL = 30
+_ROUNDS = (100, 200, 500, 1000, 2000, 5000)
 
 
 class ChallengeBar(Strip):
@@ -35,28 +25,39 @@ class ChallengeBar(Strip):
     A panel's own buttons go at its right: `bar.row.addWidget(...)`.
     """
 
-    def __init__(self, tuning: Tuning, battle: Battle) -> None:
+    def __init__(self, tuning: Tuning, battle: Battle, with_rounds: bool = True) -> None:
         super().__init__()
-        self._tuning, self._battle = tuning, battle
+        self._tuning, self._battle, self._with_rounds = tuning, battle, with_rounds
         self._paths: list[Path] = []
         self._fixed: Plan | None = None
         self.warrior = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.warrior.setMaximumWidth(220)
+        self.warrior.setMaximumWidth(180)
         name_control(self.warrior, "Warrior to tune", "The warrior to tune: one of those in the battle")
         self.opponents = QPushButton()
         self.opponents.setAccessibleName("Opponents")
-        self.opponents.setMenu(self._opponents_menu(self.opponents))
+        self.opponents.setMenu(OpponentsMenu(tuning, battle, self.opponents))
+        self.rounds = QPushButton()
+        name_control(self.rounds, "Rounds", "Rounds against each opponent")
+        self.rounds.setMenu(menu := QMenu(self.rounds))
+        menu.aboutToShow.connect(self._list_rounds)
         self.rules = ElidedLabel(role="muted")
         self.rules.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        for widget in (self.warrior, plain_label("against"), self.opponents):
+        self.switch = button(QPushButton(), "", self._switch_rules, "Use rules under which they assemble")
+        for widget in (self.warrior, plain_label("against"), self.opponents, self.rounds):
             self.row.addWidget(widget)
         self.row.addWidget(self.rules, 1)
+        self.row.addWidget(self.switch)
         self.row.setSpacing(6)
         self.warrior.activated.connect(lambda index: tuning.choose_warrior(self._paths[index]))
-        tuning.changed.connect(self._show)
-        tuning.opponents_counted.connect(self._show)
-        battle.changed.connect(self._show)
+        for signal in (tuning.changed, tuning.opponents_described, battle.changed):
+            signal.connect(self._show)
         self._show()
+
+    def add_score_buttons(self, actions: Actions) -> None:
+        self.score = action_button(actions["score_warrior"], "Score")
+        self.rank = action_button(actions["rank_warrior"], "Rank")
+        self.row.addWidget(self.score)
+        self.row.addWidget(self.rank)
 
     def fix(self, plan: Plan | None) -> None:
         """Show a plan that is under way, whatever is chosen elsewhere meanwhile. None ends that."""
@@ -64,54 +65,53 @@ class ChallengeBar(Strip):
             self._fixed = plan
             self._show()
 
-    def _opponents_menu(self, parent: QWidget) -> QMenu:
-        menu = QMenu(parent)
-        menu.addAction("A &Folder…", self._choose_folder)
-        menu.addAction("F&iles or an Archive…", self._choose_files)
-        menu.addAction("The &Bundled Warriors", lambda: self._choose([bundled_folder()]))
-        self._others = menu.addAction(
-            "The &Others in the Battle", lambda: self._choose(self._other_warriors())
-        )
-        return menu
-
-    def _other_warriors(self) -> list[Path]:
-        return [path for path in self._battle.own.paths if path != self._tuning.warrior]
-
     def _show(self) -> None:
-        challenge = self._fixed or self._tuning.challenge
-        warrior, sources = (
-            (challenge.warriors[0], challenge.opponents) if challenge else (None, self._tuning.opponents)
-        )
-        self._paths = list(dict.fromkeys([*([warrior] if warrior else []), *self._battle.own.paths]))
+        plan = self._fixed or self._tuning.choices
+        self._paths = list(dict.fromkeys([*plan.warriors, *self._battle.own.paths]))
         self.warrior.clear()
         self.warrior.addItems([without_direction_marks(path.name) for path in self._paths])
         self.warrior.setEnabled(bool(self._paths) and not self._fixed)
         self.opponents.setEnabled(not self._fixed)
-        label = source_label(sources, self._tuning.count_warriors(sources))
+        count = self._tuning.count_warriors(plan.opponents)
+        label = self._tuning.sets.name_of(plan.opponents, plan.rules) or source_label(plan.opponents, count)
         self.opponents.setText(
             menu_text(label if len(label) <= _LONGEST_LABEL else f"…{label[-_LONGEST_LABEL:]}")
         )
-        self.opponents.setToolTip(tooltip("\n".join(map(str, sources[:20]))))
-        self._others.setEnabled(bool(self._other_warriors()))
-        unscored = self._tuning.unscored and not self._fixed
-        rules = f"{challenge.rules.preset_name or 'custom'} rules" if challenge else ""
-        self.rules.setText(rules + " · changed since the last score" * unscored)
-        restyle(self.rules, "role", "error" if unscored else "muted")
-
-    def _choose(self, sources: Sequence[Path]) -> None:
-        if sources:
-            self._tuning.choose_opponents(sources)
-
-    def _start_folder(self) -> str:
-        last = self._tuning.opponents[-1]
-        return "" if last == bundled_folder() else str(last.parent)
-
-    def _choose_folder(self) -> None:
-        folder = QFileDialog.getExistingDirectory(self, "Choose a Folder of Opponents", self._start_folder())
-        self._choose([Path(folder)] if folder else [])
-
-    def _choose_files(self) -> None:
-        names, _ = QFileDialog.getOpenFileNames(
-            self, "Choose Opponents", self._start_folder(), COLLECTION_FILTER
+        self.opponents.setToolTip(tooltip("\n".join(map(str, plan.opponents[:20]))))
+        error = None if self._fixed else self._tuning.check_opponents()
+        self.rounds.setText(
+            counted(plan.match_rounds, "round") if plan.rounds else f"all {plan.match_rounds:,} placements"
         )
-        self._choose([Path(name) for name in names])
+        self.rounds.setVisible(self._with_rounds and not error)
+        self.rules.setText(
+            "none assembles under " * bool(error) + f"{plan.rules.preset_name or 'custom'} rules"
+        )
+        restyle(self.rules, "role", "error" if error else "muted")
+        self.switch.setText(f"Switch to {error.preset}" if error else "")
+        self.switch.setVisible(bool(error and error.preset))
+
+    def _switch_rules(self) -> None:
+        if (error := self._tuning.check_opponents()) and error.preset:
+            self._tuning.choose_preset(error.preset)
+
+    def _list_rounds(self) -> None:
+        menu, plan = self.rounds.menu(), self._tuning.choices
+        menu.clear()
+        choices: dict[int | None, str] = {rounds: f"{rounds:,}" for rounds in _ROUNDS}
+        if not plan.rules.min_core_size:
+            choices[None] = f"&Every Placement ({every_placement(plan.rules):,})"
+        for rounds, text in choices.items():
+            action = menu.addAction(text, partial(self._tuning.choose_rounds, rounds))
+            action.setCheckable(True)
+            action.setChecked(rounds == plan.rounds)
+        menu.addAction("&Other…", self._ask_for_rounds)
+
+    def _ask_for_rounds(self) -> None:
+        dialog = QInputDialog(self)
+        dialog.setWindowTitle("Rounds")
+        dialog.setLabelText("Rounds against each opponent")
+        dialog.setIntRange(1, MOST_ROUNDS)
+        dialog.setIntValue(min(self._tuning.choices.match_rounds, MOST_ROUNDS))
+        dialog.intValueSelected.connect(self._tuning.choose_rounds)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()

@@ -93,7 +93,7 @@ class OptimiserPanel(QWidget):
         self._read_source()
 
     def _lay_out(self) -> None:
-        self._challenge = ChallengeBar(self._session.tuning, self._session.battle)
+        self._challenge = ChallengeBar(self._session.tuning, self._session.battle, with_rounds=False)
         for widget in (plain_label("for"), self.budget, self.start, self.pause, self.stop):
             self._challenge.row.addWidget(widget)
         self._bar.setFixedSize(160, 8)

@@ -45,10 +45,10 @@ def status_text(report: Report, paused: bool) -> str:
         state = "Paused"
     else:
         state = "Starting" if progress.seconds_left is None else f"{duration(progress.seconds_left)} left"
-    return f"{state} · {_title(standings.tournament)}"
+    return f"{state} · {title(standings.tournament)}"
 
 
-def _title(tournament: Tournament) -> str:
+def title(tournament: Tournament) -> str:
     """The tournament's description, except that a melee of two is called by its warriors' names."""
     if tournament.kind is Kind.MELEE and tournament.match_size == 2:
         return (

@@ -22,7 +22,7 @@ from corewin_py.mars.match import new_seed
 from corewin_py.qt.features.tournament.sources import SourceList
 from corewin_py.qt.runtime.jobs import Jobs
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.state.tuning import MOST_ROUNDS
+from corewin_py.qt.state.tuning import MOST_ROUNDS, is_played_exactly
 from corewin_py.qt.widgets.field import read_number
 from corewin_py.qt.widgets.plain import plain_label
 from corewin_py.redcode.collection import Collection
@@ -88,6 +88,9 @@ class SetupDialog(QDialog):
         self._lay_out(buttons)
         self._fill(start)
         self.kind.currentIndexChanged.connect(self._change_kind)
+        self.rules.currentIndexChanged.connect(
+            lambda index: self.every.setChecked(is_played_exactly(self._rules[index]))
+        )
         for signal in (
             *(self.warriors.changed, self.opponents.changed, self.rules.currentIndexChanged),
             *(self.rounds.valueChanged, self.every.toggled, self.seed.textChanged, self.formula.textChanged),

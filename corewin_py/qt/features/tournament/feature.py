@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,7 @@ from corewin_py.qt.session import Session
 from corewin_py.qt.widgets.default_layouts import TUNE
 from corewin_py.qt.widgets.dock import LazyDock
 from corewin_py.qt.widgets.plain import Button, choose
-from corewin_py.tournament.plan import Plan
+from corewin_py.tournament.plan import HILL_SEED, Plan
 from corewin_py.tournament.schedule import Kind
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ class Tournaments(QObject):
         for name, handler in (
             ("new_tournament", self._set_up),
             ("score_warrior", lambda: self.start(self._tuning.challenge)),
+            ("rank_warrior", self._rank),
             ("play_match", self._play_battle),
             ("run_again", lambda: self.start(self._tuning.last_plan)),
             ("pause_tournament", self._pause),
@@ -56,6 +58,7 @@ class Tournaments(QObject):
             session.actions.bind(name, handler)
         session.battle.changed.connect(self._enable)
         self._tuning.changed.connect(self._enable)
+        self._tuning.changed.connect(lambda: session.notices.withdraw(_TOPIC))
         self._tuning.show_run.connect(self._show_stored_run)
         session.before_close(self._may_stop)
         self._enable()
@@ -68,7 +71,6 @@ class Tournaments(QObject):
             return
         session, tuning = self._session, self._tuning
         tuning.set_last_plan(plan)
-        session.notices.withdraw(_TOPIC)
         session.actions["pause_tournament"].setChecked(False)
         work = TournamentWork(plan, session.documents.unfiled_texts(), session.threads, tuning.store())
         self._job = session.jobs.start(
@@ -78,7 +80,7 @@ class Tournaments(QObject):
             failed=lambda error: self._finish(replace(self.report, stage=Stage.ENDED, error=str(error))),
             key=self,
         )
-        self.dock.panel.begin(chosen)
+        self.dock.panel.begin(plan, chosen)
         self._show(Report())
         self._bring_into_view(plan)
 
@@ -101,6 +103,10 @@ class Tournaments(QObject):
         if focus and focus.isVisible():
             focus.setFocus()
 
+    def _rank(self) -> None:
+        if challenge := self._tuning.challenge:
+            self.start(replace(challenge, kind=Kind.HILL, seed=HILL_SEED))
+
     def _set_up(self) -> None:
         from corewin_py.qt.features.tournament.dialog import SetupDialog
 
@@ -118,8 +124,7 @@ class Tournaments(QObject):
         if last and not last.kind.has_challenger and last.warriors != battle.paths:
             return last
         kind = last.kind if last and last.kind.has_challenger else Kind.CHALLENGE
-        challenge = tuning.challenge or Plan(kind, (), tuning.opponents, battle.rules, tuning.usual_rounds)
-        return replace(challenge, kind=kind)
+        return replace(tuning.choices, kind=kind)
 
     def _play_battle(self) -> None:
         battle = self._session.battle
@@ -134,7 +139,7 @@ class Tournaments(QObject):
         if self._may_stop():
             store = self._tuning.store()
             self._session.jobs.start(lambda job: stored_report(store, run, job), self._show, key=self)
-            self.dock.panel.begin(self._tuning.warrior)
+            self.dock.panel.begin(None, self._tuning.warrior)
             self._show(replace(self.report, stage=Stage.ENDED))
             self.dock.reveal()
 
@@ -163,8 +168,11 @@ class Tournaments(QObject):
         def is_users(path: Path) -> bool:
             return path == self._tuning.warrior or path in documents.unfiled_texts()
 
+        if preset := report.preset:
+            offer = f"Switch to {preset}", partial(self._tuning.choose_preset, preset)
+            notices.warn(f"Not played: {report.error}.", offer, topic=_TOPIC)
         # A warrior that the user has just broken must not drop out unnoticed.
-        if file := next((each for each in report.skipped if is_users(each.path)), None):
+        elif file := next((each for each in report.skipped if is_users(each.path)), None):
             text = f"{file.path.name} does not assemble, so it did not play."
             notices.warn(
                 text, ("Show", lambda: self._edit(file.path, file.line)), topic=_TOPIC, error_in=file.path
@@ -175,7 +183,8 @@ class Tournaments(QObject):
     def _enable(self) -> None:
         actions, playing = self._session.actions, self.report.stage is not Stage.ENDED
         has_results = self.dock.built and self.dock.panel.standings is not None
-        actions["score_warrior"].setEnabled(self._tuning.challenge is not None)
+        for name in ("score_warrior", "rank_warrior"):
+            actions[name].setEnabled(self._tuning.challenge is not None)
         actions["play_match"].setEnabled(len(self._session.battle.paths) > 1)
         actions["run_again"].setEnabled(self._tuning.last_plan is not None)
         actions["pause_tournament"].setEnabled(playing)

@@ -8,25 +8,27 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QListWidget, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from corewin_py.base.wording import without_direction_marks
 from corewin_py.mars.match import Match
 from corewin_py.matches.control import Control, Stage
-from corewin_py.qt.features.tournament.bar import Bar
+from corewin_py.qt.features.tournament.bar import Bar, title
 from corewin_py.qt.features.tournament.matrix import Matrix
 from corewin_py.qt.features.tournament.report import Report
 from corewin_py.qt.features.tournament.rounds import RoundsPage
 from corewin_py.qt.features.tournament.standings_page import StandingsPage
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.tuning import renamed, subject
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
-from corewin_py.qt.widgets.controls import action_button, stack
+from corewin_py.qt.widgets.controls import Strip, button, stack
 from corewin_py.qt.widgets.dock import Dock
-from corewin_py.qt.widgets.plain import plain_label, tooltip
+from corewin_py.qt.widgets.plain import ElidedLabel, plain_label, tooltip
 from corewin_py.qt.widgets.plots import captioned
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.export import export
 from corewin_py.tournament.families import find_families
+from corewin_py.tournament.plan import Plan
 from corewin_py.tournament.schedule import Tournament
 from corewin_py.tournament.standings import Standings
 
@@ -51,7 +53,10 @@ _TIPS = (
 
 
 class ResultsPanel(QWidget):
-    """The pages of results under their bar, or until there are any, an invitation to play."""
+    """The pages of results under their bar, or else an invitation to play.
+
+    The challenge bar stands only above results of what it names. Any others get their own title instead.
+    """
 
     file_opened = Signal(object, int)  # path, line
 
@@ -60,6 +65,10 @@ class ResultsPanel(QWidget):
         self.standings: Standings | None = None
         self._report = Report(Stage.ENDED)
         self._dock, theme, actions = dock, session.theme, session.actions
+        self._tuning = session.tuning
+        self._begun = False
+        self._plan: Plan | None = None  # of the results, unless they are from the store
+        self._asked_for = False  # whether to show them even if the challenge bar names something else
         self._file_to_select: Path | None = None
         self.percent = QAction(theme.icon("mdi6.percent-outline"), "Percentages", self, checkable=True)
         self.percent.setToolTip("Show percentages, not counts")
@@ -79,20 +88,24 @@ class ResultsPanel(QWidget):
         self.rounds = RoundsPage(theme, session.jobs)
         self.skipped = QListWidget()
         self.skipped.setAccessibleName("Skipped files")
-        self.invitation = _invitation(actions["new_tournament"])
+        self.show_last = button(QPushButton(), "Show the Last Results", lambda: self._ask_for(True))
+        self.invitation = _invitation(actions["new_tournament"], self.show_last)
+        self.title, self._title_bar = ElidedLabel(role="heading"), Strip()
+        self.back = button(QPushButton(), "Back to Scoring", lambda: self._ask_for(False))
+        self._title_bar.row.addWidget(self.title, 1)
+        self._title_bar.row.addWidget(self.back)
         self._challenge_bar = ChallengeBar(session.tuning, session.battle)
-        self.score = action_button(actions["score_warrior"], "Score")
-        self._challenge_bar.row.addWidget(self.score)
+        self._challenge_bar.add_score_buttons(actions)
+        self.score = self._challenge_bar.score
         self._pages = self._make_pages()
         self._content = stack(self.bar, self._pages, main=self._pages)
-        self._content.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._challenge_bar)
+        layout.addWidget(self._title_bar)
         layout.addWidget(self.invitation, 1)
         layout.addWidget(self._content, 1)
-        self.setFocusProxy(self.score)
         # Otherwise its tall arrangement would set the height of the Debug layout's bottom strip.
         self.setMinimumHeight(5 * self.fontMetrics().height())
         order: tuple[QWidget, ...] = (
@@ -115,22 +128,23 @@ class ResultsPanel(QWidget):
         self.matrix.opened.connect(self._open_pair)
         self.rounds.opened.connect(partial(self._view_round, session))
         self.skipped.activated.connect(lambda index: self._open_file(self._report.skipped[index.row()]))
+        session.tuning.changed.connect(self._arrange)
+        session.battle.renamed.connect(self._follow_rename)
+        self._arrange()
 
-    def begin(self, chosen: Path | None) -> None:
-        """Make ready for a new tournament. `chosen` is the file whose row to select."""
-        self._file_to_select = chosen
-        had_focus = self.score.hasFocus()
-        self._content.show()
-        self.invitation.hide()
-        self._fit_challenge_bar()
-        if self.bar.tabs.currentIndex() == Page.ROUNDS:
+    def begin(self, plan: Plan | None, chosen: Path | None) -> None:
+        """Make ready for a tournament, or with no plan for a stored one. `chosen` is the file to select."""
+        if not (plan and self._plan and subject(plan) == subject(self._plan)):
+            self.standings = None
+        self._begun, self._plan, self._file_to_select = True, plan, chosen
+        if plan:
+            self.tables.set_kind(plan.kind)
+        if self.bar.tabs.currentIndex() == Page.ROUNDS or self._report.error:
             self.show_page(Page.STANDINGS)
-        self._draw()
-        if had_focus:
-            self.setFocus()
+        self._ask_for(not self._is_of_challenge())
 
     def show_report(self, report: Report, paused: bool) -> None:
-        """Show a tournament's state. The last one's standings stay until the next has some."""
+        """Show a tournament's state. If it is played again, its standings stay until there are new ones."""
         before, self._report = self._report, report
         self.bar.show_report(report, paused)
         if report.skipped != before.skipped:
@@ -141,8 +155,11 @@ class ResultsPanel(QWidget):
             self._draw()
             if report.stage is Stage.ENDED and self.tables.summary.wanted is not None:
                 self.tables.summary.scrollTo(self.tables.summary.currentIndex())
-        elif report.stage is Stage.ENDED and report.error and report.skipped:
-            self.show_page(Page.SKIPPED)
+        elif report.stage is Stage.ENDED and not report.standings:
+            self.standings = None
+            if report.error and report.skipped:
+                self.show_page(Page.SKIPPED)
+            self._draw()
 
     def show_page(self, page: Page) -> None:
         self.bar.tabs.setCurrentIndex(page)
@@ -160,10 +177,37 @@ class ResultsPanel(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_challenge_bar()
+        self._fit_bars()
 
-    def _fit_challenge_bar(self) -> None:
-        self._challenge_bar.setVisible(self._content.isHidden() or self.height() >= _LOWEST_FOR_CHALLENGE_BAR)
+    def _is_of_challenge(self) -> bool:
+        plan = self._plan
+        return bool(plan and plan.kind.has_challenger and subject(plan) == subject(self._tuning.choices))
+
+    def _follow_rename(self, old: Path, new: Path) -> None:
+        self._plan = self._plan and renamed(self._plan, old, new)
+        self._arrange()
+
+    def _ask_for(self, asked: bool) -> None:
+        had_focus = any(each.hasFocus() for each in (self.score, self.back, self.show_last))
+        self._asked_for = asked
+        self._arrange()
+        if had_focus:
+            self.setFocus()
+
+    def _arrange(self) -> None:
+        """Show the results if they are of the challenge or were asked for, and otherwise the invitation."""
+        self._asked_for &= not self._is_of_challenge()
+        shown = self._asked_for or self._is_of_challenge()
+        self._content.setVisible(shown)
+        self.invitation.setVisible(not shown)
+        self.show_last.setVisible(self._begun)
+        self._fit_bars()
+        self._draw()
+
+    def _fit_bars(self) -> None:
+        has_room = self._content.isHidden() or self.height() >= _LOWEST_FOR_CHALLENGE_BAR
+        self._challenge_bar.setVisible(has_room and not self._asked_for)
+        self._title_bar.setVisible(has_room and self._asked_for)
 
     def _make_pages(self) -> QStackedWidget:
         caption = plain_label("The row's wins less its losses, per 100 rounds against the column", "muted")
@@ -202,9 +246,12 @@ class ResultsPanel(QWidget):
 
     def _draw(self) -> None:
         page, standings = self.bar.tabs.currentIndex(), self.standings
-        self._pages.setCurrentIndex(page)
-        if self.invitation.isHidden():
-            self.setFocusProxy((self.tables, self.matrix, self.rounds, self.skipped)[page])
+        self._pages.setCurrentIndex(page if standings or page == Page.SKIPPED else Page.STANDINGS)
+        self.title.setText(title(standings.tournament) if standings else "")
+        pages = self.tables, self.matrix, self.rounds, self.skipped
+        self.setFocusProxy(pages[self._pages.currentIndex()] if self.invitation.isHidden() else self.score)
+        if not standings:
+            self.tables.clear()
         if not standings or not self._dock.on_screen:
             return
         self.tables.show_standings(standings, self.percent.isChecked())
@@ -236,12 +283,17 @@ class ResultsPanel(QWidget):
         self.file_opened.emit(file.path, file.line)
 
 
-def _invitation(new_tournament: QAction) -> QWidget:
+def _invitation(new_tournament: QAction, show_last: QPushButton) -> QWidget:
     text = plain_label(
-        "Scores over many rounds appear here. Choose a warrior and its opponents, and press Score.\n"
-        f"For a hill or a round robin, choose Tournament > {new_tournament.toolTip()}.",
+        "Press Score to play this warrior against these opponents, or Rank to see where it would stand "
+        f"among them.\nFor a round robin or a melee, choose Tournament > {new_tournament.toolTip()}.",
         "muted",
     )
     text.setAlignment(Qt.AlignmentFlag.AlignCenter)
     text.setWordWrap(True)
-    return text
+    column = QVBoxLayout(page := QWidget())
+    column.addStretch()
+    column.addWidget(text)
+    column.addWidget(show_last, 0, Qt.AlignmentFlag.AlignHCenter)
+    column.addStretch()
+    return page

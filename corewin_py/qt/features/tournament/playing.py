@@ -14,7 +14,7 @@ from corewin_py.qt.features.tournament.report import Report
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.store.store import Store
 from corewin_py.tournament.entrants import Skipped
-from corewin_py.tournament.plan import Plan, make_tournament
+from corewin_py.tournament.plan import NoneAssembleError, Plan, make_tournament
 from corewin_py.tournament.results import Results
 from corewin_py.tournament.runner import play_tournament
 from corewin_py.tournament.standings import Standings
@@ -37,6 +37,8 @@ class TournamentWork:
             self._play(job)
         except Cancelled:
             pass
+        except NoneAssembleError as error:
+            self._update(error=str(error), preset=error.preset)
         except (Refusal, OSError) as error:
             self._update(error=str(error))
         return self._update(stage=Stage.ENDED)

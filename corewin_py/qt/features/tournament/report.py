@@ -21,3 +21,4 @@ class Report:
     progress: Progress | None = None
     standings: Standings | None = None
     error: str = ""
+    preset: str | None = None  # one that would avoid the error

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from corewin_py.qt.runtime.jobs import Job, Jobs
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.challenge_bar import COLLECTION_FILTER, source_label
+from corewin_py.qt.widgets.opponents_menu import COLLECTION_FILTER, source_label
 from corewin_py.qt.widgets.plain import menu_text, tooltip
 from corewin_py.redcode.collection import collect
 from corewin_py.redcode.library import bundled_paths

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QStyleOptionViewItem, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QStyleOptionViewItem, QTabWidget, QVBoxLayout, QWidget
 
 from corewin_py.base.tables import Column
 from corewin_py.matches.intervals import Estimate
@@ -21,7 +21,7 @@ from corewin_py.qt.widgets.plain import ElidedLabel
 from corewin_py.qt.widgets.plots import outcome_column
 from corewin_py.qt.widgets.tables import ArrayColumn, ArrayTable, ColumnTable, Index, number_column
 from corewin_py.store.store import Version
-from corewin_py.tuning.comparison import FAMILY_COLUMNS, NO_FLIPS, Comparison, Matchup, matchup_columns
+from corewin_py.tuning.comparison import FAMILY_COLUMNS, MORE, NO_FLIPS, Comparison, Matchup, matchup_columns
 
 # Its cells are painted by `_IntervalDelegate`. The blanks give it its width.
 _INTERVAL = Column[Matchup | Comparison](
@@ -82,8 +82,10 @@ class ComparisonView(QWidget):
     def __init__(self, theme: Theme, jobs: Jobs) -> None:
         super().__init__()
         self.comparison: Comparison | None = None
-        self._names = ("", "")
+        self._names, self._title = ("", ""), ""
         self.verdict, self.remark = ElidedLabel(role="heading"), ElidedLabel(role="muted")
+        self.more = QPushButton("Play More")
+        self.more.setToolTip(f"Play on to {MORE} times the rounds, to see a smaller change")
         self.opponents = ColumnTable[Matchup]("Change against each opponent", theme, lambda row: row.opponent)
         self.families = ColumnTable[Comparison]("Change against each family", theme, lambda row: row.family)
         self._known_families = LineupFamilies(jobs, self)
@@ -107,9 +109,13 @@ class ComparisonView(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 4, 0, 0)
         layout.setSpacing(1)
-        for label in (self.verdict, self.remark):
-            label.setContentsMargins(6, 0, 6, 0)
-            layout.addWidget(label)
+        layout.addLayout(heading := QGridLayout())
+        heading.setContentsMargins(6, 0, 3, 0)
+        heading.addWidget(self.verdict, 0, 0)
+        heading.addWidget(self.remark, 1, 0)
+        heading.addWidget(self.more, 0, 1, 2, 1)
+        heading.setColumnStretch(0, 1)
+        self.more.hide()
         layout.addWidget(self.tabs, 1)
         self.opponents.opened.connect(lambda item: self._show_flipped(self.opponents.rows[item]))
         self.families.opened.connect(lambda item: self._show_flipped(self.families.rows[item]))
@@ -120,7 +126,9 @@ class ComparisonView(QWidget):
         """Show the diff, and forget the last comparison."""
         self.comparison, self._names = None, (f"v{old.number}" if old else "", f"v{new.number}")
         self.diff.show_sources(old.source if old else None, new.source)
-        self.verdict.setText(f"{new.title} against {old.title}" if old else new.title)
+        self._title = f"{new.title} against {old.title}" if old else new.title
+        self.verdict.setText(self._title)
+        self.more.hide()
         self.tabs.setTabText(Tab.FLIPPED, "Flipped Rounds")
         self.tabs.setTabText(Tab.DIFF, "Diff" if old else "Source")
         for tab in (Tab.OPPONENTS, Tab.FAMILIES, Tab.FLIPPED):
@@ -130,7 +138,9 @@ class ComparisonView(QWidget):
     def show_comparison(self, comparison: Comparison, conditions: str) -> None:
         self.comparison = comparison
         verdict, *remarks = comparison.sentences()
-        self.verdict.setText(f"{self.verdict.text()}. {verdict}")
+        self.verdict.setText(f"{self._title}. {verdict}")
+        self.more.setText("Play More")
+        self.more.setVisible(comparison.undecided)
         self.remark.setText(" ".join([f"{conditions}.", *remarks]))
         self.tabs.setTabText(Tab.FLIPPED, f"Flipped Rounds ({len(comparison.flips):,})")
         self._fill_tables()
@@ -168,7 +178,7 @@ class ComparisonView(QWidget):
             number_column("Round", "Double-click a round, or press Enter, to debug it", flips["round"] + 1),
         ]
         if flips["match"].any():
-            meaning = "With P-space, several matches are played"
+            meaning = "Several matches are played with P-space, and after Play More"
             flip_columns.append(number_column("Match", meaning, flips["match"] + 1))
         self.flipped.show_columns(flip_columns)
         self.flipped.select(0)

@@ -1,8 +1,7 @@
 """The Versions panel: a list and a chart of the warrior's versions, above the selected one's comparison."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.matches.executor import Threads
 from corewin_py.qt.features.versions.comparison_view import ComparisonView
 from corewin_py.qt.features.versions.swap import Side, VersionSwap
@@ -22,16 +22,15 @@ from corewin_py.qt.features.versions.version_list import VersionList
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.runtime.playing import progress_text
 from corewin_py.qt.session import Session
-from corewin_py.qt.state.tuning import subject
+from corewin_py.qt.state.tuning import Subject, subject
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
-from corewin_py.qt.widgets.controls import action_button
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.placeholder import Placeholder
 from corewin_py.store.history import History
+from corewin_py.store.score_keys import file_keys, files_of
 from corewin_py.store.store import Store, StoredScore, Version
 from corewin_py.tournament.plan import Plan, make_tournament
-from corewin_py.tournament.schedule import Tournament
-from corewin_py.tuning.comparison import Comparison, Matchup, assemble_version, compare
+from corewin_py.tuning.comparison import MORE, Comparison, Matchup, assemble_version, compare
 
 _SCORE_FIRST = "Press Score, and the two can be compared under these rules and opponents."
 
@@ -44,6 +43,9 @@ class VersionsPanel(QWidget):
         self._session, self._dock, self._swap = session, dock, swap
         self._path = Path()
         self._compared: object = None  # identifies the comparison that is shown or under way
+        self._times: dict[tuple[int, int, int], int] = {}  # after Play More, by the two versions and the run
+        self._subject: Subject | None = None
+        self._file_key: str | None = None  # of scores with that subject
         self.restore = self._action("Restore", "Put this version's text in the editor", self._restore)
         self.rename = self._action("Name…", "Name this version, which keeps it for good", self._ask_for_name)
         self.pin = self._action("Pin", "Compare every version with this one", self._toggle_pin)
@@ -55,6 +57,7 @@ class VersionsPanel(QWidget):
         self._lay_out()
         self.versions.shown.connect(self._show_selected)
         self.versions.table.opened.connect(lambda: self.comparison.tabs.currentWidget().setFocus())
+        self.comparison.more.clicked.connect(self._play_more)
         self.comparison.round_opened.connect(self._open_round)
         for signal in (session.tuning.changed, session.tuning.store_changed, dock.on_screen_changed):
             signal.connect(self._reload)
@@ -72,11 +75,11 @@ class VersionsPanel(QWidget):
         progress = QProgressBar(textVisible=False)
         progress.hide()
         progress.setAccessibleName("Tournament's progress")
-        progress.setFixedSize(140, 8)
+        progress.setFixedSize(80, 8)
         self._session.tuning.playing.connect(progress.setVisible)
         self._session.tuning.percent_played.connect(progress.setValue)
         bar.row.addWidget(progress)
-        bar.row.addWidget(action_button(self._session.actions["score_warrior"], "Score"))
+        bar.add_score_buttons(self._session.actions)
         self._content.addWidget(self.versions)
         self._content.addWidget(self.comparison)
         self._content.setSizes([3800, 6200])
@@ -88,22 +91,41 @@ class VersionsPanel(QWidget):
         layout.addWidget(self._pages, 1)
 
     def _reload(self) -> None:
-        session, path = self._session, self._session.tuning.warrior
+        session, plan = self._session, self._session.tuning.challenge
         if not self._dock.on_screen:
             if session.jobs.busy(self.comparison):
                 session.jobs.discard(self.comparison)
                 self._compared = None
-        elif path is None:
+        elif plan is None:
             session.jobs.discard(self)
             self._pages.show_message("Open a warrior, and each version that you score appears here.")
         else:
-            store = session.tuning.store()
-            session.jobs.start(
-                lambda job: _read_history(store, path),
-                partial(self._show_history, path),
-                failed=lambda error: self._pages.show_message(f"The versions cannot be shown: {error}."),
-                key=self,
-            )
+            self._read_history(plan)
+
+    def _read_history(self, plan: Plan) -> None:
+        session, seen = self._session, self.versions.history.newest_score
+        store, texts = session.tuning.store(), session.documents.unfiled_texts()
+        if subject(plan) != self._subject:  # The old scores must not stand under the new bar meanwhile.
+            self._subject, self._file_key = subject(plan), None
+            if plan.warriors[0] == self._path:
+                self.versions.show_history(self.versions.history, self._editor_text(), None)
+        known = self._file_key
+
+        def work(job: Job) -> tuple[History, str | None]:
+            history = History(store.versions(plan.warriors[0]))
+            for version in history.versions:
+                history.edit_summary(version)  # Summaries are cached, and too slow to make on the UI thread.
+            newest = history.newest_score
+            if newest is None or (known and (newest == seen or files_of(newest.key) == known)):
+                return history, known
+            return history, _file_key(plan, texts, job)
+
+        session.jobs.start(
+            work,
+            lambda found: self._show_history(plan.warriors[0], *found),
+            failed=lambda error: self._pages.show_message(f"The versions cannot be shown: {error}."),
+            key=self,
+        )
 
     def _change_store(self, change: Callable[[Store], None]) -> None:
         tuning = self._session.tuning
@@ -150,9 +172,9 @@ class VersionsPanel(QWidget):
         if score := self.versions.score(version):
             self._session.tuning.show_run.emit(score.run)
 
-    def _show_history(self, path: Path, history: History) -> None:
-        self._path = path
-        self.versions.show_history(history, self._editor_text())
+    def _show_history(self, path: Path, history: History, file_key: str | None) -> None:
+        self._path, self._file_key = path, file_key
+        self.versions.show_history(history, self._editor_text(), file_key)
         if history.versions:
             self._pages.show_content()
         else:
@@ -179,9 +201,7 @@ class VersionsPanel(QWidget):
         self.show_results.setEnabled(own_score is not None)
         # A version that has not played under these conditions is compared at the placements of one that has.
         score = own_score or self.versions.latest_score
-        # Unless the user has picked other scores, a verdict is taken to be about what the bar names.
-        plan = self._session.tuning.challenge if self.versions.conditions.currentIndex() == 0 else None
-        wanted = version.id, version.title, baseline and baseline.title, score, plan and subject(plan)
+        wanted = version.id, version.title, baseline and baseline.title, score
         if wanted == self._compared:
             return
         self._compared = wanted
@@ -194,35 +214,47 @@ class VersionsPanel(QWidget):
         elif score is None:
             self.comparison.remark.setText(_SCORE_FIRST)
         else:
-            self._compare(path, baseline, version, score, plan)
+            self._compare(path, baseline, version, score)
 
-    def _compare(self, path: Path, old: Version, new: Version, score: StoredScore, plan: Plan | None) -> None:
+    def _play_more(self) -> None:
+        """Add rounds to the comparison that is shown, or stop doing so."""
+        view, new = self.comparison, self.versions.selected
+        old = new and self.versions.history.baseline(new)
+        score = new and (self.versions.score(new) or self.versions.latest_score)
+        assert view.comparison and new and old and score
+        if self._session.jobs.busy(view):
+            self._session.jobs.discard(view)
+            view.show_comparison(view.comparison, score.conditions)
+        else:
+            self._compare(self._path, old, new, score, MORE * view.comparison.times)
+            view.more.setText("Cancel")
+
+    def _compare(self, path: Path, old: Version, new: Version, score: StoredScore, times: int = 0) -> None:
+        """Compare over so many `times` the run's rounds. By default that is as many as the last time."""
         store, threads = self._session.tuning.store(), self._session.threads
-        say = self.comparison.remark.setText
+        say, key = self.comparison.remark.setText, (old.id, new.id, score.run)
+        times = times or self._times.get(key, 1)
 
-        texts = self._session.documents.unfiled_texts() | {path: new.source}
-
-        def work(job: Job) -> Comparison | None:
+        def work(job: Job) -> Comparison:
             tournament = store.load_run(score.run, job.check).tournament
-            if plan and tournament.rules != plan.rules:
-                return None
             before, after = (assemble_version(version, path, tournament) for version in (old, new))
-            if plan and tournament.kind.has_challenger:
-                chosen = make_tournament(plan, lambda skipped: None, texts, job.check)
-                if _opponent_files(chosen, 0) != _opponent_files(tournament, score.entrant):
-                    return None
             with Threads(job, tournament.rules, threads) as executor:
-                return compare(before, after, tournament, score.entrant, executor, store)
+                return compare(before, after, tournament, score.entrant, executor, store, times)
 
-        def show(comparison: Comparison | None) -> None:
-            self.comparison.show_comparison(comparison, score.conditions) if comparison else say(_SCORE_FIRST)
+        def show(comparison: Comparison) -> None:
+            self._times[key] = times
+            self.comparison.show_comparison(comparison, score.conditions)
+
+        def fail(error: Exception) -> None:
+            self.comparison.more.hide()
+            say(f"They cannot be compared: {error}.")
 
         say("Comparing…")
         self._session.jobs.start(
             work,
             show,
             progress=lambda progress: say(progress_text("Comparing", progress)),
-            failed=lambda error: say(f"They cannot be compared: {error}."),
+            failed=fail,
             key=self.comparison,
         )
 
@@ -238,12 +270,10 @@ class VersionsPanel(QWidget):
         self._swap.open(shown, other, round, matchup.position)
 
 
-def _opponent_files(tournament: Tournament, entrant: int) -> set[Path]:
-    return {tournament.files[each] for each in tournament.opponents(entrant)}
-
-
-def _read_history(store: Store, path: Path) -> History:
-    history = History(store.versions(path))
-    for version in history.versions:
-        history.edit_summary(version)  # Summaries are cached, and too slow to make on the UI thread.
-    return history
+def _file_key(plan: Plan, texts: Mapping[Path, str], job: Job) -> str | None:
+    """The file key that a challenge's score would have, or None if it cannot be played."""
+    # Only the challenger's path counts, and its text may be half typed.
+    texts = {**texts, plan.warriors[0].resolve(): "jmp 0, 0"}
+    with suppress(Refusal, OSError):
+        return file_keys(make_tournament(plan, lambda skipped: None, texts, job.check))[0]
+    return None

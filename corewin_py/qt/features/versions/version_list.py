@@ -12,7 +12,10 @@ from corewin_py.qt.state.theme import Theme
 from corewin_py.qt.widgets.controls import Strip, action_button, name_control
 from corewin_py.qt.widgets.tables import ColumnTable
 from corewin_py.store.history import History
+from corewin_py.store.score_keys import files_of
 from corewin_py.store.store import StoredScore, Version
+
+_UNSCORED = "Not yet scored under the rules and opponents above"
 
 
 class VersionList(QWidget):
@@ -24,6 +27,7 @@ class VersionList(QWidget):
         super().__init__()
         self.history = History()
         self.editor_text: str | None = None
+        self._file_key: str | None = None
         self.table = ColumnTable[Version]("Versions", theme, lambda version: version.number)
         self.table.addActions(actions)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -65,18 +69,25 @@ class VersionList(QWidget):
         key = self.conditions.currentData()
         return next((score for score in reversed(version.scores) if score.key == key), None)
 
-    def show_history(self, history: History, editor_text: str | None) -> None:
-        """Whatever is new, a run or a version, is selected. Otherwise the selection stays."""
+    def show_history(self, history: History, editor_text: str | None, file_key: str | None) -> None:
+        """List the scores that have the challenge's `file_key`, until the user picks others.
+
+        Whatever is new, a run or a version, is selected. Otherwise the selection stays.
+        """
         before, self.history, self.editor_text = self.history, history, editor_text
-        key, number = self.conditions.currentData(), self.table.wanted
+        key = self.conditions.currentData() if file_key == self._file_key else None
+        self._file_key, number = file_key, self.table.wanted
         if (newest := history.newest_score) and newest != before.newest_score:
-            key, number = newest.key, next(each.number for each in history.versions if newest in each.scores)
+            key, number = None, next(each.number for each in history.versions if newest in each.scores)
         elif history.versions and all(each.id != history.versions[-1].id for each in before.versions):
             number = history.versions[-1].number
+        scores = sorted(history.latest_scores.values(), key=lambda each: files_of(each.key) != file_key)
         self.conditions.clear()
-        for score in history.latest_scores.values():
+        if scores and files_of(scores[0].key) != file_key:
+            self.conditions.addItem(_UNSCORED)
+        for score in scores:
             self.conditions.addItem(score.conditions, score.key)
-        self.conditions.setCurrentIndex(max(0, self.conditions.findData(key)))
+        self.conditions.setCurrentIndex(max(0, self.conditions.findData(key)) if key else 0)
         self.conditions.setVisible(self.conditions.count() > 1)
         self._select(number)
 

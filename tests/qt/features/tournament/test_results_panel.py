@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -88,6 +89,11 @@ def double_click_plot(qtbot, plot, x, y):
 def replayed(qtbot, panel):
     qtbot.waitUntil(lambda: panel.rounds.pairing is not None, timeout=PATIENCE_MS)
     return panel.rounds.pairing
+
+
+def score(panel):
+    """The overall score of a challenge."""
+    return re.search(r" scores (\S+) ±", panel.tables.details_heading.text())[1]
 
 
 def open_dialog(session):
@@ -266,7 +272,7 @@ def test_run_again_is_one_key_and_plays_the_unsaved_text(qtbot, make_window, fie
     plan = Plan(Kind.CHALLENGE, battle.paths[:1], (field,), TINY, 20)
     tournaments.start(plan)
     finish(panel := tournaments.dock.panel)
-    assert column(panel.tables.summary, "Score")[0] == "0.0"
+    assert score(panel) == "0.0"
     window.session.selection.open_file.emit(battle.paths[0], 1)
     qtbot.waitUntil(lambda: hasattr(QApplication.focusWidget(), "insertPlainText"))
     editor = QApplication.focusWidget()
@@ -274,9 +280,7 @@ def test_run_again_is_one_key_and_plays_the_unsaved_text(qtbot, make_window, fie
     editor.insertPlainText(bomber(4, "Mine"))
     qtbot.keyClick(editor, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
     finish(panel)
-    assert (
-        column(panel.tables.summary, "Change")[0] == "+" + column(panel.tables.summary, "Score")[0] != "+0.0"
-    )
+    assert panel.tables.change.text().split()[0] == "+" + score(panel) != "+0.0"
     assert QApplication.focusWidget() is editor
     assert battle.paths[0].read_text().endswith("dat 0")
 
@@ -361,10 +365,10 @@ def test_the_keys_alone_lead_to_a_round_that_the_challenger_lost(qtbot, session,
     assert leads == sorted(leads) != sorted(leads, reverse=True)
     session.selection.select_warrior(1)
     session.actions["show_results"].trigger()
-    press(session.window, "Down")  # An opponent's row
+    press(session.window, "Down")
     press(session.window, "Return")
     pairing = replayed(qtbot, panel)
-    rival = standings.summary[1]
+    rival = next(each for each in standings.summary if each.entrant == panel.tables.details.rows[1].opponent)
     assert column(panel.rounds.table, "Outcome").count("Loss") == rival.wins != rival.losses
     assert (panel.tables.pair) == (0, rival.entrant)
     press(session.window, "Return")
@@ -397,13 +401,55 @@ def test_results_give_each_opponents_family_and_the_score_against_it(qtbot, pane
     assert f"imp\u00a0{details.rows[imp].score:.0f}\u00a0±" in panel.tables.by_family.text()
 
 
-def test_an_opponents_gain_is_coloured_as_the_challengers_loss(session, panel, play, field, tmp_path):
+def test_a_challenge_has_one_table_and_colours_the_challengers_change(panel, play, field, tmp_path):
     for text in (bomber(4, "Mine"), ";name Mine\ndat 0"):
         (mine := tmp_path / "mine.red").write_text(text)
         play(Kind.CHALLENGE, mine, against=(field,))
-    assert [text[0] for text in column(panel.tables.summary, "Change")[:2]] == ["-", "+"]
-    inks = [panel.tables.summary.model().index(row, 5).data(Qt.ItemDataRole.ForegroundRole) for row in (0, 1)]
-    assert inks == [session.theme.colour("error")] * 2
+    tables = panel.tables
+    assert tables.details.isVisible() and not tables.summary.isVisible()
+    assert (tables.outcomes.text(), set(column(tables.details, "Wins"))) == (
+        "0 wins, 150 losses, 0 ties",
+        {"0"},
+    )
+    assert (tables.change.text()[0], tables.change.property("role")) == ("-", "error")
+
+
+def test_weakening_an_opponent_is_no_gain_of_the_challengers(panel, play, field, tmp_path):
+    (mine := tmp_path / "mine.red").write_text(bomber(4, "Mine"))
+    play(Kind.CHALLENGE, mine, against=(field,))
+    before = float(score(panel))
+    (field / "imp.red").write_text(";name Imp\ndat 0")
+    mine.write_text(bomber(4, "Mine") + "; A comment\n")
+    play(Kind.CHALLENGE, mine, against=(field,))
+    assert float(score(panel)) > before + 20
+    assert not panel.tables.change.isVisible()
+    assert "Change" not in [column.title for column in panel.tables.details.model().columns]
+    play(Kind.CHALLENGE, mine, against=(field,))
+    assert panel.tables.change.isVisible() and panel.tables.change.text().startswith("+0.0")
+
+
+def test_results_never_stand_under_a_bar_that_names_something_else(session, panel, play, field):
+    bar, tuning, table = panel.findChild(ChallengeBar), session.tuning, panel.tables.details
+    play(Kind.CHALLENGE, tuning.warrior, against=(field,))
+    for change, undo in (
+        (lambda: tuning.choose_opponents([field / "imp.red"]), lambda: tuning.choose_opponents([field])),
+        (
+            lambda: session.battle.change(rules=TINY.replace(max_cycles=9)),
+            lambda: session.battle.change(rules=TINY),
+        ),
+    ):
+        assert bar.isVisible() and table.isVisible()
+        change()
+        assert bar.isVisible() and not table.isVisible()
+        click(panel.show_last)
+        assert table.isVisible() and not bar.isVisible()
+        assert "against 5 opponents, 30 rounds a match, tiny rules" in panel.title.text()
+        undo()
+    play(Kind.ROUND_ROBIN, field)
+    assert table.isVisible() and not bar.isVisible()
+    click(panel.back)
+    click(panel.score)
+    assert bar.isVisible() and not table.rows
 
 
 def test_each_opponents_row_says_whose_score_it_is_and_how_that_changed(panel, play, field, tmp_path):
@@ -419,7 +465,7 @@ def test_each_opponents_row_says_whose_score_it_is_and_how_that_changed(panel, p
         new - scores[0][name] for name, new in scores[1].items()
     ]
     assert scores[0] != scores[1]
-    assert panel.tables.details_heading.text().startswith("Mine against each opponent")
+    assert panel.tables.details_heading.text().startswith("Mine scores ")
 
 
 def test_twelve_opponents_are_all_in_view(panel, play, session, tmp_path):

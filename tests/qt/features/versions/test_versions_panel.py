@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QInputDialog
 from support.tables import column
 from support.tournaments import TINY, bomber, write_field
-from support.window import choose_files, press
+from support.window import choose_files, click, press
 
 from corewin_py.qt.features.tournament.feature import Tournaments
 from corewin_py.qt.features.versions.comparison_view import Tab
@@ -192,7 +192,7 @@ def test_scores_against_other_opponents_are_kept_apart_and_a_run_can_be_shown_ag
     player.wait()
     results = session.docks.find("results").panel
     assert results.bar.status.text().startswith("An earlier run · Challenge by Mine against 3 opponents")
-    assert column(results.tables.summary, "Score")[0] == first
+    assert f" scores {first} ±" in results.tables.details_heading.text()
 
 
 def test_a_recorded_version_is_compared_at_once_or_says_why_not(player):
@@ -245,6 +245,7 @@ def test_other_rules_hide_the_verdict_and_are_what_run_again_plays(player):
     player.session.battle.change(rules=(rules := TINY.replace(max_cycles=500)))
     player.wait()
     assert player.view.verdict.text() == "v2 against v1" and "Press Score" in player.view.remark.text()
+    assert column(player.panel.versions.table, "Score") == ["", ""]
     press(player.window, "Ctrl+Return")
     player.wait()
     assert player.session.findChild(Tournaments).report.standings.tournament.rules == rules
@@ -290,3 +291,32 @@ def test_an_earlier_sessions_verdict_shows_only_under_its_own_opponents(qtbot, p
     later.session.tuning.choose_opponents(sorted(field.iterdir())[:2])
     later.wait_for(lambda: "Press Score" in later.view.remark.text())
     assert later.view.comparison is None
+    later.score(STRONG)
+    later.session.tuning.choose_opponents([field])
+    later.wait()
+    assert len(later.view.comparison.matchups) == 3
+
+
+def test_play_more_adds_rounds_until_a_change_is_real(player):
+    view = player.view
+    for text in (WEAK, STRONG):
+        player.score(text, rounds=2)
+    assert "No real change" in view.verdict.text()
+    first = view.comparison
+    click(view.more)
+    assert view.more.text() == "Cancel"
+    click(view.more)
+    player.wait()
+    assert view.comparison is first
+    for rounds in (8, 32, 128):
+        if view.more.isVisible():
+            click(view.more)
+            player.wait()
+            assert f"Played on to {rounds} rounds" in view.remark.text()
+    assert view.verdict.text().startswith("v2 against v1. Better") and not view.more.isVisible()
+    verdict = view.verdict.text()
+    player.select("v1")
+    player.select("v2")
+    assert view.verdict.text() == verdict
+    player.score(STRONG + "; A comment\n")
+    assert "No real change" in view.verdict.text() and not view.more.isVisible()
