@@ -64,13 +64,22 @@ BREAKPOINT = st.fixed_dictionaries(
     }
 )
 HALTS = st.sets(st.sampled_from(["process_death", "warrior_death"]))
+LIMITS = st.sampled_from([None, None, SIZE - 20])
 
 
 @settings(max_examples=60)
-@given(st.sampled_from([[PAPER], [STONE], [STONE, PAPER]]), st.lists(BREAKPOINT, max_size=4), HALTS)
-@example([PAPER], [{"address": 3, "events": {"execute", "write"}, "frequency": 60, "movable": True}], set())
-def test_it_halts_where_the_general_loop_does(others, breakpoints, halt_on):
-    rules = {"core_size": SIZE, "max_length": 10, "max_cycles": 2500, "max_processes": 40}
+@given(st.sampled_from([[PAPER], [STONE], [STONE, PAPER]]), st.lists(BREAKPOINT, max_size=4), HALTS, LIMITS)
+@example(
+    [PAPER], [{"address": 3, "events": {"execute", "write"}, "frequency": 60, "movable": True}], set(), None
+)
+def test_it_halts_where_the_general_loop_does(others, breakpoints, halt_on, limit):
+    rules = {
+        "core_size": SIZE,
+        "max_length": 10,
+        "max_cycles": 2500,
+        "max_processes": 40,
+        "read_limit": limit,
+    }
     fast, general = fast_and_general(lambda: scene(PAPER, *others, **rules))
     stops = []
     for debugger in (fast, general):

@@ -82,7 +82,7 @@ def variant_for(job: Job, rules: Rules) -> Variant:
     if rules.core_size > NARROW_SIZE:
         return variant if job in (Job.DUEL, Job.MELEE) and not variant.limits else variant.general
     size = rules.core_size if rules.min_core_size is None else None
-    if job == Job.FAST_TRACKING and (variant.limits or size != STANDARD_SIZE):
+    if job == Job.FAST_TRACKING and size != STANDARD_SIZE:
         return variant._replace(job=Job.FAST_DEBUG)
     return variant._replace(
         narrow=variant.general.job != Job.DEBUG,
