@@ -6,7 +6,7 @@ from corewin_py.mars.kernel.compiler.intrinsics import fetch_add
 from corewin_py.mars.kernel.compiler.jit import inline, int64
 from corewin_py.mars.kernel.loops.checks import make_queue_room, none_can_die_in_time, only_imps
 from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
-from corewin_py.mars.kernel.loops.duel import run_duel
+from corewin_py.mars.kernel.loops.duel import can_duel, run_duel
 from corewin_py.mars.kernel.loops.general import run_general
 from corewin_py.mars.kernel.loops.load import load, record_results, reset_pspace, resize_pspace, with_size
 from corewin_py.mars.kernel.loops.melee import run_melee
@@ -28,6 +28,14 @@ from corewin_py.mars.record_layout import Counters, Statistics
 Loop = Callable[[Machine, Scheduler, object, int], tuple[int, bool]]
 
 
+@inline
+def _run_survivors(machine: Machine, scheduler: Scheduler, monitor: object, steps: int) -> tuple[int, bool]:
+    """Run a melee, on the faster duel loop once only two are left."""
+    if steps > 1 and can_duel(scheduler):
+        return run_duel(machine, scheduler, monitor, steps)
+    return run_melee(machine, scheduler, monitor, steps)
+
+
 def play(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
     return _play_rounds(run_general, None, machine, scheduler, code, rounds, work)
 
@@ -37,7 +45,7 @@ def play_duels(machine: Machine, scheduler: Scheduler, code: Code, rounds: Round
 
 
 def play_melees(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
-    return _play_rounds(run_melee, None, machine, scheduler, code, rounds, work)
+    return _play_rounds(_run_survivors, None, machine, scheduler, code, rounds, work)
 
 
 def _in_core_of(size: int, loop: Loop) -> Callable[[Machine, Scheduler, Code, Rounds, Work], int]:
@@ -53,7 +61,7 @@ def _in_core_of(size: int, loop: Loop) -> Callable[[Machine, Scheduler, Code, Ro
 
 
 play_standard_duels = _in_core_of(STANDARD_SIZE, run_duel)
-play_standard_melees = _in_core_of(STANDARD_SIZE, run_melee)
+play_standard_melees = _in_core_of(STANDARD_SIZE, _run_survivors)
 play_nano_duels = _in_core_of(NANO_SIZE, run_duel)
 
 
