@@ -85,6 +85,8 @@ class StandingsPage(QSplitter):
             self.setFocus()
 
     def clear(self) -> None:
+        if not self._standings:
+            return
         self._standings = None
         for table in (self.summary, self.details):
             table.show_rows([replace(RANK, title="")], [])

@@ -26,7 +26,7 @@ from corewin_py.tuning.comparison import FAMILY_COLUMNS, MORE, NO_FLIPS, Compari
 # Its cells are painted by `_IntervalDelegate`. The blanks give it its width.
 _INTERVAL = Column[Matchup | Comparison](
     "interval",
-    f"worse{' ' * 18}better",
+    f"worse{' ' * 10}better",
     "The change and its 95% interval. A change is real if its line does not cross 0",
     lambda row: row.change.value,
     " ",
@@ -131,8 +131,11 @@ class ComparisonView(QWidget):
         self.more.hide()
         self.tabs.setTabText(Tab.FLIPPED, "Flipped Rounds")
         self.tabs.setTabText(Tab.DIFF, "Diff" if old else "Source")
+        had_only_source = not self.tabs.isTabVisible(Tab.OPPONENTS)
         for tab in (Tab.OPPONENTS, Tab.FAMILIES, Tab.FLIPPED):
             self.tabs.setTabVisible(tab, old is not None)
+        if old and had_only_source:
+            self.tabs.setCurrentIndex(Tab.OPPONENTS)
         self._fill_tables()
 
     def show_comparison(self, comparison: Comparison, conditions: str) -> None:
@@ -154,7 +157,8 @@ class ComparisonView(QWidget):
 
     def _fill(self, table: ColumnTable[Any], columns: Sequence[Column[Any]], rows: Sequence[Any]) -> None:
         titles = dict(zip(("old", "new"), self._names, strict=True))
-        columns = [replace(column, title=titles.get(column.key, column.title)) for column in columns]
+        # The interval's line gives the verdict, in less room.
+        columns = [replace(each, title=titles.get(each.key, each.title)) for each in columns if each.key != "verdict"]
         columns.insert(_INTERVAL_AT, _INTERVAL)
         self._intervals[table].reach = max(
             [1.0, *(abs(each.change.value) + each.change.margin for each in rows)]
@@ -205,6 +209,6 @@ class ComparisonView(QWidget):
 
 
 def _colour(column: Column[Any], row: Matchup | Comparison) -> str | None:
-    if column.key in ("difference", "verdict"):
+    if column.key == "difference":
         return _change_role(row.change)
     return "muted" if column.key == "margin" else None

@@ -68,6 +68,7 @@ def test_versions_are_listed_charted_and_compared_with_their_diff(qtbot, player)
     assert "add #400, 3" in view.diff.toPlainText()
     player.score(STRONG)
     assert column(panel.versions.table, "#") == ["v2", "v1"]
+    assert view.opponents.isVisible()
     assert column(panel.versions.table, "Name or edit") == ["add #28, 3", ""]
     new, old = column(panel.versions.table, "Score")
     assert [f"{each:.1f}" for each in panel.versions.chart.line.yData] == [old, new]
