@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 
 
 class Checks(QObject):
-    """Each source's check, of the text that was last loaded, or the reason why it could not be checked."""
+    """Each source's check, of the text last loaded or scored, or why it could not be checked."""
 
     changed = Signal()
+    scored = Signal(object, object, object)  # a source's path, its Warrior as it played, and the Rules
     case_wanted = Signal(object, object, int)  # a Check, the Case to open in the debugger, and its line
 
     def __init__(self, parent: QObject | None = None) -> None:

@@ -1,6 +1,8 @@
 """The Check panel: my warrior's findings, parts, probes, self-damage and imps."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -25,6 +27,7 @@ class CheckPanel(QWidget):
         self._session, self._show_empty = session, show_empty
         self.check: Check | None = None
         self.headline, self.fate, self.coverage = _label(2), _label(1, "muted"), _label(2)
+        self.note = _label(1, "error")
         self.findings = QListWidget()
         self.findings.setWordWrap(True)
         self.findings.setSpacing(2)
@@ -45,7 +48,7 @@ class CheckPanel(QWidget):
         hint.setText("Double-click a row to see it in the debugger.")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(stack(self.headline, self.fate, self.tabs, hint, main=self.tabs))
+        layout.addWidget(stack(self.note, self.headline, self.fate, self.tabs, hint, main=self.tabs))
         self.setFocusProxy(self.tabs)
 
         self.findings.itemActivated.connect(lambda item: self._open_finding(self.findings.row(item)))
@@ -60,6 +63,8 @@ class CheckPanel(QWidget):
         self.picture.opened.connect(self._open_probe)
         for signal in (session.checks.changed, session.battle.changed, session.selection.warrior_changed):
             signal.connect(self._follow)
+        session.documents.edited.connect(self._follow)
+        session.documents.current_changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
@@ -69,12 +74,26 @@ class CheckPanel(QWidget):
             self._show_empty(None)
             if result is not self.check:
                 self._show(result)
+            self._note_other_text(paths[0], result)
         elif not paths:
             self._show_empty("Add a warrior. It is run alone, to find its parts and its own bugs.")
         else:
             self._show_empty(
                 "Checking…" if result is None else f"This warrior could not be checked: {result}"
             )
+
+    def _note_other_text(self, path: Path, check: Check) -> None:
+        """Say so if the check could be taken for one of the text in the editor, but is not."""
+        documents, battle, note = self._session.documents, self._session.battle, ""
+        if (caret := documents.caret()) and caret.path not in (*battle.paths, *battle.own.paths):
+            note = f"To check {caret.path.name}, add it to the battle."
+        elif caret and caret.path == path:
+            with suppress(OSError):
+                note = "Edited since this check. Reload to check it." * (
+                    documents.text(path) != check.warrior.source
+                )
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
 
     def _show(self, check: Check) -> None:
         self.check = check

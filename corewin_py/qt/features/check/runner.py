@@ -1,4 +1,4 @@
-"""Checks the battle's warriors in the background, whenever their text or the rules change."""
+"""Checks the battle's warriors in the background, after each reload, score or change of rules."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from corewin_py.mars.match import Match
 from corewin_py.mars.native import variants
 from corewin_py.mars.native.build import prepare
 from corewin_py.qt.runtime.jobs import Job
@@ -31,9 +32,20 @@ class CheckRunner(QObject):
         super().__init__(session)
         self._session = session
         self._checked: dict[Path, Subject] = {}
+        self._scored: dict[
+            Path, tuple[Match, Warrior]
+        ] = {}  # an edit, which holds until that match is reloaded
+        session.checks.scored.connect(self._note_score)
         session.battle.changed.connect(self._update)
         session.selection.warrior_changed.connect(self._update)
         self._update()
+
+    def _note_score(self, path: Path, warrior: Warrior, rules: Rules) -> None:
+        """While tuning, edits are scored without being loaded, and can bring bugs all the same."""
+        own = self._session.battle.own
+        if path in own.paths and rules == own.match.rules:
+            self._scored[path] = own.match, warrior
+            self._update()
 
     def _wanted(self) -> dict[Path, Subject]:
         """Viewing a round keeps the checks of the user's own battle."""
@@ -45,7 +57,9 @@ class CheckRunner(QObject):
                 match.rules.replace(min_core_size=None),
             )
             for path, warrior in warriors[mine : mine + 1] + warriors[:_MOST_WARRIORS]:
-                wanted.setdefault(path, (warrior, rules))
+                loaded, scored = self._scored.get(path, (match, warrior))
+                is_edit = loaded is match and scored.source != warrior.source
+                wanted.setdefault(path, (scored if is_edit else warrior, rules))
         return wanted
 
     def _update(self) -> None:

@@ -232,7 +232,9 @@ class CodeView(QPlainTextEdit):
     def _underline(self) -> None:
         diagnostics = self.buffer.analysis.diagnostics if self.buffer.analysis else ()
         errors_first = sorted(diagnostics, key=lambda each: each.severity)[:_MAX_UNDERLINES]
-        self.set_layer("problems", map(self._squiggle, reversed(errors_first)))
+        # One for each place, or the shades of a line that a FOR repeats would add up and hide it.
+        places = {(each.line, each.column, each.length): each for each in reversed(errors_first)}
+        self.set_layer("problems", map(self._squiggle, places.values()))
 
     def _squiggle(self, diagnostic: Diagnostic) -> QTextEdit.ExtraSelection:
         cursor = self.cursor_at(diagnostic.line, diagnostic.column, max(1, diagnostic.length))

@@ -316,6 +316,7 @@ class OptimiserPanel(QWidget):
 
     def _describe(self, report: Report) -> None:
         progress, verdict = report.progress, report.verdict
+        to_go = "" if progress.seconds_left is None else f", {_duration(progress.seconds_left)} to go"
         searched = f"{report.summary}, seed {report.problem.seed}."
         if report.journal_error and not verdict:
             searched += f" It could not be resumed from here: {report.journal_error}."
@@ -329,10 +330,9 @@ class OptimiserPanel(QWidget):
         elif self.runner.paused:
             self._say("Paused", searched)
         elif progress.stage is Stage.PLAYING:
-            self._say("Scoring the best found and the original on new placements…", searched)
+            self._say(f"Scoring the best found and the original on new placements{to_go}…", searched)
         else:
-            left = progress.seconds_left
-            self._say("Searching…" if left is None else f"Searching, {_duration(left)} to go…", searched)
+            self._say(f"Searching{to_go}…", searched)
 
     def _update_buttons(self) -> None:
         running, verdict = self.runner.running, self.report and self.report.verdict

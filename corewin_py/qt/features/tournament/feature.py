@@ -161,7 +161,11 @@ class Tournaments(QObject):
         self._show(report)
         self._tuning.store_changed.emit()
         results = report.standings and report.standings.results
-        if results and results.complete and results.tournament.kind.has_challenger:
+        if results and results.complete and (challenger := results.tournament.challenger) is not None:
+            played = results.tournament
+            self._session.checks.scored.emit(
+                played.files[challenger], played.entrants[challenger].warrior, played.rules
+            )
             self._tuning.challenge_played.emit()
         notices, documents = self._session.notices, self._session.documents
 

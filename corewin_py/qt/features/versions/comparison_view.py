@@ -158,7 +158,9 @@ class ComparisonView(QWidget):
     def _fill(self, table: ColumnTable[Any], columns: Sequence[Column[Any]], rows: Sequence[Any]) -> None:
         titles = dict(zip(("old", "new"), self._names, strict=True))
         # The interval's line gives the verdict, in less room.
-        columns = [replace(each, title=titles.get(each.key, each.title)) for each in columns if each.key != "verdict"]
+        columns = [
+            replace(each, title=titles.get(each.key, each.title)) for each in columns if each.key != "verdict"
+        ]
         columns.insert(_INTERVAL_AT, _INTERVAL)
         self._intervals[table].reach = max(
             [1.0, *(abs(each.change.value) + each.change.margin for each in rows)]

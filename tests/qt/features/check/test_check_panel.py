@@ -66,6 +66,33 @@ def test_findings_follow_their_lines_until_the_reload(make_window, checked):
     assert [line for line, _ in problems(session)] == [line_of(GOSSAMER, BAD_PROBE) + 1] * 2
 
 
+def test_an_edit_is_checked_when_it_is_scored_and_the_panel_says_which_text_it_means(
+    qtbot, make_window, checked
+):
+    window = make_window(fixed(GOSSAMER), "imp")
+    session, panel = window.session, panel_of(window)
+    checked(session)
+    path = session.battle.paths[0]
+    session.documents.replace_text(path, GOSSAMER)
+    assert panel.note.text().startswith("Edited since") and not panel.check.findings
+    session.tuning.choose_opponents(session.battle.paths[1:])
+    session.tuning.choose_rounds(1)
+    session.actions["score_warrior"].trigger()
+    qtbot.waitUntil(lambda: bool(panel.check.findings), timeout=PATIENCE_MS)
+    checked(session)
+    assert not panel.note.text() and line_of(GOSSAMER, BAD_PROBE) in dict(problems(session))
+    marks = session.docks.find("editor").page.code.extraSelections()
+    starts = [each.cursor.selectionStart() for each in marks if each.cursor.hasSelection()]
+    assert len(set(starts)) == len(starts) < len(problems(session))
+
+    session.documents.replace_text(path, fixed(GOSSAMER))
+    press(window, "Ctrl+R")
+    checked(session)
+    assert problems(session) == []
+    press(window, "Ctrl+N")
+    assert panel.note.text() == "To check Untitled 1, add it to the battle."
+
+
 def test_every_kind_of_row_opens_its_case(make_window, checked, look):
     window = make_window(GOSSAMER, "dwarf")
     session = window.session
