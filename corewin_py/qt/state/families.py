@@ -8,8 +8,8 @@ from corewin_py.matches.lineup import Lineup
 from corewin_py.qt.runtime.jobs import Job, Jobs
 from corewin_py.tournament.families import Families, find_families
 
-# A large hill's families are shown no more often than this, since each showing redraws a long table.
-_REPORT_SECONDS = 1
+# A large hill's families are shown after this long, and then ever less often: each time redraws a long table.
+_FIRST_REPORT_SECONDS = 2
 
 
 class LineupFamilies(QObject):
@@ -27,12 +27,12 @@ class LineupFamilies(QObject):
         """Those that are known so far."""
 
         def find(job: Job) -> Families:
-            families, due = {}, monotonic() + _REPORT_SECONDS
+            families, started, due = {}, monotonic(), _FIRST_REPORT_SECONDS
             for index, family in find_families(lineup, job):
                 families[index] = family
-                if monotonic() >= due:
+                if monotonic() - started >= due:
                     job.report(dict(families))
-                    due = monotonic() + _REPORT_SECONDS
+                    due *= 3
             return families
 
         if lineup is not self._lineup:
