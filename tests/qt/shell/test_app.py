@@ -93,7 +93,7 @@ def test_the_window_works_while_the_kernel_compiles_and_closes_without_waiting(s
 def test_a_battle_runs_on_the_general_loop_while_the_rest_compiles_until_the_window_closes(
     start, tmp_path, monkeypatch
 ):
-    general = variants_for(Job.DEBUG, Rules())
+    general = [*variants_for(Job.DEBUG, Rules()), *variants_for(Job.TRACE, Rules())]
     build(general)
     codes = {variant: cache.read(cache.folder(), variant) for variant in general}
     monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path / "cache"))
