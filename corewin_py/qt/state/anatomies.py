@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from corewin_py.anatomy.model import Anatomy, Part
 from corewin_py.debug.provenance import Origin
@@ -60,6 +60,8 @@ class Anatomies(QObject):
         super().__init__(parent)
         self._battle, self._jobs = battle, jobs
         self._match, self._found = battle.match, NOT_FOUND
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._find)
         battle.changed.connect(self._follow_battle)
 
     def of(self, match: Match) -> MatchAnatomies:
@@ -75,10 +77,12 @@ class Anatomies(QObject):
         if (old.warriors, old.rules) != (new.warriors, new.rules):
             self._found = NOT_FOUND
             self._jobs.discard(self)
-            if new.warriors:
-                self._jobs.start(
-                    lambda job: find_anatomies(new.warriors, new.rules, job), self._finish, key=self
-                )
+            self._timer.start(0)  # Not at once, lest its slow imports delay the window's first showing.
+
+    def _find(self) -> None:
+        warriors, rules = self._match.warriors, self._match.rules
+        if warriors:
+            self._jobs.start(lambda job: find_anatomies(warriors, rules, job), self._finish, key=self)
 
     def _finish(self, found: tuple[Anatomy, ...]) -> None:
         self._found = MatchAnatomies(found)
