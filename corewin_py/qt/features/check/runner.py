@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from corewin_py.mars.match import Match
 from corewin_py.mars.native import variants
@@ -36,8 +36,12 @@ class CheckRunner(QObject):
             Path, tuple[Match, Warrior]
         ] = {}  # an edit, which holds until that match is reloaded
         session.checks.scored.connect(self._note_score)
-        session.battle.changed.connect(self._update)
-        session.selection.warrior_changed.connect(self._update)
+        # Not at once, lest the check's slow imports delay the window's first showing.
+        QTimer.singleShot(0, self, self._begin)
+
+    def _begin(self) -> None:
+        self._session.battle.changed.connect(self._update)
+        self._session.selection.warrior_changed.connect(self._update)
         self._update()
 
     def _note_score(self, path: Path, warrior: Warrior, rules: Rules) -> None:
