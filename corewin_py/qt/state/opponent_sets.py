@@ -49,6 +49,7 @@ class OpponentSets:
         self._write(_NAMED, [*self.named, named])
 
     def forget(self, name: str) -> None:
+        self._settings.reread(_NAMED)
         for each in self.named:
             if each.name == name:
                 self.note_used(each.opponents, each.rules)

@@ -54,6 +54,12 @@ class Settings(QObject):
         if before != self._values[key]:
             self.changed.emit(key)
 
+    def reread(self, key: str) -> None:
+        """Take up what another window may have stored, so that adding to a list loses nothing."""
+        if self.warning is None:
+            self._store.sync()
+            self._values[key] = _parse(self._store.value(key))
+
     def flush(self) -> None:
         self._store.sync()
 

@@ -105,7 +105,7 @@ class _Model(QAbstractTableModel):
                 sign = -1.0 if self.sorting[1] == Qt.SortOrder.DescendingOrder else 1.0
                 order = np.argsort(sign * column.values, kind="stable")  # NaN, an empty cell, goes last.
         titles = [[column.title for column in each] for each in (columns, self.columns)]
-        if titles[0] == titles[1] and len(order) == len(self.order):
+        if titles[0] == titles[1] and len(order) == len(self.order) > 0:
             # A reset would swallow a double click that is made while results come in.
             self.columns, self.order = columns, order
             self.dataChanged.emit(self.index(0, 0), self.index(len(order) - 1, len(columns) - 1))

@@ -14,6 +14,7 @@ from corewin_py.qt.features.tournament.exporting import Exporter
 from corewin_py.qt.features.tournament.report import Report
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.tuning import is_played_exactly
 from corewin_py.qt.widgets.default_layouts import TUNE
 from corewin_py.qt.widgets.dock import LazyDock
 from corewin_py.qt.widgets.plain import Button, choose
@@ -130,6 +131,8 @@ class Tournaments(QObject):
         battle = self._session.battle
         rounds = max(battle.match.rounds, self._tuning.usual_rounds)
         plan = Plan(Kind.MELEE, battle.paths, (), battle.rules, rounds)
+        if len(battle.paths) == 2 and is_played_exactly(battle.rules):
+            plan = replace(plan, rounds=None, permute=True)
         chosen = battle.paths[min(self._session.selection.warrior, len(battle.paths) - 1)]
         self.start(plan if battle.match.seed is None else replace(plan, seed=battle.match.seed), chosen)
 

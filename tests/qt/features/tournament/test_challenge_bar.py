@@ -10,6 +10,7 @@ from corewin_py.qt.state.opponent_sets import OpponentSet, OpponentSets
 from corewin_py.qt.state.settings import Settings
 from corewin_py.qt.widgets.challenge_bar import ChallengeBar
 from corewin_py.redcode.rules import Rules
+from corewin_py.tournament.entrants import bundled_folder
 
 pytestmark = pytest.mark.slow
 
@@ -93,11 +94,19 @@ def test_a_name_that_is_used_again_loses_no_opponents(qapp, tmp_path):
     assert sets.recent == [OpponentSet((tmp_path / "a",), rules)]
 
 
+def test_two_windows_keep_each_others_names_and_what_is_stored_stays_readable(qapp, tmp_path):
+    first, second = Settings(), OpponentSets(Settings())
+    stored = {"name": "A", "kind": "challenge", "opponents": ["bundled warriors"], "rules": {"dialect": "88"}}
+    first.set("opponents/named", [stored])
+    second.add(mine := OpponentSet((tmp_path,), NANO, "B"))
+    assert OpponentSets(Settings()).named == [OpponentSet((bundled_folder(),), Rules.preset("88"), "A"), mine]
+
+
 def test_opponents_for_other_rules_are_explained_and_nano_plays_every_placement(start, nano_hill):
     player = start()
     player.tuning.choose_opponents([nano_hill])
     player.wait(player.bar.switch.isVisible)
-    assert player.bar.rules.text() == "none assembles under tiny rules"
+    assert player.bar.problem.text().startswith("None of the 3 opponents assembles under the tiny rules")
     assert player.play(player.bar.score.click) is None
     assert player.panel.bar.status.text() == (
         "Not played: none of the 3 opponents assembles under the tiny rules, "
@@ -109,9 +118,12 @@ def test_opponents_for_other_rules_are_explained_and_nano_plays_every_placement(
         assert player.tuning.challenge.rounds == 200
         switch.click()
         player.wait(lambda: player.bar.rules.text() == "nano rules")
-    assert player.bar.rounds.text() == "all 142 placements"
+    assert player.bar.rounds.text() == "142 placements" and not player.bar.problem.isVisible()
     assert player.play(player.session.actions["run_again"].trigger).rounds == 142
     assert player.panel.tables.details_heading.text().endswith("±0.0")
+    player.session.battle.add([nano_hill / "imp.red"])
+    player.wait(player.session.actions["play_match"].isEnabled)
+    assert player.play(player.session.actions["play_match"].trigger).lineup.exhaustive
 
 
 def test_rank_and_the_rounds_are_beside_score(start, tmp_path):
