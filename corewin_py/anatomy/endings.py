@@ -103,14 +103,15 @@ def _blame(turns: PartTurns) -> tuple[Array, Array]:
     origins, costs = turns.enemy_costs
     worst = costs.sum(axis=2).argmax(axis=1)
     fatal, holding, working = costs[np.arange(len(worst)), worst].T
-    is_vampire = _are(turns, origins, PartKind.VAMPIRE)
-    # Each turn on a SPL makes a process that must die too, and two fifths of a silk paper's turns are SPLs.
+    # Each turn on a SPL makes a process that must die too, so DATs must be over two thirds of a kill.
     is_held = 2 * holding >= fatal
-    is_captured = ((working > fatal) & (2 * working >= holding)) | (is_held & is_vampire[worst])
+    # The SPLs of a paper, an imp or a pit are its working code too.
+    captures = _are(turns, origins, PartKind.PAPER, PartKind.IMP, PartKind.VAMPIRE)[worst]
+    is_captured = np.where(captures, 2 * (holding + working) >= fatal, working > np.maximum(fatal, holding))
     hows = [HOWS.index(each) for each in (How.SELF_INFLICTED, How.CAPTURED, How.STUNNED)]
     return origins[worst], np.select([worst == 0, is_captured, is_held], hows, HOWS.index(How.KILLED))
 
 
-def _are(turns: PartTurns, origins: Array, kind: PartKind) -> Array:
-    """Whether each origin is in a part of this kind."""
-    return np.array([bool(each) and turns.battle.part(each).kind is kind for each in origins.tolist()])
+def _are(turns: PartTurns, origins: Array, *kinds: PartKind) -> Array:
+    """Whether each origin is in a part of one of these kinds."""
+    return np.array([bool(each) and turns.battle.part(each).kind in kinds for each in origins.tolist()])
