@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from corewin_py.debug.views import Status
@@ -67,6 +67,7 @@ class Session(QObject):
         self.engine.published.connect(self._clamp_selection)
         self.tuning.warrior_replaced.connect(self.follow_tuned_warrior)
         self.battle.view_ended.connect(lambda: self.selection.select_warrior(self._own_warrior))
+        self.battle.reordered.connect(self._follow_order)
         self.battle.renamed.connect(self.theme.rename_warrior)
         self.battle.changed.connect(
             lambda: self.theme.set_warriors(
@@ -163,6 +164,12 @@ class Session(QObject):
             self.jobs.close()
             self.engine.close()
             self.settings.flush()
+
+    def _follow_order(self, order: list[int]) -> None:
+        self.theme.keep_colours()
+        if self.selection.warrior in order:
+            select = partial(self.selection.select_warrior, order.index(self.selection.warrior))
+            self.battle.changed.connect(select, Qt.ConnectionType.SingleShotConnection)
 
     def _clamp_selection(self, snapshot: Snapshot) -> None:
         if snapshot.match is self.battle.match:

@@ -5,7 +5,6 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from corewin_py.redcode.limits import MAX_TEXT
 from corewin_py.workspace.model import SUFFIX, Workspace, WorkspaceError
 from corewin_py.workspace.reader import read_workspace
 from corewin_py.workspace.writer import write_workspace
@@ -13,8 +12,6 @@ from corewin_py.workspace.writer import write_workspace
 _TABLE = "autosave"
 # Of that table. Version 2 added `texts`.
 _VERSION = 2
-# With more the file might be too long to read, since a character may take six bytes.
-_MOST_CHARACTERS = MAX_TEXT // 8
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ def autosave_path(folder: Path, workspace_file: Path | None) -> Path:
 
 def read_autosave(path: Path) -> tuple[Autosave, list[str]]:
     """The autosave, and a message for each part that was left out."""
-    workspace, messages = read_workspace(path, need_files=False)
+    workspace, messages = read_workspace(path, autosaved=True)
     window = dict(workspace.window)
     facts = window.pop(_TABLE, {})
     flags = facts.get("modified") is True, facts.get("incomplete") is True
@@ -59,8 +56,8 @@ def read_autosave(path: Path) -> tuple[Autosave, list[str]]:
 def write_autosave(autosave: Autosave, path: Path) -> None:
     """Write an autosave, making its folder if need be. Raises WorkspaceError."""
     facts = {name: value for name, value in vars(autosave).items() if name != "workspace"}
-    texts = autosave.texts if sum(map(len, autosave.texts.values())) <= _MOST_CHARACTERS else {}
-    facts |= {"version": _VERSION, "texts": [{"file": file, "text": text} for file, text in texts.items()]}
+    texts = [{"file": file, "text": text} for file, text in autosave.texts.items()]
+    facts |= {"version": _VERSION, "texts": texts}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

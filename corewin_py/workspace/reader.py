@@ -34,13 +34,15 @@ _MAX_DEPTH = 16
 _NOWHERE = Path()
 
 
-def read_workspace(path: Path, need_files: bool = True) -> tuple[Workspace, list[str]]:
+def read_workspace(path: Path, autosaved: bool = False) -> tuple[Workspace, list[str]]:
     """The workspace, and a message for each part that was left out, such as a warrior with no file.
 
     Saving over a file that gave messages would lose those parts, so the user must be asked first.
+    An `autosaved` one may hold its warriors' texts, so they need no files, and it has no limit of size.
     """
     try:
-        document, damaged = parse(read_source(path).text)
+        text = path.read_text("utf-8-sig", "replace") if autosaved else read_source(path).text
+        document, damaged = parse(text)
     except OSError as error:
         raise WorkspaceError(f"{path} cannot be opened: {error.strerror}") from error
     if not document.keys() & _KEYS:
@@ -48,7 +50,7 @@ def read_workspace(path: Path, need_files: bool = True) -> tuple[Workspace, list
     version = document.get("version")
     if type(version) is int and version > VERSION:
         raise WorkspaceError(f"{path} was saved by a newer CoreWin-py; this one reads version {VERSION}")
-    reader = _Reader(Path(os.path.realpath(path)).parent, need_files)
+    reader = _Reader(Path(os.path.realpath(path)).parent, need_files=not autosaved)
     reader.messages += [f"Line {number} is not valid TOML and was left out." for number in damaged]
     if type(version) is not int or version < 1:
         reader.messages.append(f"The version is missing or damaged; the file was read as version {VERSION}.")

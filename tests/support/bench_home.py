@@ -43,5 +43,5 @@ def wait(seconds):
 
 def settle(window):
     wait(0.1)
-    while not window.session.engine.idle:
+    while not window.session.idle:
         wait(0.1)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QMimeData,
     QModelIndex,
     QObject,
     QPersistentModelIndex,
@@ -23,12 +24,13 @@ from corewin_py.anatomy.model import Anatomy
 from corewin_py.debug.text import Phrases
 from corewin_py.debug.views import WarriorStatus
 from corewin_py.qt.runtime.engine import Engine, Snapshot
+from corewin_py.qt.state.action_table import native_text
 from corewin_py.qt.state.actions import Actions
 from corewin_py.qt.state.anatomies import NOT_FOUND, Anatomies
 from corewin_py.qt.state.battle import Battle
 from corewin_py.qt.state.selection import Selection
 from corewin_py.qt.state.theme import Theme
-from corewin_py.qt.widgets.controls import stack
+from corewin_py.qt.widgets.controls import Strip, stack, tool_button
 from corewin_py.qt.widgets.dock import Dock
 from corewin_py.qt.widgets.errors import reason
 from corewin_py.qt.widgets.live_table import TypedOnlyDelegate
@@ -52,6 +54,7 @@ _ROOT = QModelIndex()
 
 class WarriorsModel(QAbstractTableModel):
     placed = Signal(int, str)  # a warrior, and the address that was typed for it
+    dropped = Signal(int)  # the row to which my warrior was dragged
 
     def __init__(self, theme: Theme, parent: QObject) -> None:
         super().__init__(parent)
@@ -93,8 +96,21 @@ class WarriorsModel(QAbstractTableModel):
         return COLUMNS[section] if role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = super().flags(index)
+        # A row is dropped between others, never on one.
+        dragging = Qt.ItemFlag.ItemIsDragEnabled if index.isValid() else Qt.ItemFlag.ItemIsDropEnabled
+        flags = super().flags(index) | dragging
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() == LOADED_AT else flags
+
+    def supportedDropActions(self) -> Qt.DropAction:
+        return Qt.DropAction.MoveAction
+
+    def dropMimeData(
+        self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
+    ) -> bool:
+        """The rows change only when the battle does. The dragged row is the selected one."""
+        before = row if row >= 0 else self.rowCount()
+        self.dropped.emit(before - (before > self.mine))
+        return False
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         self.placed.emit(index.row(), value)
@@ -162,10 +178,14 @@ class WarriorsDock(Dock):
         self.table = _table(self.model)
         self._anatomies = anatomies
         self.description = ElidedLabel(role="muted")
-        self.description.setContentsMargins(6, 1, 6, 2)
-        self.set_content(stack(self.table, self.description, main=self.table))
         self.menu = QMenu(self)
         self._add_actions(actions)
+        footer = Strip()
+        for action in self.actions():
+            footer.row.addWidget(tool_button(action))
+        footer.row.addWidget(self.description, 1)
+        self.set_content(stack(self.table, footer, main=self.table))
+        self.model.dropped.connect(lambda row: self._move(row - selection.warrior))
         self.table.selectionModel().currentRowChanged.connect(self._choose)
         self.table.activated.connect(self._activate)
         self.model.placed.connect(self._place_typed)
@@ -189,7 +209,6 @@ class WarriorsDock(Dock):
         super().resizeEvent(event)
         for column, needed in _CHARACTERS_NEEDED.items():
             self.table.setColumnHidden(column, self.width() < needed * self.fontMetrics().averageCharWidth())
-        self._describe_mine()
 
     def _add_actions(self, actions: Actions) -> None:
         def action(text: str, icon: str, handler: Callable[[], object]) -> QAction:
@@ -210,18 +229,21 @@ class WarriorsDock(Dock):
         self.recolour = action("Change C&olour…", "palette-outline", self._recolour)
         action("&Default Colour", "restore", lambda: self._theme.set_warrior(self._selection.warrior, None))
         self.menu.addSeparator()
+        self.up = action("Move &Up", "arrow-up", lambda: self._move(-1))
+        self.down = action("Move Dow&n", "arrow-down", lambda: self._move(1))
         self.remove = action(
             "&Remove from Battle", "minus", lambda: self._battle.remove(self._selection.warrior)
         )
-        self.remove.setShortcut(QKeySequence.StandardKey.Delete)
-        self.remove.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        self.remove.setToolTip("Remove the selected warrior from the battle (Del)")
+        for each, key in ((self.up, "Alt+Up"), (self.down, "Alt+Down"), (self.remove, "Del")):
+            each.setShortcut(QKeySequence(key))
+            each.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            each.setToolTip(f"{each.iconText()} ({native_text(key)})")
         adding = QMenu("Add a Warrior", self, icon=self._theme.icon("mdi6.plus", "muted"))
         adding.addActions([actions["open"], actions["new_warrior"]])
         adding.addSeparator()
         adding.setToolTipsVisible(True)
         adding.addActions(actions.menu("library").actions())
-        self.addActions([adding.menuAction(), self.remove, self.recolour])
+        self.addActions([adding.menuAction(), self.remove, self.up, self.down, self.recolour])
 
     def _show_unplaced(self) -> None:
         """List a new battle's warriors at once, since the engine may have to compile before placing them."""
@@ -242,9 +264,6 @@ class WarriorsDock(Dock):
 
     def _describe_mine(self) -> None:
         self.description.setText(_description(self.model.anatomies.of(self._selection.warrior)))
-        # It must not hide the enemy's row. The editor and the tooltip say the same.
-        rows = self.table.horizontalHeader().sizeHint().height() + 2 * self.table.rowHeight(0)
-        self.description.setVisible(self.widget().height() >= rows + self.description.sizeHint().height())
 
     def _follow_next(self) -> None:
         self._selection.select_warrior((self._selection.warrior + 1) % max(1, len(self.model.warriors)))
@@ -262,10 +281,18 @@ class WarriorsDock(Dock):
             self._enable()
 
     def _enable(self) -> None:
-        battle = self._battle
-        self.remove.setEnabled(self._selection.warrior < len(battle.paths) and not battle.viewing)
+        battle, mine = self._battle, self._selection.warrior
+        editable = mine < len(battle.paths) and not battle.viewing
+        self.remove.setEnabled(editable)
+        self.up.setEnabled(editable and mine > 0)
+        self.down.setEnabled(editable and mine < len(battle.paths) - 1)
+        self.table.setDragEnabled(editable)
         self.scatter.setEnabled(battle.match.positions is not None and not battle.viewing)
         self._put_enemy.setEnabled(len(battle.paths) > 1 and self._selection.address is not None)
+
+    def _move(self, offset: int) -> None:
+        if offset:
+            self._battle.move(self._selection.warrior, offset)
 
     def _activate(self, index: QModelIndex) -> None:
         (self._edit_place if index.column() == LOADED_AT else self._show_source)()
@@ -328,6 +355,8 @@ def _table(model: WarriorsModel) -> QTableView:
     table.setItemDelegateForColumn(LOADED_AT, TypedOnlyDelegate(table))
     table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    table.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+    table.setDragDropOverwriteMode(False)
     table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
     table.setMinimumHeight(45)
     table.verticalHeader().hide()

@@ -17,7 +17,7 @@ GRIP_PIXELS = 3
 
 
 class TitleBar(QWidget):
-    """A dock's name, its own actions, and buttons to maximise and close it."""
+    """A dock's name, and buttons to maximise and close it."""
 
     def __init__(self, dock: Dock, docks: Docks, theme: Theme) -> None:
         super().__init__(dock)
@@ -36,9 +36,8 @@ class TitleBar(QWidget):
         row.setContentsMargins(7, 0, 1, 0)
         row.setSpacing(1)
         row.addWidget(title, 1)
-        for action in (*dock.actions(), fill, close):
-            if not action.icon().isNull():
-                row.addWidget(tool_button(action, 14))
+        for action in (fill, close):
+            row.addWidget(tool_button(action, 14))
 
 
 class DockTitles(QObject):

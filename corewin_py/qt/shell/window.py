@@ -87,8 +87,9 @@ class Window(QMainWindow):
         paths = [Path(name) for name in files]
         self.workspaces.migrate()
         if paths and not any(map(is_workspace, paths)):
-            self.workspaces.begin([warrior_path(path) for path in paths], rules or Rules())
-            for path in self.session.battle.paths:
+            warriors = [warrior_path(path) for path in paths]
+            self.workspaces.begin(warriors, rules or Rules())
+            for path in warriors:
                 self.opening.remember(path)
             return
         if paths:
@@ -97,7 +98,12 @@ class Window(QMainWindow):
             self.opening.open([path for path in paths if not is_workspace(path)])
         else:
             self.workspaces.resume()
-        if rules is not None and rules != self.session.battle.rules:
+        if rules is not None:
+            change = partial(self._change_rules, rules)
+            self.session.battle.settled.connect(change, Qt.ConnectionType.SingleShotConnection)
+
+    def _change_rules(self, rules: Rules) -> None:
+        if rules != self.session.battle.rules:
             self.session.battle.request_change(rules=rules)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -1,15 +1,17 @@
 """Turning the window's state into a `Workspace`, and back. Neither waits for the engine."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.debug.breakpoints.settings import SavedBreakpoint
 from corewin_py.qt.session import Session
-from corewin_py.qt.state.setup import Setup
+from corewin_py.qt.state.battle import NewBattle
+from corewin_py.qt.state.setup import MatchBuilder, Setup
 from corewin_py.qt.state.sources import SourceKind
 from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.editing.lines import follow_lines
@@ -65,32 +67,47 @@ class WorkspaceState:
         window = self._session.workspace_parts.without_view_state(workspace.window)
         return replace(workspace, round=0, step=0, window=window)
 
-    def apply(self, workspace: Workspace, texts: Mapping[Path, str] | None = None) -> list[str] | None:
-        """Load a workspace. Returns a message for each part left out, or None if nothing could be loaded."""
-        paths = tuple(path.resolve() for path in workspace.warriors)
-        builder = self._battle.builder(texts)
-        errors = builder.errors(_setup_of(workspace, paths))
-        messages = [_describe(path, error) for path, error in errors.items()]
-        usable = workspace.without(*(index for index, path in enumerate(paths) if path in errors))
-        setup = _setup_of(usable, [path for path in paths if path not in errors])
-        warriors: Sequence[Warrior] = ()
-        try:
-            warriors = builder.match(replace(setup, positions=None, permute=False)).warriors
-            builder.match(setup)
-        except Refusal as error:
-            messages.append(f"The placement was left out: {error}.")
-            setup = replace(setup, positions=None, permute=False)
-        breakpoints = breakpoints_of(workspace).for_battle(warriors)
-        valid = tuple(_valid(breakpoints, warriors, setup.rules.core_size, messages))
-        position = usable.round, usable.step
-        if not self._battle.start(replace(breakpoints, breakpoints=valid), position, texts, **vars(setup)):
-            return None
-        messages += self._session.workspace_parts.restore(workspace.window)
-        self._session.follow_tuned_warrior()
-        for path, problem in errors.items():
-            if isinstance(problem, AssemblyError):
-                self._session.selection.open_file.emit(path, problem.diagnostics[0].line)
-        return messages
+    def apply(
+        self,
+        workspace: Workspace,
+        applied: Callable[[list[str]], object],
+        texts: Mapping[Path, str] | None = None,
+    ) -> None:
+        """Load a workspace in the background. Then `applied` gets a message for each part left out."""
+
+        def started(new: NewBattle) -> None:
+            messages = [*new.left_out, *self._session.workspace_parts.restore(workspace.window)]
+            self._session.follow_tuned_warrior()
+            for path, error in new.errors.items():
+                if isinstance(error, AssemblyError):
+                    self._session.selection.open_file.emit(path, error.diagnostics[0].line)
+            applied(messages)
+
+        self._battle.request_start(partial(_salvage, workspace), started, texts)
+
+
+def _salvage(workspace: Workspace, builder: MatchBuilder) -> NewBattle:
+    """As much of a workspace's battle as can be loaded."""
+    paths = tuple(path.resolve() for path in workspace.warriors)
+    errors = builder.errors(_setup_of(workspace, paths))
+    messages = [_describe(path, error) for path, error in errors.items()]
+    usable = workspace.without(*(index for index, path in enumerate(paths) if path in errors))
+    setup = _setup_of(usable, [path for path in paths if path not in errors])
+    at_random = replace(setup, positions=None, permute=False)
+    try:
+        warriors = builder.match(at_random).warriors
+    except Refusal as error:
+        messages.append(f"The warriors were left out: {error}.")
+        setup, warriors = replace(at_random, paths=()), ()
+    try:
+        builder.match(setup)
+    except Refusal as error:
+        messages.append(f"The placement was left out: {error}.")
+        setup = at_random
+    breakpoints = breakpoints_of(workspace).for_battle(warriors)
+    valid = tuple(_valid(breakpoints, warriors, setup.rules.core_size, messages))
+    breakpoints = replace(breakpoints, breakpoints=valid)
+    return NewBattle(setup, breakpoints, usable.round, usable.step, errors, tuple(messages))
 
 
 def breakpoints_of(workspace: Workspace) -> BreakpointSet:

@@ -6,7 +6,7 @@ A workspace's own file is written only when the user asks. Changes since then go
 from __future__ import annotations
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,11 +16,14 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog
 
+from corewin_py.base.refusal import Refusal
 from corewin_py.debug.breakpoints.saved import BreakpointSet
 from corewin_py.qt.session import Session
 from corewin_py.qt.shell.workspace_state import WorkspaceState, breakpoints_of
-from corewin_py.qt.state.battle import DEFAULT_ROUNDS, warrior_path
+from corewin_py.qt.state.battle import DEFAULT_ROUNDS, NewBattle, warrior_path
 from corewin_py.qt.state.settings import state_folder
+from corewin_py.qt.state.setup import MatchBuilder
+from corewin_py.qt.state.sources import SourceKind
 from corewin_py.qt.widgets.plain import Button, choose, choose_label, tell
 from corewin_py.redcode.rules import Rules
 from corewin_py.workspace import SUFFIX, Workspace, WorkspaceError, read_workspace, write_workspace
@@ -103,6 +106,7 @@ class Workspaces(QObject):
         self._begin(paths, rules, None, last, left.texts)
 
     def open(self, path: Path) -> bool:
+        """Open a workspace, assembling in the background. False if the user cancels or it is unreadable."""
         return self._may_leave() and self._open_file(path.resolve())
 
     def start_untitled(self, **setup: Any) -> bool:
@@ -135,14 +139,23 @@ class Workspaces(QObject):
         setup = battle.own.setup.changed(
             paths=paths, rules=rules, rounds=DEFAULT_ROUNDS, seed=seed, positions=None
         )
-        for attempt in (setup.without(battle.builder(texts).errors(setup)), setup.changed(paths=())):
-            if battle.start(breakpoints_of(last) if last else None, texts=texts, **vars(attempt)):
-                break
-        self._session.workspace_parts.restore(last.window if last else {})
-        self._session.follow_tuned_warrior()
-        if battle.paths != setup.paths:
-            battle.change(paths=paths)  # This fails, says why, and offers what would help.
-        self._set_file(None)
+
+        def plan(builder: MatchBuilder) -> NewBattle:
+            usable = setup.without(builder.errors(setup))
+            try:
+                builder.match(usable)
+            except Refusal:
+                usable = setup.changed(paths=())
+            return NewBattle(usable, breakpoints_of(last or Workspace()))
+
+        def started(new: NewBattle) -> None:
+            self._session.workspace_parts.restore(last.window if last else {})
+            self._session.follow_tuned_warrior()
+            self._set_file(None)
+            if new.setup != setup:
+                battle.request_change(paths=paths)  # This fails, says why, and offers what would help.
+
+        battle.request_start(plan, started, texts)
 
     def _new(self) -> None:
         if self._may_leave():
@@ -154,7 +167,7 @@ class Workspaces(QObject):
         if self._differs(workspace):
             assert self.path
             question = f"Save the changes to {self.path.name}?"
-        elif self.path is None and workspace.breakpoints:
+        elif self.path is None and self._state.capture(unsaved=True).breakpoints:
             question = "Save this battle and its breakpoints as a workspace?"
         else:
             self._autosave()
@@ -193,12 +206,16 @@ class Workspaces(QObject):
             left = read_autosave(source)[0]
         if left and left.modified and digest in (left.file_digest, ""):
             return self._open_autosave(source, path) or self._revert(path)
-        if not self._revert(path, left.workspace if left and left.file_digest == digest else None):
-            return False
-        if left and left.modified and (copy := _back_up(source)):
-            text = f"Another program has changed {path.name}, so it opened without your unsaved changes."
-            self._session.notices.warn(text, ("Open My Version", partial(self._open_autosave, copy, path)))
-        return True
+
+        def offer_my_version() -> None:
+            if left and left.modified and (copy := _back_up(source)):
+                text = f"Another program has changed {path.name}, so it opened without your unsaved changes."
+                self._session.notices.warn(
+                    text, ("Open My Version", partial(self._open_autosave, copy, path))
+                )
+
+        view = left.workspace if left and left.file_digest == digest else None
+        return self._revert(path, view, offer_my_version)
 
     def _ask_to_revert(self) -> None:
         assert self.path
@@ -209,7 +226,9 @@ class Workspaces(QObject):
         ):
             self._revert(self.path)
 
-    def _revert(self, path: Path, view: Workspace | None = None) -> bool:
+    def _revert(
+        self, path: Path, view: Workspace | None = None, then: Callable[[], object] = lambda: None
+    ) -> bool:
         """Open a workspace as its file has it, but at the round, step and tabs of `view`."""
         digest = file_digest(path)
         try:
@@ -220,13 +239,16 @@ class Workspaces(QObject):
         if view:
             window = view.window | self._state.without_view(workspace).window
             workspace = replace(workspace, round=view.round, step=view.step, window=window)
-        if (left_out := self._state.apply(workspace)) is None:
-            return False
-        self._set_file(path, digest, self._state.capture())
-        # The debugger may spell a breakpoint differently from the file, which is not a change.
-        self._engine.ask(_read_breakpoints, partial(self._adopt_spelling, self._saved))
-        self._incomplete = bool(messages + left_out)
-        self._report(path.name, messages + left_out, partial(self._revert, path))
+
+        def applied(left_out: list[str]) -> None:
+            self._set_file(path, digest, self._state.capture())
+            # The debugger may spell a breakpoint differently from the file, which is not a change.
+            self._engine.ask(_read_breakpoints, partial(self._adopt_spelling, self._saved))
+            self._incomplete = bool(messages + left_out)
+            self._report(path.name, messages + left_out, partial(self._revert, path))
+            then()
+
+        self._state.apply(workspace, applied)
         return True
 
     def _adopt_spelling(self, saved: Workspace | None, breakpoints: BreakpointSet) -> None:
@@ -244,15 +266,16 @@ class Workspaces(QObject):
             kept = f" A copy is kept as {copy}." if (copy := _back_up(source)) else ""
             self._session.notices.warn(f"{error}.{kept}", topic=_TOPIC)
             return False
-        left_out = self._state.apply(autosave.workspace, autosave.texts)
-        # The autosave is about to be written again, so a second try needs a copy.
-        copy = _back_up(source) if messages or left_out != [] else None
-        if left_out is None:
-            return False
-        self._set_file(path, autosave.file_digest)
-        self._incomplete = autosave.incomplete or bool(messages + left_out)
-        name = path.name if path else "The last workspace"
-        self._report(name, messages + left_out, partial(self._open_autosave, copy or source, path))
+
+        def applied(left_out: list[str]) -> None:
+            # The autosave is about to be written again, so a second try needs a copy.
+            copy = _back_up(source) if messages or left_out else None
+            self._set_file(path, autosave.file_digest)
+            self._incomplete = autosave.incomplete or bool(messages + left_out)
+            name = path.name if path else "The last workspace"
+            self._report(name, messages + left_out, partial(self._open_autosave, copy or source, path))
+
+        self._state.apply(autosave.workspace, applied, autosave.texts)
         return True
 
     def _report(self, name: str, messages: list[str], retry: partial[bool]) -> None:
@@ -276,9 +299,22 @@ class Workspaces(QObject):
         """The workspace's folder, or else that of the last file opened, or else the working folder."""
         return str(self.path.parent) if self.path else self._session.settings.get("files/folder", "")
 
+    def _save_untitled_warriors(self) -> bool:
+        """Have the user save each warrior that has no file, since a workspace only names files."""
+        documents = self._session.documents
+        for path in dict.fromkeys(self._session.battle.own.paths):
+            if documents.source(path).kind is not SourceKind.FILE:
+                question = f"{path.name} needs a file to be part of the workspace. Save it first?"
+                answer = choose(self._session.window, question, Button.Save | Button.Cancel)
+                if answer != Button.Save or not documents.save_as(path):
+                    return False
+        return True
+
     def _save(self) -> bool:
         if self.path is None:
             return self._save_as()
+        if not self._save_untitled_warriors():
+            return False
         if file_digest(self.path) not in (self._file_digest, ""):
             warning = f"Another program has changed {self.path.name}. Saving would replace what it wrote."
         elif self._incomplete:
@@ -289,6 +325,8 @@ class Workspaces(QObject):
         return self._write(self.path) if answer == "Replace It" else answer is not None and self._save_as()
 
     def _save_as(self) -> bool:
+        if not self._save_untitled_warriors():
+            return False
         names = [path.stem for path in self._session.battle.own.paths[:2]]
         dialog = QFileDialog(self._session.window, "Save Workspace", self._folder(), FILTER)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -310,9 +348,8 @@ class Workspaces(QObject):
                 self._autosave_path.unlink()
         self._set_file(path, file_digest(path), workspace)
         self._autosave(breakpoints)
-        untitled = len(workspace.warriors) < len(self._session.battle.own.paths)
         self._session.notices.withdraw(_TOPIC)
-        self._session.notices.say(f"Saved {path.name}{', without the warriors that have no file' * untitled}")
+        self._session.notices.say(f"Saved {path.name}")
         if not (breakpoints or self._engine.up_to_date):
             self._engine.ask(_read_breakpoints, partial(self._save_queued_commands, workspace))
         return True
@@ -336,6 +373,8 @@ class Workspaces(QObject):
             self._timer.start()
 
     def _autosave(self, breakpoints: BreakpointSet | None = None) -> None:
+        if self._session.battle.starting:
+            return  # The workspace that is being left has been autosaved, or its changes discarded.
         texts = self._state.unsaved_texts()
         workspace = self._state.capture(breakpoints, unsaved=True)
         if self.path is None and not (workspace.warriors or self._session.engine.snapshot):
@@ -361,7 +400,8 @@ class Workspaces(QObject):
         self._timer.stop()
         self._autosaved = None
         self._autosave()
-        self._session.settings.set(_LAST_PATH, str(self.path or ""))
+        if not self._session.battle.starting:
+            self._session.settings.set(_LAST_PATH, str(self.path or ""))
 
     def _autosave_last_commands(self, debugger: Debugger) -> None:
         if debugger.match is self._session.battle.match:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -44,6 +44,18 @@ def warrior_path(name: str | Path) -> Path:
     return find_warrior(name).resolve()
 
 
+@dataclass(frozen=True)
+class NewBattle:
+    """A battle to start. `errors` and `left_out` say what could not be made part of it."""
+
+    setup: Setup
+    breakpoints: BreakpointSet = field(default_factory=BreakpointSet)
+    round: int = 0
+    step: int = 0
+    errors: Mapping[Path, Refusal] = field(default_factory=dict)
+    left_out: tuple[str, ...] = ()
+
+
 class Battle(QObject):
     """The match that the engine has or is loading: the user's `own`, or another that is only being viewed.
 
@@ -54,6 +66,7 @@ class Battle(QObject):
     changed = Signal()
     view_ended = Signal()
     renamed = Signal(object, object)  # a warrior's old path, and the one that it was saved to
+    reordered = Signal(object)  # the old index of the warrior in each place; `changed` follows
     refused = Signal(object, object)  # path, AssemblyError
     settled = Signal()  # the queued requests have all been carried out or refused
 
@@ -71,6 +84,7 @@ class Battle(QObject):
         self._load_serial = 0
         self._cache: AssemblyCache = {}
         self._requests: list[Callable[[], object]] = []  # the first is under way
+        self._start_request: Callable[[], object] | None = None
         self._after_requests: list[Callable[[], object]] = []
         engine.published.connect(self._follow_engine)
 
@@ -98,6 +112,11 @@ class Battle(QObject):
     def assembling(self) -> bool:
         return bool(self._requests)
 
+    @property
+    def starting(self) -> bool:
+        """Whether a new battle is being assembled to replace this one."""
+        return self._start_request in self._requests
+
     def own_breakpoints(self, seen: BreakpointSet | None = None) -> BreakpointSet:
         """The debugger's breakpoints, as last seen unless they are given, numbered for the user's battle."""
         seen = seen or self._breakpoints
@@ -112,22 +131,36 @@ class Battle(QObject):
 
     # Changing the user's battle
 
-    def start(
-        self,
-        breakpoints: BreakpointSet | None = None,
-        position: tuple[int, int] = (0, 0),
-        texts: Mapping[Path, str] | None = None,
-        **changes: Any,
-    ) -> bool:
-        """As `change`, but for a new battle, which has only the breakpoints that are given."""
+    def start(self, **changes: Any) -> bool:
+        """As `change`, but for a new battle, which has no breakpoints."""
         present = self.own.setup
-        tried = attempt(self.builder(texts), present.changed(**changes), present)
+        new = NewBattle(present.changed(**changes))
+        tried = attempt(self.builder(), new.setup, present)
         if tried.match:
             self._drop_requests()
-            self._set_aside = self.prepare = None
-            round, step = position
-            self._load(Load(tried.match, round, breakpoints or BreakpointSet(), step=step), tried.setup.paths)
-        return self._report(tried, self.start)
+        return self._begin(new, tried)
+
+    def request_start(
+        self,
+        plan: Callable[[MatchBuilder], NewBattle],
+        started: Callable[[NewBattle], object],
+        texts: Mapping[Path, str] | None = None,
+    ) -> None:
+        """Start the battle that `plan` works out in the background. Earlier requests are dropped."""
+        builder, present = self.builder(texts), self.own.setup
+
+        def work(job: Job) -> tuple[NewBattle, Attempt]:
+            new = plan(builder)
+            return new, attempt(builder, new.setup, present)
+
+        def finish(outcome: tuple[NewBattle, Attempt]) -> None:
+            if loaded := self._begin(*outcome):
+                started(outcome[0])
+            self._end_request(loaded)
+
+        self._drop_requests()
+        self._start_request = partial(self._start_job, work, finish)
+        self._queue(self._start_request)
 
     def change(self, **changes: Any) -> bool:
         """Change fields of the `Setup`. Breakpoints stay with their warriors."""
@@ -155,6 +188,24 @@ class Battle(QObject):
             places = setup.positions and setup.positions[:index] + setup.positions[index + 1 :]
             paths = own.paths[:index] + own.paths[index + 1 :]
             self._assemble(setup.changed(paths=paths, positions=places or None), own.texts)
+
+        self._queue(request)
+
+    def move(self, index: int, offset: int) -> None:
+        """Move a warrior up or down the order of play. It keeps its breakpoints and any fixed position."""
+        path = self.own.paths[index]
+
+        def request() -> None:
+            own, setup = self.own, self.own.setup
+            if path not in own.paths:
+                return self._end_request(False)
+            # An earlier request may have moved it since.
+            at = index if own.paths[index : index + 1] == (path,) else own.paths.index(path)
+            order = [each for each in range(len(own.paths)) if each != at]
+            order.insert(max(0, at + offset), at)
+            places = setup.positions and tuple(setup.positions[each] for each in order)
+            moved = setup.changed(paths=[own.paths[each] for each in order], positions=places)
+            self._assemble(moved, own.texts, lambda: self.reordered.emit(order))
 
         self._queue(request)
 
@@ -237,11 +288,18 @@ class Battle(QObject):
         if len(self._requests) == 1:
             request()
 
-    def _assemble(self, setup: Setup, texts: Mapping[Path, str] | None = None) -> None:
+    def _assemble(
+        self,
+        setup: Setup,
+        texts: Mapping[Path, str] | None = None,
+        before_loading: Callable[[], object] | None = None,
+    ) -> None:
         builder, present = self.builder(texts), self.own.setup
 
         def finish(tried: Attempt) -> None:
             if self.own.setup == present:
+                if tried.match and before_loading:
+                    before_loading()
                 self._end_request(self._apply(tried))
             else:  # A warrior was saved under another name meanwhile, or the console loaded one.
                 self._requests[0]()
@@ -281,7 +339,7 @@ class Battle(QObject):
                 match = replace(self.match, warriors=warriors)
                 self._load(Load(match, same_cycle=same_cycle, prepare=self.prepare), self.paths)
                 self._notices.say("Reloaded")
-            self._end_request(self._report(replace(tried, offer=None) if own else tried, self.request_change))
+            self._end_request(self._report(replace(tried, offer=None) if own else tried))
 
         self._notices.say("Assembling…")
         self._start_job(work, finish)
@@ -308,19 +366,29 @@ class Battle(QObject):
 
     # Loading
 
+    def _begin(self, new: NewBattle, tried: Attempt) -> bool:
+        if tried.match:
+            self._set_aside = self.prepare = None
+            self._load(Load(tried.match, new.round, new.breakpoints, step=new.step), new.setup.paths)
+        return self._report(tried)
+
     def _apply(self, tried: Attempt) -> bool:
         if tried.match:
             if self._set_aside:
                 self._resume(self._set_aside)
             same_cycle = tried.setup != self.setup and not self.restarts(tried.setup)
             self._load(Load(tried.match, same_cycle=same_cycle), tried.setup.paths)
-        return self._report(tried, self.request_change)
+        return self._report(tried)
 
-    def _report(self, tried: Attempt, retry: Callable[..., object]) -> bool:
+    def _report(self, tried: Attempt) -> bool:
         if tried.match is None:
             self._notices.say("")
         if tried.warning:
-            offers = [(tried.offer[0], partial(retry, **vars(tried.offer[1])))] if tried.offer else []
+            offers = (
+                [(tried.offer[0], partial(self.request_change, **vars(tried.offer[1])))]
+                if tried.offer
+                else []
+            )
             self._notices.warn(tried.warning, *offers, topic=_TOPIC, error_in=tried.broken)
         if tried.error:
             self.refused.emit(tried.error.path, tried.error)

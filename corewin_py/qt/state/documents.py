@@ -51,6 +51,8 @@ class Editor(Protocol):
 
     def replace_text(self, path: Path, text: str) -> bool: ...
 
+    def save_as(self, path: Path) -> bool: ...
+
     def caret(self) -> Caret | None: ...
 
 
@@ -130,6 +132,10 @@ class Documents(QObject):
     def replace_text(self, path: Path, text: str) -> bool:
         """Open a source and replace its text, as one step of undo. False if it cannot be edited."""
         return self.editor is not None and self.editor.replace_text(path, text)
+
+    def save_as(self, path: Path) -> bool:
+        """Ask the user for a file, and save a source to it. False if it was not saved."""
+        return self.editor is not None and self.editor.save_as(path)
 
     def caret(self) -> Caret | None:
         """The caret of the tab in front, or None if no source is open."""

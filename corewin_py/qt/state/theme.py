@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from importlib import resources
+from itertools import count
 from pathlib import Path
 from string import Template
 from typing import cast
@@ -94,6 +95,8 @@ class Theme(QObject):
         self.dark = False
         self._trackers: dict[int, int] = {}
         self._warriors: list[str] = []  # who is in each place of the battle
+        self._first_places: dict[str, int] = {}  # of warriors that the user has reordered since
+        self._places: list[int] = []  # whose default colour the warrior in each place has
         self.mono = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         self.mono.setFamilies([*_MONOSPACE, self.mono.family()])
         self.mono.setStyleHint(QFont.StyleHint.Monospace)
@@ -120,6 +123,7 @@ class Theme(QObject):
         return QColor(chosen) if QColor.isValidColorName(chosen) else self.default_warrior(index)
 
     def default_warrior(self, index: int) -> QColor:
+        index = self._place_of(index)
         if index < len(WARRIORS):
             return QColor(WARRIORS[index][self.dark])
         hue = 0.1 + 0.75 * (index * _GOLDEN_RATIO % 1)  # well spread, and never red
@@ -141,10 +145,19 @@ class Theme(QObject):
         for path in paths:  # A file that is loaded twice may have two colours.
             seen[path] += 1
             self._warriors.append(f"{seen[path]} {path}")
+        kept = self._first_places if self._first_places.keys() <= set(self._warriors) else {}
+        free = count(len(kept))
+        self._places = [kept[each] if each in kept else next(free) for each in self._warriors]
         if before != [self.warrior(index) for index in range(len(paths))]:
             self.changed.emit()
 
+    def keep_colours(self) -> None:
+        """Have these warriors keep their default colours in any order, for as long as all of them fight."""
+        self._first_places = dict(zip(self._warriors, self._places, strict=True))
+
     def rename_warrior(self, old: Path, new: Path) -> None:
+        if f"1 {old}" in self._first_places:
+            self._first_places[f"1 {new}"] = self._first_places.pop(f"1 {old}")
         for dark in (False, True):
             if colour := self._chosen(dark).get(f"1 {old}"):
                 self._set_chosen(dark, self._chosen(dark) | {f"1 {new}": colour})
@@ -185,8 +198,11 @@ class Theme(QObject):
     def _set_chosen(self, dark: bool, colours: dict[str, str]) -> None:
         self._settings.set(_CHOSEN_KEYS[dark], {warrior: name for warrior, name in colours.items() if name})
 
+    def _place_of(self, index: int) -> int:
+        return self._places[index] if index < len(self._places) else index
+
     def _place_key(self, index: int) -> str:
-        return f"theme/{'dark' if self.dark else 'light'}/warrior{index + 1}"
+        return f"theme/{'dark' if self.dark else 'light'}/warrior{self._place_of(index) + 1}"
 
     def _apply(self) -> None:
         system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

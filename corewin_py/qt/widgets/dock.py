@@ -16,7 +16,7 @@ W = TypeVar("W", bound=QWidget)
 class Dock(QDockWidget):
     """A panel of the window. It is built when first needed, and queries the engine only while on screen.
 
-    `name` identifies it in the saved layout. Its `actions()` become buttons in its title bar.
+    `name` identifies it in the saved layout.
     """
 
     on_screen_changed = Signal(bool)

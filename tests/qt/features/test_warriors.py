@@ -1,8 +1,8 @@
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QMimeData, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
-from support.window import DOOMED, LEFT, on_dialog, press
+from PySide6.QtWidgets import QApplication, QToolButton
+from support.window import DOOMED, LEFT, click, on_dialog, press
 
 from corewin_py.qt.features.warriors import FAMILY, LOADED_AT
 
@@ -46,6 +46,31 @@ def test_delete_removes_the_chosen_warrior(make_window, settle):
         settle(window.session)
         assert [row[0].removesuffix("  (mine)") for row in rows(dock)] == left
     assert dock.empty_text and not dock.remove.isEnabled()
+
+
+def test_a_warrior_that_is_moved_keeps_its_breakpoint_its_colour_and_its_place(make_window, settle, look):
+    window = make_window(DOOMED, "dwarf", "paper", positions=(0, 2000, 5000))
+    session, dock = window.session, warriors_dock(window)
+    look(session, lambda debugger: debugger.add_line_breakpoint(0, 3))
+
+    def state():
+        settle(session)
+        names = [each.name for each in session.battle.warriors]
+        places = look(session, lambda debugger: debugger.positions)
+        stops = look(session, lambda debugger: [list(each.addresses) for each in debugger.breakpoints])
+        looks = {name: (places[at], session.theme.warrior(at).name()) for at, name in enumerate(names)}
+        return names, names[session.selection.warrior], looks, stops
+
+    choose(dock, 0)
+    _, *before = state()
+    assert before[2] == [[1]] and not dock.up.isEnabled()
+    press(window, "Alt+Down")
+    press(window, "Alt+Down")  # before the first has taken effect
+    assert state() == (["Dwarf", "Paper", "Doomed"], *before) and not dock.down.isEnabled()
+    click(next(each for each in dock.findChildren(QToolButton) if each.defaultAction() is dock.up))
+    assert state() == (["Dwarf", "Doomed", "Paper"], *before)
+    dock.model.dropMimeData(QMimeData(), Qt.DropAction.MoveAction, 0, 0, QModelIndex())
+    assert state() == (["Doomed", "Dwarf", "Paper"], *before)
 
 
 def test_a_warrior_takes_the_colour_that_is_picked(make_window):

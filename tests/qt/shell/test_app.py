@@ -17,7 +17,7 @@ from corewin_py.redcode.rules import Rules
 
 pytestmark = pytest.mark.slow
 
-# Starts the real program, and calls `when_shown(window)` once its event loop is going.
+# Starts the real program, and calls `when_shown(window)` once it shows and has assembled its warriors.
 SCRIPT = """
 import sys
 from corewin_py import Rules
@@ -34,7 +34,7 @@ if __name__ == "__main__":
 
     def show_event(self, event):
         shown_with.extend(sys.modules)
-        QTimer.singleShot(0, lambda: when_shown(self))
+        QTimer.singleShot(0, lambda: self.session.battle.after_reload(lambda: when_shown(self)))
 
     window.Window.showEvent = show_event
     sys.exit(app.run(["imp", "imp"], Rules(max_cycles=2**31, early_draw=False)))

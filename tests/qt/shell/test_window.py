@@ -84,7 +84,7 @@ def test_the_map_gets_back_what_a_warning_took_and_most_of_a_taller_window(make_
     assert abs(core_map.height() - map_before) < 30
     window.resize(1366, 1000)
     qtbot.waitUntil(lambda: core_map.height() > map_before + 100)
-    assert bottom.height() < before + 80
+    assert bottom.height() - before < core_map.height() - map_before
 
 
 def test_a_tab_stands_in_for_the_title_until_a_double_click_floats_its_dock(make_window, qtbot):

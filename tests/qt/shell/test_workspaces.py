@@ -1,13 +1,19 @@
+import threading
+from pathlib import Path
+
 import pytest
 from support.window import SITTER, answer_with, banner_button, choose_files, click, on_dialog, press
 
 from corewin_py.mars.match import Match
 from corewin_py.qt.shell.window import Window
+from corewin_py.qt.state import setup
+from corewin_py.qt.state.battle import warrior_path
 from corewin_py.qt.state.moment import Moment
 from corewin_py.qt.state.settings import Settings, state_folder
 from corewin_py.qt.widgets.plain import Button
+from corewin_py.redcode.assembler.assemble import assemble
 from corewin_py.redcode.rules import Rules
-from corewin_py.workspace import read_workspace
+from corewin_py.workspace import Workspace, read_workspace, write_workspace
 
 pytestmark = pytest.mark.slow
 
@@ -78,6 +84,7 @@ def test_unsaved_changes_come_back_without_touching_the_file(saved, launch, sett
     assert saved.read_bytes() == before
     answer_with(Button.Save)
     window.session.actions["new_workspace"].trigger()
+    settle(window.session)
     assert stems(window) == [] and len(read_workspace(saved)[0].warriors) == 3
 
 
@@ -95,6 +102,7 @@ def test_a_workspace_opens_without_a_bad_warrior_and_is_not_overwritten_unasked(
     assert "only in part" in asked[0] and saved.read_bytes() == before
     warrior.write_text(SITTER)
     click(banner_button(window, "Try Again"))
+    settle(window.session)
     assert stems(window) == ["dwarf", "sitter"]
 
 
@@ -153,6 +161,7 @@ def test_a_workspace_opened_by_name_has_its_unsaved_changes_until_it_is_reverted
     assert look(window.session, breakpoints) == [77, 99] and "mine*" in window.windowTitle()
     answer_with(Button.Discard)
     window.session.actions["revert_workspace"].trigger()
+    settle(window.session)
     assert look(window.session, breakpoints) == [77] and not window.workspaces.modified
 
 
@@ -164,12 +173,13 @@ def test_saving_does_not_wait_for_the_compiler(saved, launch, slow_compiler):
     assert (workspace.rules.read_limit, len(workspace.breakpoints)) == (800, 1)
 
 
-def test_closing_during_a_compile_keeps_the_new_rules(saved, launch, slow_compiler):
+def test_closing_during_a_compile_keeps_the_new_rules(saved, launch, slow_compiler, qtbot):
     window = launch(saved)
     slow_compiler(window.session)
     window.close()
     again = Window()
-    again.start()
+    with qtbot.waitSignal(again.session.battle.settled):
+        again.start()
     assert again.session.battle.rules.read_limit == 800 and again.session.battle.own_breakpoints().breakpoints
     again.close()
 
@@ -202,6 +212,7 @@ def test_unsaved_changes_are_offered_when_the_file_has_changed_too(saved, launch
     window = launch(saved)
     assert window.session.battle.match.rounds == 3
     click(banner_button(window, "Open My Version"))
+    settle(window.session)
     assert look(window.session, breakpoints) == [77, 99]
 
 
@@ -274,3 +285,51 @@ def test_the_unsaved_changes_that_version_1_left_come_back(saved, launch, look):
     window = launch()
     assert (stems(window), look(window.session, breakpoints)) == (["imp"], [5])
     assert window.workspaces.path == saved and window.workspaces.modified
+
+
+def test_starting_and_opening_assemble_in_the_background(saved, launch, settle, monkeypatch):
+    threads = set()
+
+    def assemble_and_note(*given, **named):
+        threads.add(threading.current_thread().name)
+        return assemble(*given, **named)
+
+    monkeypatch.setattr(setup, "assemble", assemble_and_note)
+    launch().close()
+    window = launch("imp")
+    window.opening.open([saved, Path("paper")])
+    assert stems(window) == ["imp"]
+    settle(window.session)
+    assert stems(window) == ["dwarf", "sitter", "paper"] and threads == {"job"}
+
+
+def test_quitting_before_the_workspace_has_opened_forgets_nothing(saved, launch):
+    window = Window()
+    window.start()
+    window.close()
+    window.deleteLater()
+    assert launch().workspaces.path == saved
+
+
+def test_a_workspace_whose_warriors_do_not_fit_opens_in_part(launch, tmp_path):
+    write_workspace(Workspace((warrior_path("imp"),) * 81, Rules()), tmp_path / "crowd.toml")
+    window = launch(tmp_path / "crowd.toml")
+    assert stems(window) == [] and "The warriors were left out" in window.banner.texts[0]
+
+
+def test_an_untitled_warrior_is_saved_before_the_workspace(saved, launch, settle):
+    window = launch(saved)
+    session, before = window.session, saved.read_text()
+    for name in ("new_warrior", "add_to_battle"):
+        session.actions[name].trigger()
+    settle(session)
+    session.engine.send(lambda debugger: debugger.add_line_breakpoint(2, 6))
+    settle(session)
+    asked = answer_with(Button.Cancel)
+    session.actions["save_workspace"].trigger()
+    assert "Untitled 1 needs a file" in asked[0] and saved.read_text() == before
+    on_dialog(lambda box: (box.button(Button.Save).click(), choose_files(saved.with_name("idea.red"))))
+    session.actions["save_workspace"].trigger()
+    workspace, messages = read_workspace(saved)
+    assert [path.stem for path in workspace.warriors] == ["dwarf", "sitter", "idea"] and not messages
+    assert [line for each in workspace.breakpoints for line in each.lines] == [(2, 6, 0)]

@@ -32,6 +32,10 @@ class OpenDocuments:
         buffer.set_text(text)
         return True
 
+    def save_as(self, path: Path) -> bool:
+        buffer = self._files.open(path)
+        return buffer is not None and self._files.save_as(buffer)
+
     def caret(self) -> Caret | None:
         if not (page := self._dock.page):
             return None

@@ -1,6 +1,6 @@
 """Puts the editor and the Problems dock in the window."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 
 from corewin_py.qt.features.editor.bands import PartFinder
 from corewin_py.qt.features.editor.battle_tabs import BattleTabs
@@ -48,9 +48,16 @@ def install(session: Session) -> None:
     session.before_close(lambda: all(commands.may_close(buffer) for buffer in buffers))
     battle_tabs.follow()
 
-    # Recovery waits until the first battle is loaded from the files, since unsaved text may not assemble.
+    def recover() -> None:
+        # The first battle is loaded from the files before this, since unsaved text may not assemble.
+        if session.battle.starting:
+            session.battle.changed.connect(start.start, Qt.ConnectionType.SingleShotConnection)
+        else:
+            for buffer in recovery.restore():
+                dock.turn_to(buffer)
+
     start = QTimer(dock, singleShot=True)
-    start.timeout.connect(lambda: [dock.turn_to(buffer) for buffer in recovery.restore()])
+    start.timeout.connect(recover)
     start.start(0)
     for part in (start, watcher, recovery):
         session.on_close(part.stop)

@@ -47,7 +47,12 @@ _PANEL_KEYS = {
         ("Zoom In, Out, to the Whole Core", "+, -, 0"),
     ),
     "On the timeline": (("Earlier or Later", "Left, Right"), ("Start or End of the Round", "Home, End")),
-    "In Warriors": (("Show Its Source", "Enter"), ("Remove from the Battle", "Del")),
+    "In Warriors": (
+        ("Show Its Source", "Enter"),
+        ("Move Up", "Alt+Up"),
+        ("Move Down", "Alt+Down"),
+        ("Remove from the Battle", "Del"),
+    ),
     "In Breakpoints": (
         ("Go to Address", "Enter"),
         ("Edit", "F2"),
