@@ -69,6 +69,14 @@ def test_a_part_is_stopped_at_its_last_work_by_the_wound_that_it_runs_into():
     assert debugger.cell(event.address).opcode.name == "DAT"
 
 
+def test_a_wound_that_a_part_has_long_worked_with_did_not_stop_it():
+    # It replaces the stone's bomb at once, and its JMP much later.
+    stunner = "mov 4, 4003 | djn 0, #100 | mov 2, 4000 | jmp 0 | spl 0, 0"
+    story = played(scene(stunner, STONE, max_cycles=300)).story(1)
+    (stone,) = (each for each in story.parts if each.title == "Stone")
+    assert (story.first_wound.line, stone.line.line) == (5, 4)
+
+
 def test_a_death_before_the_boot_is_over_is_called_so():
     debugger = first_round("hybrid", "hybrid", lambda ending: ending.in_opening)
     assert "before its boot was over" in debugger.story(0).headline

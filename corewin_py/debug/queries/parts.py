@@ -95,20 +95,21 @@ class RoundByParts:
         return tuple(fates)
 
     def _stopper(self, whole: PartTurns, index: int) -> Wound | None:
-        """The earliest wound that a part's processes ran into as it did its last work."""
+        """The wound that a part ran into as it did its last work: a new one if it can, and the earliest."""
         warrior, last, known = whole.warrior, int(whole.ends[0, index]), self._replays.stoppers
         sure_from, stopper = known.get((warrior, last), (NEVER, None))
         if sure_from <= self._recorded.steps:
             return stopper
         # The steps in which each process has a turn.
         lap = len(self._battle.warriors) * (int(self._replays.at(last).counts()[warrior]) + 1)
+        new_from = last - _LAPS_TO_STOP * lap
         for step in range(last + lap, last + (_LAPS_TO_WOUND + 1) * lap, lap):
             replay = self._replays.at(min(step, self._recorded.steps))
             used = wounds_used(replay, warrior, whole.parts[index].instructions, since=last - lap)
             # A changed field that the part has long worked with did not stop it.
-            if wounds := [each for each in used if each.turns or each.used_step > last - _LAPS_TO_STOP * lap]:
+            if wounds := [each for each in used if each.turns or each.used_step > new_from]:
                 break
-        stopper = min(wounds, key=lambda wound: wound.step, default=None)
+        stopper = min(wounds, key=lambda wound: (wound.used_step <= new_from, wound.step), default=None)
         if step <= self._recorded.steps:
             known[warrior, last] = step, stopper
         return stopper
