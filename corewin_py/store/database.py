@@ -1,6 +1,5 @@
 """The store's SQLite file: its tables, transactions that several programs can share, and its size."""
 
-import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -14,14 +13,9 @@ from corewin_py.base.refusal import Refusal
 
 FORMAT_VERSION = 2
 _LOCK_SECONDS = 60
+_PAGE_COUNT = slice(28, 32)  # in SQLite's header
 # Errors that have no code of their own.
-_SIGNS_OF_DAMAGE = (
-    "no such table",
-    "no such column",
-    "already exists",
-    "unsupported file format",
-    "Could not decode",
-)
+_SIGNS_OF_DAMAGE = ("no such table", "no such column", "already exists", "unsupported file format")
 
 _TABLES = f"""
 PRAGMA auto_vacuum = FULL;
@@ -119,7 +113,7 @@ class Database:
             raise StoreError(f"the store of results, {self.path}, cannot be used: {reason}") from error
 
     def _attempt(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        with closing(sqlite3.connect(self.path, isolation_level=None)) as connection:
+        with closing(_connect(self.path)) as connection:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
             if version > FORMAT_VERSION:
                 raise StoreError(f"{self.path} is from a newer CoreWin-py, and was left as it is")
@@ -159,17 +153,37 @@ class Database:
         names = (self.path.with_suffix(f".damaged-{number}{self.path.suffix}") for number in count(1))
         aside = next(name for name in names if not name.exists())
         self.path.rename(aside)
-        with closing(sqlite3.connect(self.path, isolation_level=None)) as connection:
+        with closing(_connect(self.path)) as connection:
             connection.executescript(_TABLES)
-            with suppress(sqlite3.DatabaseError):
-                connection.execute("ATTACH ? AS old", [os.fsencode(aside)])
-                # In this order, so that the scores are copied only with the rows that they refer to.
-                for table in ("versions", "runs", "scores"):
-                    connection.execute(f"INSERT INTO main.{table} SELECT * FROM old.{table}")
+            _salvage(aside.read_bytes(), connection)
         self._warn(
             f"the store of results was damaged, so a new one was started with what could be read. "
             f"The old one is now {aside}"
         )
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, isolation_level=None)
+    connection.text_factory = lambda text: text.decode(errors="replace")  # It may be damaged.
+    return connection
+
+
+def _salvage(damaged: bytes, new: sqlite3.Connection) -> None:
+    """Copy each version, run and score that can be read from a damaged file into an empty store."""
+    # The first page is the header and the schema, which are the same in every store but for its length.
+    empty = new.serialize()
+    first_page = bytearray(empty[: new.execute("PRAGMA page_size").fetchone()[0]])
+    first_page[_PAGE_COUNT] = bytes(4)  # SQLite then goes by the size of the file.
+    new.execute("PRAGMA foreign_keys = ON")
+    with closing(_connect(":memory:")) as old, new:
+        old.deserialize(first_page + damaged.ljust(len(empty), b"\0")[len(first_page) :])
+        new.execute("BEGIN")
+        for table in ("versions", "runs", "scores"):
+            for order in ("ASC", "DESC"):  # Reading stops at the damage, so approach it from both ends.
+                with suppress(sqlite3.DatabaseError):
+                    for row in old.execute(f"SELECT * FROM {table} ORDER BY rowid {order}"):
+                        with suppress(sqlite3.IntegrityError):
+                            new.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
 
 
 def _size(connection: sqlite3.Connection) -> int:

@@ -23,7 +23,7 @@ from corewin_py.redcode.diagnostics import AssemblyError
 from corewin_py.redcode.rules import Rules
 from corewin_py.redcode.warrior import Warrior
 from corewin_py.store.database import Database, StoreError
-from corewin_py.store.score_keys import file_keys, read_scores_json, score_keys
+from corewin_py.store.score_keys import file_keys, files_of, read_scores_json, score_keys
 from corewin_py.tournament.entrants import Entrant
 from corewin_py.tournament.export import describe_conditions
 from corewin_py.tournament.results import Repeats, Results
@@ -98,7 +98,7 @@ class Store:
 
     def __init__(self, warn: Callable[[str], None], max_bytes: int = MAX_BYTES) -> None:
         self.warn = warn
-        self._database = Database(store_path(), max_bytes, warn, _add_code_to_keys)
+        self._database = Database(store_path(), max_bytes, warn, _upgrade)
 
     def finish(self, results: Results) -> Standings:
         """Keep a tournament if it is complete, and give its standings with the change since the last run.
@@ -154,10 +154,14 @@ class Store:
         keys, now = list(keys), time.time()
 
         def find(db: Connection) -> dict[bytes, CountedMatch]:
-            query = "SELECT used < ?, CAST(counts AS BLOB), CAST(outcomes AS BLOB) FROM matches WHERE key = ?"
+            # The key is compared twice, because a search among damaged keys can end at another match.
+            query = """
+                SELECT used < :long_ago, CAST(counts AS BLOB), CAST(outcomes AS BLOB) FROM matches
+                WHERE key = :key AND hex(key) = hex(:key)"""
             found = {}
             for key in keys:
-                for stale, counts, outcomes in db.execute(query, [now - _USE_SECONDS, key]).fetchall():
+                rows = db.execute(query, {"long_ago": now - _USE_SECONDS, "key": key}).fetchall()
+                for stale, counts, outcomes in rows:
                     try:
                         found[key] = CountedMatch(
                             _unpack_array(counts, "<i8"), outcomes and _unpack_array(outcomes, "u1")
@@ -190,7 +194,9 @@ class Store:
 
         def read(db: Connection) -> list[Version]:
             columns = "id, number, parent, source, created, note, name, pinned"
-            rows = db.execute(f"SELECT {columns} FROM versions WHERE file = ? ORDER BY number", [_file(path)])
+            # Damage to the index would hide versions, and raise no error.
+            query = f"SELECT {columns} FROM versions NOT INDEXED WHERE file = ? ORDER BY number"
+            rows = db.execute(query, [_file(path)])
             versions = []
             for id, number, parent, source, created, note, name, pinned in rows.fetchall():
                 try:
@@ -276,7 +282,7 @@ class Store:
             }
             released = read_scores_json(self._database.path.with_name("scores.json"))
             for key in keys:
-                files = key.partition("/")[0]
+                files = files_of(key)
                 if (
                     files in released
                     and not db.execute("SELECT 1 FROM scores WHERE key GLOB ?", [f"{files}*"]).fetchone()
@@ -297,8 +303,8 @@ def _read_run(db: Connection, run: int) -> tuple[dict[str, Any], Array] | None:
     return None
 
 
-def _add_code_to_keys(db: Connection) -> None:
-    """Upgrade version 1, whose scores had only their file keys."""
+def _upgrade(db: Connection) -> None:
+    """Upgrade version 1, whose scores had only their file keys, and margins that left out P-space."""
 
     @cache
     def assembled(source: str, rules: Rules, warriors: int, rounds: int, path: Path) -> Warrior:
@@ -307,9 +313,15 @@ def _add_code_to_keys(db: Connection) -> None:
     for (run,) in db.execute("SELECT id FROM runs").fetchall():
         with suppress(AssemblyError):  # Its scores then compare only with each other.
             if stored := _read_run(db, run):
-                keys = score_keys(_results_from(*stored, assembled).tournament)
-                rows = ((key[key.index("/") :], run, entrant) for entrant, key in enumerate(keys))
-                db.executemany("UPDATE scores SET key = key || ? WHERE run = ? AND entrant = ?", rows)
+                results = _results_from(*stored, assembled)
+                _describe_run(db, run, stored[0] | {"repeats": results.repeats})
+                update = "UPDATE scores SET key = key || ?, margin = ? WHERE run = ? AND entrant = ?"
+                for entrant, key in enumerate(score_keys(results.tournament)):
+                    db.execute(update, [key[key.index("/") :], results.margin(entrant), run, entrant])
+
+
+def _describe_run(db: Connection, run: int, description: dict[str, Any]) -> None:
+    db.execute("UPDATE runs SET description = ? WHERE id = ?", [_pack(description), run])
 
 
 def _insert_run(db: Connection, standings: Standings, keys: list[str]) -> None:
@@ -336,7 +348,7 @@ def _move_entrant(db: Connection, run: int, entrant: int, path: Path) -> None:
     description, counts = stored
     description["entrants"][entrant][1] = str(path)
     key = file_keys(_results_from(description, counts).tournament)[entrant]
-    db.execute("UPDATE runs SET description = ? WHERE id = ?", [_pack(description), run])
+    _describe_run(db, run, description)
     db.execute(
         "UPDATE scores SET key = ? || substr(key, ?) WHERE run = ? AND entrant = ?",
         [key, len(key) + 1, run, entrant],
@@ -418,8 +430,8 @@ def _results_from(
     entrants = tuple(entrant(*each) for each in description["entrants"])
     settings = {name: description[name] for name in ("candidates", "challenger", "rounds", "permute")}
     tournament = Tournament(kind, entrants, rules=rules, seed=int(description["seed"], 16), **settings)
-    readers, times = description.get("repeats") or (Repeats.needed_by(tournament).entrants, 0)
-    results = Results(tournament, Repeats(tuple(readers), times))
+    readers, *times = description.get("repeats") or (Repeats.needed_by(tournament).entrants, 0)
+    results = Results(tournament, Repeats(tuple(readers), *times))
     results.record(0, counts.reshape(results.all_rows.shape))
     return results
 

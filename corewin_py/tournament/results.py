@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil, prod
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -14,24 +14,29 @@ from corewin_py.matches.intervals import Spread, reads_pspace, repeat_seed
 from corewin_py.matches.lineup import MatchSpec
 from corewin_py.tournament.schedule import Kind, Tournament
 
-# An entrant's repeats are shared among its opponents. Journals number them, so these must not change.
-_REPEATS, _FEWEST_REPEATS, _MOST_REPEATS = 24, 2, 11
+# One pairing's interval needs so many repeats: with fewer, they too often all miss a match that goes another
+# way. Journals number the repeats, so none of these figures may change.
+_REPEATS = 5
+# In a round robin with at least so many opponents each, these repeats are enough for the standings.
+_FEWER_REPEATS = {40: 1, 12: 2}
 
 
 class Repeats(NamedTuple):
     """The entrants that read P-space, and how often each of their matches is repeated on other seeds.
 
-    Repeats show how much a score would vary. They are no part of it.
+    Repeats show how much a score would vary. They are no part of it. A challenger's matches may have `more`.
     """
 
     entrants: tuple[int, ...]
     times: int
+    more: int = 0
 
     @classmethod
     def needed_by(cls, tournament: Tournament) -> "Repeats":
         readers = (at for at, each in enumerate(tournament.entrants) if reads_pspace([each.warrior]))
-        matches = 1 if tournament.kind is Kind.MELEE else len(tournament.opponents(0))
-        return cls(tuple(readers), min(max(ceil(_REPEATS / matches), _FEWEST_REPEATS), _MOST_REPEATS))
+        opponents = len(tournament.entrants) - 1 if tournament.kind in (Kind.ROUND_ROBIN, Kind.HILL) else 0
+        times = next((times for least, times in _FEWER_REPEATS.items() if opponents >= least), _REPEATS)
+        return cls(tuple(readers), times, _REPEATS - times)
 
 
 @dataclass(frozen=True)
@@ -59,9 +64,13 @@ class Results:
 
     def __init__(self, tournament: Tournament, repeats: Repeats | None = None) -> None:
         self.tournament, self.repeats = tournament, repeats or Repeats.needed_by(tournament)
-        numbers = [tournament.numbers(each, tournament.opponents(each)) for each in self.repeats.entrants]
-        self._repeated = np.unique(np.concatenate([np.zeros(0, np.int64), *numbers]))
-        matches = tournament.matches + len(self._repeated) * self.repeats.times
+        numbers = [self._matches_of(each)[1] for each in self.repeats.entrants]
+        with_pspace = np.unique(np.concatenate([np.zeros(0, np.int64), *numbers]))
+        times = np.full(len(with_pspace), self.repeats.times)
+        if tournament.challenger is not None:
+            times[np.isin(with_pspace, self._matches_of(tournament.challenger)[1])] += self.repeats.more
+        self._repeated = np.repeat(with_pspace, times)  # the match of each repeat
+        matches = tournament.matches + len(self._repeated)
         shape = matches, row_width(tournament.match_size)
         require(8 * prod(shape), "a field", f"of {len(tournament.entrants):,} warriors")
         self.all_rows: Array = np.full(shape, 0, np.int64)  # Unlike zeros, this claims the memory at once.
@@ -94,8 +103,9 @@ class Results:
         """A scheduled match, or a repeat."""
         if number < len(self.rows):
             return self.tournament.spec(number)
-        which, repeat = divmod(number - len(self.rows), self.repeats.times)
-        spec = self.tournament.spec(int(self._repeated[which]))
+        match = self._repeated[number - len(self.rows)]
+        repeat = number - len(self.rows) - int(np.searchsorted(self._repeated, match))
+        spec = self.tournament.spec(int(match))
         return spec._replace(seed=repeat_seed(spec.seed, repeat + 1))
 
     def rounds_of(self, number: int) -> int:
@@ -114,20 +124,22 @@ class Results:
     def spread(self, entrant: int, pooled: int = 1) -> Spread:
         """How much the entrant's score in each row of `totals` would vary, if `pooled` make one score."""
         tournament, (opponents, numbers) = self.tournament, self._matches_of(entrant)
+        readers, size = self.repeats.entrants, tournament.match_size
         points, rounds = np.array([*tournament.points, 0], np.float64), self.rows[numbers, ROUNDS]
         outcomes = self._outcomes(entrant, opponents, self.rows[numbers])
-        spread = Spread.of_rounds(outcomes, points, pooled, max(4 / tournament.match_size, 0.5))
-        which = np.searchsorted(self._repeated, numbers)
-        pspace = np.searchsorted(self._repeated, numbers, "right") > which
+        spread = Spread.of_rounds(outcomes, points, pooled, max(4 / size, 0.5))
+        pspace = np.isin(opponents, readers) | (entrant in readers or bool(readers and size > 2))
         if tournament.lineup.exhaustive:  # With P-space, even every placement is only a sample.
             spread.variance[~pspace & (rounds == tournament.rounds)] = 0
         if not pspace.any():
             return spread
-        # Until its repeats are played, a match could have gone any way.
+        # Until enough repeats are played, a match could have gone any way.
         spread.widen(pspace, (np.ptp(points) / 2) ** 2, np.inf)
-        if times := self.repeats.times:
-            at = np.flatnonzero(pspace)
-            repeats = len(self.rows) + times * which[at, None] + np.arange(times)
+        first, end = (np.searchsorted(self._repeated, numbers, side) for side in ("left", "right"))
+        counts = end - first
+        for times in set(counts[counts >= (_REPEATS if pooled == 1 else 1)].tolist()):
+            at = np.flatnonzero(counts == times)
+            repeats = len(self.rows) + first[at, None] + np.arange(times)
             rows = self.all_rows[np.column_stack([numbers[at], repeats])]
             scores = self._outcomes(entrant, opponents[at, None], rows) @ points / tournament.rounds
             done = (rows[..., ROUNDS] == tournament.rounds).all(axis=1)

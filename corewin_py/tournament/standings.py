@@ -78,7 +78,6 @@ class Standings:
         self._previous = previous or {}
         self.tournament = tournament = results.tournament
         self._points = np.array([*tournament.points, 0], np.float64)
-        # With P-space a round depends on those before it, so even every placement is only a sample.
         self.summary = self._summarise()
 
     @property

@@ -54,7 +54,8 @@ def restore_keeps_nothing(patch):
 
 
 def search_keeps_nothing(patch):
-    patch.setattr(runner, "keep_result", lambda *given: None)
+    for name in ("keep_result", "score_result"):
+        patch.setattr(runner, name, lambda *given: None)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from itertools import product
 
 import numpy as np
 import pytest
@@ -326,3 +327,43 @@ def test_loading_a_large_hill_can_be_cancelled(store, tmp_path):
     with pytest.raises(Cancelled):
         store.reuse_matches(again, check)
     assert 0 < again.rounds_played < again.rounds_planned
+
+
+def flip(position, bit=0):
+    data = bytearray(store_path().read_bytes())
+    data[position] ^= 1 << bit
+    store_path().write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    "place", [b"SQLite format", b"versions (", b"INTEGER NOT NULL DEFAULT 0", b"tiny rules", b"mine.red"]
+)
+def test_a_flipped_bit_in_the_header_the_schema_a_text_or_an_index_costs_no_version(challenge, mine, place):
+    store = Store(lambda warning: None)
+    challenge(store, bomber(4))
+    store.rename(store.versions(mine)[0], "best")
+    flip(store_path().read_bytes().rindex(place), 7)
+    (version,) = store.versions(mine)
+    assert (version.title, version.source, len(version.scores)) == ("v1 best", bomber(4), 1)
+    assert challenge(store, bomber(8)).change is not None
+
+
+def test_a_damaged_index_is_not_copied_to_the_new_store(challenge, mine):
+    store = Store(lambda warning: None)
+    for step in (4, 8):
+        challenge(store, bomber(step))
+    with closing(sqlite3.connect(store_path())) as connection:
+        query = "SELECT rootpage FROM sqlite_master WHERE name = 'scores_by_version'"
+        flip(4096 * (connection.execute(query).fetchone()[0] - 1), 4)
+    assert [len(each.scores) for each in store.versions(mine)] == [1, 1]
+
+
+def test_a_flipped_bit_in_a_key_never_gives_the_result_of_another_match(store):
+    random = np.random.default_rng(1)
+    matches = {random.bytes(16): CountedMatch(np.full(4, number), None) for number in range(9)}
+    store.add_matches(matches)
+    for key, bit in product(matches, (5, 6, 7)):
+        flip(position := store_path().read_bytes().index(key), bit)
+        found = store.find_matches(matches)
+        assert found and all(each.played == matches[key].played for key, each in found.items())
+        flip(position, bit)

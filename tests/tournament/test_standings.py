@@ -153,7 +153,7 @@ def test_it_does_so_with_p_space_too_and_the_score_is_still_that_of_one_match(
     records = [record for summary in runs for record in summary if record.entrant == 0]
     scores, margins = np.transpose([(each.score, each.margin) for each in records])
     assert np.mean(abs(scores - scores.mean()) <= margins) >= 0.9
-    assert np.median(margins) < 3 * scores.std()
+    assert np.median(margins) < 3.5 * scores.std()  # Student's t is 2.6 for five repeats.
 
 
 def test_a_p_space_match_without_its_repeats_claims_no_certainty(tmp_path):
@@ -163,6 +163,27 @@ def test_a_p_space_match_without_its_repeats_claims_no_certainty(tmp_path):
     stopped.record(0, whole.rows)
     first, second = (Standings(each).summary[0] for each in (stopped, whole))
     assert not stopped.complete and first.score == second.score and first.margin > second.margin > 100
+
+
+def test_a_p_space_pairing_has_its_repeats_however_many_opponents_there_are(tmp_path):
+    (mine := tmp_path / "mine.red").write_text(STUBBORN)
+    field, rules = write_field(tmp_path / "field", 12), TINY.replace(max_cycles=1000)
+    sample = tournament_of("challenge", [mine], ["dwarf", field], rules=rules, rounds=20)
+    rows = [Standings(played(replace(sample, seed=seed), 1)).details(0)[0] for seed in range(40)]
+    scores, margins = np.transpose([(each.score, each.margin) for each in rows])
+    assert scores.std() > 30 and np.mean(abs(scores - scores.mean()) <= margins) >= 0.9
+
+
+def test_a_large_hill_repeats_little_and_claims_a_margin_only_for_its_challengers_pairings(tmp_path):
+    for name in ("a", "b"):
+        (tmp_path / f"{name}.red").write_text("ldp #0, 2\njmp 0")
+    field = [tmp_path / "b.red", write_field(tmp_path / "field", 40)]
+    results = played(tournament_of("hill", [tmp_path / "a.red"], field, rules=TINY.replace(max_cycles=20)))
+    standings = Standings(results)
+    assert len(results.all_rows) - len(results.rows) == 41 * 5 + 40
+    assert len({results.spec(each) for each in range(len(results.all_rows))}) == len(results.all_rows)
+    assert max(each.margin for each in standings.summary + standings.details(0)) < 100
+    assert min(each.margin for each in standings.details(1)[1:]) > 290
 
 
 def test_200_ties_have_one_margin():

@@ -65,11 +65,21 @@ def test_each_format_of_the_store_opens_whole(folder, sources):
     (version,) = store.versions(Path("/hill/four.red"))
     assert (version.title, version.pinned, version.source) == ("v1 first", True, SOURCES["four"])
     loaded = store.load_run(version.scores[0].run)
-    assert np.array_equal(loaded.all_rows, expected.all_rows)
+    assert np.array_equal(loaded.rows, expected.rows) and loaded.complete
     reused = Results(expected.tournament)
     store.reuse_matches(reused)
     assert np.array_equal(reused.all_rows, expected.all_rows)
     assert {record.change for record in store.finish(loaded).summary} == {0}
+
+
+@holds_paths
+def test_a_p_space_margin_from_version_1_claims_no_certainty():
+    store_path().parent.mkdir(parents=True)
+    shutil.copy(STORED.parents[1] / "store" / "store1-pspace" / "results.sqlite", store_path())
+    store = Store(pytest.fail)
+    (score,) = store.versions(Path("/hill/reader.red"))[0].scores
+    assert score.score == 75 and score.margin > 100  # It was stored as 22.6.
+    assert score.margin == store.load_run(score.run).margin(score.entrant)
 
 
 @holds_paths

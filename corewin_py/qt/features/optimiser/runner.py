@@ -14,7 +14,7 @@ from corewin_py.mars.cancel import Cancelled
 from corewin_py.mars.match import new_seed
 from corewin_py.mars.native.build import prepare
 from corewin_py.matches.control import Progress, Stage
-from corewin_py.matches.executor import Threads
+from corewin_py.matches.executor import Executor, Threads
 from corewin_py.qt.runtime.jobs import Job
 from corewin_py.qt.session import Session
 from corewin_py.qt.state.settings import state_folder
@@ -28,6 +28,8 @@ from corewin_py.store.store import Store
 from corewin_py.tournament.entrants import Skipped
 from corewin_py.tournament.journal import JournalError
 from corewin_py.tournament.plan import Plan, make_tournament
+from corewin_py.tournament.results import Results
+from corewin_py.tournament.runner import play_tournament
 from corewin_py.tuning.optimiser.edits.screening import SCREENING_JOBS, editable_instructions
 from corewin_py.tuning.optimiser.journal import Heading, read_heading
 from corewin_py.tuning.optimiser.model import Entry
@@ -90,6 +92,16 @@ def keep_result(store: Store, path: Path, verdict: Verdict) -> None:
         original, found = verdict.problem.original.source, version_note(verdict, verdict.changes)
         for source, note in ((original, ""), (verdict.winner.source, found), (original, "")):
             store.add_version(path, source, note)
+
+
+def score_result(store: Store, path: Path, verdict: Verdict, executor: Executor) -> None:
+    """Give both versions a score, as Score would. The original's is the last, which Change starts from."""
+    challenge = verdict.problem.challenge
+    mine, *opponents = challenge.entrants
+    for warrior in () if verdict.unchanged else (verdict.winner, mine.warrior):
+        entrants = (replace(mine, path=path, warrior=warrior), *opponents)
+        play_tournament(results := Results(replace(challenge, entrants=entrants)), executor)
+        store.finish(results)
 
 
 class Runner(QObject):
@@ -160,12 +172,14 @@ class Runner(QObject):
             with Threads(job, plan.rules, threads) as executor:
                 job.on_progress = on_progress
                 verdict = optimiser.run(executor)
-            try:  # Here, so that the result is safe before the journal goes.
-                keep_result(store, (self.plan or plan).warriors[0], verdict)
-                if not optimiser.stopped:
-                    journal.unlink(missing_ok=True)
-            except StoreError as error:
-                store.warn(str(error))
+                job.on_progress = lambda progress: None
+                try:  # Here, so that the result is safe before the journal goes.
+                    keep_result(store, (self.plan or plan).warriors[0], verdict)
+                    if not optimiser.stopped:
+                        journal.unlink(missing_ok=True)
+                    score_result(store, (self.plan or plan).warriors[0], verdict, executor)
+                except StoreError as error:
+                    store.warn(str(error))
             return replace(_report(self.plan or plan, optimiser, optimiser.progress()), verdict=verdict)
 
         self._job = self._session.jobs.start(work, self._finish, progress=self._pass_on, failed=self._end)

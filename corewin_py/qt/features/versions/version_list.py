@@ -79,7 +79,7 @@ class VersionList(QWidget):
         self._file_key, number = file_key, self.table.wanted
         if (newest := history.newest_score) and newest != before.newest_score:
             key, number = None, next(each.number for each in history.versions if newest in each.scores)
-        elif history.versions and all(each.id != history.versions[-1].id for each in before.versions):
+        if history.versions and all(each.id != history.versions[-1].id for each in before.versions):
             number = history.versions[-1].number
         scores = sorted(history.latest_scores.values(), key=lambda each: files_of(each.key) != file_key)
         self.conditions.clear()

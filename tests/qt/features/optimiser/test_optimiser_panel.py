@@ -119,6 +119,8 @@ def test_a_search_fills_the_panel_and_apply_is_one_change_and_a_version(make_pla
     assert (
         store.versions(player.path)[1].note == f"Optimised: STEP={step}, FIRST={first}. {verdict.summary()}"
     )
+    scores = [each.scores[0].score for each in store.versions(player.path)]
+    assert scores == pytest.approx([verdict.total.baseline.value, verdict.total.score.value])
     player.code.undo()
     assert player.text == BOMBER
 
