@@ -43,13 +43,14 @@ class StandingsPage(QSplitter):
         )
         self.summary_heading, self.details_heading = ElidedLabel(role="heading"), ElidedLabel(role="heading")
         self.change, self.outcomes = plain_label(), ElidedLabel(role="muted")
+        self.outcomes.setContentsMargins(6, 3, 6, 3)
         self.change.setToolTip(CHANGE.meaning)
         self.by_family = plain_label()
         self.by_family.setWordWrap(True)
         self.by_family.setToolTip(
             "The score against each family of opponent, worst first, with its 95% margin"
         )
-        for label in (self.summary_heading, self.details_heading, self.by_family):
+        for label in (self.summary_heading, self.details_heading, self.change, self.by_family):
             label.setContentsMargins(6, 3, 6, 3)
         self._ranking = stack(self.summary_heading, self.summary, main=self.summary)
         self.addWidget(self._ranking)
