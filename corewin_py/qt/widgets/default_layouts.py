@@ -58,17 +58,17 @@ _BOTTOM = Group(35, ("inspector", "warriors", "bottom", "problems", "results"))
 DEBUG = Layout(
     "debug",
     "window/docks",
-    Split(100, ACROSS, (Group(36, ("editor",)), Split(64, DOWN, (_CORE, _BOTTOM)))),
+    Split(100, ACROSS, (Group(37, ("editor",)), Split(63, DOWN, (_CORE, _BOTTOM)))),
     frozenset({"tuning"}),
 )
 
 _SOURCE = Split(
-    36, DOWN, (Group(82, ("editor",)), Group(18, ("warriors", "problems", "inspector", "bottom")))
+    37, DOWN, (Group(82, ("editor",)), Group(18, ("warriors", "problems", "inspector", "bottom")))
 )
 TUNE = Layout(
     "tune",
     "window/tune_docks",
-    Split(100, ACROSS, (_SOURCE, Group(64, ("results", "tuning", "map", "timeline", "views")))),
+    Split(100, ACROSS, (_SOURCE, Group(63, ("results", "tuning", "map", "timeline", "views")))),
     frozenset({"inspector", "bottom", "map", "timeline", "views"}),
 )
 

@@ -77,7 +77,7 @@ class InspectorDock(Dock):
         panes = QSplitter(childrenCollapsible=False)
         panes.addWidget(self.next_step)
         panes.addWidget(self._lay_out_tabs())
-        panes.setSizes([2700, 7300])
+        panes.setSizes([3150, 6850])
         self.set_content(panes)
         self.tabs.currentChanged.connect(self._switch)
         selection.changed.connect(self.refresh)
