@@ -83,7 +83,7 @@ def paint_bands(
 
 def _paint_name(painter: QPainter, box: QRectF, name: str) -> None:
     """As much of the name as fits: an ellipsis would take the place of half of it."""
-    while painter.fontMetrics().horizontalAdvance(name) > box.height():
+    while name and painter.fontMetrics().horizontalAdvance(name) > box.height():
         name = name[:-1]
     painter.save()
     painter.translate(box.bottomLeft())

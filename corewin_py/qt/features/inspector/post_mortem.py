@@ -113,7 +113,7 @@ def story_html(story: Story, phrases: Phrases, theme: Theme) -> str:
         link = f'<a href="#{number}">{escape(event.title)}</a>'
         cell = "" if event.address is None else f"cell {phrases.address(event.address)}"
         lines = code(event.line, in_full) if event.line else cell
-        lines += f" ← {code(event.by_line, in_full)}" if event.by_line else ""
+        lines += f" ← {code(event.by_line, False)}" if event.by_line else ""
         cells = "".join(
             f'<td style="white-space: nowrap; padding-right: 8px">{cell}</td>'
             for cell in (link, f"cycle {event.cycle:,}", escape(event.summary), lines)
