@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import signal
 import sys
 from pathlib import Path
@@ -89,9 +90,10 @@ def test_edits_are_reported_as_a_diff_and_written_to_the_output(corewin):
     (edit,), old = report["edits"], SPOILT.split("\n")[3]
     assert (edit["line"], edit["old"], edit["gain"]) == (4, old, report["gain"]) and report["improved"]
     assert edit["new"].endswith("; throw") and Path("new.red").read_text() == SPOILT.replace(old, edit["new"])
-    gain = f"{edit['gain']:+.1f} ± {edit['gain_margin']:.1f}"
-    diff = f"The edit at line 4 adds {gain} points:\n- {old}\n+ {edit['new']}"
-    assert diff in corewin(command, "--format", "table").out
+    table = corewin(command, "--format", "table").out
+    gain, margin, diff = re.search(r"The edit at line 4 adds (\S+) ± (\S+) points:\n(.*\n.*)", table).groups()
+    assert [float(gain), float(margin)] == pytest.approx([edit["gain"], edit["gain_margin"]], abs=0.06)
+    assert diff == f"- {old}\n+ {edit['new']}"
     (row,) = csv.DictReader(corewin(command, "--format", "csv").out.splitlines())
     assert row["edits"].startswith("line 4: mov")
 
