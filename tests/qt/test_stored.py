@@ -38,6 +38,10 @@ def test_docks_that_version_1_lacked_find_their_places_in_its_layout(make_window
     docks = window.session.docks
     assert docks.find("breakpoints").on_screen and docks.find("versions").isHidden()
     assert docks.find("watch") in window.tabifiedDockWidgets(docks.find("breakpoints"))
+    assert (
+        docks.find("check") in window.tabifiedDockWidgets(docks.find("map"))
+        and docks.find("warriors").on_screen
+    )
     layout = {dock: (dock.on_screen, dock.isFloating()) for dock in docks.all}
     for name in ("layout_tune", "layout_debug"):
         window.session.actions[name].trigger()
