@@ -80,6 +80,18 @@ def analyse(field):
 
 
 @row(kinds=DUELS, sizes=LARGE, warms_up=False)
+def check(field):
+    """Reloading an edited warrior, which is then checked."""
+    with _tuning(field) as session:
+        _reveal(session, "check")
+        session.documents.replace_text(
+            session.tuning.warrior, field.warriors[field.opponents[-1]].source + "\n"
+        )
+        sample = _until_idle(session, session.actions["reload"].trigger)
+    yield sample
+
+
+@row(kinds=DUELS, sizes=LARGE, warms_up=False)
 def compare(field):
     """Scoring a new version with Versions on show."""
     with _tuning(field) as session:
