@@ -108,7 +108,8 @@ class _Model(QAbstractTableModel):
         if titles[0] == titles[1] and len(order) == len(self.order) > 0:
             # A reset would swallow a double click that is made while results come in.
             self.columns, self.order = columns, order
-            self.dataChanged.emit(self.index(0, 0), self.index(len(order) - 1, len(columns) - 1))
+            if len(order):
+                self.dataChanged.emit(self.index(0, 0), self.index(len(order) - 1, len(columns) - 1))
         else:
             self.beginResetModel()
             self.columns, self.order = columns, order

@@ -104,11 +104,14 @@ def compare(field):
 
 @row(kinds=DUELS, sizes=LARGE, warms_up=False)
 def optimise(field):
+    """Most of this is the final scoring, whose rounds the window chooses."""
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "tunable.red")).write_text(TUNABLE)
         with _tuning(field, path) as session:
             session.settings.set("optimiser/unit", "rounds")
             session.settings.set("optimiser/rounds", max(200, 4 * field.rounds * len(field.opponents)))
             _reveal(session, "optimiser")
-            sample = _until_idle(session, session.docks.find("optimiser").panel.start.click)
+            panel = session.docks.find("optimiser").panel
+            sample = _until_idle(session, panel.start.click)
+            assert panel.report.verdict
     yield sample
