@@ -1,5 +1,6 @@
 """Having variants of the kernel compiled, by a child process."""
 
+import atexit
 import os
 import subprocess
 import sys
@@ -66,7 +67,9 @@ def prepare(
             # A script may start a command each second. They must not all queue up for the lock.
             with suppress(TimeoutError):
                 cache.lock(cache.folder(), variant).acquire(blocking=False).lock.release()
-                _start_child([variant], subprocess.DEVNULL)
+                child = _start_child([variant], subprocess.DEVNULL)
+                if cache.is_temporary():  # No later run would find its work.
+                    atexit.register(child.kill)
 
 
 class BackgroundBuild:

@@ -46,6 +46,10 @@ def folder() -> Path:
     return PREBUILT if PREBUILT.is_dir() else _writable(_lasting_folder())
 
 
+def is_temporary() -> bool:
+    return folder() != _lasting_folder()
+
+
 def find(variant: Variant) -> bytes | None:
     """A variant's object code, if it has been built. A read-only cache still serves what it holds."""
     return read(_lasting_folder(), variant) or read(folder(), variant)
