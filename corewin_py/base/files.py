@@ -11,8 +11,10 @@ from pathlib import Path
 
 
 def check_replaceable(path: Path) -> None:
-    """Raise OSError if the file is read-only, or no file can be made in its folder."""
+    """Raise OSError if the file is read-only or a device, or no file can be made in its folder."""
     path = Path(os.path.realpath(path))
+    if path.exists() and not path.is_file():
+        raise OSError(errno.EINVAL, "it is not an ordinary file")
     if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "the file is read-only")
     tempfile.TemporaryFile(dir=path.parent).close()

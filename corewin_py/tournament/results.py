@@ -65,11 +65,11 @@ class Results:
     def __init__(self, tournament: Tournament, repeats: Repeats | None = None) -> None:
         self.tournament, self.repeats = tournament, repeats or Repeats.needed_by(tournament)
         numbers = [self._matches_of(each)[1] for each in self.repeats.entrants]
-        with_pspace = np.unique(np.concatenate([np.zeros(0, np.int64), *numbers]))
-        times = np.full(len(with_pspace), self.repeats.times)
+        self._pspace = np.unique(np.concatenate([np.zeros(0, np.int64), *numbers]))  # the matches that use it
+        times = np.full(len(self._pspace), self.repeats.times)
         if tournament.challenger is not None:
-            times[np.isin(with_pspace, self._matches_of(tournament.challenger)[1])] += self.repeats.more
-        self._repeated = np.repeat(with_pspace, times)  # the match of each repeat
+            times[np.isin(self._pspace, self._matches_of(tournament.challenger)[1])] += self.repeats.more
+        self._repeated = np.repeat(self._pspace, times)  # the match of each repeat
         matches = tournament.matches + len(self._repeated)
         shape = matches, row_width(tournament.match_size)
         require(8 * prod(shape), "a field", f"of {len(tournament.entrants):,} warriors")
@@ -124,11 +124,10 @@ class Results:
     def spread(self, entrant: int, pooled: int = 1) -> Spread:
         """How much the entrant's score in each row of `totals` would vary, if `pooled` make one score."""
         tournament, (opponents, numbers) = self.tournament, self._matches_of(entrant)
-        readers, size = self.repeats.entrants, tournament.match_size
         points, rounds = np.array([*tournament.points, 0], np.float64), self.rows[numbers, ROUNDS]
         outcomes = self._outcomes(entrant, opponents, self.rows[numbers])
-        spread = Spread.of_rounds(outcomes, points, pooled, max(4 / size, 0.5))
-        pspace = np.isin(opponents, readers) | (entrant in readers or bool(readers and size > 2))
+        spread = Spread.of_rounds(outcomes, points, pooled, max(4 / tournament.match_size, 0.5))
+        pspace = np.searchsorted(self._pspace, numbers, "right") > np.searchsorted(self._pspace, numbers)
         if tournament.lineup.exhaustive:  # With P-space, even every placement is only a sample.
             spread.variance[~pspace & (rounds == tournament.rounds)] = 0
         if not pspace.any():
@@ -175,7 +174,8 @@ class Results:
         if size > 2:
             survivals = counts[..., entrant * size : (entrant + 1) * size]
             return np.concatenate([survivals, rounds - survivals.sum(axis=-1, keepdims=True)], axis=-1)
-        wins, losses = np.split(np.where((entrant < opponents)[..., None], counts, counts[..., ::-1]), 2, -1)
+        counts = np.where((entrant < opponents)[..., None], counts, counts[..., ::-1])
+        wins, losses = counts[..., :1], counts[..., 1:]
         return np.concatenate([wins, rounds - wins - losses, losses], axis=-1)
 
     def _melee(self) -> Array:

@@ -236,10 +236,8 @@ def compare(
         return same_code or (lineup.exhaustive and not uses_pspace(opponent))
 
     def matches(version: int, opponent: int) -> list[MatchSpec]:
-        seed, warriors = (
-            tournament.match_seed(tournament.number(entrant, opponent)),
-            [old, new, lineup.warriors[opponent]],
-        )
+        seed = tournament.match_seed(tournament.number(entrant, opponent))
+        warriors = old, new, lineup.warriors[opponent]
         seeds = [seed] if is_exact(opponent) else match_seeds(seed, warriors, times)
         return [
             MatchSpec((version, opponent) if entrant < opponent else (opponent, version), s) for s in seeds
@@ -257,10 +255,8 @@ def compare(
         old_rounds, new_rounds = (np.array([outcomes[spec] for spec in specs]) for specs in (olds, news))
         if position:  # Outcomes are the first warrior's.
             old_rounds, new_rounds = Outcome.LOSS - old_rounds, Outcome.LOSS - new_rounds
-        name, sampling = (
-            tournament.entrants[opponent].name,
-            (is_exact(opponent), uses_pspace(opponent), times),
-        )
+        name = tournament.entrants[opponent].name
+        sampling = is_exact(opponent), uses_pspace(opponent), times
         return Matchup(name, opponent, position, olds, news, old_rounds, new_rounds, *sampling, lineup.points)
 
     return Comparison(lineup, [matchup(opponent, *specs) for opponent, specs in planned.items()])

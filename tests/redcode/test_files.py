@@ -1,6 +1,7 @@
 """A warrior as people save it assembles as the clean one does, and saves back as it came."""
 
 import gzip
+import os
 
 import pytest
 
@@ -112,3 +113,11 @@ def test_unusable_file(data, says, tmp_path):
 )
 def test_text_is_told_from_binary_data(data, expected):
     assert is_text(data) == expected
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="there are no named pipes")
+def test_a_pipe_or_a_device_is_never_replaced_by_a_file(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pytest.raises(OSError, match="not an ordinary file"):
+        replace_file(pipe, b"dat 0")
+    assert pipe.is_fifo()

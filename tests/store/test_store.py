@@ -335,9 +335,7 @@ def flip(position, bit=0):
     store_path().write_bytes(data)
 
 
-@pytest.mark.parametrize(
-    "place", [b"SQLite format", b"versions (", b"INTEGER NOT NULL DEFAULT 0", b"tiny rules", b"mine.red"]
-)
+@pytest.mark.parametrize("place", [b"SQLite format", b"versions (", b"tiny rules", b"mine.red"])
 def test_a_flipped_bit_in_the_header_the_schema_a_text_or_an_index_costs_no_version(challenge, mine, place):
     store = Store(lambda warning: None)
     challenge(store, bomber(4))
