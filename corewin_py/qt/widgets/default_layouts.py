@@ -52,8 +52,8 @@ class Layout:
 # The editor's column is at least this wide, in its own characters: 60 of code, the gutter and a scroll bar.
 EDITOR_COLUMNS = 78
 
-_MAP = Split(53, DOWN, (Group(76, ("map", "tuning")), Group(24, ("timeline",))))
-_CORE = Split(65, ACROSS, (_MAP, Group(47, ("views",), stacked=True)))
+_MAP = Split(51, DOWN, (Group(76, ("map", "tuning")), Group(24, ("timeline",))))
+_CORE = Split(65, ACROSS, (_MAP, Group(49, ("views",), stacked=True)))
 _BOTTOM = Group(35, ("inspector", "warriors", "bottom", "problems", "results"))
 DEBUG = Layout(
     "debug",

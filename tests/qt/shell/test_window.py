@@ -61,7 +61,7 @@ def test_the_default_layout_fits_a_small_laptop(make_window, settle):
     assert editor.right() < core_map.left() == inspector.left() and timeline.bottom() < inspector.top()
     first, second = (window.session.docks.find(f"coreview-{n}").geometry() for n in (1, 2))
     assert core_map.right() < first.left() == second.left() and abs(first.height() - second.height()) < 10
-    assert core_map.bottom() < timeline.top() and core_map.width() > 380 and core_map.height() > 250
+    assert core_map.bottom() < timeline.top() and core_map.width() > 375 and core_map.height() > 250
 
 
 def test_docks_are_remembered_until_the_layout_is_reset(make_window):

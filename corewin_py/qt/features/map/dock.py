@@ -166,7 +166,7 @@ class MapDock(Dock):
             return " × ".join(
                 str(length) for length in layout.raster.shape[: 3 if layout.heading_rows else 2]
             )
-        return f"{layout.row:,} cells a row"
+        return f"{layout.row:,} a row"
 
     def _enable_zoom(self) -> None:
         camera = self.canvas.camera

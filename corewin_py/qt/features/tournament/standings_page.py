@@ -60,7 +60,8 @@ class StandingsPage(QSplitter):
         row.addWidget(self.details_heading)
         row.addWidget(self.change)
         row.addWidget(self.outcomes, 1)
-        self.addWidget(stack(self._details_title, self.by_family, self.details, main=self.details))
+        self._opponents = stack(self._details_title, self.by_family, self.details, main=self.details)
+        self.addWidget(self._opponents)
         for table in (self.summary, self.details):
             table.opened.connect(self.opened)
         self.setFocusProxy(self.summary)
@@ -81,6 +82,8 @@ class StandingsPage(QSplitter):
         self._is_challenge = kind is Kind.CHALLENGE
         had_focus = self.summary.hasFocus()
         self._ranking.setVisible(not self._is_challenge)
+        if self._is_challenge:
+            self._opponents.show()
         self.setFocusProxy(self.details if self._is_challenge else self.summary)
         if had_focus:
             self.setFocus()
@@ -97,6 +100,8 @@ class StandingsPage(QSplitter):
     def show_standings(self, standings: Standings, percent: bool) -> None:
         self._standings, self._percent = standings, percent
         self.set_kind(standings.tournament.kind)
+        # Between two warriors, the details would only repeat the summary.
+        self._opponents.setVisible(self._is_challenge or len(standings.tournament.entrants) > 2)
         if not self._is_challenge:
             families = self.families.of(standings.tournament.lineup)
             columns = summary_columns(standings.tournament, percent, _any_change(standings.summary), families)

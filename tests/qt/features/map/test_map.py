@@ -118,7 +118,7 @@ def test_a_row_width_lines_up_a_bombers_step(show_core):
     core.map.controls.row_width.selectAll()
     core.enter("101")
     assert core.canvas.position_of(50).x() == core.canvas.position_of(50 + 3 * 101).x()
-    assert "101 cells a row" in core.map.controls.caption.text()
+    assert "101 a row" in core.map.controls.caption.text()
 
 
 def test_colour_by_opcode_and_heat_and_fading(show_core):

@@ -319,6 +319,7 @@ def export_as(qtbot, session, signal, path, choice=None):
 def test_the_battle_can_be_played_out_and_exported(qtbot, session, panel, finish, tmp_path):
     session.actions["play_match"].trigger()
     finish(panel)
+    assert panel.tables.summary.isVisible() and not panel.tables.details.isVisible()
     export_as(qtbot, session, session.notices.said, tmp_path / "out.JSON")
     scores = play_match(replace(session.battle.match, rounds=200)).scores
     found = [row["score"] for row in json.loads((tmp_path / "out.JSON").read_text())["standings"]]
