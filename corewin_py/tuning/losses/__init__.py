@@ -1,1 +1,1 @@
-"""Why a warrior loses: its rounds grouped by decisive wound, and split by what happened in them."""
+"""Why a warrior loses: its rounds grouped by cause, and split by what happened in them."""

@@ -15,7 +15,7 @@ gap  equ 3+4
      mov -13, 14
      rof
      for 0
-     issue 15
+     draft 15
      rof
      end
 16 days later
