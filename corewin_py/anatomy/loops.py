@@ -14,6 +14,8 @@ from corewin_py.redcode.instruction import Instruction, Mode, Opcode
 
 # So many different cells, or turns as an imp, are no accident.
 _MANY = 8
+# Nor are so many bombs that all jump to one cell.
+_FEW = 3
 # A paper runs in at least so many places. Booting makes two.
 _PLACES = 4
 # A clear writes this close to its last write. Dwarf, with 4, is a stone.
@@ -240,15 +242,21 @@ def _pit(seen: Behaviour, members: set[int]) -> int | None:
             continue
         if seen.code[bomb].opcode not in (Opcode.JMP, Opcode.SPL) or seen.code[bomb].a_mode == Mode.IMMEDIATE:
             continue
-        run = seen.run[turns[0]]
-        changes = seen.traces[run].changes
-        copies = changes[changes["is_copy"] == 1]
-        fangs = copies[np.isin(copies["turn"], seen.cycle[turns[seen.run[turns] == run]])]
-        aims = Counter(
-            pointed_at(at, a, rules.core_size, rules.shape) for at, a in set(fangs[["address", "a"]].tolist())
+        changes = {run: seen.traces[run].changes for run in dict.fromkeys(seen.run[turns].tolist())}
+        runs = {run: rows[rows["is_copy"] == 1] for run, rows in changes.items()}
+        fangs = np.concatenate(
+            [
+                own[np.isin(own["turn"], seen.cycle[turns[seen.run[turns] == run]])]
+                for run, own in runs.items()
+            ]
         )
+        bites = set(fangs[["address", "a"]].tolist())
+        aims = Counter(pointed_at(at, a, rules.core_size, rules.shape) for at, a in bites)
+        # One that bites only what it finds leaves few fangs, but all of them agree.
+        least = _FEW if len(aims) == 1 else max(_MANY, len(bites) // 2)
         for address, count in aims.most_common(1):
-            if count >= max(_MANY, len(fangs) // 2):
+            if count >= least:
+                copies = next(iter(runs.values()))
                 booted = copies[(copies["address"] == address) & (copies["turn"] < fangs["turn"][0])]
                 pit = int(booted["new_origin"][-1]) if len(booted) else address
                 return pit if 0 <= pit < len(seen.code) else bomb

@@ -32,7 +32,9 @@ def description_of(grouping: Grouping) -> str:
     stages = [
         f"a {group.kind}" for group in grouping.groups if group.kind in (PartKind.QUICKSCAN, PartKind.BRAIN)
     ]
-    choices = [_stages(grouping, choice) for choice in grouping.choices]
+    choices = []
+    for choice, ways in Counter(tuple(_stages(grouping, each)) for each in grouping.choices).items():
+        choices.append([*choice[:-1], f"{choice[-1]} (in {_NUMBERS[ways]} ways)"] if ways > 1 else [*choice])
     if len(choices) > 1:
         # Without commas, "a stone or a paper and imps" could be read in two ways.
         is_plain = len(choices) == 2 and " and " not in "".join(choices[0] + choices[1])

@@ -70,9 +70,11 @@ class Trials:
         self._has_run = np.zeros(len(warrior.instructions) + 1, np.bool_)
         self._has_run[-1] = True  # where an origin of -1 falls
         self._targets = 0
-        starts = list(islice(self._starts(), _MOST_STRATEGIES))
+        openings = self._starts()
+        starts = list(islice(openings, _MOST_STRATEGIES))
         cycles = max(self.longest // len(starts), self.short)
         self.strategies = [self._try(pspace, cycles) for pspace in starts]
+        self.has_untried_openings = next(openings, None) is not None
 
     def _starts(self) -> Iterator[PSpace]:
         """The P-space of a first round, and of each later one whose opening runs new instructions."""

@@ -26,6 +26,9 @@ from corewin_py.tuning.check import report
 from corewin_py.tuning.check.model import Check
 from corewin_py.tuning.check.run import check_warrior
 
+# Later damage mostly follows from the first, as ruined copies run on.
+_DAMAGE_ROWS = 6
+
 
 def run(argv: Sequence[str]) -> int:
     parser = _parser()
@@ -92,7 +95,10 @@ def _table(check: Check) -> Iterator[str]:
         yield from table_lines(report.probe_columns(check), check.probes)
     if check.self_damage:
         yield "\nSelf-damage, much of which is usually by design:\n"
-        yield from table_lines(report.DAMAGE_COLUMNS, check.self_damage)
+        rows = sorted(check.self_damage, key=lambda row: row.first_cycle)
+        yield from table_lines(report.DAMAGE_COLUMNS, rows[:_DAMAGE_ROWS])
+        if later := rows[_DAMAGE_ROWS:]:
+            yield f"--format json has {len(later):,} more, from cycle {later[0].first_cycle:,} on.\n"
     if check.rings:
         yield "\n"
         yield from table_lines(report.RING_COLUMNS, check.rings)

@@ -93,8 +93,8 @@ class Fate:
     """What is known of a warrior's round by parts. Until the round is over, `ending` is as if it died now.
 
     The `culprit` cost it `cost` of its `turns`, which for a survivor are those of the last eighth. If it has
-    lost most turns since some moment, it then ran `address`, which may have had an `injury`. `attack` is its
-    quickscan's first bomb.
+    lost most turns since some moment, it then ran `address`, which may have had an `injury`. If another part
+    than the culprit made that, it is the `striker`. `attack` is its quickscan's first bomb.
     """
 
     warrior: int
@@ -106,6 +106,7 @@ class Fate:
     processes: int
     address: int | None
     injury: Injury | None
+    striker: Culprit | None
     parts: tuple[PartFate, ...]
     attack: Run | None
 

@@ -134,3 +134,23 @@ def test_a_scanner_is_given_something_to_find_in_a_core_too_large_to_search():
 def test_a_warrior_that_does_nothing(source):
     anatomy, _ = labelled(source)
     assert (anatomy.family, anatomy.part_of) == ("other", (0,))
+
+
+@pytest.mark.parametrize(("aim", "kind"), [("pit-fang", "vampire"), ("0", "scanner")])
+def test_a_scanner_is_a_vampire_if_its_few_bombs_jump_to_one_cell(aim, kind):
+    step = "-3044" if kind == "vampire" else "0"
+    source = f"""top add.f step, fang
+        jmz.f top, @fang
+        mov fang, @fang
+        jmp top
+        step dat {step}, 3044
+        pit spl 0
+        jmp -1
+        fang jmp {aim}, 0"""
+    assert parts(assemble(source, STANDARD), STANDARD)[0].kind == kind
+
+
+def test_a_switchers_like_strategies_are_named_once():
+    stone = "add #4, 3\nmov 2, @2\njmp -2\ndat #0, #0\n"
+    warrior = assemble(f"ldp.ab #0, #0\njmz 5, -1\n{stone}{stone}", STANDARD)
+    assert anatomy_of(warrior, STANDARD).description == "a brain, then a stone (in two ways)"

@@ -42,3 +42,10 @@ def test_a_bad_file_does_not_stop_the_others(corewin):
     status, out, err = corewin("check bad.red missing.red nano --preset nano")
     assert status == 3 and "Nano: a clear" in out
     assert "bad.red:1:" in err and "missing.red: error" in err
+
+
+def test_the_table_leaves_late_self_damage_to_the_json(corewin):
+    Path("a.red").write_text(GOSSAMER)
+    rows = json.loads(corewin("check a.red --format json")[1])["warriors"][0]["self_damage"]
+    table = corewin("check a.red")[1].partition("Self-damage")[2].partition("\n\n")[0].splitlines()
+    assert table[8:] == [f"--format json has {len(rows) - 6} more, from cycle {rows[6]['first_cycle']:,} on."]

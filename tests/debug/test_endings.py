@@ -162,3 +162,15 @@ def test_any_battle_can_be_told_at_any_step(generated_battle, steps):
             assert all(0 < event.step <= debugger.steps for event in story.parts)
             assert "None" not in " ".join(story.sentences)
             assert (debugger.turn_chart(warrior).stray >= 0).all()
+
+
+def test_a_wound_from_another_part_is_not_pinned_on_the_one_to_blame():
+    stories = (played(battle("scanner", "hybrid", seed=seed)).story(0) for seed in range(40))
+    story = next(each for each in stories if "turned the round" in each.headline)
+    theirs, effect = parts(assemble_file("hybrid", Rules()), Rules()), story.parts[0]
+    (kind,) = {part.kind for part in theirs if effect.by_line.line in part.lines}
+    assert kind != story.ending.by_part and effect.summary == f"hurt by their {kind}"
+    assert (
+        f"{story.ending.by_part} (Hybrid's {kind} turned the round in cycle {effect.cycle:,}"
+        in story.headline
+    )

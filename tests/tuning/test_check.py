@@ -223,3 +223,28 @@ def test_any_program_gets_parts_and_a_true_cycle_of_death(seed):
             assert debugger.outcome is None
             debugger.step()
             assert debugger.outcome == "dead"
+
+
+def test_a_step_of_half_the_core_scrambles_the_copy():
+    assert messages(SOUND.replace("2365", "4000")) == [
+        (line_of(SOUND, "silk    spl"), "With a step of 4000, half the core, the copy is scrambled.")
+    ]
+
+
+def test_the_faulty_probes_of_a_for_share_one_warning():
+    check = checked("i for 4\nseq 1000*i, 1000*i+200\njmp hit\nrof\njmp 0\nhit mov 2, 6000\njmp 0\ndat 1, 1")
+    ((warning, finding),) = check.warnings().items()
+    assert (len(check.findings), finding) == (8, check.findings[0])
+    assert warning.message == (
+        "This probe sees 1000, but the attack lands on 6009. "
+        "This line also fails for 1200, 2002, 2202, 3004, 3204, 4006 and 4206."
+    )
+
+
+@pytest.mark.parametrize(("openings", "is_cut"), [(6, False), (7, True)])
+def test_it_says_when_a_switcher_has_more_openings_than_were_tried(openings, is_cut):
+    brain = f"ldp.a #1, go\nadd.a #1, go\nmod.a #{openings}, go\nstp.ab go, #1\nadd.a #1, go\ngo jmp 0\n"
+    check = checked(brain + "jmp 0\n" * openings)
+    assert (
+        ("more openings" in report.fate(check)) == report.check_json(check)["has_untried_openings"] == is_cut
+    )

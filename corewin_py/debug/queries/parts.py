@@ -55,6 +55,9 @@ class RoundByParts:
         )
         address = None if row["address"] < 0 else int(row["address"])
         damage = None if address is None else damage_at(replay, warrior, np.array([address]))[0]
+        damage = damage if damage and damage.step < step else None
+        striker = self._culprit(self._writer(damage))
+        is_other = striker and (striker.warrior, striker.part.kind) != (ending.by, ending.by_part)
         counted = late if survived else whole
         origins, costs = counted.enemy_costs
         return Fate(
@@ -63,7 +66,8 @@ class RoundByParts:
             how=HOWS[row["how"]],
             culprit=culprit,
             address=address,
-            injury=injury(self._sources, warrior, damage) if damage and damage.step < step else None,
+            injury=injury(self._sources, warrior, damage) if damage else None,
+            striker=striker if is_other and striker and striker.warrior != warrior else None,
             cost=int(costs[0, origins == row["by"]].sum()),
             turns=int(counted.total[0]),
             processes=int(self._recorded.counts()[warrior]),

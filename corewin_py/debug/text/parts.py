@@ -27,6 +27,8 @@ class PartsNarrator:
             return f"{self._name} was crippled by {self._whose(culprit)}, and died in cycle {death_cycle:,}."
         beaten = f"{self._name} was {ending.how} by {self._whose(self._fate.culprit)}"
         early = ", before its boot was over" if ending.in_opening else ""
+        if self._fate.striker:
+            return f"{self._name} was {self._jointly(ending.how, early)}, and died in cycle {death_cycle:,}."
         if ending.cycle == death_cycle:
             return f"{beaten} in cycle {death_cycle:,}{early}."
         if ending.how is How.KILLED:
@@ -38,6 +40,8 @@ class PartsNarrator:
         fate, alive = self._fate, f"{self._name} is alive"
         if fate.cost and fate.address is not None:
             how = "being killed" if fate.how is How.KILLED else fate.how
+            if fate.striker:
+                return f"{alive}, but {self._jointly(how)}."
             return f"{alive}, but {how} by {self._whose(fate.culprit)} since cycle {fate.ending.cycle:,}."
         if fate.cost:
             return f"{alive}, and has lost {counted(fate.cost, 'turn')} to {self._whose(fate.culprit)}."
@@ -82,6 +86,9 @@ class PartsNarrator:
         )
         lines = (fate.injury.line, fate.injury.by_line) if fate.injury else (None, None)
         summary = f"{fate.how} by {self._whose(fate.culprit, brief=True)}"
+        if fate.striker:
+            text += f" The wound that it ran in that cycle was from {self._whose(fate.striker)}."
+            summary = f"hurt by {self._whose(fate.striker, brief=True)}"
         return StoryEvent(
             "effect", "Took effect", summary, text, ending.step, ending.cycle, *lines, fate.address
         )
@@ -118,8 +125,15 @@ class PartsNarrator:
         if fate.culprit is None:
             return f"{self._name} did no work after cycle {ending.cycle:,}"
         how = State.DISABLED if fate.how is How.KILLED else fate.how
+        if fate.striker:
+            return f"{self._name} was {self._jointly(how)}"
         since = "" if fate.address is None else f" from cycle {ending.cycle:,}"
         return f"{self._name} was {how} by {self._whose(fate.culprit)}{since}"
+
+    def _jointly(self, how: str | None, aside: str = "") -> str:
+        """For an ending that took effect on one part's wound, though another is to blame."""
+        first, culprit = self._whose(self._fate.striker), self._whose(self._fate.culprit)
+        return f"{how} by {culprit} ({first} turned the round in cycle {self._fate.ending.cycle:,}{aside})"
 
     def _deadlock(self, rival: "PartsNarrator") -> str:
         working = [each for each in (self, rival) if each._fate.ending.state is State.WORKING]

@@ -45,7 +45,7 @@ class Checks(QObject):
         now, old, new = follow_lines(source, text), source.split("\n"), text.split("\n")
         return {
             replace(warning, line=now[warning.line]): finding
-            for warning, finding in zip(check.warnings(), check.findings, strict=True)
+            for warning, finding in check.warnings().items()
             if warning.line in now and old[warning.line - 1] == new[now[warning.line] - 1]
         }
 

@@ -7,6 +7,7 @@ import numpy as np
 from corewin_py.anatomy.graph import graph_of
 from corewin_py.anatomy.model import PartKind
 from corewin_py.mars.encoding import unpack
+from corewin_py.mars.layout import Array
 from corewin_py.redcode.instruction import Opcode
 from corewin_py.tuning.check.model import Finding
 from corewin_py.tuning.check.solo import Solo
@@ -33,6 +34,24 @@ def copy_findings(solo: Solo) -> Iterator[Finding]:
         overlaps[0 if has_imps else _LAST_OVERLAP :] = False
         for number in np.flatnonzero(overlaps | (offsets == 0))[:1].tolist():
             yield _finding(solo, turns[number], _ORDINALS[number], offsets[number] == 0)
+    for copier in (each for each, laid in lays.items() if each not in laid):
+        yield from _scrambled(solo, copier)
+
+
+def _scrambled(solo: Solo, copier: int) -> Iterator[Finding]:
+    """A finding if a copy half a core away moves its parent's pointer, before the copying line is across."""
+    size, own = solo.rules.core_size, solo.turns_of(copier)
+    for turn in _chain(solo, copier)[:1]:
+        first, row = solo.turns[own[0]], solo.turns[turn]
+        step = int(first["b"] - first["a"]) % size
+        if 2 * step == size and (row["b"] - row["a"]) % size != step:
+            message = f"With a step of {solo.address_text(step)}, half the core, the copy is scrambled."
+            yield solo.finding(_pointer(row), message, solo.case(turn, row["b"]))
+
+
+def _pointer(row: Array) -> int:
+    """The instruction that holds a turn's pointer, which has the number to change."""
+    return int(row["b_pointer_origin"] if row["b_pointer_origin"] >= 0 else row["origin"])
 
 
 def _chain(solo: Solo, copier: int) -> list[int]:
@@ -48,11 +67,11 @@ def _chain(solo: Solo, copier: int) -> list[int]:
 
 
 def _finding(solo: Solo, turn: int, ordinal: str, is_exact: bool) -> Finding:
-    """On the line that holds the pointer, since that has the number to change."""
     row = solo.turns[turn]
     step = solo.address_text(row["b"] - row["pc"])
     outcome = "on an earlier one, so they never reach new ground" if is_exact else "across an earlier one"
-    line = row["b_pointer_origin"] if row["b_pointer_origin"] >= 0 else row["origin"]
     return solo.finding(
-        line, f"With a step of {step}, every {ordinal} copy lands {outcome}.", solo.case(turn, row["b"])
+        _pointer(row),
+        f"With a step of {step}, every {ordinal} copy lands {outcome}.",
+        solo.case(turn, row["b"]),
     )

@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 
 from corewin_py.anatomy.model import Anatomy
+from corewin_py.base.wording import listed
 from corewin_py.debug.debugger import Debugger
 from corewin_py.mars.match import Match
 from corewin_py.mars.trace import PSpace
 from corewin_py.redcode.diagnostics import Diagnostic
 from corewin_py.redcode.instruction import Instruction
 from corewin_py.redcode.rules import Rules
+from corewin_py.redcode.shape import format_address
 from corewin_py.redcode.warrior import Warrior
+
+_CELLS_A_LOOK = 2
 
 
 @dataclass(frozen=True)
@@ -99,6 +103,7 @@ class Check:
     distances: range
     probes: tuple[ProbeResult, ...]
     untried_probes: int
+    has_untried_openings: bool
     self_damage: tuple[SelfDamage, ...]
     rings: tuple[Rings, ...]
     death: Case | None
@@ -121,13 +126,23 @@ class Check:
         debugger.seek(case.cycle)
         return debugger
 
-    def warnings(self) -> tuple[Diagnostic, ...]:
-        """The findings in the form of the assembler's warnings, each about the code on its line."""
-        lines, warnings = self.warrior.source.split("\n"), []
+    def warnings(self) -> dict[Diagnostic, Finding]:
+        """The findings in the form of the assembler's warnings, each about the code on its line.
+
+        A line with many faulty probes, as a FOR makes, gets one warning that lists them.
+        """
+        lines, warnings = self.warrior.source.split("\n"), {}
         for finding in self.findings:
+            message = finding.message
+            faulty = [each for each in self.probes if each.is_faulty and each.line == finding.line]
+            if len(faulty) > _CELLS_A_LOOK and finding.case in (each.case for each in faulty):
+                if finding.case != faulty[0].case:
+                    continue
+                size, shape = self.rules.core_size, self.rules.shape
+                others = [format_address(each.address, size, shape) for each in faulty[1:]]
+                message += f" This line also fails for {listed(others)}."
             code = lines[finding.line - 1].partition(";")[0].rstrip() if self.warrior.source else ""
             indent = len(code) - len(code.lstrip())
-            warnings.append(
-                Diagnostic(finding.line, indent + 1, finding.message, "warning", max(1, len(code) - indent))
-            )
-        return tuple(warnings)
+            warning = Diagnostic(finding.line, indent + 1, message, "warning", max(1, len(code) - indent))
+            warnings[warning] = finding
+        return warnings

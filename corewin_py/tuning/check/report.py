@@ -97,11 +97,14 @@ def headline(check: Check) -> str:
 
 def fate(check: Check) -> str:
     """Whether it survives alone, and how much of the round the check covered."""
+    untried = " It has more openings than were tried." * check.has_untried_openings
     if check.death is not None:
-        return f"Alone, it dies in cycle {check.death.cycle:,}."
+        return f"Alone, it dies in cycle {check.death.cycle:,}.{untried}"
     if check.cycles < check.rules.max_cycles:
-        return f"Alone, it survives the {check.cycles:,} cycles checked, of {check.rules.max_cycles:,}."
-    return f"Alone, it survives all {counted(check.cycles, 'cycle')}."
+        return (
+            f"Alone, it survives the {check.cycles:,} cycles checked, of {check.rules.max_cycles:,}.{untried}"
+        )
+    return f"Alone, it survives all {counted(check.cycles, 'cycle')}.{untried}"
 
 
 def coverage(check: Check) -> str:
@@ -131,6 +134,7 @@ def check_json(check: Check) -> dict[str, object]:
         "parts": [fields(part, "kind name lines") for part in check.anatomy.parts],
         "probes": [fields(row, "line address hit_cycle lands_on new_distances") for row in check.probes],
         "untried_probes": check.untried_probes,
+        "has_untried_openings": check.has_untried_openings,
         "distances": len(check.distances),
         "distances_seen": check.distances_seen,
         "self_damage": [

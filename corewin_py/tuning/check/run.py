@@ -55,6 +55,7 @@ def check_warrior(warrior: Warrior, rules: Rules) -> Check:
         distances=possible_distances(rules),
         probes=tuple(probes),
         untried_probes=next((len(each.probes) - len(probes) for each in strategies if each.probes), 0),
+        has_untried_openings=seen.trials.has_untried_openings,
         self_damage=_first_of_each(self_damage, lambda row: (row.by_line, row.line)),
         rings=_first_of_each(rings, lambda row: (row.name, row.step)),
         death=min(deaths, key=lambda case: case.cycle, default=None),

@@ -74,7 +74,6 @@ def paint_bands(
         painter.fillRect(band, faint(colour, 0.22))
         painter.fillRect(QRectF(band.left(), band.top(), _EDGE, band.height()), colour)
         runs = [list(run) for busy, run in groupby(lines, lambda row: row[0] in marked) if not busy]
-        # Padding needs no name, and a cut one would read as "paper".
         if (run := max(runs, key=len, default=None)) and part.name != "padding":
             painter.setPen(theme.colour("text"))
             _paint_name(painter, run[0][1].united(run[-1][1]).adjusted(_EDGE, 1, 0, -1), part.name)
@@ -82,11 +81,11 @@ def paint_bands(
 
 
 def _paint_name(painter: QPainter, box: QRectF, name: str) -> None:
-    """As much of the name as fits: an ellipsis would take the place of half of it."""
-    while name and painter.fontMetrics().horizontalAdvance(name) > box.height():
-        name = name[:-1]
+    """The name, if all of it fits."""
+    if painter.fontMetrics().horizontalAdvance(name) > box.height():
+        return
     painter.save()
     painter.translate(box.bottomLeft())
     painter.rotate(-90)
-    painter.drawText(QRectF(0, -1, box.height(), box.width()), Qt.AlignmentFlag.AlignCenter, name.rstrip())
+    painter.drawText(QRectF(0, -1, box.height(), box.width()), Qt.AlignmentFlag.AlignCenter, name)
     painter.restore()
