@@ -58,7 +58,7 @@ class AnalysisView(QWidget):
 
     def __init__(self, theme: Theme, jobs: Jobs, settings: Settings) -> None:
         super().__init__()
-        self._jobs, self._settings = jobs, settings
+        self._theme, self._jobs, self._settings = theme, jobs, settings
         self._whole: Analysis | None = None
         self._contents: _Contents | None = None
         self.opponent = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -75,6 +75,7 @@ class AnalysisView(QWidget):
         self.tabs.currentChanged.connect(self._follow_tab)
         self.in_editor.toggled.connect(self._toggle_figures)
         self.sentences.linkActivated.connect(self._open_sentence)
+        theme.changed.connect(self._show_sentences)
         for page in self.pages.values():
             page.opened.connect(self._open)
         for chart in self.charts.values():
@@ -166,7 +167,7 @@ class AnalysisView(QWidget):
     def _show(self, contents: _Contents) -> None:
         self._contents, analysis = contents, contents.analysis
         self.headline.setText(headline(analysis))
-        self.sentences.setText("".join(_paragraph(*each) for each in enumerate(contents.sentences)))
+        self._show_sentences()
         for tab, (outcome, page) in enumerate(self.pages.items()):
             self.tabs.setTabText(tab, f"{PLURALS[outcome].title()} ({analysis.total.counts[outcome]:,})")
             page.show_causes(contents.causes[outcome], len(analysis.tallies) > 1)
@@ -174,6 +175,11 @@ class AnalysisView(QWidget):
             chart.show_bands(cycle_edges(analysis.tournament.rules, topic), contents.bands[topic])
         self.filled.emit()
         self.figures_changed.emit()
+
+    def _show_sentences(self) -> None:
+        # A label keeps its links' colour when the palette changes, so the text names the colour.
+        colour, sentences = self._theme.colour("accent"), self._contents.sentences if self._contents else ()
+        self.sentences.setText("".join(_paragraph(*each, colour.name()) for each in enumerate(sentences)))
 
     def _follow_tab(self) -> None:
         self.setFocusProxy(self.tabs.currentWidget())
@@ -223,6 +229,6 @@ def _line_figures(analysis: Analysis) -> LineFigures:
     return LineFigures(analysis.warrior.source, figures)
 
 
-def _paragraph(number: int, sentence: Sentence) -> str:
-    link = f' <a href="{number}">Debug</a>' if sentence.example else ""
+def _paragraph(number: int, sentence: Sentence, link_colour: str) -> str:
+    link = f' <a href="{number}" style="color:{link_colour}">Debug</a>' if sentence.example else ""
     return f'<p style="margin:2px 0">{html.escape(sentence.text)}{link}</p>'

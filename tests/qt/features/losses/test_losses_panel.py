@@ -208,6 +208,14 @@ def test_the_gutter_can_be_cleared_and_other_opponents_clear_the_panel(player):
     assert "You lost no round" in player.view.sentences.text()
 
 
+def test_the_links_follow_the_theme(player):
+    player.analyse(SITTER)
+    theme = player.session.theme
+    for choice in ("dark", "light"):
+        theme.choose(choice)
+        assert f'color:{theme.colour("accent").name()}">Debug' in player.view.sentences.text()
+
+
 def test_a_warrior_that_does_not_assemble_is_named(player):
     player.analyse(SITTER)
     player.session.documents.replace_text(player.path, "jmp nowhere")
