@@ -195,6 +195,7 @@ class TimelinePlot(pg.PlotWidget):  # type: ignore[misc]
             size = 14 if symbol == "star" else 10
             spots.append({"pos": self._place_of(mark), "symbol": symbol, "brush": colour, "size": size})
         self.symbols.setData(spots)
+        self.stack.marks = [QPointF(*self._place_of(mark)) for mark in self.marks]
 
     def _recolour(self) -> None:
         self.setBackground(self._theme.colour("base"))

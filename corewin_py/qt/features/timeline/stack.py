@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from corewin_py.base.wording import percent
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from corewin_py.debug.story import TurnChart
 
 _STRENGTH = 0.3
+_MARK_ROOM = QMarginsF(7, 4, 7, 4)  # between a name and the middle of a mark
 
 
 class Layer(NamedTuple):
@@ -39,6 +40,7 @@ class TurnStack(pg.GraphicsObject):  # type: ignore[misc]
         self._edges: Array = np.zeros(1)
         self._height = 1.0
         self.layers: list[Layer] = []
+        self.marks: list[QPointF] = []  # for the names to keep clear of
         self.setZValue(-1)
 
     def show_turns(self, turns: TurnChart | None, height: float) -> None:
@@ -80,23 +82,28 @@ class TurnStack(pg.GraphicsObject):  # type: ignore[misc]
             )
         to_pixels = painter.transform()
         painter.resetTransform()
+        whole, marks = to_pixels.mapRect(self.boundingRect()), list(map(to_pixels.map, self.marks))
         for layer in self.layers:
-            self._label(painter, layer, to_pixels.mapRect(self.boundingRect()))
+            if box := self.label_box(layer, painter.fontMetrics().size(0, layer.name), whole, marks):
+                painter.setPen(layer.colour)
+                painter.drawText(box, layer.name)
 
-    def _label(self, painter: QPainter, layer: Layer, whole: QRectF) -> None:
-        """Name a layer where it has most room, if that is enough."""
-        size = painter.fontMetrics().size(0, layer.name)
+    def label_box(self, layer: Layer, size: QSize, whole: QRectF, marks: list[QPointF]) -> QRectF | None:
+        """Where a layer's name has most room, clear of the marks, if that is enough. All are in pixels."""
         bands = int(np.ceil(size.width() * len(layer.shares) / max(whole.width(), 1)))
         if bands > len(layer.shares):
-            return
+            return None
         windows = np.lib.stride_tricks.sliding_window_view
         floors, roofs = (
             windows(layer.below, bands).max(axis=1),
             windows(layer.below + layer.shares, bands).min(axis=1),
         )
-        first = int((roofs - floors).argmax())
-        if (roofs - floors)[first] * whole.height() >= 0.6 * size.height():
+        for first in np.argsort(floors - roofs, kind="stable"):
+            if (roofs[first] - floors[first]) * whole.height() < 0.6 * size.height():
+                break
             x = whole.left() + whole.width() * self._edges[first] / self._edges[-1]
-            y = whole.bottom() - whole.height() * (roofs + floors)[first] / 2
-            painter.setPen(layer.colour)
-            painter.drawText(QRectF(x + 2, y - size.height() / 2, size.width(), size.height()), layer.name)
+            y = whole.bottom() - whole.height() * (roofs[first] + floors[first]) / 2
+            box = QRectF(x + 2, y - size.height() / 2, size.width(), size.height())
+            if not any(map(box.marginsAdded(_MARK_ROOM).contains, marks)):
+                return box
+        return None
