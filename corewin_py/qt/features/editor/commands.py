@@ -16,6 +16,7 @@ from corewin_py.qt.features.editor.files import PLACEHOLDER, Files
 from corewin_py.qt.features.editor.following import Following
 from corewin_py.qt.features.editor.page import Page
 from corewin_py.qt.session import Session
+from corewin_py.qt.state.sources import SourceKind
 from corewin_py.redcode.collection import container_of, find_one
 from corewin_py.redcode.editing.formatter import format_source
 from corewin_py.redcode.editing.topics import topic_for
@@ -93,7 +94,7 @@ class Commands:
             "save_as": lambda page: files.save_as(page.buffer),
             "export_load_file": lambda page: files.export_load_file(page.buffer),
             "close_file": lambda page: self._close(page.buffer),
-            "add_to_battle": lambda page: self._session.battle.add([page.buffer.path]),
+            "add_to_battle": self._add_to_battle,
         }
         on_text: dict[str, Callable[[Page], object]] = {
             "replace": lambda _: find_bar.open(replacing=True),
@@ -129,6 +130,13 @@ class Commands:
             actions[name].setChecked(self._session.settings.get(f"editor/{name}", False))
             actions.bind(name, self._apply_options)
         return [*on_file, *on_text]
+
+    def _add_to_battle(self, page: Page) -> None:
+        """A warrior that is being written in a new tab also becomes the one to score."""
+        path = page.buffer.path
+        self._session.battle.add([path])
+        if self._session.documents.source(path).kind is SourceKind.UNTITLED:
+            self._session.tuning.choose_warrior(path)
 
     def _on_page(self, command: Callable[[Page], object], reveal: bool = False) -> Callable[[], None]:
         def run() -> None:

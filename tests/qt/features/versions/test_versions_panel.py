@@ -215,6 +215,13 @@ def test_a_damaged_store_is_reported_in_the_banner(qtbot, player):
     assert column(player.panel.versions.table, "#") == ["v1"]
 
 
+def test_a_new_warrior_that_joins_the_battle_is_the_one_to_score(player, settle):
+    press(player.window, "Ctrl+N")
+    press(player.window, "Ctrl+Shift+A")
+    settle(player.session)
+    assert player.session.tuning.warrior.name == "Untitled 1"
+
+
 def test_a_new_warrior_keeps_its_versions_when_it_is_first_saved(player, settle, tmp_path):
     session, table = player.session, player.panel.versions.table
     session.battle.remove(0)
