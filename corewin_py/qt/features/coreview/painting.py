@@ -118,7 +118,7 @@ class RowPainter:
         part = self._parts[address]
         if part and address in self._named and room >= LINE_NUMBER_WIDTH:
             # The first row of a part has its name, in place of the line number if need be.
-            name = part.name[:room]
+            name = shorten(part.name, room)
             room -= len(name) + 1
             painter.setPen(self._colours["text"])
             painter.drawText(QPointF(columns.source + (room + 1) * columns.character, y), name)
