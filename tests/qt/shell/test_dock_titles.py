@@ -27,4 +27,5 @@ def test_the_tab_bars_that_qt_discards_are_let_go(make_window, settle):
         return sum(type(each) is QTabBar for each in gc.get_objects())
 
     before = tab_bars_after_filling()
-    assert tab_bars_after_filling() <= before
+    # A leak keeps six more. Without one, each of the two in use may have a predecessor yet to be deleted.
+    assert tab_bars_after_filling() <= before + 2
