@@ -159,8 +159,8 @@ class Behaviour:
                 astray |= is_look & (self.cycle >= self.trials.opening)
         # Each pass looks twice as far up the line of descent.
         ancestor = np.where(is_first, np.arange(len(ways)), self.parent)
-        for _ in range(int(self.cycle.max()).bit_length()):
-            astray |= astray[ancestor]
+        while (inherited := astray[ancestor] & ~astray).any():
+            astray |= inherited
             ancestor = ancestor[ancestor]
         on_course: Array = ~astray
         return on_course

@@ -161,9 +161,9 @@ class Trials:
 
 def _sightings(turns: Array) -> Iterator[Probe]:
     """Each look at a cell that holds none of the warrior's code."""
-    opcodes = unpack(turns["word"])[0]
-    for turn in np.flatnonzero(np.isin(opcodes, LOOKS) & (turns["origin"] >= 0)).tolist():
-        row = turns[turn]
-        for side in "ab" if opcodes[turn] in COMPARISONS else "b":
-            if row[f"{side}_origin"] < 0:
-                yield Probe(int(row["origin"]), int(row[side]), turn)
+    opcodes, is_own = unpack(turns["word"])[0], turns["origin"] >= 0
+    at_a = np.isin(opcodes, COMPARISONS) & (turns["a_origin"] < 0)
+    at_b = np.isin(opcodes, LOOKS) & (turns["b_origin"] < 0)
+    cycles, sides = np.nonzero(np.column_stack([at_a & is_own, at_b & is_own]))
+    addresses = np.where(sides, turns["b"][cycles], turns["a"][cycles])
+    return map(Probe, turns["origin"][cycles].tolist(), addresses.tolist(), cycles.tolist())

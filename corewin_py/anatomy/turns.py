@@ -140,7 +140,7 @@ class PartTurns:
         The first stands for no part: it has the origin 0, and no turns.
         """
         members: dict[tuple[int, int], list[int]] = {}
-        for origin in np.flatnonzero(self._costs.any(axis=(0, 2))).tolist():
+        for origin in np.flatnonzero(self._costs.sum(axis=0).any(axis=1)).tolist():
             if self.is_enemys(origin):
                 members.setdefault(self.battle.locate(origin), []).append(origin)
         groups = [members[part] for part in sorted(members)]

@@ -80,7 +80,7 @@ class Arena:
         self._cancel, self._done = cancel or Cancel(), 0
         self._imp_draws = rules.early_draw and not statistics
         self._late_draws = self._imp_draws and not match.uses(Opcode.STP)
-        variant = variant_for(match_job(len(warriors), statistics), rules)
+        variant = variant_for(match_job(len(warriors), statistics, brief), rules)
         if match.rounds * self.round_steps < _WORTH_COMPILING_STEPS:
             variant = available(variant)
         (self._kernel,) = load(variant, self._cancel.is_set).values()

@@ -283,9 +283,9 @@ PREVIEW = np.dtype(
 # `death_cycle` is -1 for a survivor.
 ROUND_STATISTICS = np.dtype(fields("death_cycle spawned peak_processes cells_run cells_written"), align=True)
 VISITS = np.dtype(fields("ran wrote", np.uint8), align=True)
-# Bits for what must still be recorded in a warrior's turns, besides what it runs and copies: the damage that
-# it uses as a pointer or a value, the fields that it changes, and its visits and processes.
-WATCH_USES, WATCH_CHANGES, WATCH_TOTALS = 1, 2, 4
+# What brief statistics must still record in a warrior's turns, besides what it runs and copies: the damage
+# that it `uses` as a pointer or a value, and the fields that it `changes`. Each has all bits set, or none.
+WATCHES = np.dtype(fields("uses changes", np.int32), align=True)
 
 
 def last_eighth(cycles: int) -> int:
@@ -430,7 +430,7 @@ class Counters(NamedTuple):
 
     totals: Annotated[Array, state(ROUND_STATISTICS, lambda n: n.warriors)]
     visits: Annotated[Array, state(VISITS, lambda n: (n.warriors, n.cells * n.visits))]
-    watches: Annotated[Array, state(np.int64, lambda n: n.warriors)]
+    watches: Annotated[Array, state(WATCHES, lambda n: n.warriors)]
     wounds: Wounds
 
 

@@ -138,7 +138,7 @@ def _wait_for_any(futures: Iterable[Future[Result]], seconds: float) -> set[Futu
 
 def match_jobs(warriors: int, statistics: bool) -> list[Job]:
     """What must be compiled for matches. Statistics are read by parts, which a trace finds."""
-    return [match_job(warriors, statistics), *[Job.TRACE] * statistics]
+    return [match_job(warriors, statistics, brief=True), *[Job.TRACE] * statistics]
 
 
 def wait_for_simulator(control: Control, rules: Rules, warriors: int, statistics: bool = False) -> None:

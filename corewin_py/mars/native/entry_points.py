@@ -18,6 +18,7 @@ _LOOPS = {
     Job.DUEL: "loops.match.play_duels",
     Job.MELEE: "loops.match.play_melees",
     Job.STATISTICS: "loops.match.play_with_statistics",
+    Job.ANALYSIS: "loops.match.analyse_duels",
     Job.DUEL_STATISTICS: "loops.match.play_duels_with_statistics",
     Job.MELEE_STATISTICS: "loops.match.play_melees_with_statistics",
     Job.FAST_DEBUG: "loops.debug.advance_fast",
@@ -44,14 +45,15 @@ def entry_points(variant: Variant) -> dict[str, tuple[Any, ...]]:
     rounds = Rounds(small, table, small, np.zeros((0, 0), np.bool_), large)
     match = (machine, scheduler, code, rounds, Work(False, False, large, 0, large))
     sizes = Sizes(1, 1, 1)
+    if variant.general.job == Job.STATISTICS:
+        path = "loops.match.analyse_standard_duels" if variant.standard else _LOOPS[variant.job]
+        return {path: (*match, arrays.allocate(Counters, sizes), new_statistics(0, sizes))}
     if variant.nano:
         return {"loops.match.play_nano_duels": match}
     if variant.standard:
         return {f"loops.match.play_standard_{variant.job}s": match}
     if variant.general.job == Job.MATCH:
         return {_LOOPS[variant.job]: match}
-    if variant.general.job == Job.STATISTICS:
-        return {_LOOPS[variant.job]: (*match, arrays.allocate(Counters, sizes), new_statistics(0, sizes))}
 
     records = arrays.allocate(Records, sizes)
     state = machine, scheduler, records  # Each of the debugger's functions takes these first.

@@ -23,6 +23,7 @@ class Job(StrEnum):
     FAST_DEBUG = "fast_debug"
     FAST_TRACKING = "fast_tracking"
     DUEL = "duel"
+    ANALYSIS = "analysis"
     DUEL_STATISTICS = "duel_statistics"
     MELEE_DEBUG = "melee_debug"
     MELEE = "melee"
@@ -36,6 +37,7 @@ _GENERAL_JOBS = {
     Job.MELEE_DEBUG: Job.DEBUG,
     Job.DUEL: Job.MATCH,
     Job.MELEE: Job.MATCH,
+    Job.ANALYSIS: Job.STATISTICS,
     Job.DUEL_STATISTICS: Job.STATISTICS,
     Job.MELEE_STATISTICS: Job.STATISTICS,
 }
@@ -84,9 +86,10 @@ def variant_for(job: Job, rules: Rules) -> Variant:
     size = rules.core_size if rules.min_core_size is None else None
     if job == Job.FAST_TRACKING and size != STANDARD_SIZE:
         return variant._replace(job=Job.FAST_DEBUG)
+    has_standard = job == Job.DUEL or (job in (Job.MELEE, Job.ANALYSIS) and not variant.limits)
     return variant._replace(
         narrow=variant.general.job != Job.DEBUG,
-        standard=size == STANDARD_SIZE and (job == Job.DUEL or (job == Job.MELEE and not variant.limits)),
+        standard=size == STANDARD_SIZE and has_standard,
         nano=size == NANO_SIZE and job == Job.DUEL and not variant.limits,
     )
 
@@ -97,7 +100,9 @@ def needs_limits(rules: Rules) -> bool:
     return is_limited or (rules.dialect == "x16" and rules.shape is None)
 
 
-def match_job(warriors: int, statistics: bool = False) -> Job:
+def match_job(warriors: int, statistics: bool = False, brief: bool = False) -> Job:
+    if statistics and brief:
+        return Job.ANALYSIS if warriors == 2 else Job.STATISTICS
     if warriors < 2:
         return Job.STATISTICS if statistics else Job.MATCH
     if warriors == 2:

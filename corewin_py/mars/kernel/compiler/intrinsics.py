@@ -99,6 +99,22 @@ def _flattened(_: Any, table: Any) -> Any:
 flattened = cast(Callable[[Any], Any], intrinsic(_flattened))
 
 
+def _with_columns(_: Any, table: Any, columns: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        old = context.make_array(signature.args[0])(context, builder, args[0])
+        new = context.make_array(signature.return_type)(context, builder)
+        shape = [builder.extract_value(old.shape, 0), args[1]]
+        strides = [builder.mul(old.itemsize, args[1]), old.itemsize]
+        populate_array(new, old.data, shape, strides, old.itemsize, meminfo=None)
+        return new._getvalue()
+
+    return table(table, numba.int64), generate
+
+
+# The same table, given its number of columns. If that is a constant, finding a row takes no multiplication.
+with_columns = cast(Callable[[Any, int], Any], intrinsic(_with_columns))
+
+
 def _confirmed(_: Any, guess: Any, actual: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         guess, actual = args

@@ -1,10 +1,10 @@
 """The loop for two warriors. Each has its queue's ends in registers, and a jump of its own to predict."""
 
-from corewin_py.mars.kernel.compiler.intrinsics import confirmed, rarely
+from corewin_py.mars.kernel.compiler.intrinsics import rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import address_of
 from corewin_py.mars.kernel.loops.turns import by_form, look_ahead, run_turn
-from corewin_py.mars.kernel.observers.monitor import Actor, halts_before
+from corewin_py.mars.kernel.observers.monitor import Actor, halts_before, word_to_run
 from corewin_py.mars.layout import Machine, Scheduler
 
 
@@ -18,7 +18,36 @@ def can_duel(scheduler: Scheduler) -> bool:
 @subroutine
 def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int) -> tuple[int, bool]:
     """Run up to `steps // 2` cycles, given `can_duel`. Returns the steps run, and whether a warrior died."""
-    first, second = int64(scheduler.order[0]), int64(scheduler.order[1])
+    return _run(machine, scheduler, monitor, steps, int64(scheduler.order[0]), int64(scheduler.order[1]))
+
+
+@inline
+def run_duel_by_order(
+    machine: Machine, scheduler: Scheduler, monitor: object, steps: int
+) -> tuple[int, bool]:
+    """`run_duel` for warriors 0 and 1, compiled once for each order.
+
+    A monitor's records of each are then at fixed places, which is worth a fifteenth of an analysis.
+    """
+    if scheduler.order[0]:
+        return _run_one_first(machine, scheduler, monitor, steps)
+    return _run_zero_first(machine, scheduler, monitor, steps)
+
+
+@subroutine
+def _run_zero_first(machine: Machine, scheduler: Scheduler, monitor: object, steps: int) -> tuple[int, bool]:
+    return _run(machine, scheduler, monitor, steps, int64(0), int64(1))
+
+
+@subroutine
+def _run_one_first(machine: Machine, scheduler: Scheduler, monitor: object, steps: int) -> tuple[int, bool]:
+    return _run(machine, scheduler, monitor, steps, int64(1), int64(0))
+
+
+@inline
+def _run(
+    machine: Machine, scheduler: Scheduler, monitor: object, steps: int, first: int, second: int
+) -> tuple[int, bool]:
     first_queue, second_queue = scheduler.processes[at(first)], scheduler.processes[at(second)]
     first_ends, second_ends = scheduler.queues[at(first)], scheduler.queues[at(second)]
     # Each takes one process a cycle, so one counter gives both heads, the step and the cycle.
@@ -32,7 +61,7 @@ def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int
         actor = Actor(first, pc, step + 2 * head + 1, cycle + head, first_tail - head, second)
         if halts_before(monitor, machine, actor) and head != start:
             break
-        word = confirmed(word, int64(machine.core[at(pc)].word))
+        word = word_to_run(monitor, word, int64(machine.core[at(pc)].word))
         first_tail, stops = run_turn(
             by_form, machine, monitor, actor, process, word, first_queue, head + 1, first_tail
         )
@@ -44,7 +73,7 @@ def run_duel(machine: Machine, scheduler: Scheduler, monitor: object, steps: int
             break
         head += 1
         process, word = look_ahead(machine, monitor, first_queue, head)
-        other_word = confirmed(other_word, int64(machine.core[at(pc)].word))
+        other_word = word_to_run(monitor, other_word, int64(machine.core[at(pc)].word))
         second_tail, stops = run_turn(
             by_form, machine, monitor, actor, other_process, other_word, second_queue, head, second_tail
         )

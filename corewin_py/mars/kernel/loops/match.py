@@ -6,7 +6,7 @@ from corewin_py.mars.kernel.compiler.intrinsics import fetch_add
 from corewin_py.mars.kernel.compiler.jit import inline, int64
 from corewin_py.mars.kernel.loops.checks import make_queue_room, none_can_die_in_time, only_imps
 from corewin_py.mars.kernel.loops.clock import is_over, steps_until, tick
-from corewin_py.mars.kernel.loops.duel import can_duel, run_duel
+from corewin_py.mars.kernel.loops.duel import can_duel, run_duel, run_duel_by_order
 from corewin_py.mars.kernel.loops.general import run_general
 from corewin_py.mars.kernel.loops.load import load, record_results, reset_pspace, resize_pspace, with_size
 from corewin_py.mars.kernel.loops.melee import run_melee
@@ -36,73 +36,52 @@ def _run_survivors(machine: Machine, scheduler: Scheduler, monitor: object, step
     return run_melee(machine, scheduler, monitor, steps)
 
 
-def play(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
-    return _play_rounds(run_general, None, machine, scheduler, code, rounds, work)
-
-
-def play_duels(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
-    return _play_rounds(run_duel, None, machine, scheduler, code, rounds, work)
-
-
-def play_melees(machine: Machine, scheduler: Scheduler, code: Code, rounds: Rounds, work: Work) -> int:
-    return _play_rounds(_run_survivors, None, machine, scheduler, code, rounds, work)
-
-
-def _in_core_of(size: int, loop: Loop) -> Callable[[Machine, Scheduler, Code, Rounds, Work], int]:
-    """An entry point with the core size compiled in, which is worth up to a tenth of the speed."""
+def _in_core_of(size: int, loop: Loop) -> Loop:
+    """The loop with the core size compiled in, which is worth up to a tenth of the speed."""
 
     @inline
     def run(machine: Machine, scheduler: Scheduler, monitor: object, steps: int) -> tuple[int, bool]:
         return loop(with_size(machine, int64(size)), scheduler, monitor, steps)
 
+    return run
+
+
+def _plain(loop: Loop) -> Callable[[Machine, Scheduler, Code, Rounds, Work], int]:
     return lambda machine, scheduler, code, rounds, work: _play_rounds(
-        run, None, machine, scheduler, code, rounds, work
+        loop, None, machine, scheduler, code, rounds, work
     )
 
 
-play_standard_duels = _in_core_of(STANDARD_SIZE, run_duel)
-play_standard_melees = _in_core_of(STANDARD_SIZE, _run_survivors)
-play_nano_duels = _in_core_of(NANO_SIZE, run_duel)
+def _with_statistics(loop: Loop, is_brief: bool | None) -> Callable[..., int]:
+    """An entry point for brief statistics or full ones. With None it serves both, and is slower."""
+
+    def play_rounds(
+        machine: Machine,
+        scheduler: Scheduler,
+        code: Code,
+        rounds: Rounds,
+        work: Work,
+        counters: Counters,
+        statistics: Statistics,
+    ) -> int:
+        brief = not counters.visits.shape[1] if is_brief is None else bool(is_brief)
+        monitor = StatisticsMonitor(counters, statistics, brief)
+        return _play_rounds(loop, monitor, machine, scheduler, code, rounds, work)
+
+    return play_rounds
 
 
-def play_duels_with_statistics(
-    machine: Machine,
-    scheduler: Scheduler,
-    code: Code,
-    rounds: Rounds,
-    work: Work,
-    counters: Counters,
-    statistics: Statistics,
-) -> int:
-    monitor = StatisticsMonitor(counters, statistics)
-    return _play_rounds(run_duel, monitor, machine, scheduler, code, rounds, work)
-
-
-def play_melees_with_statistics(
-    machine: Machine,
-    scheduler: Scheduler,
-    code: Code,
-    rounds: Rounds,
-    work: Work,
-    counters: Counters,
-    statistics: Statistics,
-) -> int:
-    monitor = StatisticsMonitor(counters, statistics)
-    return _play_rounds(run_melee, monitor, machine, scheduler, code, rounds, work)
-
-
-def play_with_statistics(
-    machine: Machine,
-    scheduler: Scheduler,
-    code: Code,
-    rounds: Rounds,
-    work: Work,
-    counters: Counters,
-    statistics: Statistics,
-) -> int:
-    return _play_rounds(
-        run_general, StatisticsMonitor(counters, statistics), machine, scheduler, code, rounds, work
-    )
+play = _plain(run_general)
+play_duels = _plain(run_duel)
+play_melees = _plain(_run_survivors)
+play_standard_duels = _plain(_in_core_of(STANDARD_SIZE, run_duel))
+play_standard_melees = _plain(_in_core_of(STANDARD_SIZE, _run_survivors))
+play_nano_duels = _plain(_in_core_of(NANO_SIZE, run_duel))
+play_with_statistics = _with_statistics(run_general, None)
+play_duels_with_statistics = _with_statistics(run_duel, False)
+play_melees_with_statistics = _with_statistics(run_melee, False)
+analyse_duels = _with_statistics(run_duel, True)
+analyse_standard_duels = _with_statistics(_in_core_of(STANDARD_SIZE, run_duel_by_order), True)
 
 
 @inline

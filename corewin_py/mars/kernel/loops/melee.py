@@ -1,10 +1,10 @@
 """The loop with code for each form, for two or more warriors."""
 
-from corewin_py.mars.kernel.compiler.intrinsics import confirmed, flattened, rarely
+from corewin_py.mars.kernel.compiler.intrinsics import flattened, rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import address_of
 from corewin_py.mars.kernel.loops.turns import by_form, look_ahead, run_turn
-from corewin_py.mars.kernel.observers.monitor import Actor, halts_before
+from corewin_py.mars.kernel.observers.monitor import Actor, halts_before, word_to_run
 from corewin_py.mars.layout import Machine, Scheduler
 
 
@@ -25,7 +25,7 @@ def run_melee(machine: Machine, scheduler: Scheduler, monitor: object, steps: in
         next_process, next_word = look_ahead(machine, monitor, all_queues, following.head)
         next_tail, after = following.tail, ring[at(following.next)]
         seat.head, step = head, step + 1
-        word = confirmed(word, int64(machine.core[at(pc)].word))
+        word = word_to_run(monitor, word, int64(machine.core[at(pc)].word))
         seat.tail, stops = run_turn(by_form, machine, monitor, actor, process, word, all_queues, head, tail)
         if rarely(stops):
             died = seat.head == seat.tail

@@ -18,7 +18,7 @@ def record_logged(machine: Machine, records: Records, actor: Actor, origin: int)
     """Record what the instruction of this origin did: wounds, live copies, history and attacks."""
     accesses, count = records.accesses, records.control[0].accesses
     if len(records.wounds.cells):  # The origin may be a twin's.
-        origin = wounds.origin_at(records.wounds, actor.pc)
+        origin = wounds.origin_run(records.wounds, actor)
     for index in range(count):
         access = accesses[index]
         if access.event == HaltCause.PSPACE_STORE:

@@ -5,6 +5,7 @@ import numpy as np
 from corewin_py.mars.kernel.compiler.intrinsics import rarely
 from corewin_py.mars.kernel.compiler.jit import at, inline
 from corewin_py.mars.kernel.observers.monitor import Actor
+from corewin_py.mars.layout import Record
 from corewin_py.mars.record_layout import Cost, Ledger
 from corewin_py.redcode.instruction import Opcode
 
@@ -23,9 +24,9 @@ def count_own_turn(ledger: Ledger, actor: Actor, origin: int) -> None:
 
 
 @inline
-def count_lost_turn(ledger: Ledger, actor: Actor, blamed: int, opcode: int) -> None:
-    ledger.costs[at(actor.warrior), at(blamed)].turns[_COSTS[at(opcode)]] += 1
-    lost = ledger.lost[at(actor.warrior)]
+def count_lost_turn(lost: Record, costs: Record, actor: Actor, opcode: int) -> None:
+    """Count a turn in a warrior's LOST_TURNS, and in its COSTS for the origin to blame."""
+    costs.turns[_COSTS[at(opcode)]] += 1
     balance = 2 * lost.turns - actor.cycle  # A warrior has one turn a cycle.
     if balance <= lost.lowest:
         lost.lowest, lost.since_step, lost.since_address = balance, actor.step, actor.pc

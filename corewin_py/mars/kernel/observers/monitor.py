@@ -6,6 +6,7 @@ A monitor is a NamedTuple with these methods. A plain match passes None, and the
 from typing import Any, NamedTuple
 
 from corewin_py.mars.encoding import STEP_SHIFT, WARRIOR_SHIFT
+from corewin_py.mars.kernel.compiler.intrinsics import confirmed
 from corewin_py.mars.kernel.compiler.jit import hook, inline
 from corewin_py.mars.kernel.isa.turn import Turn
 from corewin_py.mars.layout import NEVER, Array, Code, Machine
@@ -52,6 +53,12 @@ def end_turn(monitor: object, machine: Machine, actor: Actor, observer: Any, tur
 @hook
 def prefetch_cell(monitor: object, machine: Machine, address: int) -> None:
     """The cell at `address` will probably run soon."""
+
+
+@hook
+def word_to_run(monitor: object, early: int, actual: int) -> int:
+    """Returns `actual`, the word about to run. `early` is what its cell held a turn before."""
+    return confirmed(early, actual)
 
 
 # Only matches call the rest.

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from corewin_py.mars.kernel.compiler.intrinsics import prefetch
+from corewin_py.mars.kernel.compiler.intrinsics import flattened, prefetch
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.address import move_on
 from corewin_py.mars.kernel.isa.observer import Cell, fetch
@@ -10,31 +10,19 @@ from corewin_py.mars.kernel.isa.turn import Turn
 from corewin_py.mars.kernel.observers import ledger, wounds
 from corewin_py.mars.kernel.observers.monitor import Actor
 from corewin_py.mars.layout import NEVER, Array, Code, Machine
-from corewin_py.mars.record_layout import (
-    WATCH_CHANGES,
-    WATCH_TOTALS,
-    WATCH_USES,
-    Counters,
-    Ledger,
-    Statistics,
-    decisive_wound,
-    last_eighth,
-)
+from corewin_py.mars.record_layout import DAMAGED, Counters, Ledger, Statistics, decisive_wound, last_eighth
 from corewin_py.mars.touch import Touch
 
 _decisive_wound, _last_eighth = inline(decisive_wound), inline(last_eighth)
 
 
 class StatisticsObserver(NamedTuple):
-    """Counts what one instruction does. `origin` is what that instruction descends from.
-
-    `watches` has the WATCH bits of what is wanted.
-    """
+    """Counts what one instruction does. `origin` is what that instruction descends from."""
 
     counters: Counters
+    is_brief: bool
     actor: Actor
     origin: int
-    watches: int
 
     def on_pointer(self, core: Array, address: int, is_altered: bool) -> None:
         _use(self, address)
@@ -43,8 +31,8 @@ class StatisticsObserver(NamedTuple):
         _use(self, address)
 
     def on_change(self, core: Array, touch: Touch, address: int, before: Cell) -> None:
-        if self.watches & WATCH_CHANGES:
-            _mark_written(self, address)
+        _mark_written(self, address)
+        if not self.is_brief or self.counters.watches[at(self.actor.warrior)].changes:
             after = fetch(core, address)
             wounds.change_fields(
                 self.counters.wounds, self.actor, self.origin, touch.value, address, before, after
@@ -56,23 +44,27 @@ class StatisticsObserver(NamedTuple):
         wounds.copy_cell(self.counters.wounds, self.actor, self.origin, source, target, before, after)
 
     def on_split(self, spawned: bool, processes: int) -> None:
-        if self.watches & WATCH_TOTALS:
+        if not self.is_brief:
             totals = self.counters.totals[at(self.actor.warrior)]
             totals.spawned += spawned
             totals.peak_processes = max(totals.peak_processes, processes)
 
 
 class StatisticsMonitor(NamedTuple):
-    """Counts each round in `counters`, and then copies the outcome to its row of `statistics`."""
+    """Counts each round in `counters`, and then copies the outcome to its row of `statistics`.
+
+    In a fast variant, `is_brief` is a constant to the compiler.
+    """
 
     counters: Counters
     statistics: Statistics
+    is_brief: bool
 
     def begin_round(self, machine: Machine, code: Code, positions: Array) -> None:
         counters, tracked = self.counters, self.counters.wounds
-        for address in range(len(tracked.cells)):
-            for column in range(tracked.cells.shape[1]):
-                tracked.cells[at(address), at(column)] = 0
+        numbers = flattened(tracked.cells)
+        for index in range(len(numbers)):
+            numbers[at(index)] = 0
         ledger.clear(tracked.ledger)
         tracked.damage_count[0] = 0
         for warrior in range(len(positions)):
@@ -88,15 +80,14 @@ class StatisticsMonitor(NamedTuple):
                 address = move_on(address, machine.size, machine.volume)
 
     def pause(self, index: int, cycle: int, max_cycles: int) -> int:
-        notable, is_brief = self.counters.wounds.notable, not self.counters.visits.shape[1]
+        notable = self.counters.wounds.notable
         # Once a warrior has run a replaced cell, only such cells can be its decisive wound.
         undecided = 0
         for warrior in range(len(notable)):
             undecided += not notable[warrior].most_run
         for warrior in range(len(notable)):
-            is_undecided = not notable[warrior].most_run
-            needed = WATCH_USES * is_undecided + WATCH_CHANGES * (undecided > is_undecided)
-            self.counters.watches[warrior] = needed if is_brief else WATCH_USES | WATCH_CHANGES | WATCH_TOTALS
+            watches, is_undecided = self.counters.watches[warrior], not notable[warrior].most_run
+            watches.uses, watches.changes = -int64(is_undecided), -int64(undecided > is_undecided)
         if cycle == _last_eighth(max_cycles):
             _keep_ledger(self, index, int64(0))
         return _last_eighth(max_cycles) if cycle < _last_eighth(max_cycles) else NEVER
@@ -106,16 +97,21 @@ class StatisticsMonitor(NamedTuple):
 
     def prefetch_cell(self, machine: Machine, address: int) -> None:
         cells = self.counters.wounds.cells
-        prefetch(cells, address * cells.shape[1])
+        # Only a duel is analysed in a loop that prefetches, and a constant frees a register.
+        prefetch(cells, address * (DAMAGED + 2 if self.is_brief else cells.shape[1]))
+
+    def word_to_run(self, early: int, actual: int) -> int:
+        return actual  # Counting the turn hides the wait for it, and needs the registers.
 
     def begin_turn(self, machine: Machine, actor: Actor) -> StatisticsObserver:
-        counters, watches = self.counters, self.counters.watches[at(actor.warrior)]
+        counters = self.counters
         wounds.count_turn(counters.wounds, actor, int64(machine.core[at(actor.pc)].word))
-        if watches & WATCH_USES:
-            wounds.use_cell(counters.wounds, actor, actor.pc)
-            if watches & WATCH_TOTALS:
-                counters.visits[at(actor.warrior), at(actor.pc)].ran = 1
-        return StatisticsObserver(counters, actor, wounds.origin_at(counters.wounds, actor.pc), watches)
+        origin = wounds.origin_run(counters.wounds, actor)
+        observer = StatisticsObserver(counters, self.is_brief, actor, origin)
+        _use(observer, actor.pc)
+        if not self.is_brief:
+            counters.visits[at(actor.warrior), at(actor.pc)].ran = 1
+        return observer
 
     def end_turn(self, machine: Machine, actor: Actor, observer: Any, turn: Turn) -> bool:
         if turn.died and not actor.processes:
@@ -148,11 +144,14 @@ def _keep_ledger(monitor: StatisticsMonitor, index: int, moment: int) -> None:
 
 @inline
 def _use(observer: StatisticsObserver, address: int) -> None:
-    if observer.watches & WATCH_USES:
-        wounds.use_cell(observer.counters.wounds, observer.actor, address)
+    counters, actor = observer.counters, observer.actor
+    if observer.is_brief:
+        wounds.note_last_use(counters.wounds, actor, address, counters.watches[at(actor.warrior)].uses)
+    else:
+        wounds.use_cell(counters.wounds, actor, address)
 
 
 @inline
 def _mark_written(observer: StatisticsObserver, address: int) -> None:
-    if observer.watches & WATCH_TOTALS:
+    if not observer.is_brief:
         observer.counters.visits[at(observer.actor.warrior), at(address)].wrote = 1

@@ -5,12 +5,13 @@ Damage becomes a *wound* when the warrior uses the cell. docs/debugger.md has th
 """
 
 from corewin_py.mars.encoding import CODE_MASK, OPCODE_SHIFT
-from corewin_py.mars.kernel.compiler.intrinsics import rarely
+from corewin_py.mars.kernel.compiler.intrinsics import rarely, with_columns
 from corewin_py.mars.kernel.compiler.jit import at, inline, int64, subroutine
 from corewin_py.mars.kernel.isa.execute import decode
 from corewin_py.mars.kernel.isa.observer import Cell
 from corewin_py.mars.kernel.observers.ledger import count_lost_turn, count_own_turn
 from corewin_py.mars.kernel.observers.monitor import Actor
+from corewin_py.mars.layout import Array, Record
 from corewin_py.mars.record_layout import (
     DAMAGED,
     MAX_DAMAGES_PER_STEP,
@@ -20,6 +21,7 @@ from corewin_py.mars.record_layout import (
     REPLACED,
     TWIN,
     FieldDamage,
+    Ledger,
     Wounds,
 )
 from corewin_py.mars.touch import Touch
@@ -40,49 +42,64 @@ def load_cell(wounds: Wounds, address: int, warrior: int, origin: int) -> None:
 
 
 @inline
-def origin_at(wounds: Wounds, address: int) -> int:
-    return int64(wounds.cells[at(address), ORIGIN])
+def origin_run(wounds: Wounds, actor: Actor) -> int:
+    """The origin of the instruction that a warrior runs in this turn."""
+    return int64(with_columns(wounds.cells, _columns(wounds, actor.opponent))[at(actor.pc), ORIGIN])
 
 
 @inline
 def replaced_origin(wounds: Wounds, warrior: int, address: int) -> int:
     """The origin of the warrior's instruction that an enemy has replaced in a cell, or 0."""
-    entry = _entry(wounds, warrior, address)
+    entry = _entry(wounds.cells, warrior, address)
     return int64(wounds.damages[at(entry >> 1)].origin) if entry & REPLACED else 0
 
 
 @inline
 def count_turn(wounds: Wounds, actor: Actor, word: int) -> None:
     """Enter in the ledger the turn that a warrior is about to take. Its cell holds `word`."""
-    ledger, cell = wounds.ledger, wounds.cells[at(actor.pc)]
-    origin, entry = int64(cell[ORIGIN]), _entry(wounds, actor.warrior, actor.pc)
+    ledger, cells, warrior = (
+        wounds.ledger,
+        with_columns(wounds.cells, _columns(wounds, actor.opponent)),
+        at(actor.warrior),
+    )
+    # Looked up ahead of any branch, so that the compiler moves the lookups out of the duel loop.
+    lost, costs, notable = ledger.lost[warrior], ledger.costs[warrior], wounds.notable[warrior]
+    cell, entry = cells[at(actor.pc)], _entry(cells, actor.warrior, actor.pc)
+    origin = int64(cell[ORIGIN])
     if (int64(cell[OWNER]) ^ (actor.warrior + 1)) | (entry & REPLACED) == 0:
         count_own_turn(ledger, actor, origin)
         return
     opcode, placer = (word & CODE_MASK) >> OPCODE_SHIFT, int64(cell[PLACER])
     if entry & REPLACED:
-        damage, notable = wounds.damages[at(entry >> 1)], wounds.notable[at(actor.warrior)]
+        damage = wounds.damages[at(entry >> 1)]
         damage.turns += 1
         if rarely(damage.turns > notable.most_turns):
             notable.most_run, notable.most_turns = entry >> 1, damage.turns
         # A cell keeps its first damage, but a DAT over a stun is the work of whatever put it there.
-        blamed = int64(damage.by_origin) if damage.kind == opcode else placer >> 1
-        ledger.lost[at(actor.warrior)].blamed = blamed
+        lost.blamed = blamed = int64(damage.by_origin) if damage.kind == opcode else placer >> 1
     elif rarely(placer & TWIN != 0) and ledger.runs[at(placer >> 1)].owner == actor.warrior + 1:
         # Either warrior can claim the cell by running it.
         cell[ORIGIN], cell[OWNER], cell[PLACER] = placer >> 1, actor.warrior + 1, 2 * origin + TWIN
         count_own_turn(ledger, actor, placer >> 1)
         return
     else:
-        blamed = _blame_for_straying(wounds, actor, origin, opcode)
-    count_lost_turn(ledger, actor, blamed, opcode)
+        blamed = _blame_for_straying(ledger, lost, origin, opcode)
+    count_lost_turn(lost, costs[at(blamed)], actor, opcode)
 
 
 @inline
 def use_cell(wounds: Wounds, actor: Actor, address: int) -> bool:
     """The warrior runs a cell, or uses it as a pointer or a value. Returns whether that is a new wound."""
-    index = _entry(wounds, actor.warrior, address) >> 1
+    index = _entry(with_columns(wounds.cells, _columns(wounds, actor.opponent)), actor.warrior, address) >> 1
     return rarely(index != 0) and _use_damage(wounds, actor, address, index)
+
+
+@inline
+def note_last_use(wounds: Wounds, actor: Actor, address: int, mask: int) -> None:
+    """As much of `use_cell` as the decisive wound depends on. With a mask of 0 it does nothing."""
+    entry = _entry(with_columns(wounds.cells, _columns(wounds, actor.opponent)), actor.warrior, address)
+    if rarely(entry & mask != 0):
+        wounds.notable[at(actor.warrior)].last = entry >> 1
 
 
 @subroutine
@@ -103,8 +120,9 @@ def change_fields(
     wounds: Wounds, actor: Actor, by_origin: int, touch: int, address: int, before: Cell, after: Cell
 ) -> None:
     """The warrior has changed a cell with anything but MOV.I, by an instruction of that origin."""
-    if rarely(_can_damage(wounds, actor.warrior, actor.opponent, address, _ANY_DAMAGE)) and differs(
-        before, after
+    cells = with_columns(wounds.cells, _columns(wounds, actor.opponent))
+    if rarely(_can_damage(cells, actor.warrior, actor.opponent, address, _ANY_DAMAGE)) and (
+        touch != Touch.WRITTEN or differs(before, after)  # An increment or a decrement always differs.
     ):
         kind = FieldDamage.FIELDS.value
         if touch != Touch.WRITTEN:
@@ -117,17 +135,18 @@ def copy_cell(
     wounds: Wounds, actor: Actor, by_origin: int, source: int, target: int, before: Cell, after: Cell
 ) -> None:
     """The warrior has copied a cell with MOV.I."""
-    cells, origin, placer = wounds.cells, origin_at(wounds, source), 2 * by_origin
-    if rarely(_can_damage(wounds, actor.warrior, actor.opponent, target, REPLACED)):
+    cells = with_columns(wounds.cells, _columns(wounds, actor.opponent))
+    origin, placer = int64(cells[at(source), ORIGIN]), 2 * by_origin
+    if rarely(_can_damage(cells, actor.warrior, actor.opponent, target, REPLACED)):
         opcode = (after.word & CODE_MASK) >> OPCODE_SHIFT
         if opcode == (before.word & CODE_MASK) >> OPCODE_SHIFT and _does_the_same(before, after):
-            placer = 2 * origin_at(wounds, target) + TWIN
+            placer = 2 * int64(cells[at(target), ORIGIN]) + TWIN
         else:
             _add_damage(wounds, actor, by_origin, target, opcode, origin)
     cells[at(target), ORIGIN], cells[at(target), OWNER] = origin, cells[at(source), OWNER]
     cells[at(target), PLACER] = placer
     # So a repair clears the damage, and a paper that copies a bomb spreads it.
-    cells[at(target), at(DAMAGED + actor.warrior)] = _entry(wounds, actor.warrior, source)
+    cells[at(target), at(DAMAGED + actor.warrior)] = _entry(cells, actor.warrior, source)
 
 
 @inline
@@ -141,22 +160,28 @@ def make_room(wounds: Wounds, steps: int) -> bool:
 
 
 @inline
-def _entry(wounds: Wounds, warrior: int, address: int) -> int:
-    return int64(wounds.cells[at(address), at(DAMAGED + warrior)])
+def _columns(wounds: Wounds, opponent: int | None) -> int:
+    """The number of columns of `wounds.cells`, which in the duel loop is a constant."""
+    return int64(wounds.cells.shape[1] if opponent is None else DAMAGED + 2)
 
 
 @inline
-def _can_damage(wounds: Wounds, warrior: int, opponent: int | None, address: int, unless: int) -> bool:
+def _entry(cells: Array, warrior: int, address: int) -> int:
+    return int64(cells[at(address), at(DAMAGED + warrior)])
+
+
+@inline
+def _can_damage(cells: Array, warrior: int, opponent: int | None, address: int, unless: int) -> bool:
     """Whether a cell holds an enemy's code, and that enemy's entry for it has none of the bits `unless`."""
-    owner = int64(wounds.cells[at(address), OWNER]) - 1
+    owner = int64(cells[at(address), OWNER]) - 1
     if opponent is None:
-        return owner >= 0 and owner != warrior and not _entry(wounds, owner, address) & unless
+        return owner >= 0 and owner != warrior and not _entry(cells, owner, address) & unless
     # The same test with one branch, and with loads that do not wait for each other. It saves a tenth.
-    return ((owner ^ opponent) | (_entry(wounds, opponent, address) & unless)) == 0
+    return ((owner ^ opponent) | (_entry(cells, opponent, address) & unless)) == 0
 
 
 @inline
-def _blame_for_straying(wounds: Wounds, actor: Actor, origin: int, opcode: int) -> int:
+def _blame_for_straying(ledger: Ledger, lost: Record, origin: int, opcode: int) -> int:
     """The origin to blame for a turn on a cell that was never the warrior's.
 
     On a DAT the process would have died anyway. An enemy's working code is itself to blame. A bomb or a pit
@@ -164,8 +189,8 @@ def _blame_for_straying(wounds: Wounds, actor: Actor, origin: int, opcode: int) 
     """
     if opcode == Opcode.DAT:
         return int64(0)
-    blamed = int64(wounds.ledger.lost[at(actor.warrior)].blamed)
-    return origin if wounds.ledger.runs[at(origin)].turns or not blamed else blamed
+    blamed = int64(lost.blamed)
+    return origin if ledger.runs[at(origin)].turns or not blamed else blamed
 
 
 @subroutine
@@ -210,7 +235,7 @@ def _compact(wounds: Wounds) -> None:
         damages[notable.first].new_index = damages[notable.most_run].new_index = 1
         damages[notable.last].new_index = 1
         for address in range(len(cells)):
-            damages[at(_entry(wounds, warrior, address) >> 1)].new_index = 1
+            damages[at(_entry(cells, warrior, address) >> 1)].new_index = 1
     for origin in range(len(runs)):
         damages[runs[origin].wound].new_index = 1
     kept = damages[0].new_index = 0
@@ -225,7 +250,7 @@ def _compact(wounds: Wounds) -> None:
         notable.first, notable.last = damages[notable.first].new_index, damages[notable.last].new_index
         notable.most_run = damages[notable.most_run].new_index
         for address in range(len(cells)):
-            entry = _entry(wounds, warrior, address)
+            entry = _entry(cells, warrior, address)
             cells[address, DAMAGED + warrior] = 2 * damages[at(entry >> 1)].new_index + (entry & REPLACED)
     for index in range(1, wounds.damage_count[0] + 1):
         if damages[index].new_index:
