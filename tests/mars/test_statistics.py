@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support import reference_battles as generated
 from support.reference import play_rounds
 from support.reference_wounds import WoundedMachine
+from support.variants import only_variants
 
 from corewin_py import Rules, assemble, assemble_file, play
 from corewin_py.mars.layout import NEVER
@@ -210,6 +211,18 @@ def test_generated_battles_agree_with_the_reference_machine(kind, data):
 def test_real_warriors_agree_with_the_reference_machine(names):
     rules = Rules(max_cycles=6000)
     assert check_against_reference([assemble_file(name, rules) for name in names], rules, 3, seed=1)
+
+
+@pytest.mark.parametrize("general", [False, True])
+@pytest.mark.parametrize("size", [800, 8000])
+def test_each_variant_finds_a_decisive_change_of_fields(size, general):
+    """The change comes after the first pause, where brief statistics stop watching what they do not need."""
+    rules = Rules(size, max_cycles=2000, max_length=20)
+    victim, attacker = "nop 0\njmp -1", "djn 0, #700\nnop 0, <-100\nadd.a #9, -101\njmp 0"
+    warriors = [assemble(text, rules) for text in (victim, attacker)]
+    with only_variants(general=general):
+        assert check_against_reference(warriors, rules, 1, first_position=100) == 1
+        assert check_against_reference(warriors[::-1], rules, 1, first_position=size - 100) == 1
 
 
 def test_imps_that_overwrite_each_other_lose_no_turns():

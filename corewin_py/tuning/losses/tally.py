@@ -88,19 +88,21 @@ class Tally:
         """Add the next rounds, with each one's answer to each question."""
         for question in answers.keys() - self.buckets.keys():
             self.buckets[question] = deepcopy(self._buckets_of(question))
-        wanted, strategies = np.zeros(len(rounds), bool), answers[Question(Topic.STRATEGY)]
+        wanted, strategies = set[int](), answers[Question(Topic.STRATEGY)]
         for question, buckets in self.buckets.items():
             limit = CAUSE_SAMPLE if question.topic is Topic.CAUSE else _GROUP_SAMPLE
             unasked = strategies if question.topic is Topic.PSPACE else 0
             codes = np.int64(len(Outcome)) * answers.get(question, unasked) + rounds["outcome"]
-            for code in np.unique(codes).tolist():
+            numbers, first = (self.played + np.argsort(codes, kind="stable")).tolist(), 0
+            distinct, counts = np.unique(codes, return_counts=True)
+            for code, count in zip(distinct.tolist(), counts.tolist(), strict=True):
                 bucket = buckets.setdefault(divmod(code, len(Outcome)), Bucket())
-                rows = np.flatnonzero(codes == code)
-                bucket.count += len(rows)
-                if room := limit - len(bucket.sample):
-                    wanted[rows[:room]] = True
-                    bucket.sample.extend((self.played + rows[:room]).tolist())
-        self._sampled = np.concatenate([self._sampled, rounds[wanted]])
+                sample = numbers[first : first + min(count, limit - len(bucket.sample))]
+                bucket.count += count
+                bucket.sample.extend(sample)
+                wanted.update(sample)
+                first += count
+        self._sampled = np.concatenate([self._sampled, rounds[np.array(sorted(wanted), int) - self.played]])
         self.played += len(rounds)
 
     def samples(self, question: Question) -> dict[int, list[Array]]:
