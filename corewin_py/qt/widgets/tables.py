@@ -239,16 +239,16 @@ class ArrayTable(QTableView):
         self._fit_text_columns()
 
     def _fit_text_columns(self) -> None:
-        """Columns of text shrink in proportion when room is short, and the widest takes any that is spare."""
+        """The widest columns of text shrink first when room is short, and the widest takes any spare."""
         numbers = self.horizontalHeader().length() - sum(map(self.columnWidth, self._text_widths))
-        room, needed = self.viewport().width() - numbers, sum(self._text_widths.values())
-        least = {at: min(wanted, _NARROWEST_TEXT) for at, wanted in self._text_widths.items()}
-        spare, fixed = max(0, room - needed), sum(least.values())
-        share = min(1.0, max(0, room - fixed) / max(1, needed - fixed))
-        for at, wanted in sorted(self._text_widths.items(), key=lambda each: -each[1]):
-            shrunk = least[at] + int((wanted - least[at]) * share)
-            self.setColumnWidth(at, min(shrunk + spare, self._widest_text))
-            spare = 0
+        room = self.viewport().width() - numbers
+        waiting = sorted(self._text_widths.items(), key=lambda each: -each[1])
+        while waiting:
+            share = room // len(waiting)
+            at, wanted = waiting.pop()
+            most = wanted if waiting else self._widest_text
+            self.setColumnWidth(at, min(most, max(share, min(wanted, _NARROWEST_TEXT))))
+            room -= self.columnWidth(at)
 
 
 class ColumnTable(ArrayTable, Generic[Row]):

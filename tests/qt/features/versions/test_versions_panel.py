@@ -122,6 +122,18 @@ def test_a_version_is_named_pinned_and_restored_undoably(player):
     assert column(panel.versions.table, "") == ["in the editor", "", "pinned"]
 
 
+def test_a_long_name_is_cut_before_the_marks_beside_it(player):
+    player.score(WEAK)
+    table = player.panel.versions.table
+    history = player.panel.versions.history
+    named = [replace(each, name="a name that is far too long for the list " * 3) for each in history.versions]
+    player.panel.versions.show_history(replace(history, versions=named), WEAK, None)
+    table.setFixedWidth(table.horizontalHeader().length() - table.columnWidth(3) + 170)
+    assert column(table, "") == ["in the editor"]
+    assert table.columnWidth(4) > table.fontMetrics().horizontalAdvance(" in the editor ") + 6
+    assert table.horizontalHeader().length() <= table.viewport().width()
+
+
 def test_a_flipped_round_opens_and_one_key_swaps_the_versions_at_the_same_cycle(player, look, settle):
     session, view = player.session, player.view
     look(session, lambda debugger: debugger.add_line_breakpoint(0, 3, frequency=0))
