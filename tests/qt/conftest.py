@@ -15,7 +15,7 @@ from corewin_py.qt.runtime import worker
 from corewin_py.qt.session import Session
 from corewin_py.qt.shell.app import collect_on_ui_thread
 from corewin_py.qt.shell.window import Window
-from corewin_py.qt.state.battle import warrior_path
+from corewin_py.qt.state.battle import NewBattle, warrior_path
 from corewin_py.redcode.library import bundled_paths
 from corewin_py.redcode.rules import Rules
 
@@ -96,8 +96,10 @@ def start_session(qtbot, settle, tmp_path, no_leaked_thread):
             paths = [as_path(warrior, number) for number, warrior in enumerate(warriors, 1)]
             placing = {"seed": seed} if positions is None else {"seed": None, "positions": tuple(positions)}
             setup = {"paths": paths, "rules": rules or Rules(), "rounds": rounds, **placing}
-            assert session.battle.start(**setup)
+            new, started = NewBattle(session.battle.own.setup.changed(**setup)), []
+            session.battle.request_start(lambda builder: new, started.append)
             settle(session)
+            assert started
         return session
 
     yield start

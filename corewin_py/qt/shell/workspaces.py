@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog
@@ -76,7 +76,7 @@ class Workspaces(QObject):
             signal.connect(self._autosave_soon)
         session.on_close(self._close)
         session.engine.closed.connect(self._autosave_last_commands)
-        session.actions.bind("new_workspace", self._new)
+        session.actions.bind("new_workspace", lambda: self.start_untitled((), Rules(), None))
         session.actions.bind("open_workspace", self._choose_to_open)
         session.actions.bind("revert_workspace", self._ask_to_revert)
         session.actions["revert_workspace"].setEnabled(False)
@@ -109,13 +109,13 @@ class Workspaces(QObject):
         """Open a workspace, assembling in the background. False if the user cancels or it is unreadable."""
         return self._may_leave() and self._open_file(path.resolve())
 
-    def start_untitled(self, **setup: Any) -> bool:
-        """Leave the present workspace for a new one with this set-up."""
-        if not (self._may_leave() and self._session.battle.start(**setup)):
-            return False
-        self._session.workspace_parts.restore({})
-        self._set_file(None)
-        return True
+    def start_untitled(
+        self, paths: Sequence[Path], rules: Rules, seed: int | None, then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Leave the present workspace for a new one, unless the user cancels. `then` follows its loading."""
+        if self._may_leave():
+            self._session.notices.withdraw(_TOPIC)
+            self._begin(paths, rules, seed, then=then)
 
     def migrate(self) -> None:
         """Take over the unsaved changes that version 1 left. Call this before opening anything."""
@@ -134,6 +134,7 @@ class Workspaces(QObject):
         seed: int | None,
         last: Workspace | None = None,
         texts: Mapping[Path, str] | None = None,
+        then: Callable[[], object] = lambda: None,
     ) -> None:
         battle = self._session.battle
         setup = battle.own.setup.changed(
@@ -154,12 +155,9 @@ class Workspaces(QObject):
             self._set_file(None)
             if new.setup != setup:
                 battle.request_change(paths=paths)  # This fails, says why, and offers what would help.
+            then()
 
         battle.request_start(plan, started, texts)
-
-    def _new(self) -> None:
-        if self._may_leave():
-            self._begin((), Rules(), None)
 
     def _may_leave(self) -> bool:
         """Offer to save whatever another workspace would replace."""

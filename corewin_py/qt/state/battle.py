@@ -59,8 +59,8 @@ class NewBattle:
 class Battle(QObject):
     """The match that the engine has or is loading: the user's `own`, or another that is only being viewed.
 
-    A change of set-up is always to the user's own battle, and ends any view. `start` and `change` assemble
-    at once, and tell the user why if they return False. Other requests queue for a background job.
+    A change of set-up is always to the user's own battle, and ends any view. Requests queue for a
+    background job, except `change`, which is for warriors that a `builder` has assembled already.
     """
 
     changed = Signal()
@@ -131,15 +131,6 @@ class Battle(QObject):
 
     # Changing the user's battle
 
-    def start(self, **changes: Any) -> bool:
-        """As `change`, but for a new battle, which has no breakpoints."""
-        present = self.own.setup
-        new = NewBattle(present.changed(**changes))
-        tried = attempt(self.builder(), new.setup, present)
-        if tried.match:
-            self._drop_requests()
-        return self._begin(new, tried)
-
     def request_start(
         self,
         plan: Callable[[MatchBuilder], NewBattle],
@@ -163,7 +154,7 @@ class Battle(QObject):
         self._queue(self._start_request)
 
     def change(self, **changes: Any) -> bool:
-        """Change fields of the `Setup`. Breakpoints stay with their warriors."""
+        """Change fields of the `Setup`, or say why not. Breakpoints stay with their warriors."""
         present = self.own.setup
         return self._apply(attempt(self.builder(), present.changed(**changes), present))
 

@@ -106,6 +106,15 @@ def test_a_workspace_opens_without_a_bad_warrior_and_is_not_overwritten_unasked(
     assert stems(window) == ["dwarf", "sitter"]
 
 
+def test_the_warning_about_a_partial_workspace_goes_when_it_is_left(saved, launch, settle):
+    saved.with_name("sitter.red").unlink()
+    window = launch()
+    assert "only in part" in window.banner.texts[0]
+    window.session.actions["new_workspace"].trigger()
+    settle(window.session)
+    assert stems(window) == [] and not window.banner.texts
+
+
 def test_a_workspace_from_a_newer_version_is_refused_and_left_alone(saved, launch):
     saved.write_text(newer := saved.read_text().replace("version = 2", "version = 99"))
     window = launch()
@@ -216,7 +225,7 @@ def test_unsaved_changes_are_offered_when_the_file_has_changed_too(saved, launch
     assert look(window.session, breakpoints) == [77, 99]
 
 
-def test_a_demo_is_a_new_untitled_battle_and_asks_about_changes(saved, launch, settle):
+def test_a_demo_is_a_new_untitled_battle_and_asks_about_changes(saved, launch, settle, qtbot):
     window = launch(saved)
     add_breakpoint(window, settle, 99)
     demo = window.session.actions.menu("pairings").actions()[0]
@@ -225,6 +234,7 @@ def test_a_demo_is_a_new_untitled_battle_and_asks_about_changes(saved, launch, s
     assert window.workspaces.path == saved and stems(window) == ["dwarf", "sitter"]
     answer_with(Button.Save)
     demo.trigger()
+    qtbot.waitUntil(lambda: not window.session.battle.assembling)
     assert window.workspaces.path is None and len(read_workspace(saved)[0].breakpoints) == 2
 
 

@@ -49,7 +49,7 @@ def open_avatars(make_session, rest, monkeypatch):
         session = make_session(*warriors, positions=positions, **setup)
         session.settings.set("avatars/solid", bool(gl))
         session.settings.set("avatars/still", reduced_motion)
-        install(session, session.battle.start)
+        install(session, start_battle=None)
         session.actions["show_avatars"].trigger()
         rest(session)
         return session, session.docks.find("avatars")
@@ -146,7 +146,7 @@ application = QApplication([])
 window = Window()
 window.show()
 session = window.session
-session.battle.start(paths=[warrior_path("dwarf"), warrior_path("imp")])
+session.battle.change(paths=[warrior_path("dwarf"), warrior_path("imp")])
 wait(lambda: session.engine.idle)
 print("closed:", "corewin_py.qt.features.avatars.gl_view" in sys.modules or "OpenGL" in sys.modules)
 session.actions["show_avatars"].trigger()
@@ -176,7 +176,7 @@ def test_while_closed_no_hits_are_logged_and_no_samples_taken(make_session, sett
         return look(session, lambda debugger: (bool(debugger.attacks().recent), debugger.sampled is not None))
 
     session = make_session(SWEEP.format(bomb="spl 0"), SITTER, positions=(0, 100))
-    install(session, session.battle.start)
+    install(session, start_battle=None)
     session.engine.move(lambda debugger: debugger.step(30))
     assert cost() == (False, False)
     session.actions["show_avatars"].trigger()
@@ -292,12 +292,13 @@ def test_a_drag_turns_the_camera_and_clicks_nothing(open_avatars, qtbot, rest):
     assert session.selection.address is None
 
 
-def test_a_pairing_loads_its_warriors_and_runs_at_its_speed(make_session, qtbot):
-    session = make_session("imp")
+def test_a_pairing_loads_its_warriors_and_runs_at_its_speed(make_window, qtbot):
+    session = make_window("imp").session
     session.settings.set("avatars/solid", False)
-    install(session, session.battle.start)
     session.actions.menu("pairings").actions()[0].trigger()
+    assert session.battle.assembling
     dock, pairing = session.docks.find("avatars"), PAIRINGS[0]
+    qtbot.waitUntil(lambda: dock.built)
     qtbot.waitUntil(
         lambda: bool(dock.viewport.animation and dock.viewport.animation.scene.status.steps), timeout=60_000
     )

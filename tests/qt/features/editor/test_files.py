@@ -123,7 +123,7 @@ def test_closing_a_tab_or_the_window_asks_first(desk, bomber):
 
 def test_only_untouched_tabs_leave_with_their_warriors(desk):
     desk.type(";")
-    desk.session.battle.start(paths=())
+    desk.session.battle.change(paths=())
     assert desk.tabs == ["bomber.red •"]
 
 
