@@ -112,7 +112,7 @@ class Workspaces(QObject):
     def start_untitled(
         self, paths: Sequence[Path], rules: Rules, seed: int | None, then: Callable[[], object] = lambda: None
     ) -> None:
-        """Leave the present workspace for a new one, unless the user cancels. `then` follows its loading."""
+        """Start a new workspace, unless the user cancels. `then` is called once its battle has loaded."""
         if self._may_leave():
             self._session.notices.withdraw(_TOPIC)
             self._begin(paths, rules, seed, then=then)

@@ -145,8 +145,12 @@ class Battle(QObject):
             return new, attempt(builder, new.setup, present)
 
         def finish(outcome: tuple[NewBattle, Attempt]) -> None:
-            if loaded := self._begin(*outcome):
-                started(outcome[0])
+            new, tried = outcome
+            if tried.match:
+                self._set_aside = self.prepare = None
+                self._load(Load(tried.match, new.round, new.breakpoints, step=new.step), new.setup.paths)
+            if loaded := self._report(tried):
+                started(new)
             self._end_request(loaded)
 
         self._drop_requests()
@@ -356,12 +360,6 @@ class Battle(QObject):
         self._after_requests = []
 
     # Loading
-
-    def _begin(self, new: NewBattle, tried: Attempt) -> bool:
-        if tried.match:
-            self._set_aside = self.prepare = None
-            self._load(Load(tried.match, new.round, new.breakpoints, step=new.step), new.setup.paths)
-        return self._report(tried)
 
     def _apply(self, tried: Attempt) -> bool:
         if tried.match:

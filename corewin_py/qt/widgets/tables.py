@@ -239,15 +239,15 @@ class ArrayTable(QTableView):
         self._fit_text_columns()
 
     def _fit_text_columns(self) -> None:
-        """The widest columns of text shrink first when room is short, and the widest takes any spare."""
+        """Share the room among columns of text: the widest are cut first, and the widest gets any spare."""
         numbers = self.horizontalHeader().length() - sum(map(self.columnWidth, self._text_widths))
         room = self.viewport().width() - numbers
-        waiting = sorted(self._text_widths.items(), key=lambda each: -each[1])
-        while waiting:
-            share = room // len(waiting)
-            at, wanted = waiting.pop()
-            most = wanted if waiting else self._widest_text
-            self.setColumnWidth(at, min(most, max(share, min(wanted, _NARROWEST_TEXT))))
+        unfitted = sorted(self._text_widths.items(), key=lambda each: -each[1])
+        while unfitted:  # Narrowest first, so that wider columns get what it leaves of its share.
+            share = room // len(unfitted)
+            at, wanted = unfitted.pop()
+            least, most = min(wanted, _NARROWEST_TEXT), wanted if unfitted else self._widest_text
+            self.setColumnWidth(at, min(most, max(least, share)))
             room -= self.columnWidth(at)
 
 
